@@ -1,0 +1,1 @@
+"""The built-in plugins: one package per concern, registered through entry points."""

@@ -1,0 +1,1 @@
+"""Rows of code, their labels and their languages."""

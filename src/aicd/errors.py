@@ -1,0 +1,28 @@
+"""Errors that the user can fix. The command prints them without a traceback and exits with 2."""
+
+import difflib
+from collections.abc import Iterable
+
+
+class InputError(ValueError):
+    """A recipe, data set, detector or argument is wrong, and the message says how."""
+
+
+class SettingError(InputError):
+    """One setting is wrong. `key` is relative to the component, so that a recipe can place it in a file."""
+
+    def __init__(self, key: str, problem: str) -> None:
+        super().__init__(key, problem)
+        self.key = key
+        self.problem = problem
+
+    def __str__(self) -> str:
+        return f"{self.key}: {self.problem}"
+
+
+def unknown(what: str, name: object, known: Iterable[str]) -> str:
+    """Say that `name` doesn't exist, with the nearest name that does."""
+    names = list(known)
+    nearest = difflib.get_close_matches(str(name), names, n=1, cutoff=0.5)
+    guess = f" Did you mean {nearest[0]!r}?" if nearest else ""
+    return f"unknown {what} {name!r}.{guess} Valid: {', '.join(names) or 'none'}."

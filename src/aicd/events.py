@@ -1,0 +1,87 @@
+"""Events that tell listeners, such as the terminal and the report, how work is going."""
+
+import logging
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
+from contextvars import ContextVar
+from typing import Any
+
+import attrs
+import pluggy
+
+hookimpl = pluggy.HookimplMarker("aicd")
+_hookspec = pluggy.HookspecMarker("aicd")
+
+
+@attrs.define(eq=False)
+class Task:
+    """Work in progress. `total` is None while its size is unknown."""
+
+    description: str
+    total: int | None
+    done: int = 0
+
+
+class Events:
+    """A listener marks methods of these names with `aicd.hookimpl`."""
+
+    @_hookspec
+    def aicd_progress(self, task: Task) -> None:
+        """A task began or advanced."""
+
+    @_hookspec
+    def aicd_task_finished(self, task: Task) -> None:
+        """A task ended, well or not."""
+
+    @_hookspec
+    def aicd_note(self, message: str, warning: bool) -> None:
+        """Something that the user should read."""
+
+    @_hookspec
+    def aicd_epoch_finished(self, epoch: Mapping[str, Any]) -> None:
+        """An epoch ended. The record is an entry of `history` in `metrics.json`."""
+
+
+_listeners: ContextVar[pluggy.PluginManager | None] = ContextVar("listeners", default=None)
+
+
+@contextmanager
+def listening(*listeners: object) -> Iterator[None]:
+    """Send events to these listeners too."""
+    manager = pluggy.PluginManager("aicd")
+    manager.add_hookspecs(Events)
+    outer = _listeners.get()
+    for listener in [*(outer.get_plugins() if outer else ()), *listeners]:
+        manager.register(listener)
+    token = _listeners.set(manager)
+    try:
+        yield
+    finally:
+        _listeners.reset(token)
+
+
+def emit(event: str, **arguments: Any) -> None:
+    if manager := _listeners.get():
+        getattr(manager.hook, event)(**arguments)
+
+
+def note(message: str, *, warning: bool = False) -> None:
+    """Tell the user something. It goes to the listeners and to the logger `aicd`."""
+    logging.getLogger("aicd").log(logging.WARNING if warning else logging.INFO, message)
+    emit("aicd_note", message=message, warning=warning)
+
+
+@contextmanager
+def progress(description: str, total: int | None = None) -> Iterator[Callable[[int], None]]:
+    """Show a progress bar, and give the function that advances it."""
+    task = Task(description, total)
+
+    def advance(count: int) -> None:
+        task.done += count
+        emit("aicd_progress", task=task)
+
+    advance(0)
+    try:
+        yield advance
+    finally:
+        emit("aicd_task_finished", task=task)

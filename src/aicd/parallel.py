@@ -1,0 +1,29 @@
+"""Work on rows, spread over the cores."""
+
+from collections.abc import Callable, Iterator
+from typing import TypeVar
+
+from aicd.data.rows import Rows
+from aicd.events import progress
+
+Result = TypeVar("Result")
+
+BATCH_ROWS = 1024
+# Each worker holds its own interpreter, so more of them would cost more memory than they save time.
+MAX_WORKERS = 8
+# Less text than this is done sooner than the workers can start.
+MIN_PARALLEL_CHARACTERS = 8_000_000
+
+
+def map_batches(work: Callable[[Rows], Result], rows: Rows, description: str) -> Iterator[Result]:
+    """Yield `work` of each batch, in order and with a progress bar. `work` must pickle."""
+    results: Iterator[Result] = map(work, rows.batches(BATCH_ROWS))
+    if len(rows) > BATCH_ROWS and sum(map(len, rows.code)) >= MIN_PARALLEL_CHARACTERS:
+        from joblib import Parallel, cpu_count, delayed
+
+        pool = Parallel(min(cpu_count(), MAX_WORKERS), return_as="generator", batch_size=1, max_nbytes=None)
+        results = pool(delayed(work)(batch) for batch in rows.batches(BATCH_ROWS))
+    with progress(description, len(rows)) as advance:
+        for start, result in zip(range(0, len(rows), BATCH_ROWS), results, strict=True):
+            advance(min(BATCH_ROWS, len(rows) - start))
+            yield result

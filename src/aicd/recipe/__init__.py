@@ -1,0 +1,1 @@
+"""Recipes: TOML files that describe a detector and how to train it."""
