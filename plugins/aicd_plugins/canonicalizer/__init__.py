@@ -1,0 +1,1 @@
+"""MALTO's canonicalizer: code without its names, comments and layout."""

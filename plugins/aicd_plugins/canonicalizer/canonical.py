@@ -1,0 +1,90 @@
+"""The canonical form of one piece of code."""
+
+from codecs import BOM_UTF8
+from collections.abc import Mapping
+from typing import Literal
+
+import attrs
+from tree_sitter import Tree
+
+from aicd import parse
+
+from .broken import lexical_tokens
+from .dialects import Dialect
+from .in_place import edit_in_place
+from .layout import lay_out
+from .numbering import numbered, roles_of_names
+from .plausible import plausible
+from .tokens import Token
+from .tree_reader import TreeReader
+
+# Removing a comment or a space can change how broken code splits into tokens, but that soon settles.
+MAX_LEXER_PASSES = 8
+
+
+@attrs.frozen(kw_only=True)
+class Canonicalizer:
+    dialect: Dialect
+    names: Literal["numbered", "plausible", "kept"] = "numbered"
+    strip_comments: bool = True
+    normalize_layout: bool = True
+
+    def __call__(self, code: str) -> str:
+        source = code.encode(errors="surrogatepass")
+        mark = BOM_UTF8 if source.startswith(BOM_UTF8) and not self.normalize_layout else b""
+        source = source.removeprefix(BOM_UTF8)
+        if self.names == "plausible":
+            source = self._disguise(source)
+            if not (self.strip_comments or self.normalize_layout):
+                return (mark + source).decode(errors="surrogatepass")
+        if self.normalize_layout:
+            source = source.replace(b"\r\n", b"\n").replace(b"\r", b"\n").removesuffix(b"\n") + b"\n"
+        tree = parse(source, self.dialect.language)
+        result = self._from_tree(source, tree) if _is_sound(source, tree) else self._from_broken(source)
+        return (mark + result).decode(errors="surrogatepass")
+
+    def _disguise(self, source: bytes) -> bytes:
+        tree = parse(source, self.dialect.language)
+        if _is_sound(source, tree):
+            tokens = TreeReader(source, tree, self.dialect, find_docstrings=False).read()
+        else:
+            tokens = lexical_tokens(source, self.dialect, find_docstrings=False)
+        names = plausible(source, tree, roles_of_names(source, tokens), self.dialect.language)
+        return edit_in_place(source, tokens, names, strip_comments=False)
+
+    def _from_tree(self, source: bytes, tree: Tree) -> bytes:
+        tokens = self._read(source, tree)
+        return self._write(
+            source, tokens, numbered(roles_of_names(source, tokens)) if self.names == "numbered" else {}
+        )
+
+    def _from_broken(self, source: bytes) -> bytes:
+        """Make a draft in which every name is a variable, and only then ask Tree-sitter for the roles.
+
+        All copies of the code have the same draft, and so does the result: a second pass changes nothing.
+        """
+        for _ in range(MAX_LEXER_PASSES):
+            draft = source
+            tokens = lexical_tokens(draft, self.dialect, find_docstrings=self.strip_comments)
+            names = dict.fromkeys(roles_of_names(draft, tokens) if self.names == "numbered" else (), 0)
+            source = self._write(draft, tokens, numbered(names))
+            if source == draft:
+                break
+        tree = parse(draft, self.dialect.language)
+        if _is_sound(draft, tree):
+            return self._from_tree(draft, tree)
+        roles = roles_of_names(draft, self._read(draft, tree)) if self.names == "numbered" else {}
+        final_names = numbered({name: roles.get(name, 0) for name in names})
+        return edit_in_place(draft, tokens, final_names, strip_comments=False)
+
+    def _read(self, source: bytes, tree: Tree) -> list[Token]:
+        return TreeReader(source, tree, self.dialect, find_docstrings=self.strip_comments).read()
+
+    def _write(self, source: bytes, tokens: list[Token], names: Mapping[bytes, bytes]) -> bytes:
+        write = lay_out if self.normalize_layout else edit_in_place
+        return write(source, tokens, names, strip_comments=self.strip_comments)
+
+
+def _is_sound(source: bytes, tree: Tree) -> bool:
+    root = tree.root_node
+    return not root.has_error and not source[root.end_byte :].strip()
