@@ -5,6 +5,7 @@ from .component import non_negative as non_negative
 from .component import positive as positive
 from .component import transient as transient
 from .data.decoding import decode_source as decode_source
+from .data.encodings import text_encoding as text_encoding
 from .data.examples import Examples as Examples
 from .data.examples import Features as Features
 from .data.exclusions import exclusion_reason as exclusion_reason
@@ -24,11 +25,13 @@ from .errors import InputError as InputError
 from .errors import SettingError as SettingError
 from .errors import unknown as unknown
 from .evaluation.evaluate import evaluate as evaluate
+from .evaluation.metrics import macro_f1 as macro_f1
 from .events import hookimpl as hookimpl
 from .events import listening as listening
 from .events import note as note
 from .events import progress as progress
 from .interfaces import Augmenter as Augmenter
+from .interfaces import Chunker as Chunker
 from .interfaces import Context as Context
 from .interfaces import Encoder as Encoder
 from .interfaces import Ensembler as Ensembler
@@ -46,3 +49,6 @@ from .recipe.loading import check as check
 from .rewriter import Rewriter as Rewriter
 from .runs import Run as Run
 from .runs import run as run
+from .data.lexing import is_comment as is_comment
+from .data.lexing import neutral_layout as neutral_layout
+from .data.lexing import split_regions as split_regions

@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, ClassVar, Protocol
 import attrs
 import numpy as np
 
-from aicd.component import Component
+from aicd.component import Component, non_negative
 from aicd.data.examples import Examples, Features
 from aicd.data.rows import Array, Rows
 from aicd.decisions import Decisions
@@ -43,7 +43,7 @@ class Encoder(Component, ABC):
     kind = "encoder"
 
     def prepare(self) -> None:
-        """Fetch what training will need, or raise `InputError`. A run calls this before it reads any data."""
+        """Fetch what training will need, or raise `InputError`. A run calls this before any training."""
         for part in self.parts().values():
             if isinstance(part, Encoder):
                 part.prepare()
@@ -57,6 +57,9 @@ class Encoder(Component, ABC):
 class FeatureEncoder(Encoder):
     """Gives a feature vector per row, for a `FittedHead`. Needs no torch."""
 
+    parallel: ClassVar[bool] = True
+    """Whether large inputs go to worker processes, each with a pickled copy of the encoder."""
+
     def fit(self, rows: Rows) -> None:
         """Learn from the training rows, if there is anything to learn."""
 
@@ -69,7 +72,9 @@ class FeatureEncoder(Encoder):
 class TokenEncoder(Encoder):
     """Gives a state per token, for a `GradientHead`. The core trains, saves and restores the weights."""
 
-    overflows_in_fp16: ClassVar[bool] = False
+    @property
+    def overflows_in_fp16(self) -> bool:
+        return False
 
     @abstractmethod
     def tokenize(self, rows: Rows) -> Sequence[Array]:
@@ -117,6 +122,21 @@ class GradientHead(Head):
         return cross_entropy(logits, labels, reduction="none")
 
 
+@attrs.define(kw_only=True, slots=False)
+class Chunker(Component, ABC):
+    """Lets a member learn from, and score, all of a row that is longer than its encoder reads."""
+
+    kind = "chunker"
+
+    @abstractmethod
+    def split(self, rows: Rows, encoder: Encoder) -> Rows:
+        """One or more chunks of each row, in order, with `parent` (its position), `start_line` and `end_line`."""
+
+    @abstractmethod
+    def pool(self, chunks: Rows, probabilities: Array) -> Array:
+        """From chunks x classes to rows x classes."""
+
+
 class Context(Protocol):
     """What the core offers to a component that annotates rows."""
 
@@ -157,11 +177,15 @@ class Sampler(PhaseComponent):
 
 @attrs.define(kw_only=True, slots=False)
 class Ensembler(Component, ABC):
-    """Joins the probabilities of checkpoints, each named `member.phase.best` or `member.phase.latest`."""
+    """Joins the probabilities of checkpoints, each named `member.phase.best` or `member.phase.latest`.
+
+    With `folds`, it and the final post-processors also learn from out-of-fold scores of the train rows.
+    """
 
     kind = "ensembler"
 
     voters: tuple[str, ...] = ()
+    folds: int = attrs.field(default=0, validator=non_negative)
 
     @property
     def learns(self) -> bool:
@@ -178,6 +202,10 @@ class Ensembler(Component, ABC):
     def priors(self, voters: Mapping[str, Array]) -> Array:
         """The class shares that `combine` assumes, given those that each voter trained on."""
         return np.asarray(np.mean(list(voters.values()), axis=0))
+
+    def summary(self) -> dict[str, float | bool | str]:
+        """What was learned, for logs and reports."""
+        return {}
 
 
 @attrs.define(kw_only=True, slots=False)

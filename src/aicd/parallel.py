@@ -15,10 +15,12 @@ MAX_WORKERS = 8
 MIN_PARALLEL_CHARACTERS = 8_000_000
 
 
-def map_batches(work: Callable[[Rows], Result], rows: Rows, description: str) -> Iterator[Result]:
+def map_batches(
+    work: Callable[[Rows], Result], rows: Rows, description: str, *, parallel: bool = True
+) -> Iterator[Result]:
     """Yield `work` of each batch, in order and with a progress bar. `work` must pickle."""
     results: Iterator[Result] = map(work, rows.batches(BATCH_ROWS))
-    if len(rows) > BATCH_ROWS and sum(map(len, rows.code)) >= MIN_PARALLEL_CHARACTERS:
+    if parallel and len(rows) > BATCH_ROWS and sum(map(len, rows.code)) >= MIN_PARALLEL_CHARACTERS:
         from joblib import Parallel, cpu_count, delayed
 
         pool = Parallel(min(cpu_count(), MAX_WORKERS), return_as="generator", batch_size=1, max_nbytes=None)

@@ -9,6 +9,7 @@ import attrs
 import numpy as np
 from numpy.typing import NDArray
 
+from aicd.data.languages import guess_language
 from aicd.errors import InputError, SettingError, unknown
 
 Array: TypeAlias = NDArray[Any]
@@ -90,8 +91,30 @@ class Rows:
         """The rows at these positions, in this slice or under this mask."""
         return Rows({name: values[selection] for name, values in self.columns.items()}, self.classes)
 
+    def where(self, wanted: Mapping[str, Sequence[str]]) -> Rows:
+        """The rows in which each of these columns holds one of its values."""
+        mask = np.ones(len(self), dtype=bool)
+        for name, values in wanted.items():
+            allowed = set(values)
+            mask &= np.array([str(value) in allowed for value in self[name].tolist()], dtype=bool)
+        return self.take(mask)
+
     def with_columns(self, **columns: Any) -> Rows:
         return Rows(self.columns | columns, self.classes)
+
+    def with_languages(self) -> Rows:
+        """With a guess in `language` wherever it is unknown."""
+        pairs = zip(self.code, self.languages, strict=True)
+        return self.with_columns(language=[language or guess_language(code) for code, language in pairs])
+
+    def cleaned(self) -> Rows:
+        """Without byte-order marks, which belong to files, and lone surrogates, which tokenizers refuse."""
+        return self.with_columns(
+            code=[
+                code if code.isascii() else code.removeprefix("\ufeff").encode(errors="replace").decode()
+                for code in self.code
+            ]
+        )
 
     def batches(self, size: int) -> Iterator[Rows]:
         for start in range(0, len(self), size):
@@ -117,7 +140,9 @@ class Rows:
 
 def positions_by_cell(cells: Array) -> list[Array]:
     """For cell numbers 0, 1, ..., the positions that hold each."""
-    return np.split(np.argsort(cells, kind="stable"), np.cumsum(np.bincount(cells))[:-1]) if len(cells) else []
+    return (
+        np.split(np.argsort(cells, kind="stable"), np.cumsum(np.bincount(cells))[:-1]) if len(cells) else []
+    )
 
 
 def _as_column(values: Any) -> Array:

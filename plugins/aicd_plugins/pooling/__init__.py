@@ -1,0 +1,1 @@
+"""Heads that pool token states."""

@@ -1,0 +1,1 @@
+"""Ways to draw an epoch's rows."""

@@ -1,0 +1,44 @@
+"""Weights that leave a model nothing to gain from learning a row's language, domain or project."""
+
+from collections.abc import Iterator
+
+import attrs
+import numpy as np
+
+from aicd import Rows, Sampler, fraction
+
+
+@attrs.define(kw_only=True, slots=False)
+class Balanced(Sampler):
+    """Every row once an epoch, weighted so that the classes weigh the same within each combination of `within`.
+
+    A group of n rows weighs as n ** `group_power`, so that a value under 1 damps large groups. A combination
+    weighs as its classes' geometric mean, to the power of `cell_power`; one that lacks a class weighs less.
+    """
+
+    within: tuple[str, ...] = ()
+    group_power: float = attrs.field(default=1.0, validator=fraction)
+    cell_power: float = attrs.field(default=1.0, validator=fraction)
+    one_class_weight: float = attrs.field(default=0.25, validator=fraction)
+
+    def epochs(self, rows: Rows, rng: np.random.Generator) -> Iterator[Rows]:
+        if "language" in self.within:
+            rows = rows.with_languages()
+        weights = rows.weights
+        if self.group_power < 1:
+            groups = rows.cells([*self.within, "group", "label"])
+            weights = weights * np.bincount(groups)[groups] ** (self.group_power - 1)
+        cells = rows.cells(self.within)
+        totals = np.zeros((cells.max() + 1, len(rows.classes)))
+        np.add.at(totals, (cells, rows.labels), weights)
+        present = np.count_nonzero(totals, axis=1)
+        target = np.exp(
+            self.cell_power
+            * np.log(totals, out=np.zeros_like(totals), where=totals > 0).sum(axis=1)
+            / present
+        )
+        target[present == 1] *= self.one_class_weight if present.max() > 1 else 1
+        weights = weights * target[cells] / totals[cells, rows.labels]
+        rows = rows.with_columns(weight=weights / weights.mean())
+        while True:
+            yield rows.take(rng.permutation(len(rows)))

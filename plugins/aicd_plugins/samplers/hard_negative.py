@@ -1,0 +1,42 @@
+"""MALTO's class-weighted sampling of hard rows."""
+
+from collections.abc import Iterator
+
+import attrs
+import numpy as np
+
+from aicd import Classes, Context, Rows, Sampler, fraction, non_negative, positive
+
+
+@attrs.define(kw_only=True, slots=False)
+class HardNegative(Sampler):
+    """Flags the rows that a throwaway model finds hardest, then resamples by class rarity and that flag.
+
+    A row's weight is its class's share to the power of `-rarity_power`, times `hard_weight` if it is hard
+    and of one of `hard_classes` (by default, any).
+    """
+
+    hard_share: float = attrs.field(default=0.2, validator=fraction)
+    hard_weight: float = attrs.field(default=3.0, validator=positive)
+    hard_classes: tuple[str, ...] = ()
+    rarity_power: float = attrs.field(default=0.5, validator=non_negative)
+    mining_epochs: int = attrs.field(default=1, validator=positive)
+    mining_rows: int | None = attrs.field(default=None, validator=positive)
+
+    def check(self, classes: Classes) -> None:
+        classes.require("hard_classes", self.hard_classes)
+
+    def annotate(self, rows: Rows, context: Context) -> Rows:
+        if "hard" in rows:
+            return rows
+        losses = context.losses(rows, epochs=self.mining_epochs, max_rows=self.mining_rows)
+        hard = np.zeros(len(rows), dtype=bool)
+        hard[np.argsort(-losses, kind="stable")[: round(self.hard_share * len(rows))]] = True
+        return rows.with_columns(hard=hard)
+
+    def epochs(self, rows: Rows, rng: np.random.Generator) -> Iterator[Rows]:
+        boosted = [rows.classes.names.index(name) for name in self.hard_classes or rows.classes.names]
+        weights = np.bincount(rows.labels)[rows.labels].astype(float) ** -self.rarity_power
+        weights[rows.get("hard", False) & np.isin(rows.labels, boosted)] *= self.hard_weight
+        while True:
+            yield rows.take(rng.choice(len(rows), size=len(rows), p=weights / weights.sum()))

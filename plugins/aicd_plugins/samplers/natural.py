@@ -1,0 +1,20 @@
+"""The data as it is."""
+
+from collections.abc import Iterator
+
+import attrs
+import numpy as np
+
+from aicd import Rows, Sampler, positive
+
+
+@attrs.define(kw_only=True, slots=False)
+class Natural(Sampler):
+    """Every row once an epoch, shuffled. With `rows`, one random subset of that size."""
+
+    rows: int | None = attrs.field(default=None, validator=positive)
+
+    def epochs(self, rows: Rows, rng: np.random.Generator) -> Iterator[Rows]:
+        chosen = rng.permutation(len(rows))[: self.rows]
+        while True:
+            yield rows.take(rng.permutation(chosen))

@@ -1,0 +1,1 @@
+"""Hub data sets and local Parquet, CSV and JSONL files."""

@@ -1,0 +1,1 @@
+"""A tuned decision threshold, and the label flip."""

@@ -1,0 +1,36 @@
+import json
+
+from aicd.cli import options
+
+
+def evaluate(
+    data: options.Data,
+    detector: options.DetectorName = "fast",
+    as_json: options.AsJson = False,
+    columns: options.Columns = None,
+    labels: options.Labels = None,
+    keep: options.Keep = None,
+    split: options.Split = None,
+    subset: options.Subset = None,
+    encoding: options.Encoding = None,
+) -> None:
+    """Score a detector on labelled data: macro-F1, each class, and slices."""
+    from aicd.evaluation import evaluate as evaluation
+    from aicd.report.progress import showing_progress
+    from aicd.report.terminal import print_scores
+
+    with showing_progress():
+        result = evaluation.evaluate(
+            data,
+            options.open_detector(detector),
+            split=split,
+            subset=subset,
+            columns=options.pairs("--column", columns),
+            labels=options.pairs("--label", labels),
+            keep=options.kept_values(keep),
+            encoding=encoding,
+        )
+    if as_json:
+        print(json.dumps(result, indent=2))
+    else:
+        print_scores(result, slices=True)

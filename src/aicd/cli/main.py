@@ -1,0 +1,32 @@
+"""The command's entry point."""
+
+import os
+import sys
+
+import typer
+
+from aicd.cli import check, evaluate, plugins, predict, run
+from aicd.errors import InputError
+
+app = typer.Typer(
+    help="Tell who wrote source code: a person, a model, or both.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+)
+for command in (run.run, check.check, predict.predict, evaluate.evaluate, plugins.plugins):
+    app.command()(command)
+
+
+def main() -> None:
+    # Without these, `datasets` imports torch only to read a table, and logs errors that we explain ourselves.
+    os.environ.setdefault("USE_TORCH", "0")
+    os.environ.setdefault("DATASETS_VERBOSITY", "critical")
+    try:
+        app()
+    except (InputError, OSError) as error:
+        from aicd.report.text import printable
+
+        print(f"aicd: {printable(str(error), lines=True)}", file=sys.stderr)
+        sys.exit(2)

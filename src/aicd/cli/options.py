@@ -1,0 +1,61 @@
+"""Arguments that several commands take."""
+
+from typing import TYPE_CHECKING, Annotated
+
+from typer import Argument, Option
+
+from aicd.errors import InputError
+
+if TYPE_CHECKING:
+    from aicd.detector import Detector
+
+Recipe = Annotated[str, Argument(metavar="RECIPE", help="A TOML file, or a shipped recipe's name.")]
+Overlays = Annotated[
+    list[str] | None, Argument(metavar="[OVERLAY...]", help="Files that override it, in order.")
+]
+Settings = Annotated[list[str] | None, Option("--set", metavar="KEY=VALUE", help="Override one setting.")]
+Data = Annotated[
+    str, Argument(metavar="DATA", help="A Parquet, CSV or JSONL file, a folder of splits, or a Hub data set.")
+]
+DetectorName = Annotated[
+    str, Option("--detector", "-d", help="A detector's folder, or a bundled detector's name.")
+]
+Split = Annotated[str | None, Option(help="The split to read, if DATA has several.")]
+Subset = Annotated[str | None, Option(help="A Hub data set's configuration.")]
+Encoding = Annotated[str | None, Option(help="The text encoding, if the detected one is wrong.")]
+Columns = Annotated[
+    list[str] | None,
+    Option("--column", metavar="ROLE=NAME", help="The column to use as code, label, language or id."),
+]
+Labels = Annotated[
+    list[str] | None, Option("--label", metavar="VALUE=CLASS", help="What a label in the data means.")
+]
+Keep = Annotated[
+    list[str] | None, Option("--keep", metavar="COLUMN=A,B", help="Read only rows with these values.")
+]
+AsJson = Annotated[bool, Option("--json", help="Print JSON.")]
+
+
+def pairs(option: str, texts: list[str] | None) -> dict[str, str]:
+    for text in texts or ():
+        if "=" not in text:
+            raise InputError(f"{option} takes NAME=VALUE, not {text!r}.")
+    return dict(text.split("=", 1) for text in texts or ())
+
+
+def kept_values(texts: list[str] | None) -> dict[str, list[str]]:
+    return {column: values.split(",") for column, values in pairs("--keep", texts).items()}
+
+
+def open_detector(name: str) -> "Detector":
+    """Load a detector, and say which it is."""
+    from aicd.detector import load
+    from aicd.events import note
+
+    detector = load(name)
+    note(
+        f"Detector {name}, classes: {', '.join(f'{index} {label}' for index, label in enumerate(detector.classes))}."
+    )
+    if detector.settings.notice:
+        note(detector.settings.notice, warning=True)
+    return detector

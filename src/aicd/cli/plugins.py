@@ -1,0 +1,14 @@
+import json
+
+from aicd.cli import options
+
+
+def plugins(as_json: options.AsJson = False) -> None:
+    """List every component, with its settings and its distribution."""
+    from aicd.catalogue import catalogue
+    from aicd.report.terminal import print_catalogue
+
+    if as_json:
+        print(json.dumps(catalogue(), indent=2))
+    else:
+        print_catalogue(catalogue())

@@ -1,0 +1,35 @@
+from pathlib import Path
+from typing import Annotated
+
+from typer import Option
+
+from aicd.cli import options
+
+
+def predict(
+    data: options.Data,
+    out: Annotated[Path, Option("--out", "-o", help="The CSV file to write.")],
+    detector: options.DetectorName = "fast",
+    scores: Annotated[bool, Option("--scores", help="Add each class's probability, as p_<class>.")] = False,
+    columns: options.Columns = None,
+    split: options.Split = None,
+    subset: options.Subset = None,
+    encoding: options.Encoding = None,
+) -> None:
+    """Write id,label for every row of a table, in order."""
+    from aicd import prediction
+    from aicd.events import note
+    from aicd.report.progress import showing_progress
+
+    with showing_progress():
+        count = prediction.predict(
+            data,
+            out,
+            options.open_detector(detector),
+            scores=scores,
+            split=split,
+            subset=subset,
+            columns=options.pairs("--column", columns),
+            encoding=encoding,
+        )
+        note(f"Wrote {count:,} predictions to {out}.")

@@ -1,0 +1,35 @@
+"""A quick split of any code into comments, strings and the rest. It needs no parser, and never fails."""
+
+import re
+
+_QUOTED = r""""[^"\\\n]*(?:\\.[^"\\\n]*)*"?|'[^'\\\n]*(?:\\.[^'\\\n]*)*'?"""
+# An apostrophe in these languages may be a lifetime or a digit separator, so it opens one character at most.
+_CHARACTER = r""""[^"\\\n]*(?:\\.[^"\\\n]*)*"?|'(?:[^'\\\n]|\\.[^'\n]{0,9})'"""
+_SLASHES = r"//[^\n]*|/\*.*?(?:\*/|\Z)"
+_BACKTICKS = r"`[^`]*`"
+_PATTERNS = {
+    "python": r'''#[^\n]*|""".*?(?:"""|\Z)|\'\'\'.*?(?:\'\'\'|\Z)|''' + _QUOTED,
+    "php": rf"{_SLASHES}|#(?!\[)[^\n]*|{_QUOTED}",
+    "javascript": f"{_SLASHES}|{_BACKTICKS}|{_QUOTED}",
+    "typescript": f"{_SLASHES}|{_BACKTICKS}|{_QUOTED}",
+    "go": f"{_SLASHES}|{_BACKTICKS}|{_CHARACTER}",
+}
+_OTHER = f"{_SLASHES}|{_CHARACTER}"
+
+
+def neutral_layout(code: str) -> str:
+    """The code without what an editor decides: indentation, tabs, line ends and white space at the ends."""
+    lines = code.removeprefix("\ufeff").strip().splitlines()
+    return "\n".join([" ".join(line.split()) for line in lines])
+
+
+def split_regions(code: str, language: str) -> list[str]:
+    """Pieces that join to the code: plain code at even places, and a comment or a string at odd ones."""
+    return re.split(f"({_PATTERNS.get(language, _OTHER)})", code, flags=re.DOTALL)
+
+
+def is_comment(before: str, piece: str) -> bool:
+    """Whether an odd piece is a comment or a docstring, given the piece before it."""
+    if piece[0] in "/#":
+        return True
+    return piece.startswith(('"""', "'''")) and before.rstrip("r \t")[-1:] in ("", "\n")

@@ -1,0 +1,51 @@
+"""`aicd evaluate`: a detector's scores on a labelled table."""
+
+import os
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from aicd.data.labels import IN_COMMAND, read_labelled, refuse_contradictions
+from aicd.data.rows import Rows
+from aicd.data.tables import open_table
+from aicd.detector import DEFAULT, Detector, load
+from aicd.errors import InputError
+from aicd.evaluation.metrics import SLICES, scores, slices
+from aicd.events import note, progress
+
+
+def evaluate(
+    data: str | os.PathLike[str],
+    detector: Detector | str | os.PathLike[str] = DEFAULT,
+    *,
+    split: str | None = None,
+    subset: str | None = None,
+    columns: Mapping[str, str] | None = None,
+    labels: Mapping[str, str] | None = None,
+    keep: Mapping[str, Sequence[str]] | None = None,
+    encoding: str | None = None,
+) -> dict[str, Any]:
+    """Macro-F1, per-class figures and slices. `seen_rows` counts rows that the detector was fitted on."""
+    detector = detector if isinstance(detector, Detector) else load(detector)
+    source, split = open_table(
+        data, split, subset=subset, columns=columns, labels=labels, keep=keep, encoding=encoding
+    )
+    batches = []
+    with progress("Evaluating") as advance:
+        for batch in read_labelled(source, split, detector.task, IN_COMMAND):
+            refuse_contradictions(batch, IN_COMMAND)
+            kept = {name: batch[name] for name in ("label", "key", *SLICES) if name in batch}
+            batches.append(Rows(kept | {"predicted": detector.decide(batch).labels}, detector.task))
+            advance(len(batch))
+    if not any(map(len, batches)):
+        raise InputError(f"{data} has no rows to evaluate.")
+    rows = Rows.concat(batches)
+    if seen := int(detector.has_seen(rows).sum()):
+        note(
+            f"The detector was trained or tuned on {seen:,} of these {len(rows):,} rows, which flatters it.",
+            warning=True,
+        )
+    return (
+        {"detector": detector.name, "classes": list(detector.classes), "seen_rows": seen}
+        | scores(rows, rows["predicted"])
+        | {"slices": slices(rows, rows["predicted"])}
+    )

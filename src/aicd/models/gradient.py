@@ -1,0 +1,76 @@
+"""A token encoder with a gradient head."""
+
+from pathlib import Path
+from typing import cast
+
+import numpy as np
+import safetensors.torch
+import torch
+
+from aicd.data.rows import Array, Rows
+from aicd.events import progress
+from aicd.interfaces import GradientHead, TokenEncoder
+from aicd.models.base import Model, Parts
+from aicd.models.batching import micro_batches, pad
+from aicd.models.devices import autocast, choose_device, choose_precision
+
+_WEIGHTS = "weights.safetensors"
+_ROWS_SORTED_TOGETHER = 4096
+_ROWS_PER_PASS = {"cpu": 8}
+_ACCELERATOR_ROWS_PER_PASS = 64
+
+
+class Network(torch.nn.Module):
+    def __init__(self, encoder: torch.nn.Module, head: torch.nn.Module) -> None:
+        super().__init__()
+        self.encoder = encoder
+        self.head = head
+
+    def forward(self, ids: torch.Tensor, mask: torch.Tensor) -> torch.Tensor:
+        return cast(torch.Tensor, self.head(self.encoder(ids, mask), mask).float())
+
+
+class GradientModel(Model):
+    def __init__(self, parts: Parts, class_count: int, seed: int, saved: Path | None) -> None:
+        super().__init__(parts, class_count)
+        self.encoder = cast(TokenEncoder, parts.encoder)
+        self.head = cast(GradientHead, parts.head)
+        self.device = choose_device()
+        with torch.random.fork_rng(devices=[]):
+            torch.manual_seed(seed)
+            encoder = self.encoder.build().eval()
+            probe = pad(self.encoder.tokenize(Rows({"code": ["x"]})), np.array([0]), torch.device("cpu"))
+            with torch.no_grad():
+                width = encoder(*probe).shape[-1]
+            self.network = Network(encoder, self.head.build(width, class_count))
+        if saved:
+            self.load_weights(saved)
+        self.network.to(self.device)
+
+    def precision(self, wanted: str = "auto") -> str:
+        return choose_precision(wanted, self.device, self.encoder.overflows_in_fp16)
+
+    def score(self, rows: Rows) -> Array:
+        self.network.eval()
+        rows_per_pass = _ROWS_PER_PASS.get(self.device.type, _ACCELERATOR_ROWS_PER_PASS)
+        blocks = []
+        with (
+            torch.no_grad(),
+            autocast(self.device, self.precision()),
+            progress("Scoring", len(rows)) as advance,
+        ):
+            for block in rows.batches(_ROWS_SORTED_TOGETHER):
+                tokens = self.encoder.tokenize(block)
+                logits = torch.empty(len(block), self.class_count, device=self.device)
+                for positions in micro_batches(tokens, rows_per_pass, self.device):
+                    logits[positions] = self.network(*pad(tokens, positions, self.device))
+                    advance(len(positions))
+                blocks.append(logits.cpu().double().softmax(dim=1).numpy())
+        return np.vstack(blocks)
+
+    def save(self, folder: Path) -> None:
+        super().save(folder)
+        safetensors.torch.save_model(self.network, str(folder / _WEIGHTS))
+
+    def load_weights(self, folder: Path) -> None:
+        safetensors.torch.load_model(self.network, folder / _WEIGHTS)

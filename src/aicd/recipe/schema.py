@@ -1,0 +1,125 @@
+"""The settings of a recipe. docs/recipes.md explains each."""
+
+from collections.abc import Iterator
+from typing import Any, Literal, cast
+
+import attrs
+
+from aicd import registry
+from aicd.component import Component, fraction, non_negative, positive
+from aicd.data.rows import Classes
+from aicd.interfaces import Augmenter, Chunker, Encoder, Ensembler, Head, PostProcessor, Sampler, Source
+
+FORMAT = 1
+
+
+def _default(kind: str, name: str) -> Any:
+    return attrs.field(factory=lambda: registry.find(kind, name)())
+
+
+@attrs.frozen(kw_only=True)
+class Splits:
+    """Which rows train, tune and are reported on."""
+
+    train: str = "train"
+    tune: str | None = None
+    report: str | None = None
+    tune_share: float = attrs.field(default=0.2, validator=fraction)
+    report_share: float = attrs.field(default=0.1, validator=fraction)
+    max_train: int | None = attrs.field(default=None, validator=positive)
+    max_tune: int | None = attrs.field(default=None, validator=positive)
+    max_report: int | None = attrs.field(default=None, validator=positive)
+
+
+@attrs.frozen(kw_only=True)
+class Optimizer:
+    """AdamW and its batches, for a gradient member."""
+
+    learning_rate: float = attrs.field(default=2e-5, validator=positive)
+    weight_decay: float = attrs.field(default=0.01, validator=non_negative)
+    batch_size: int = attrs.field(default=32, validator=positive)
+    micro_batch_size: int = attrs.field(default=32, validator=positive)
+    schedule: Literal["linear", "constant"] = "linear"
+    warmup_share: float = attrs.field(default=0.1, validator=fraction)
+    max_grad_norm: float = attrs.field(default=1.0, validator=positive)
+    precision: Literal["auto", "fp32", "bf16", "fp16"] = "auto"
+
+
+@attrs.frozen(kw_only=True)
+class Monitor:
+    """How each epoch is judged on the tune rows."""
+
+    metric: Literal["macro_f1", "accuracy", "log_loss"] = "macro_f1"
+    patience: int | None = attrs.field(default=None, validator=positive)
+    postprocessors: dict[str, PostProcessor] = attrs.field(factory=dict)
+
+
+@attrs.frozen(kw_only=True)
+class Phase:
+    splits: tuple[Literal["train", "tune"], ...] = ("train",)
+    where: dict[str, tuple[str, ...]] = attrs.field(factory=dict)
+    epochs: int = attrs.field(default=1, validator=positive)
+    start_from: Literal["best", "latest"] = "best"
+    learning_rate: float | None = attrs.field(default=None, validator=positive)
+    augmenters: dict[str, Augmenter] = attrs.field(factory=dict)
+    sampler: Sampler = _default("sampler", "natural")
+    monitor: Monitor = attrs.field(factory=Monitor)
+
+
+@attrs.frozen(kw_only=True)
+class Member:
+    encoder: Encoder
+    head: Head
+    chunker: Chunker | None = None
+    optimizer: Optimizer = attrs.field(factory=Optimizer)
+    phases: dict[str, Phase] = attrs.field(factory=lambda: {"main": Phase()})
+
+    def splits_seen(self, phase: str) -> set[str]:
+        """The splits that the member has trained on by the end of `phase`."""
+        so_far = list(self.phases.values())[: list(self.phases).index(phase) + 1]
+        return {split for earlier in so_far for split in earlier.splits}
+
+
+@attrs.frozen(kw_only=True)
+class Recipe:
+    format: int = FORMAT
+    notice: str = ""
+    seed: int = attrs.field(default=0, validator=non_negative)
+    classes: tuple[str, ...] = ("human", "machine")
+    human: str = "human"
+    data: Source
+    splits: Splits = attrs.field(factory=Splits)
+    members: dict[str, Member]
+    ensemble: Ensembler = _default("ensembler", "soft_vote")
+    postprocessors: dict[str, PostProcessor] = attrs.field(factory=dict)
+
+    @property
+    def task(self) -> Classes:
+        return Classes(self.classes, self.human)
+
+    @property
+    def voters(self) -> tuple[str, ...]:
+        """The checkpoints that vote: by default, the best of each member's last phase."""
+        return self.ensemble.voters or tuple(
+            f"{name}.{list(member.phases)[-1]}.best" for name, member in self.members.items()
+        )
+
+    def voters_that_saw(self, split: str) -> list[str]:
+        phases = {voter: voter.split(".") for voter in self.voters}
+        return [
+            voter
+            for voter, (member, phase, _) in phases.items()
+            if split in self.members[member].splits_seen(phase)
+        ]
+
+
+def components(settings: object, key: tuple[str, ...] = ()) -> Iterator[tuple[tuple[str, ...], Component]]:
+    """Every component within some settings, with its key."""
+    if isinstance(settings, Component):
+        yield key, settings
+    if attrs.has(type(settings)):
+        fields = attrs.fields(cast(Any, type(settings)))
+        settings = {field.name: getattr(settings, field.name) for field in fields if field.init}
+    if isinstance(settings, dict):
+        for name, value in settings.items():
+            yield from components(value, (*key, name))
