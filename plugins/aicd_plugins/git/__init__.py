@@ -1,0 +1,1 @@
+"""Rows labelled from the history of git repositories."""

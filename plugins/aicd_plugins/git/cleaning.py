@@ -1,0 +1,43 @@
+"""Take out of a file what gives its label away without being its style."""
+
+import re
+from pathlib import PurePosixPath
+
+_COMMENT_START = r"(?://+|/?\*+|#+(?![ \t]*(?:define|include|pragma|ifn?def)\b)|\"\"\"|\'\'\')"
+_CREDIT_WORDS = r"\bcopyright\b|©|\(c\) ?\d{4}|[@\\]author\b|\bauthors? ?:"
+_CREDIT_LINES = (
+    rf"{_COMMENT_START}.{{0,200}}?(?:{_CREDIT_WORDS})",
+    rf"{_COMMENT_START}[ \t]*(?:created|written) by\b",
+    # Inside a docstring or a block comment, a line has no mark of its own.
+    r"(?-i:Copyright (?:\([cC]\)|©|\d)|Authors?: [A-Z]\w+ [A-Z])|@author\b",
+    r"__(?:author|copyright)__ ?= ?['\"].*['\"]",
+)
+_CREDIT = re.compile(rf"^[ \t]*(?:<\?php )?(?:{'|'.join(_CREDIT_LINES)}).*\n?", re.IGNORECASE | re.MULTILINE)
+_DELIMITER = re.compile(r"<\?php |/\*+|\*/|\"\"\"|'''")
+_FENCE = re.compile(r"^[ \t]*```.*\n?", re.MULTILINE)
+_JAVA_PACKAGE = re.compile(r"^[ \t]*package [\w.]+;[ \t]*\n?", re.MULTILINE)
+
+
+def without_credits(code: str) -> str:
+    """Drop author and copyright lines. One that opens or closes a longer comment keeps its delimiter."""
+    return _CREDIT.sub(_open_delimiters, code)
+
+
+def without_collection_marks(code: str, path: str, language: str) -> str:
+    """Level what tells how a data set's files were collected: line ends, tabs, fences and given names."""
+    code = _FENCE.sub("", code.replace("\r\n", "\n").replace("\r", "\n"))
+    if language == "java":
+        code = _JAVA_PACKAGE.sub("", code)
+        if re.search(r"\d", stem := PurePosixPath(path).stem):
+            code = re.sub(rf"\b{re.escape(stem)}\b", "Main", code)
+    # Go's own formatter writes tabs, whoever the author is.
+    return (code if language == "go" else code.expandtabs(4)).strip("\n") + "\n"
+
+
+def _open_delimiters(credit: re.Match[str]) -> str:
+    line = credit[0]
+    delimiters = _DELIMITER.findall(line)
+    if len(delimiters) % 2 == 0 and "<?php " not in delimiters:
+        return ""
+    indent, line_end = line[: len(line) - len(line.lstrip())], line[len(line.rstrip("\r\n")) :]
+    return indent + " ".join(delimiters) + line_end
