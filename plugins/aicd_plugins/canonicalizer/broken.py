@@ -28,12 +28,12 @@ class _Line(NamedTuple):
 def lexical_tokens(source: bytes, dialect: Dialect, *, find_docstrings: bool) -> list[Token]:
     tokens = Lexer(source, dialect, keywords(dialect)).tokens(0, len(source))
     if dialect.language != "python":
-        return list(_with_braced_blocks(tokens, dialect))
+        return list(with_braced_blocks(tokens, dialect))
     lines = _logical_lines(source, tokens)
     return list(_with_indented_blocks(_mark_docstrings(lines) if find_docstrings else lines))
 
 
-def _with_braced_blocks(tokens: Iterable[Token], dialect: Dialect) -> Iterator[Token]:
+def with_braced_blocks(tokens: Iterable[Token], dialect: Dialect) -> Iterator[Token]:
     parentheses = [0]  # How many are open within each brace.
     previous, line_ended = "", False
     for start, end, form in tokens:
@@ -45,9 +45,8 @@ def _with_braced_blocks(tokens: Iterable[Token], dialect: Dialect) -> Iterator[T
             continue
         ends_statement = previous == ";" and not parentheses[-1] and dialect.language != "go"
         leaves_block = previous == "}" and form not in _STAY_AFTER_BRACE
-        if ends_statement or leaves_block or (line_ended and form not in ("{", "else")):
-            yield start, start, forms.BREAK
-        elif form == "else" and dialect.language != "go":
+        starts_clause = form == "else" and dialect.language != "go"
+        if ends_statement or leaves_block or starts_clause or (line_ended and form not in ("{", "else")):
             yield start, start, forms.BREAK
         previous, line_ended = form, False
         if form == "{":
@@ -88,6 +87,9 @@ def _mark_docstrings(lines: list[_Line]) -> list[_Line]:
     statements = [line for line in lines if line.code]
     needs_body = False
     for line, following in pairwise([*statements, _Line(-1, [], [])]):
+        if [token[2] for token in line.tokens[:2]] == [forms.STRING, ";"] and len(line.code) > 2:
+            line.tokens[:2] = [(line.tokens[0][0], line.tokens[1][1], forms.COMMENT)]
+            del line.code[:2]
         if any(token[2] != forms.STRING for token in line.code):
             needs_body = line.code[-1][2] == ":" and following.indent > line.indent
             continue

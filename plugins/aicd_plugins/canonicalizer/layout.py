@@ -10,7 +10,7 @@ from .tokens import BREAK, RENAMED, Token
 MAX_BRACE_DEPTH = 24
 _SPECIAL = frozenset({
     forms.INDENT, forms.DEDENT, forms.SPACE, forms.BLOCK_OPEN, forms.BLOCK_CLOSE, forms.COMMENT,
-    forms.ONLY_DOCSTRING, forms.DIRECTIVE, forms.MARKUP,
+    forms.ONLY_DOCSTRING, forms.DIRECTIVE, forms.MARKUP, forms.PAGE,
 })  # fmt: skip
 _IN_STRING = (forms.STRING_HEAD, forms.STRING_MIDDLE)
 
@@ -49,6 +49,8 @@ def lay_out(
                 text, form = b"pass", forms.WORD
             elif form is forms.DIRECTIVE:
                 text = b"".join(text.split())
+            elif form is forms.PAGE:
+                text, form = b" ".join(text.split()), forms.WORD
             elif form is forms.MARKUP:
                 text, form = _markup(text), forms.TIGHT
                 if not text:

@@ -8,15 +8,11 @@ from zlib import crc32
 
 from tree_sitter import Node, Tree
 
+from .node_forms import word_set
 from .numbering import Role
 
-
-def _words(text: str) -> list[str]:
-    return text.split()
-
-
 # A site is a node's kind and, after a dot, the field that holds the name. `*` is any kind.
-_VARIABLE_SITES = frozenset(_words("""
+_VARIABLE_SITES = word_set("""
     parameters. lambda_parameters. default_parameter.name typed_parameter. typed_default_parameter.name
     assignment.left for_statement.left for_in_clause.left pattern_list. tuple_pattern. list_pattern.
     list_splat_pattern. dictionary_splat_pattern. as_pattern_target. named_expression.name
@@ -26,32 +22,36 @@ _VARIABLE_SITES = frozenset(_words("""
     catch_declaration.name parameter_declaration.name var_spec.name const_spec.name range_clause.left
     short_var_declaration.left formal_parameters. required_parameter.pattern optional_parameter.pattern
     arrow_function.parameter for_in_statement.left array_pattern. assignment_pattern.left rest_pattern.
-    catch_clause.parameter let_declaration.pattern parameter.pattern for_expression.pattern closure_parameters.
-"""))  # fmt: skip
+    catch_clause.parameter let_declaration.pattern parameter.pattern for_expression.pattern
+    closure_parameters.
+""")
 _PHP_VARIABLE_SITES = frozenset(["assignment_expression.left", "simple_parameter.name", "foreach_statement."])
-_FUNCTION_SITES = frozenset(_words("""
-    function_definition.name function_declaration.name generator_function_declaration.name function_item.name
-    method_declaration.name method_definition.name local_function_statement.name function_declarator.declarator
-"""))  # fmt: skip
+_FUNCTION_SITES = word_set("""
+    function_definition.name function_declaration.name generator_function_declaration.name
+    function_item.name method_declaration.name method_definition.name local_function_statement.name
+    function_declarator.declarator
+""")
 # A variable that shares its name with one of these keeps it, since that name may be a library's.
-_FOREIGN_SITES = frozenset(_words("""
+_FOREIGN_SITES = word_set("""
     attribute.attribute keyword_argument.name dotted_name. field_access.field method_invocation.name
-    field_expression.field member_access_expression.name member_binding_expression.name selector_expression.field
-    member_call_expression.name member_expression.property pair.key pair_pattern.key object. object_pattern.
-    object_assignment_pattern.left shorthand_field_initializer. field_initializer.field scoped_identifier.name
-    qualified_identifier.name field_designator. argument.name
-"""))  # fmt: skip
+    field_expression.field member_access_expression.name member_binding_expression.name
+    selector_expression.field member_call_expression.name member_expression.property pair.key
+    pair_pattern.key object. object_pattern. object_assignment_pattern.left shorthand_field_initializer.
+    field_initializer.field scoped_identifier.name qualified_identifier.name field_designator. argument.name
+""")
 _WRAPPERS = frozenset(["expression_list", "variable_name"])
 _OWN_MEMBER = (b"self.", b"this.", b"this->")
 # Names that the language or its runtime looks for.
 _FIXED = re.compile(rb"[mM]ain|init|self|cls|toString|ToString|equals|hashCode|compareTo|run|fmt|__\w+")
 
-_NOUNS = _words("""
+_NOUNS = word_set("""
     total amount item entry element number counter position current answer output score level size limit
     offset content record piece target source part step weight state choice holder marker group portion
-""")  # fmt: skip
-_ADJECTIVES = _words("my new old first last next temp main best other local saved base extra final inner")
-_VERBS = _words("get find make check compute handle process build update prepare calculate apply do run load")
+""")
+_ADJECTIVES = word_set("my new old first last next temp main best other local saved base extra final inner")
+_VERBS = word_set(
+    "get find make check compute handle process build update prepare calculate apply do run load"
+)
 _SNAKE_CASE_LANGUAGES = ("python", "c", "rust")
 
 
@@ -60,7 +60,7 @@ def plausible(source: bytes, tree: Tree, roles: Mapping[bytes, int], language: s
     variables, functions = _declared(source, tree, language)
     random = Random(crc32(b" ".join(roles)))
     taken = {word.lower() for word in re.findall(rb"\w+", source)}
-    nouns, verbs = _phrases(["", *_ADJECTIVES], random), _phrases(_VERBS, random)
+    nouns, verbs = _phrases(_ADJECTIVES | {""}, random), _phrases(_VERBS, random)
     names = {}
     for name, role in roles.items():
         if role == Role.TYPE or _FIXED.fullmatch(name) or not (name in variables or name in functions):
@@ -104,9 +104,9 @@ def _leaves(tree: Tree) -> Iterator[tuple[Node, str, str]]:
             holders.pop()
 
 
-def _phrases(first_words: list[str], random: Random) -> Iterator[list[str]]:
+def _phrases(first_words: frozenset[str], random: Random) -> Iterator[list[str]]:
     """An endless supply, with single words more likely to come early."""
-    pairs = list(product(first_words, _NOUNS))
+    pairs = sorted(product(first_words, _NOUNS))
     pairs.sort(key=lambda pair: random.random() * (1 if pair[0] else 0.05))
     suffix = 1
     while True:

@@ -15,7 +15,9 @@ MENTION = "<mention>"
 NAMES = frozenset({NAME, VARIABLE, FUNCTION, TYPE})
 RENAMED = NAMES | {MENTION}
 
-WORD, NUMBER, STRING, MARKUP = "<word>", "<number>", "<string>", "<markup>"
+WORD, NUMBER, STRING = "<word>", "<number>", "<string>"
+# Text between JSX tags, and the HTML around PHP.
+MARKUP, PAGE = "<markup>", "<page>"
 # The text around the names in a string.
 STRING_HEAD, STRING_MIDDLE, STRING_TAIL = "<string head>", "<string middle>", "<string tail>"
 COMMENT = "<comment>"

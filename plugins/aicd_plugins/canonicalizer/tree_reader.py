@@ -7,11 +7,13 @@ from tree_sitter import Language, Node, Tree, TreeCursor
 
 from . import node_forms as actions
 from . import tokens as forms
+from .broken import with_braced_blocks
 from .dialects import Dialect, keywords, reserved_words
 from .lexer import Lexer
 from .tokens import BREAK, NAMES, WORD, Token
 
 _SEMICOLON = re.compile(rb"[ \t]*;[ \t]*")
+_CALLERS = ("invocation_expression", "member_access_expression")
 _LOCAL_DECLARATION = ["compound_statement", "declaration", "function_declarator"]
 
 
@@ -34,12 +36,6 @@ class _Rules(dict[int, tuple[bool, bool, str]]):
             self.grammar.node_kind_is_named(kind_id),
         )
         form = actions.node_form(self.language, parent, kind, is_named)
-        if form == actions.LEAF_OR_DESCEND and actions.is_grouped(self.language, parent, is_named):
-            form = actions.GROUPED
-        elif kind in actions.SIGIL_KINDS:
-            form = actions.SIGIL
-        elif kind == "preproc_directive":
-            form = forms.DIRECTIVE
         starts_line = actions.starts_line(self.language, parent, kind, is_named)
         self[key] = rule = starts_line, form not in actions.ACTIONS, form
         return rule
@@ -133,9 +129,16 @@ class TreeReader:
                     tokens.append((start, start, BREAK))
                 return True
             case actions.DECLARATOR:
-                # Inside a function, `vector<int> counts(n);` declares a variable, whatever the grammar says.
-                kinds = [self.rules.kind(kind >> 16) for kind in (*self.ancestors[-2:], parent)]
-                tokens.append((start, end, forms.VARIABLE if kinds == _LOCAL_DECLARATION else forms.FUNCTION))
+                is_variable = self._is_local_declaration([*self.ancestors[-2:], parent])
+                tokens.append((start, end, forms.VARIABLE if is_variable else forms.FUNCTION))
+            case actions.PARAMETER_TYPE:
+                is_variable = self._is_local_declaration(self.ancestors[-4:-1])
+                tokens.append((start, end, forms.VARIABLE if is_variable else forms.TYPE))
+            case actions.GENERIC:
+                is_called = self.rules.kind(self.ancestors[-1] >> 16) in _CALLERS
+                tokens.append((start, end, forms.FUNCTION if is_called else forms.TYPE))
+            case actions.UNPARSED:
+                tokens += with_braced_blocks(self.lexer.tokens(start, end), self.lexer.dialect)
             case actions.SIGIL:
                 tokens += (start, start + 1, forms.PREFIX), (start + 1, end, forms.NAME)
             case actions.FORMAT_STRING:
@@ -144,6 +147,10 @@ class TreeReader:
                 tokens += self.lexer.directive(start)
                 self.lexed_until = tokens[-1][1]
         return False
+
+    def _is_local_declaration(self, ancestors: list[int]) -> bool:
+        """In a function, `vector<int> counts(n);` holds two variables, though it parses as a prototype."""
+        return [self.rules.kind(kind >> 16) for kind in ancestors] == _LOCAL_DECLARATION
 
     def _leave(self) -> None:
         _, first, action, node = self.open_nodes.pop()

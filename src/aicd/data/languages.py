@@ -21,50 +21,88 @@ LANGUAGES = tuple(EXTENSIONS)
 _BY_EXTENSION = {extension: name for name, extensions in EXTENSIONS.items() for extension in extensions}
 _ALIASES = {"c#": "csharp", "c_sharp": "csharp", "c-sharp": "csharp", "golang": "go", "python3": "python"}
 
-# Each pattern is a mark of its language that the others seldom show. Order settles a tie.
+_SAMPLE_CHARACTERS = 6000
+# Comments and strings hold words of any language. A `#` or `//` between operands is left, as it may be code.
+_PROSE = re.compile(
+    r"/\*.*?(?:\*/|\Z)|//(?<![\w)\]]//)(?<![\w)\]] //)[^\n]*|(\# )(?!include|define)[^\n]*"
+    r'|(""").*?(?:"""|\Z)|(")(?:[^"\\\n]|\\.)*+"?',
+    re.DOTALL,
+)
+_WORD = re.compile(r"\w+")
+_PATTERN_WEIGHT = 3
+_SUPERSET_WEIGHT = 4
+
+# Words that hint at a language, and patterns that all but prove it. Order settles a tie. A pattern starts
+# with literal text where it can, which is many times faster to search for.
 _MARKS = {
     "python": (
-        r"^[ \t]*def \w+ ?\(",
-        r"^[ \t]*(?:from [\w.]+ import |import [\w., ]+$)",
-        r"^[ \t]*(?:if|elif|else|for|while|class|try|except|with|def)\b[^;{\n]{0,200}:[ \t]*$",
-        r"\b(?:self\.|None\b|input\(\)|range\()",
-        r"^[ \t]*(?:# |\"\"\")",
+        "def elif None True False self range len print input lambda pass except raise not append __name__",
+        r"def \w+ ?\(",
+        r"\n(?:from [\w.]+ import |import [\w., ]+\n)",
+        r"\n[ \t]*+(?:if|elif|else|for|while|class|try|except|with|def)\b[^;{\n]{0,200}:[ \t]*+[#\n]",
     ),
-    "c": (r"^#[ \t]*include ?[<\"][\w/]+\.h[>\"]", r"\b(?:malloc|scanf|sizeof)\b|\bNULL\b", r"\w->\w", r";$"),
-    "cpp": (
-        r"^#[ \t]*include ?[<\"]",
-        r"^#[ \t]*include ?<(?:\w+|bits/stdc\+\+\.h)>|using namespace\b",
-        r"\bstd::|\b(?:cout|cin) ?[<>]{2}",
-        r"\bvector ?<|\btemplate ?<|\bnullptr\b|^[ \t]*(?:public|private):|\bauto\b",
-        r"\w::\w",
-        r";$",
+    "c": (
+        "int void char long unsigned struct typedef sizeof NULL printf scanf malloc free size_t define endif",
+        r"# ?include ?[<\"]",
     ),
     "java": (
-        r"^(?:import (?:static )?[\w.*]+|package [\w.]+);",
-        r"\bSystem\.(?:out|in|err)\b|@Override|\bthrows \w",
-        r"\b(?:public|private|protected) (?:static |final )*[\w<>\[\], ]{1,60} [a-z]\w* ?[(;=]",
-        r"\b(?:String|boolean|Integer|ArrayList|final)\b",
-        r";$",
+        "int void char long public private class new static final String boolean Integer ArrayList extends "
+        "implements null length equals",
+        r"\n(?:import (?:static )?[\w.*]+|package [\w.]+);",
+        r"System\.(?:out|in|err)\b",
+        r"@Override|@Test\b| throws \w",
     ),
     "csharp": (
-        r"^using [\w.]+;|^namespace [A-Z][\w.]*",
-        r"\bConsole\.[A-Z]|\{ get;|\bforeach ?\(\w|/// <",
-        r"\b(?:public|private|protected|internal) [\w<>\[\]?, ]{1,60} [A-Z]\w* ?\(",
-        r"\.(?:Length|Count|Add|ToString)\b",
-        r";$",
+        "int void char long public private class new static string bool var null foreach internal readonly "
+        "override List Length Count Add ToString Assert Task Exception Dictionary",
+        r"\nusing (?:static )?[A-Z][\w.]*;",
+        r"\nnamespace [A-Z][\w.]*;?\n",
+        r"Console\.[A-Z]",
+        r" get;|foreach ?\((?:var|\w+) \w+ in ",
     ),
-    "go": (r"^package \w+$", r"^func [\w(]", r" := ", r"\bfmt\.[A-Z]|\bnil\b", r"^func .{0,200}\{$"),
-    "php": (r"<\?php", r"\$\w+ ?(?:=|->)", r"\bfunction \w* ?\([^)\n]{0,80}\$", r"\$this->|\becho\b", r";$"),
     "javascript": (
-        r"\bfunction\b ?\*? ?\w* ?\(",
-        r"\b(?:const|let|var) (?:\w+ ?=|[{\[])",
-        r"\bconsole\.\w|\brequire\(|module\.exports|^export |\bfrom ['\"]",
-        r"[=!]==|\) ?=> ",
-        r";$",
+        "function const let var null undefined typeof new this async await export class extends constructor "
+        "length push throw Error Promise JSON expect prototype",
+        r"console\.\w|require\(['\"]|module\.exports",
+        r"const (?:\w+ ?=|[{\[])",
+        r" from ['\"]|\nexport ",
+        r"===|!==",
     ),
-    "rust": (r"\bfn \w+ ?[(<]", r"\blet mut\b|&mut |&self\b", r"^use [\w:]+::|#\[\w", r"\w!\(", r"\w::\w", r";$"),
+    "go": (
+        "func package nil fmt range int string err len make defer chan struct",
+        r"\npackage \w+\n",
+        r"\nfunc [\w(]",
+        r" := [^\n]{0,200}(?<!:)\n",
+    ),
+    "rust": (
+        "fn let mut pub impl use self match usize Vec Some Ok unwrap crate struct i32 i64 u8",
+        r"fn \w+ ?[(<]",
+        r"let mut |&mut |&self\b",
+        r"\n(?:pub )?use \w+::",
+    ),
+    "php": (
+        "function echo foreach array public private class new this null use namespace",
+        r"<\?php",
+        r"\$\w+ ?(?:=|->)",
+        r"[ (]\$[a-z]\w*[,;)\[]",
+    ),
 }
-_TYPE_ANNOTATION = r"[\w)?]: (?:string|number|boolean|any|void|unknown|Promise<)|^(?:export )?(?:interface|type) \w"
+# A superset has no marks of its own to be counted, but one sign of it is enough.
+_SUPERSETS = {
+    "c": (
+        "cpp",
+        r"std::|using namespace |(?:cout|cin) ?[<>]{2}|(?:vector|template) ?<|nullptr|(?:public|private):"
+        r"|include ?<(?:\w+|bits/stdc\+\+\.h)>|\nnamespace [a-z]\w*\s{0,3}\{|\.hpp>",
+    ),
+    "javascript": (
+        "typescript",
+        r": (?:string|number|boolean|any|void|unknown)\b|: (?:Promise|Record|Array)<|import type "
+        r"|\n(?:export )?(?:interface \w|type \w+(?: =|<)|enum \w+ \{)| as (?:const|any|unknown)\b"
+        r"|(?:const|let|private|readonly) \w+: [A-Z{]|\(\w+: [A-Z]|\): [A-Z]\w*(?:\[\])? [{=]",
+    ),
+}
+_HINTS = {language: frozenset(marks[0].split()) for language, marks in _MARKS.items()}
+_PROOFS = {language: [re.compile(mark) for mark in marks[1:]] for language, marks in _MARKS.items()}
 
 
 @cache
@@ -81,10 +119,18 @@ def language_of_path(path: str) -> str | None:
 
 def guess_language(code: str) -> str:
     """The likeliest supported language, for rows that name none."""
-    start = code[:6000].replace("\r", "")
+    sample = "\n" + code[:_SAMPLE_CHARACTERS].replace("\r", "").replace("\xa0", " ").lstrip("\ufeff") + "\n"
+    sample = _PROSE.sub(lambda prose: prose[prose.lastindex] if prose.lastindex else "", sample)
+    words = set(_WORD.findall(sample))
     scores = {
-        language: sum(bool(re.search(mark, start, re.MULTILINE)) for mark in marks)
-        for language, marks in _MARKS.items()
+        language: len(words & hints)
+        + _PATTERN_WEIGHT * sum(bool(p.search(sample)) for p in _PROOFS[language])
+        for language, hints in _HINTS.items()
     }
+    if ";\n" in sample:
+        scores["python"] -= _PATTERN_WEIGHT
+    supersets = {base: name for base, (name, sign) in _SUPERSETS.items() if re.search(sign, sample)}
+    for base in supersets:
+        scores[base] += _SUPERSET_WEIGHT
     best = max(scores, key=scores.__getitem__)
-    return "typescript" if best == "javascript" and re.search(_TYPE_ANNOTATION, start, re.MULTILINE) else best
+    return supersets.get(best, best)
