@@ -1,25 +1,36 @@
 """Batches of token ids with little padding."""
 
 from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
 import numpy as np
 import torch
 
 from aicd.data.rows import Array
 
-# A pass has a fixed cost, worth about this many tokens. Padding that costs less is cheaper than a new pass.
-_PASS_COST = {"cpu": 96}
-_ACCELERATOR_PASS_COST = 4096
+
+class Costs(NamedTuple):
+    """What a pass costs on a kind of device."""
+
+    overhead_tokens: int
+    """Padding that costs less than this is cheaper than another pass."""
+    max_tokens: int
+    """On a CPU, a pass of more tokens than this no longer fits the cache."""
+
+
+_CPU = Costs(overhead_tokens=96, max_tokens=1280)
+_ACCELERATOR = Costs(overhead_tokens=4096, max_tokens=2**16)
 
 
 def micro_batches(tokens: Sequence[Array], max_rows: int, device: torch.device) -> Iterator[Array]:
     """Positions of rows of similar length, longest first, so that a lack of memory shows at once."""
+    costs = _CPU if device.type == "cpu" else _ACCELERATOR
     lengths = np.array([len(ids) for ids in tokens])
     order = np.argsort(-lengths, kind="stable")
-    pass_cost = _PASS_COST.get(device.type, _ACCELERATOR_PASS_COST)
     while len(order):
-        candidates = lengths[order[:max_rows]]
-        count = int(np.searchsorted(np.cumsum(candidates[0] - candidates), pass_cost, side="right"))
+        longest = lengths[order[0]]
+        candidates = lengths[order[: min(max_rows, max(costs.max_tokens // longest, 1))]]
+        count = int(np.searchsorted(np.cumsum(longest - candidates), costs.overhead_tokens, side="right"))
         yield order[:count]
         order = order[count:]
 

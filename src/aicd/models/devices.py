@@ -1,9 +1,13 @@
 """Where gradient members run, and in what precision."""
 
+from contextlib import AbstractContextManager, nullcontext
+
 import torch
 from accelerate import PartialState
 
-_DTYPES = {"fp32": torch.float32, "bf16": torch.bfloat16, "fp16": torch.float16}
+from aicd.models.cpu_kernels import QuickKernels
+
+_DTYPES = {"bf16": torch.bfloat16, "fp16": torch.float16}
 
 
 def choose_device() -> torch.device:
@@ -20,6 +24,8 @@ def choose_precision(wanted: str, device: torch.device, overflows_in_fp16: bool)
     return "fp32" if overflows_in_fp16 else "fp16"
 
 
-def autocast(device: torch.device, precision: str) -> torch.autocast:
-    enabled = precision != "fp32"
-    return torch.autocast(device.type, dtype=_DTYPES[precision] if enabled else None, enabled=enabled)
+def computing(device: torch.device, precision: str) -> AbstractContextManager[object]:
+    """The context for a forward pass."""
+    if precision != "fp32":
+        return torch.autocast(device.type, dtype=_DTYPES[precision])
+    return QuickKernels() if device.type == "cpu" else nullcontext()

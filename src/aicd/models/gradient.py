@@ -12,12 +12,11 @@ from aicd.events import progress
 from aicd.interfaces import GradientHead, TokenEncoder
 from aicd.models.base import Model, Parts
 from aicd.models.batching import micro_batches, pad
-from aicd.models.devices import autocast, choose_device, choose_precision
+from aicd.models.devices import computing, choose_device, choose_precision
 
 _WEIGHTS = "weights.safetensors"
 _ROWS_SORTED_TOGETHER = 4096
-_ROWS_PER_PASS = {"cpu": 8}
-_ACCELERATOR_ROWS_PER_PASS = 64
+_ROWS_PER_PASS = 128
 
 
 class Network(torch.nn.Module):
@@ -52,17 +51,16 @@ class GradientModel(Model):
 
     def score(self, rows: Rows) -> Array:
         self.network.eval()
-        rows_per_pass = _ROWS_PER_PASS.get(self.device.type, _ACCELERATOR_ROWS_PER_PASS)
         blocks = []
         with (
             torch.no_grad(),
-            autocast(self.device, self.precision()),
+            computing(self.device, self.precision()),
             progress("Scoring", len(rows)) as advance,
         ):
             for block in rows.batches(_ROWS_SORTED_TOGETHER):
                 tokens = self.encoder.tokenize(block)
                 logits = torch.empty(len(block), self.class_count, device=self.device)
-                for positions in micro_batches(tokens, rows_per_pass, self.device):
+                for positions in micro_batches(tokens, _ROWS_PER_PASS, self.device):
                     logits[positions] = self.network(*pad(tokens, positions, self.device))
                     advance(len(positions))
                 blocks.append(logits.cpu().double().softmax(dim=1).numpy())

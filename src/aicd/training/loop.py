@@ -9,7 +9,7 @@ from aicd.data.rows import Rows
 from aicd.errors import InputError
 from aicd.events import progress
 from aicd.models.batching import micro_batches, pad
-from aicd.models.devices import autocast
+from aicd.models.devices import computing
 from aicd.models.gradient import GradientModel
 from aicd.recipe.schema import Optimizer
 from aicd.seeding import Seed
@@ -67,11 +67,14 @@ class GradientLoop:
         weights = torch.from_numpy(batch.weights / len(batch)).float().to(device)
         total = torch.zeros((), device=device)
         for positions in micro_batches(tokens, self.settings.micro_batch_size, device):
-            with autocast(device, self.precision):
+            with computing(device, self.precision):
                 logits = self.network(*pad(tokens, positions, device))
             loss = (self.model.head.loss(logits, labels[positions]) * weights[positions]).sum()
             self.accelerator.backward(self.scaler.scale(loss))
             total += loss.detach()
+        for parameter in self.parameters:
+            if parameter.grad is not None and parameter.grad.is_sparse:
+                parameter.grad = parameter.grad.to_dense()
         return total
 
     def _update(self, learning_rate: float) -> None:
