@@ -1,6 +1,6 @@
 import pytest
 
-from aicd import LANGUAGES, InputError, parse
+from aicd import LANGUAGES, InputError, find_blocks, parse
 from aicd.data import parsing
 
 
@@ -52,3 +52,14 @@ def test_parsing_stops_at_the_deadline(monkeypatch):
 )
 def test_hazardous_code_is_cut_short(language, source):
     assert parse(source, language).root_node.end_byte < len(source) / 2
+
+
+def test_statements_own_their_lines_and_the_comments_above():
+    code = "a = 1; b = 2\n# Why.\n@cached\ndef f():\n    return 1  # One.\n\nc = 3\n"
+    assert [(kind, list(statements)) for kind, statements in find_blocks(code, "python")] == [
+        (
+            "module",
+            [("decorated_definition", True, range(1, 5)), ("expression_statement", False, range(6, 7))],
+        ),
+        ("block", [("return_statement", False, range(4, 5))]),
+    ]

@@ -148,7 +148,7 @@ def find_blocks(code: str, language: str) -> list[Block]:
         node = pending.pop()
         statements = []
         for child in node.named_children:
-            if child.end_point[0] > child.start_point[0]:
+            if child.end_point[0] > child.start_point[0] or child.type in _BLOCK_KINDS:
                 pending.append(child)
             if child.type.endswith(_PREAMBLE_KINDS):
                 if lines := _own_lines(child, source):

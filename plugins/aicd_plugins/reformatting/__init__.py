@@ -1,0 +1,1 @@
+"""Changes of formatting that must not change a verdict."""

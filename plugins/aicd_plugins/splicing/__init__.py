@@ -1,0 +1,1 @@
+"""Hybrid rows made from a human row and a machine row."""

@@ -1,0 +1,1 @@
+"""Features of the syntax tree that mean the same in every language."""

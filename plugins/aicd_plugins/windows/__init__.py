@@ -1,0 +1,1 @@
+"""Function-sized windows cut from long rows."""
