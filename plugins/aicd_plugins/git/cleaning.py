@@ -4,7 +4,7 @@ import re
 from pathlib import PurePosixPath
 
 _COMMENT_START = r"(?://+|/?\*+|#+(?![ \t]*(?:define|include|pragma|ifn?def)\b)|\"\"\"|\'\'\')"
-_CREDIT_WORDS = r"\bcopyright\b|©|\(c\) ?\d{4}|[@\\]author\b|\bauthors? ?:"
+_CREDIT_WORDS = r"\b(?:file)?copyright(?:text)?\b|©|\(c\) ?\d{4}|[@\\]author\b|\bauthors? ?:"
 _CREDIT_LINES = (
     rf"{_COMMENT_START}.{{0,200}}?(?:{_CREDIT_WORDS})",
     rf"{_COMMENT_START}[ \t]*(?:created|written) by\b",
@@ -29,7 +29,7 @@ def without_collection_marks(code: str, path: str, language: str) -> str:
     if language == "java":
         code = _JAVA_PACKAGE.sub("", code)
         if re.search(r"\d", stem := PurePosixPath(path).stem):
-            code = re.sub(rf"\b{re.escape(stem)}\b", "Main", code)
+            code = re.sub(rf"\b{re.sub(r'[^0-9A-Za-z]', '_', stem)}\b", "Main", code)
     # Go's own formatter writes tabs, whoever the author is.
     return (code if language == "go" else code.expandtabs(4)).strip("\n") + "\n"
 

@@ -10,6 +10,8 @@ MAX_KNOWN_SHARE = 0.4
 _SHORTEST_TELLING_LINE = 12
 _IMPORT = (b"import ", b"from ", b"#include", b"using ", b"use ", b"package ", b"namespace ")
 _HEADER_COMMENT = re.compile(rb"(?:<\?php)?\s*(?:/\*.*?\*/|(?:(?://|# )[^\n]*\n)+)", re.DOTALL)
+_LICENCE_TEXT = re.compile(rb"Permission is hereby granted|Redistribution and use in source")
+_RECENT_YEAR = re.compile(rb"\b20(?:2[3-9]|[3-9]\d)\b")
 
 
 class Novelty:
@@ -29,8 +31,15 @@ class Novelty:
             known |= lines & old_lines
         if not lines or len(known) > MAX_KNOWN_SHARE * len(lines):
             return False
+        if self._has_old_licence(blob):
+            return False
         self._accepted |= lines
         return True
+
+    def _has_old_licence(self, blob: str) -> bool:
+        """A new file that spells out a licence with no recent year is most likely another project's."""
+        header = (self._repository.blob(blob) or b"")[:3000]
+        return bool(_LICENCE_TEXT.search(header)) and not _RECENT_YEAR.search(header)
 
     def _files_at(self, commit: str) -> list[frozenset[int]]:
         if commit not in self._lines_of_commit:

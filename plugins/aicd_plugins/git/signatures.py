@@ -29,9 +29,9 @@ _FOOTER = re.compile(
     r"^\W*generated (?:with|by) \[?(claude|codex|cursor|devin|opencode|crush|gemini)\b", re.MULTILINE
 )
 _SQUASHED_ITEM = re.compile(r"\n\n\* ")
-_MENTION = re.compile(
+_MENTION = (
     r"\b(?:claude|copilot|chatgpt|gpt-?\d\w*|gemini|codex|deepseek|llm|(?:assisted|generated)-by"
-    r"|ai[- ](?:generated|assisted))\b"
+    r"|ai[- ](?:generated|assisted))\b|\[bot\]"
 )
 
 
@@ -49,7 +49,7 @@ def signing_agent(author: str, message: str) -> str | None:
 def hints_at_model(author: str, message: str) -> bool:
     """Whether anything in a commit casts doubt on a person's having written it alone."""
     text = f"{author}\n{message}".lower()
-    return "[bot]" in text or any(re.search(mark, text) for mark in [_MENTION, *_ACCOUNTS.values()])
+    return any(re.search(mark, text) for mark in [_MENTION, *_ACCOUNTS.values()])
 
 
 def _first_item(message: str) -> str:

@@ -13,6 +13,7 @@ from aicd_plugins.git.cleaning import without_collection_marks, without_credits
         ("/* Created by team on 1/2/19. */\nint a;\n", "int a;\n"),
         ('"""Copyright 2020 The Team\nParses."""\n', '"""\nParses."""\n'),
         ("<?php // Copyright The Team\necho 1;\n", "<?php \necho 1;\n"),
+        ("// SPDX-FileCopyrightText: The Team\nint a;\n", "int a;\n"),
         ("__author__ = 'team'\na = 1\n", "a = 1\n"),
     ],
 )
@@ -35,7 +36,7 @@ def test_code_about_authors_stays(code):
 
 def test_collection_marks_are_levelled():
     code = "```java\r\npackage openai.task1;\r\n\r\nclass Task1_OPENAI {\r\n\tint a;\r\n}\r\n```"
-    assert without_collection_marks(code, "x/Task1_OPENAI.java", "java") == "class Main {\n    int a;\n}\n"
+    assert without_collection_marks(code, "x/Task1-OPENAI.java", "java") == "class Main {\n    int a;\n}\n"
 
 
 def test_go_keeps_its_tabs_and_package():

@@ -87,6 +87,14 @@ def test_a_shared_licence_header_is_no_copy(repository):
     assert column(repository)["New.java"] == "machine"
 
 
+def test_a_new_file_under_an_old_licence_is_borrowed(repository):
+    licence = "/* Copyright {} Others\n * Permission is hereby granted */\n"
+    repository.agent_commit(
+        {f"{year}.c": licence.format(year) + repository.code(year + 1000) for year in (2014, 2025)}
+    )
+    assert column(repository) == {"2025.c": "machine"}
+
+
 def test_files_that_show_no_author_are_left_out(repository):
     junk = {
         "vendor/library.go": repository.code("vendored"),
