@@ -13,6 +13,12 @@ from .data.languages import LANGUAGES as LANGUAGES
 from .data.languages import guess_language as guess_language
 from .data.languages import language_name as language_name
 from .data.languages import language_of_path as language_of_path
+from .data.lexing import is_comment as is_comment
+from .data.lexing import neutral_layout as neutral_layout
+from .data.lexing import split_regions as split_regions
+from .data.parsing import FUNCTION_KINDS as FUNCTION_KINDS
+from .data.parsing import Block as Block
+from .data.parsing import find_blocks as find_blocks
 from .data.parsing import parse as parse
 from .data.rows import Array as Array
 from .data.rows import Classes as Classes
@@ -49,6 +55,3 @@ from .recipe.loading import check as check
 from .rewriter import Rewriter as Rewriter
 from .runs import Run as Run
 from .runs import run as run
-from .data.lexing import is_comment as is_comment
-from .data.lexing import neutral_layout as neutral_layout
-from .data.lexing import split_regions as split_regions

@@ -51,9 +51,7 @@ class Component:
 
     def fresh(self) -> Self:
         """An unfitted copy with the same settings."""
-        settings = {
-            field.alias: getattr(self, field.name) for field in attrs.fields(type(self)) if field.init
-        }
+        settings = {field.alias: getattr(self, field.name) for field in attrs.fields(type(self)) if field.init}
         return type(self)(**{name: _fresh(value) for name, value in settings.items()})
 
     def save(self, folder: Path) -> None:

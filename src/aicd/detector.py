@@ -90,15 +90,11 @@ class Detector:
             raise InputError(f"{folder} exists already.")
         with replacing(Path(folder)) as draft:
             for name, voter in self.voters.items():
-                shutil.copytree(
-                    voter.folder, draft / "voters" / name, ignore=shutil.ignore_patterns(TRAINED_ON)
-                )
+                shutil.copytree(voter.folder, draft / "voters" / name, ignore=shutil.ignore_patterns(TRAINED_ON))
             self.settings.ensemble.save(draft / "ensemble")
             save_all(self.settings.postprocessors, draft)
             np.save(draft / _SEEN, self._seen)
-            every_setting = {"": self.settings} | {
-                name: voter.settings for name, voter in self.voters.items()
-            }
+            every_setting = {"": self.settings} | {name: voter.settings for name, voter in self.voters.items()}
             entries = [registry.entry_point_of(part) for _, part in components(every_setting)]
             manifest = {
                 "format": FORMAT,
@@ -122,14 +118,10 @@ class Detector:
         return Rows({"code": texts, "language": names}, self.task)
 
 
-def combine(
-    settings: Settings, voters: Mapping[str, Checkpoint], rows: Rows, votes: Mapping[str, Array]
-) -> Decisions:
+def combine(settings: Settings, voters: Mapping[str, Checkpoint], rows: Rows, votes: Mapping[str, Array]) -> Decisions:
     """The ensemble's decisions, before the post-processors."""
     priors = settings.ensemble.priors({name: voter.priors for name, voter in voters.items()})
-    probabilities = (
-        settings.ensemble.combine(rows, votes) if len(rows) else np.empty((0, len(settings.classes)))
-    )
+    probabilities = settings.ensemble.combine(rows, votes) if len(rows) else np.empty((0, len(settings.classes)))
     return Decisions.most_likely(settings.classes, probabilities, priors)
 
 
@@ -139,15 +131,11 @@ def load(detector: str | os.PathLike[str] = DEFAULT) -> Detector:
     try:
         manifest = read_json(folder / _MANIFEST)
         if manifest["format"] > FORMAT:
-            raise InputError(
-                f"it has format {manifest['format']}, and this aicd reads {FORMAT}. Upgrade aicd."
-            )
+            raise InputError(f"it has format {manifest['format']}, and this aicd reads {FORMAT}. Upgrade aicd.")
         _require_plugins(manifest["plugins"])
         found = _digests(folder)
         if changed := [name for name, digest in manifest["files"].items() if found.get(name) != digest]:
-            raise InputError(
-                f"it is damaged: {changed[0]} is {'changed' if changed[0] in found else 'missing'}."
-            )
+            raise InputError(f"it is damaged: {changed[0]} is {'changed' if changed[0] in found else 'missing'}.")
         settings = structure(manifest["settings"], Settings)
         settings.ensemble.load(folder / "ensemble")
         load_all(settings.postprocessors, folder)
@@ -178,9 +166,7 @@ def _require_plugins(plugins: Mapping[str, str]) -> None:
         group, _, name = plugin.partition(":")
         kind = group.removeprefix("aicd.").removesuffix("s")
         if name not in (entry.name for entry in registry.entry_points(kind)):
-            raise InputError(
-                f"it needs the {kind} {name!r}. Install {distribution}, or a newer version of it."
-            )
+            raise InputError(f"it needs the {kind} {name!r}. Install {distribution}, or a newer version of it.")
 
 
 def _digests(folder: Path) -> dict[str, str]:

@@ -62,18 +62,14 @@ class PredictionWriter:
 
     @classmethod
     @contextmanager
-    def open(
-        cls, path: Path, classes: Sequence[str], *, scores: bool, extra: Sequence[str] = ()
-    ) -> Iterator[Self]:
+    def open(cls, path: Path, classes: Sequence[str], *, scores: bool, extra: Sequence[str] = ()) -> Iterator[Self]:
         with replacing(path) as draft, draft.open("w", encoding="utf-8", newline="") as file:
             writer = cls(file, classes, scores, extra)
             yield writer
             writer._start("id")
 
     def write(self, rows: Rows, decisions: Decisions) -> None:
-        id_column = (
-            "id" if "id" in rows else next((name for name in rows.columns if name.lower() == "id"), None)
-        )
+        id_column = "id" if "id" in rows else next((name for name in rows.columns if name.lower() == "id"), None)
         self._start(id_column or "id")
         ids = rows[id_column].tolist() if id_column else range(self.count, self.count + len(rows))
         columns = [[spreadsheet_text(str(value)) for value in ids], decisions.labels.tolist()]

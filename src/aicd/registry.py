@@ -13,17 +13,13 @@ KINDS = ("source", "encoder", "head", "chunker", "sampler", "augmenter", "postpr
 NEURAL_MODULES = {"torch", "transformers", "accelerate", "peft", "safetensors", "tokenizers"}
 NEURAL_ADVICE = "Install the extra `neural`: pip install '.[neural]' in a clone of aicd."
 
+_all_entry_points = cache(importlib.metadata.entry_points)
 _names: dict[type[Component], EntryPoint] = {}
 
 
 @cache
 def entry_points(kind: str) -> tuple[EntryPoint, ...]:
     return tuple(sorted(_all_entry_points().select(group=f"aicd.{kind}s"), key=lambda entry: entry.name))
-
-
-@cache
-def _all_entry_points() -> importlib.metadata.EntryPoints:
-    return importlib.metadata.entry_points()
 
 
 def distribution(entry: EntryPoint) -> str:

@@ -58,6 +58,4 @@ def _refuse_to_lose(out: Path, overwrite: bool) -> None:
     if others := sorted(names - RUN_FILES if "metrics.json" in names else names):
         raise InputError(f"{out} holds {others[0]}, which no run wrote. Move it, or choose another --out.")
     if names and not overwrite:
-        raise InputError(
-            f"{out} holds a run already. Choose another --out, or add --overwrite to replace it."
-        )
+        raise InputError(f"{out} holds a run already. Choose another --out, or add --overwrite to replace it.")

@@ -106,12 +106,8 @@ def _report(detector: Detector, rows: Rows, predictions: Path) -> dict[str, Any]
             warning=True,
         )
         return {"rows": 0, "macro_f1": None, "voters": {}, "slices": {}} | fitted
-    alone = {
-        name: scores(rows, voter.decide(rows, votes[name]).labels) for name, voter in detector.voters.items()
-    }
-    return (
-        scores(rows, decisions.labels) | {"slices": slices(rows, decisions.labels), "voters": alone} | fitted
-    )
+    alone = {name: scores(rows, voter.decide(rows, votes[name]).labels) for name, voter in detector.voters.items()}
+    return scores(rows, decisions.labels) | {"slices": slices(rows, decisions.labels), "voters": alone} | fitted
 
 
 def _provenance(recipe: Recipe, roles: Roles) -> dict[str, Any]:
@@ -122,7 +118,7 @@ def _provenance(recipe: Recipe, roles: Roles) -> dict[str, Any]:
     data = {
         role: {
             "rows": len(rows),
-            "fingerprint": sha256(np.append(rows["key"], rows.labels.astype("u8"))).hexdigest()[:16],
+            "fingerprint": sha256(np.append(rows["key"], rows.labels.astype("u8")).tobytes()).hexdigest()[:16],
         }
         for role, rows in attrs.asdict(roles, recurse=False).items()
     }

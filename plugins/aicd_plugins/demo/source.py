@@ -32,18 +32,13 @@ class DemoSource(Source):
         paths = [path for name in _MODULES.split() if (path := library / f"{name}.py").is_file()]
         if not paths:
             raise InputError(f"The quickstart reads the standard library's source, and {library} has none.")
-        human = [
-            (code, path.stem)
-            for path in paths
-            for code in _functions(path.read_bytes())[:_FUNCTIONS_PER_MODULE]
-        ]
+        human = [(code, path.stem) for path in paths for code in _functions(path.read_bytes())[:_FUNCTIONS_PER_MODULE]]
         machine = [(code, "") for code in _functions((files(__package__) / "model_written.txt").read_bytes())]
         for label, generator, found in (("human", "human", human), ("machine", "claude", machine)):
             code, groups = zip(*found, strict=True)
             constant = {"label": label, "generator": generator, "language": "python"}
             yield Rows(
-                {"code": code, "group": groups}
-                | {name: [value] * len(code) for name, value in constant.items()}
+                {"code": code, "group": groups} | {name: [value] * len(code) for name, value in constant.items()}
             )
 
 

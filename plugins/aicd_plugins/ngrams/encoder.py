@@ -71,11 +71,7 @@ class HashedNgrams(FeatureEncoder):
         from scipy.sparse import csr_array
 
         positions, columns = self._pairs(rows)
-        values = (
-            np.ones(len(columns), np.float32)
-            if self.rarity is None
-            else self.rarity[columns].astype(np.float32)
-        )
+        values = np.ones(len(columns), np.float32) if self.rarity is None else self.rarity[columns].astype(np.float32)
         known = values > 0
         positions, columns, values = positions[known], columns[known], values[known]
         # Each view has length 1 in each row, so that a wordy one doesn't drown the others.
@@ -96,9 +92,7 @@ class HashedNgrams(FeatureEncoder):
         """Each distinct (row position, column), sorted."""
         found = [np.empty(0, dtype=np.int64)]
         sizes = np.cumsum([len(code) + 1 for code in rows.code]) // _BYTES_AT_ONCE
-        for positions in (
-            np.split(np.arange(len(rows)), np.flatnonzero(np.diff(sizes)) + 1) if len(rows) else ()
-        ):
+        for positions in np.split(np.arange(len(rows)), np.flatnonzero(np.diff(sizes)) + 1) if len(rows) else ():
             text = Text(rows.take(positions), self.keep_layout)
             pairs = [
                 text.rows[stream.starts[firsts]].astype(np.int64) << 32 | columns
@@ -129,4 +123,4 @@ class HashedNgrams(FeatureEncoder):
 def _distinct(values: Array) -> Array:
     # np.unique hashes, which is many times slower here than a sort.
     values = np.sort(values)
-    return values[np.diff(values, prepend=-1) != 0]
+    return np.asarray(values[np.diff(values, prepend=-1) != 0])

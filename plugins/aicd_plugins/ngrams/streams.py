@@ -60,11 +60,10 @@ class Text:
         pieces, regions, piece_rows = [], [], []
         rows = rows.with_languages()
         for row, (code, language) in enumerate(zip(rows.code, rows.languages, strict=True)):
-            parts = split_regions((code if keep_layout else neutral_layout(code)) + "\n", language)
+            parts = split_regions(code if keep_layout else neutral_layout(code), language)
+            parts[-1] += "\n"  # It parts the rows, and lies outside any comment.
             kinds = [CODE] * len(parts)
-            kinds[1::2] = [
-                COMMENT if comment else STRING for comment in map(is_comment, parts[::2], parts[1::2])
-            ]
+            kinds[1::2] = [COMMENT if comment else STRING for comment in map(is_comment, parts[::2], parts[1::2])]
             pieces += [part.encode(errors="replace") for part in parts]
             regions += kinds
             piece_rows += [row] * len(parts)
@@ -92,15 +91,11 @@ class Text:
         symbols, starts, ends = self._tokens
         kinds = np.bitwise_or.reduceat(self.kinds, starts).astype(np.uint32)
         shapes = (
-            kinds
-            | (self.kinds[starts].astype(np.uint32) << 5)
-            | (_LENGTH_BUCKETS[np.minimum(ends - starts, 31)] << 10)
+            kinds | (self.kinds[starts].astype(np.uint32) << 5) | (_LENGTH_BUCKETS[np.minimum(ends - starts, 31)] << 10)
         )
         symbols = np.where((kinds > 0) & ~np.isin(symbols, _keywords()), shapes, symbols)
         symbols += self.bytes[starts - 1] == ord(" ")
-        return self._stream(
-            mix(symbols), starts, ends, (self.regions[starts] == CODE) | self.opens_piece[starts]
-        )
+        return self._stream(mix(symbols), starts, ends, (self.regions[starts] == CODE) | self.opens_piece[starts])
 
     def comments(self) -> Stream:
         """The words and marks of comments and docstrings, with the line end that follows."""

@@ -33,9 +33,7 @@ class Balanced(Sampler):
         np.add.at(totals, (cells, rows.labels), weights)
         present = np.count_nonzero(totals, axis=1)
         target = np.exp(
-            self.cell_power
-            * np.log(totals, out=np.zeros_like(totals), where=totals > 0).sum(axis=1)
-            / present
+            self.cell_power * np.log(totals, out=np.zeros_like(totals), where=totals > 0).sum(axis=1) / present
         )
         target[present == 1] *= self.one_class_weight if present.max() > 1 else 1
         weights = weights * target[cells] / totals[cells, rows.labels]

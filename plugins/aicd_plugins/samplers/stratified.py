@@ -25,11 +25,7 @@ class Stratified(Sampler):
             rows = rows.with_languages()
         strata = positions_by_cell(rows.cells(self.by))
         sizes = [len(stratum) for stratum in strata]
-        count = (
-            (self.per_stratum or max(sizes))
-            if self.oversample
-            else min(self.per_stratum or len(rows), *sizes)
-        )
+        count = (self.per_stratum or max(sizes)) if self.oversample else min(self.per_stratum or len(rows), *sizes)
         if not self.oversample and count != self.per_stratum and count * len(strata) < len(rows) / 2:
             note(
                 f"The smallest stratum has {count:,} rows, so {count * len(strata):,} of {len(rows):,} rows are used. "

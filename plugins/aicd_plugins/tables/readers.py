@@ -28,21 +28,15 @@ def read_file(path: Path, kind: str, code_column: str, encoding: str | None) -> 
         if kind == "csv":
             yield from _read_csv(path, code_column, encoding or _encoding_of(path))
         elif kind == "json":
-            yield from _as_text(
-                IterableDataset.from_json(_pattern(path), encoding=encoding or _encoding_of(path))
-            )
+            yield from _as_text(IterableDataset.from_json(_pattern(path), encoding=encoding or _encoding_of(path)))
         else:
             yield from _as_text(IterableDataset.from_parquet(_pattern(path), batch_size=BATCH_ROWS))
     except InputError:
         raise
     except (UnicodeError, LookupError) as error:
-        raise InputError(
-            f"Can't decode {path}: {error}. Save it as UTF-8, or name its `encoding`."
-        ) from error
+        raise InputError(f"Can't decode {path}: {error}. Save it as UTF-8, or name its `encoding`.") from error
     except (ValueError, OSError, TypeError, RuntimeError, csv.Error) as error:
-        raise InputError(
-            f"Can't read {path} as {kind.upper()}: {str(error).strip() or 'it has no rows'}"
-        ) from error
+        raise InputError(f"Can't read {path} as {kind.upper()}: {str(error).strip() or 'it has no rows'}") from error
 
 
 def _read_csv(path: Path, code_column: str, encoding: str) -> Iterator[Columns]:
@@ -74,10 +68,7 @@ def _find_header(path: Path, code_column: str, encoding: str) -> tuple[int, str,
         lines = [line.removeprefix("\ufeff")[:10_000] for line in islice(file, _LINES_BEFORE_HEADER)]
     for skipped, line in enumerate(lines):
         for separator in _SEPARATORS:
-            names = [
-                name.strip()
-                for name in next(csv.reader([line], delimiter=separator, skipinitialspace=True), [])
-            ]
+            names = [name.strip() for name in next(csv.reader([line], delimiter=separator, skipinitialspace=True), [])]
             folded = [name.lower() for name in names if name]
             if code_column.lower() in folded:
                 if repeated := [name for name in folded if folded.count(name) > 1]:
@@ -109,8 +100,7 @@ def _pattern(path: Path) -> str:
 def _as_text(table: Any) -> Iterator[Columns]:
     for batch in table.iter(BATCH_ROWS):
         yield {
-            name: [value if type(value) is str else _text(value) for value in values]
-            for name, values in batch.items()
+            name: [value if type(value) is str else _text(value) for value in values] for name, values in batch.items()
         }
 
 

@@ -44,9 +44,7 @@ class TableSource(Source):
             suffix = PurePosixPath(file).suffix.lower()
             if suffix not in FORMATS:
                 raise InputError(f"{file} has an {unknown('file type', suffix, FORMATS)}")
-            for columns in read_file(
-                fetch(file), FORMATS[suffix], self.columns.get("code", "code"), self.encoding
-            ):
+            for columns in read_file(fetch(file), FORMATS[suffix], self.columns.get("code", "code"), self.encoding):
                 yield self._mapped(columns, file)
 
     def _split_files(self) -> dict[str, list[str]]:
@@ -78,12 +76,8 @@ class TableSource(Source):
         )
         if self.labels and "label" in rows:
             meaning = {old.lower(): new for old, new in self.labels.items()}
-            rows = rows.with_columns(
-                label=[meaning.get(old.lower().removesuffix(".0"), old) for old in rows.labels]
-            )
+            rows = rows.with_columns(label=[meaning.get(old.lower().removesuffix(".0"), old) for old in rows.labels])
         return rows
 
     def _wanted(self, column: str) -> list[str]:
-        return [
-            language_name(value) if column.lower() == "language" else value for value in self.keep[column]
-        ]
+        return [language_name(value) if column.lower() == "language" else value for value in self.keep[column]]

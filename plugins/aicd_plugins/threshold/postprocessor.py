@@ -50,13 +50,9 @@ class Threshold(PostProcessor):
         thresholds = [value for value in grid if value <= self.stop] if self.fixed is None else [self.fixed]
         flips = {"auto": (False, True), "always": (True,), "never": (False,)}[self.flip]
         # The first of equals wins: no flip, and the threshold nearest to even odds.
-        choices = [
-            (value, flip) for flip in flips for value in sorted(thresholds, key=lambda it: abs(it - 0.5))
-        ]
+        choices = [(value, flip) for flip in flips for value in sorted(thresholds, key=lambda it: abs(it - 0.5))]
         if self.learns:
-            choices = [
-                max(choices, key=lambda choice: macro_f1(rows.labels, _decide(decisions, *choice).labels))
-            ]
+            choices = [max(choices, key=lambda choice: macro_f1(rows.labels, _decide(decisions, *choice).labels))]
         self.threshold, self.flipped = choices[0]
         if self.flipped and self.flip == "auto":
             note(
@@ -81,7 +77,5 @@ def _decide(decisions: Decisions, threshold: float, flip: bool) -> Decisions:
     labels = np.where(reached, others.argmax(axis=1), human)
     if flip:
         swapped = decisions.probabilities[:, ::-1]
-        return attrs.evolve(
-            decisions, labels=1 - labels, probabilities=swapped, priors=decisions.priors[::-1]
-        )
+        return attrs.evolve(decisions, labels=1 - labels, probabilities=swapped, priors=decisions.priors[::-1])
     return attrs.evolve(decisions, labels=labels)

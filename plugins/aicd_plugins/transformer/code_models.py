@@ -28,9 +28,7 @@ class UniXcoder(TransformerEncoder):
     def frame(self, tokenizer: Tokenizer) -> tuple[list[int], list[int]]:
         mode = tokenizer.token_to_id("<encoder-only>")
         if mode is None:
-            raise InputError(
-                f"{self.model} has no <encoder-only> token. Set the encoder's type to 'transformer'."
-            )
+            raise InputError(f"{self.model} has no <encoder-only> token. Set the encoder's type to 'transformer'.")
         start, end = super().frame(tokenizer)
         return [*start, mode, *end], end
 

@@ -59,9 +59,7 @@ class TransformerEncoder(TokenEncoder):
 
         self._source = model_source(self.model)
         with self._loading():
-            self._config = AutoConfig.from_pretrained(
-                self._source, trust_remote_code=False, **self.config_overrides
-            )
+            self._config = AutoConfig.from_pretrained(self._source, trust_remote_code=False, **self.config_overrides)
             tokenizer = self.load_tokenizer(self._source)
             # Without its files, Transformers makes up a tokenizer of special tokens alone.
             if len(tokenizer) <= len(tokenizer.all_special_ids):
@@ -89,10 +87,9 @@ class TransformerEncoder(TokenEncoder):
         return [np.array(before + body[: self._room] + after or [0], dtype=np.int32) for body in bodies]
 
     def fits(self, rows: Rows) -> Array:
-        short = [len(code) <= self.max_length * _MAX_CHARACTERS_PER_TOKEN for code in rows.code]
-        return np.array([len(body) <= self._room for body in self._bodies(rows)], dtype=bool) & np.array(
-            short, dtype=bool
-        )
+        limit = self.max_length * _MAX_CHARACTERS_PER_TOKEN
+        pairs = zip(rows.code, self._bodies(rows), strict=True)
+        return np.array([len(code) <= limit and len(body) <= self._room for code, body in pairs], dtype=bool)
 
     def build(self) -> torch.nn.Module:
         import transformers
@@ -129,9 +126,7 @@ class TransformerEncoder(TokenEncoder):
         self._saved = True
         config = json.loads((folder / "config.json").read_text(encoding="utf-8"))
         # These can name code to fetch and run, and the folder may be a stranger's.
-        safe = {
-            key: value for key, value in config.items() if not ("implementation" in key or key == "auto_map")
-        }
+        safe = {key: value for key, value in config.items() if not ("implementation" in key or key == "auto_map")}
         self._config = CONFIG_MAPPING[config["model_type"]].from_dict(safe)
         before, after = json.loads((folder / "frame.json").read_text())
         self._use(Tokenizer.from_file(str(folder / "tokenizer.json")), (before, after))
@@ -149,18 +144,14 @@ class TransformerEncoder(TokenEncoder):
     def _bodies(self, rows: Rows) -> list[list[int]]:
         self.prepare()
         texts = [code[: self.max_length * _MAX_CHARACTERS_PER_TOKEN] for code in rows.code]
-        return [
-            encoding.ids for encoding in self._tokenizer.encode_batch_fast(texts, add_special_tokens=False)
-        ]
+        return [encoding.ids for encoding in self._tokenizer.encode_batch_fast(texts, add_special_tokens=False)]
 
     def _refuse_excess_length(self) -> None:
         positions = getattr(self._config, "max_position_embeddings", None)
         if positions and "roberta" in self._config.model_type:
             positions -= self._config.pad_token_id + 1
         if positions and self.max_length > positions:
-            raise InputError(
-                f"{self.model} reads at most {positions} tokens. Lower the encoder's max_length."
-            )
+            raise InputError(f"{self.model} reads at most {positions} tokens. Lower the encoder's max_length.")
 
     @contextmanager
     def _loading(self) -> Iterator[None]:

@@ -26,9 +26,7 @@ def _hub_source(name: str) -> str:
         # Transformers retries for minutes, so one quick request goes first.
         get_hf_file_metadata(hf_hub_url(name, "config.json"), timeout=HUB_TIMEOUT_SECONDS)
     except Exception as error:  # The Hub's client passes on its transport's errors.
-        if not isinstance(error, ValueError) and isinstance(
-            cached := try_to_load_from_cache(name, "config.json"), str
-        ):
+        if not isinstance(error, ValueError) and isinstance(cached := try_to_load_from_cache(name, "config.json"), str):
             return str(Path(cached).parent)
         raise InputError(
             f"{name} is no local folder, and no model that the Hugging Face Hub would give "

@@ -41,14 +41,12 @@ class SoftVote(Ensembler):
     def check(self, classes: Classes) -> None:
         if not isinstance(self.weights, str):
             if len(self.weights) != len(self.voters):
-                problem = (
-                    f"has {len(self.weights)} numbers for {len(self.voters)} `voters`. List one for each."
-                )
+                problem = f"has {len(self.weights)} numbers for {len(self.voters)} `voters`. List one for each."
                 raise SettingError("weights", problem)
             if not (all(0 <= weight < math.inf for weight in self.weights) and sum(self.weights) > 0):
                 raise SettingError("weights", "must be 0 or more, and not all 0.")
-        elif self.learns and self.voters and (problem := self._grid_problem(len(self.voters))):
-            raise SettingError("step", problem)
+        elif self.learns and self.voters and (excess := self._grid_problem(len(self.voters))):
+            raise SettingError("step", excess)
 
     def fit(self, rows: Rows, votes: Mapping[str, Array]) -> None:
         if self.weights == "search":
@@ -58,9 +56,7 @@ class SoftVote(Ensembler):
         self.names, self.shares = np.array(list(votes)), weights / weights.sum()
 
     def combine(self, rows: Rows, votes: Mapping[str, Array]) -> Array:
-        return np.asarray(
-            sum(share * votes[name] for name, share in zip(self.names, self.shares, strict=True))
-        )
+        return np.asarray(sum(share * votes[name] for name, share in zip(self.names, self.shares, strict=True)))
 
     def priors(self, voters: Mapping[str, Array]) -> Array:
         return self.combine(Rows({}), voters)
@@ -74,9 +70,7 @@ class SoftVote(Ensembler):
 
     def _grid_problem(self, voters: int) -> str | None:
         points = math.comb(self._parts + voters - 1, voters - 1)
-        too_many = (
-            f"gives {points:,} mixes of {voters} voters, and the limit is {MAX_GRID_POINTS:,}. Raise it."
-        )
+        too_many = f"gives {points:,} mixes of {voters} voters, and the limit is {MAX_GRID_POINTS:,}. Raise it."
         return too_many if points > MAX_GRID_POINTS else None
 
     def _search(self, rows: Rows, stacked: Array) -> Array:

@@ -18,6 +18,4 @@ def check(
     if show:
         print(loading.as_toml(checked), end="")
     else:
-        print(
-            f"The recipe is valid. Classes: {', '.join(checked.classes)}. Voters: {', '.join(checked.voters)}."
-        )
+        print(f"The recipe is valid. Classes: {', '.join(checked.classes)}. Voters: {', '.join(checked.voters)}.")

@@ -10,16 +10,12 @@ if TYPE_CHECKING:
     from aicd.detector import Detector
 
 Recipe = Annotated[str, Argument(metavar="RECIPE", help="A TOML file, or a shipped recipe's name.")]
-Overlays = Annotated[
-    list[str] | None, Argument(metavar="[OVERLAY...]", help="Files that override it, in order.")
-]
+Overlays = Annotated[list[str] | None, Argument(metavar="[OVERLAY...]", help="Files that override it, in order.")]
 Settings = Annotated[list[str] | None, Option("--set", metavar="KEY=VALUE", help="Override one setting.")]
 Data = Annotated[
     str, Argument(metavar="DATA", help="A Parquet, CSV or JSONL file, a folder of splits, or a Hub data set.")
 ]
-DetectorName = Annotated[
-    str, Option("--detector", "-d", help="A detector's folder, or a bundled detector's name.")
-]
+DetectorName = Annotated[str, Option("--detector", "-d", help="A detector's folder, or a bundled detector's name.")]
 Split = Annotated[str | None, Option(help="The split to read, if DATA has several.")]
 Subset = Annotated[str | None, Option(help="A Hub data set's configuration.")]
 Encoding = Annotated[str | None, Option(help="The text encoding, if the detected one is wrong.")]
@@ -27,12 +23,8 @@ Columns = Annotated[
     list[str] | None,
     Option("--column", metavar="ROLE=NAME", help="The column to use as code, label, language or id."),
 ]
-Labels = Annotated[
-    list[str] | None, Option("--label", metavar="VALUE=CLASS", help="What a label in the data means.")
-]
-Keep = Annotated[
-    list[str] | None, Option("--keep", metavar="COLUMN=A,B", help="Read only rows with these values.")
-]
+Labels = Annotated[list[str] | None, Option("--label", metavar="VALUE=CLASS", help="What a label in the data means.")]
+Keep = Annotated[list[str] | None, Option("--keep", metavar="COLUMN=A,B", help="Read only rows with these values.")]
 AsJson = Annotated[bool, Option("--json", help="Print JSON.")]
 
 
@@ -53,9 +45,7 @@ def open_detector(name: str) -> "Detector":
     from aicd.events import note
 
     detector = load(name)
-    note(
-        f"Detector {name}, classes: {', '.join(f'{index} {label}' for index, label in enumerate(detector.classes))}."
-    )
+    note(f"Detector {name}, classes: {', '.join(f'{index} {label}' for index, label in enumerate(detector.classes))}.")
     if detector.settings.notice:
         note(detector.settings.notice, warning=True)
     return detector

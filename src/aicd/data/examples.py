@@ -31,9 +31,7 @@ class Examples:
         self._blocks: list[Features | Path] = []
         for block in blocks:
             self.width: int = block.shape[1]
-            memory_bytes -= (
-                block.data.nbytes + block.indices.nbytes if sparse.issparse(block) else block.nbytes
-            )
+            memory_bytes -= block.data.nbytes + block.indices.nbytes if sparse.issparse(block) else block.nbytes
             if memory_bytes >= 0:
                 self._blocks.append(block)
                 continue

@@ -44,9 +44,7 @@ def _class_ids(labels: Array, classes: Classes, options: Options) -> Array:
     except KeyError as error:
         (label,) = error.args
         if not label:
-            raise InputError(
-                f"A row has no label. Fill it in, or leave such rows out: {options.keep}"
-            ) from None
+            raise InputError(f"A row has no label. Fill it in, or leave such rows out: {options.keep}") from None
         raise InputError(
             f"The data has an {unknown('label', label, classes.names)} Their ids are 0 to {len(classes) - 1}. "
             f"Map it with {options.label.format(label, 'CLASS')}, or leave its rows out with {options.keep}"
@@ -71,9 +69,7 @@ def refuse_contradictions(rows: Rows, options: Options) -> None:
         f"{rows.classes.names[rows.labels[first]]!r}."
     )
     if len(rows.classes) == 2 and wrong.sum() > named.sum() / 2:
-        swap = " ".join(
-            options.label.format(index, name) for index, name in enumerate(rows.classes.names[::-1])
-        )
+        swap = " ".join(options.label.format(index, name) for index, name in enumerate(rows.classes.names[::-1]))
         raise InputError(f"{found} The labels look inverted. Swap them with: {swap}")
     raise InputError(
         f"{found} Correct the labels, map them with {options.label.format('OLD', 'CLASS')}, "

@@ -44,9 +44,7 @@ def load_roles(recipe: Recipe) -> Roles:
         cap(tune, settings.max_tune, (seed / "max_tune").rng()),
         cap(report, settings.max_report, (seed / "max_report").rng()),
     )
-    note(
-        f"Rows: {len(roles.train):,} to train on, {len(roles.tune):,} to tune on, {len(roles.report):,} to report on."
-    )
+    note(f"Rows: {len(roles.train):,} to train on, {len(roles.tune):,} to tune on, {len(roles.report):,} to report on.")
     return roles
 
 

@@ -15,11 +15,15 @@ from aicd.errors import InputError, SettingError, unknown
 Array: TypeAlias = NDArray[Any]
 
 
+def _as_names(names: Sequence[str]) -> tuple[str, ...]:
+    return tuple(names)
+
+
 @attrs.frozen
 class Classes:
     """A task's class names, in the order of their integer labels, and which of them is the person."""
 
-    names: tuple[str, ...] = attrs.field(default=("human", "machine"), converter=tuple)
+    names: tuple[str, ...] = attrs.field(default=("human", "machine"), converter=_as_names)
     human: str = "human"
 
     def __len__(self) -> int:
@@ -140,9 +144,7 @@ class Rows:
 
 def positions_by_cell(cells: Array) -> list[Array]:
     """For cell numbers 0, 1, ..., the positions that hold each."""
-    return (
-        np.split(np.argsort(cells, kind="stable"), np.cumsum(np.bincount(cells))[:-1]) if len(cells) else []
-    )
+    return np.split(np.argsort(cells, kind="stable"), np.cumsum(np.bincount(cells))[:-1]) if len(cells) else []
 
 
 def _as_column(values: Any) -> Array:

@@ -7,10 +7,7 @@ from aicd.data.rows import Array, Rows, positions_by_cell
 
 def with_groups(rows: Rows) -> Rows:
     """Give a row that has no group one of its own, which its duplicates share."""
-    groups = [
-        str(group) or f"#{key:x}"
-        for group, key in zip(rows.get("group", ""), rows["key"].tolist(), strict=True)
-    ]
+    groups = [str(group) or f"#{key:x}" for group, key in zip(rows.get("group", ""), rows["key"].tolist(), strict=True)]
     return rows.with_columns(group=groups)
 
 

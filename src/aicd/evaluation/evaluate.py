@@ -26,9 +26,7 @@ def evaluate(
 ) -> dict[str, Any]:
     """Macro-F1, per-class figures and slices. `seen_rows` counts rows that the detector was fitted on."""
     detector = detector if isinstance(detector, Detector) else load(detector)
-    source, split = open_table(
-        data, split, subset=subset, columns=columns, labels=labels, keep=keep, encoding=encoding
-    )
+    source, split = open_table(data, split, subset=subset, columns=columns, labels=labels, keep=keep, encoding=encoding)
     batches = []
     with progress("Evaluating") as advance:
         for batch in read_labelled(source, split, detector.task, IN_COMMAND):

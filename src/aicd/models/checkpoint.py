@@ -82,8 +82,6 @@ def portable(table: Any) -> Any:
         return {name: portable(value) for name, value in table.items()}
     if isinstance(table, list):
         return [portable(value) for value in table]
-    if isinstance(table, str) and (
-        PurePosixPath(table).is_absolute() or PureWindowsPath(table).is_absolute()
-    ):
+    if isinstance(table, str) and (PurePosixPath(table).is_absolute() or PureWindowsPath(table).is_absolute()):
         return PureWindowsPath(table).name or table
     return table

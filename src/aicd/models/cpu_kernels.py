@@ -41,9 +41,7 @@ class _Linear(torch.autograd.Function):
             # The left side is copied to transpose it, so the narrower one goes there.
             narrow_output = weight.shape[0] <= weight.shape[1]
             by_weight = (
-                _product(flat_slope.T, flat_inputs.T)
-                if narrow_output
-                else _product(flat_inputs.T, flat_slope.T).T
+                _product(flat_slope.T, flat_inputs.T) if narrow_output else _product(flat_inputs.T, flat_slope.T).T
             )
         by_inputs = _product(slope, weight.T) if ctx.needs_input_grad[0] else None
         return by_inputs, by_weight, flat_slope.sum(0) if ctx.needs_input_grad[2] else None
@@ -52,7 +50,7 @@ class _Linear(torch.autograd.Function):
 def _linear(input: Tensor, weight: Tensor, bias: Tensor | None = None) -> Tensor:
     large = input.ndim > 1 and input.numel() * weight.shape[0] >= _MIN_PRODUCT
     if _HAS_ONEDNN and large and input.dtype == weight.dtype == torch.float32:
-        return cast(Tensor, _Linear.apply(input.contiguous(), weight, bias))
+        return cast(Tensor, _Linear.apply(input.contiguous(), weight, bias))  # type: ignore[no-untyped-call]
     return functional.linear(input, weight, bias)
 
 
@@ -78,9 +76,7 @@ def _attention(
 ) -> Tensor:
     """With dropout torch has no fused kernel, and its plain one would not reach `_dropout`."""
     if not dropout_p or is_causal or options.get("enable_gqa"):
-        return functional.scaled_dot_product_attention(
-            query, key, value, attn_mask, dropout_p, is_causal, **options
-        )
+        return functional.scaled_dot_product_attention(query, key, value, attn_mask, dropout_p, is_causal, **options)
     logits = (query * (options.get("scale") or query.shape[-1] ** -0.5)) @ key.transpose(-1, -2)
     if attn_mask is not None:
         # A finite floor, since a padding row that may attend to nothing must not give NaN.

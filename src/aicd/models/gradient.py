@@ -12,7 +12,7 @@ from aicd.events import progress
 from aicd.interfaces import GradientHead, TokenEncoder
 from aicd.models.base import Model, Parts
 from aicd.models.batching import micro_batches, pad
-from aicd.models.devices import computing, choose_device, choose_precision
+from aicd.models.devices import choose_device, choose_precision, computing
 
 _WEIGHTS = "weights.safetensors"
 _ROWS_SORTED_TOGETHER = 4096

@@ -26,9 +26,7 @@ def problems(recipe: Recipe) -> list[Problem]:
     found += _name_problems(("postprocessors",), list(recipe.postprocessors))
     for name, member in recipe.members.items():
         found += _member_problems(("members", name), member)
-    if all(
-        member.phases and "." not in name + "".join(member.phases) for name, member in recipe.members.items()
-    ):
+    if all(member.phases and "." not in name + "".join(member.phases) for name, member in recipe.members.items()):
         found += list(_voter_problems(recipe)) or _leak_problems(recipe)
     return found
 

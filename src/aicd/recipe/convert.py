@@ -57,8 +57,11 @@ def setting_fields(cls: Any) -> "list[attrs.Attribute[Any]]":
     return [field for field in attrs.fields(attrs.resolve_types(cls)) if field.init]
 
 
-def _is_union(kind: Any) -> bool:
-    return get_origin(kind) in (typing.Union, types.UnionType)
+def _is_one_of(*origins: object) -> Callable[[Any], bool]:
+    return lambda kind: get_origin(kind) in origins
+
+
+_is_union = _is_one_of(typing.Union, types.UnionType)
 
 
 def _wrong_type(value: Any, kind: Any) -> InputError:
@@ -100,6 +103,8 @@ def _structure_class(table: Any, cls: Any) -> Any:
         if name not in fields:
             raise InputError(unknown("setting", name, fields))
         field = fields[name]
+        if isinstance(value, Mapping) and "type" in field.metadata:
+            value = {"type": field.metadata["type"], **value}
         value = _converter.structure(value, field.type or Any)
         if getattr(field.validator, "__module__", "") == Component.__module__:
             field.validator(None, field, value)  # type: ignore[misc]
@@ -166,6 +171,6 @@ for _kind in _PLAIN:
     _converter.register_structure_hook(_kind, _structure_plain)
 _converter.register_structure_hook_func(attrs.has, _structure_class)
 _converter.register_structure_hook_func(_is_union, _structure_union)
-_converter.register_structure_hook_func(lambda kind: get_origin(kind) is Literal, _structure_choice)
-_converter.register_structure_hook_func(lambda kind: get_origin(kind) is dict, _structure_table)
-_converter.register_structure_hook_func(lambda kind: get_origin(kind) in (tuple, list), _structure_list)
+_converter.register_structure_hook_func(_is_one_of(Literal), _structure_choice)
+_converter.register_structure_hook_func(_is_one_of(dict), _structure_table)
+_converter.register_structure_hook_func(_is_one_of(tuple, list), _structure_list)

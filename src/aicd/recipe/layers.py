@@ -64,12 +64,7 @@ class Layers:
 
     def _merge(self, table: dict[str, Any], layer: Mapping[str, Any], key: Key, origin: str) -> None:
         # Another component takes other settings, so the old ones go. The voters stay whoever counts them.
-        if (
-            "type" in layer
-            and "type" in table
-            and layer["type"] != table["type"]
-            and key[-1:] != ("columns",)
-        ):
+        if isinstance(layer.get("type"), str) and layer["type"] != table.get("type", layer["type"]):
             for name in table.keys() - {"voters"}:
                 del table[name]
         patterns = sorted((name for name in layer if "*" in name), key=lambda name: name != "*")
@@ -77,9 +72,7 @@ class Layers:
         # Patterns go first, so that a named table wins, and they reach the tables that this layer adds.
         for pattern in patterns:
             if isinstance(layer[pattern], Mapping):
-                table |= {
-                    name: {} for name in plain if name not in table and isinstance(layer[name], Mapping)
-                }
+                table |= {name: {} for name in plain if name not in table and isinstance(layer[name], Mapping)}
             for name in [name for name in table if fnmatchcase(name, pattern)]:
                 self._set(table, name, layer[pattern], key, origin)
         for name in plain:
@@ -89,8 +82,8 @@ class Layers:
         key = (*parent, name)
         self._origins[key] = origin
         if isinstance(value, Mapping):
-            if not isinstance(table.get(name), dict):
-                table[name] = {}
+            if not isinstance(old := table.get(name), dict):
+                table[name] = {"type": old} if isinstance(old, str) else {}  # A bare name is short for its table.
             self._merge(table[name], value, key, origin)
         elif value is None or (value is False and isinstance(table.get(name), dict)):
             table.pop(name, None)

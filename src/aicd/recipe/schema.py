@@ -14,7 +14,7 @@ FORMAT = 1
 
 
 def _default(kind: str, name: str) -> Any:
-    return attrs.field(factory=lambda: registry.find(kind, name)())
+    return attrs.field(factory=lambda: registry.find(kind, name)(), metadata={"type": name})
 
 
 @attrs.frozen(kw_only=True)
@@ -107,9 +107,7 @@ class Recipe:
     def voters_that_saw(self, split: str) -> list[str]:
         phases = {voter: voter.split(".") for voter in self.voters}
         return [
-            voter
-            for voter, (member, phase, _) in phases.items()
-            if split in self.members[member].splits_seen(phase)
+            voter for voter, (member, phase, _) in phases.items() if split in self.members[member].splits_seen(phase)
         ]
 
 

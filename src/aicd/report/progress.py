@@ -36,9 +36,7 @@ def showing_progress() -> Iterator[None]:
         TimeElapsedColumn(),
         TimeRemainingColumn(),
     )
-    bars = Progress(
-        *columns, console=console, transient=True, redirect_stdout=False, disable=not console.is_terminal
-    )
+    bars = Progress(*columns, console=console, transient=True, redirect_stdout=False, disable=not console.is_terminal)
     with bars if console.is_terminal else nullcontext(), listening(_Terminal(bars)):
         yield
 
@@ -59,10 +57,7 @@ class _Terminal:
         # A log file can't show a bar, so it gets a line now and then.
         if self.bars.disable and task.done and now - self.last_line > _SECONDS_BETWEEN_LOG_LINES:
             left = task.total and timedelta(seconds=round((now - started) * (task.total / task.done - 1)))
-            self._say(
-                f"{task.description}: {task.done:,}"
-                + (f" of {task.total:,}, {left} left" if task.total else "")
-            )
+            self._say(f"{task.description}: {task.done:,}" + (f" of {task.total:,}, {left} left" if task.total else ""))
 
     @hookimpl
     def aicd_task_finished(self, task: Task) -> None:
@@ -78,9 +73,7 @@ class _Terminal:
         facts += [f"loss {figure(epoch['loss'])}"] if epoch["loss"] is not None else []
         facts += [f"tune macro-F1 {figure(epoch['tune']['macro_f1'])}"] if "tune" in epoch else []
         facts += [
-            f"{key} {value}"
-            for fitted in epoch.get("postprocessors", {}).values()
-            for key, value in fitted.items()
+            f"{key} {value}" for fitted in epoch.get("postprocessors", {}).values() for key, value in fitted.items()
         ]
         self._say(f"{epoch['member']}.{epoch['phase']}, epoch {epoch['epoch']}: {', '.join(facts)}")
 

@@ -17,9 +17,7 @@ def write_run_page(path: Path, metrics: Mapping[str, Any], recipe: str) -> None:
             "Loss on tune rows": [epoch.get("tune", {}).get("log_loss") for epoch in epochs],
             "Macro-F1 on tune rows": [epoch.get("tune", {}).get("macro_f1") for epoch in epochs],
         }
-        curves[member] = [
-            _curve(title, epochs, values) for title, values in series.items() if set(values) != {None}
-        ]
+        curves[member] = [_curve(title, epochs, values) for title, values in series.items() if set(values) != {None}]
     write_page(path, "run.html", run=metrics, curves=curves, recipe=recipe)
 
 

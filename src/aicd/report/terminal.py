@@ -41,12 +41,9 @@ def print_scores(scores: Mapping[str, Any], *, slices: bool = False) -> None:
     )
     for column, values in scores["slices"].items() if slices else ():
         rows = [
-            [name, figure(it["macro_f1"]), figure(it["accuracy"]), f"{it['rows']:,}"]
-            for name, it in values.items()
+            [name, figure(it["macro_f1"]), figure(it["accuracy"]), f"{it['rows']:,}"] for name, it in values.items()
         ]
-        more = (
-            [[f"({len(rows) - _MAX_SLICES} more in --json)", "", "", ""]] if len(rows) > _MAX_SLICES else []
-        )
+        more = [[f"({len(rows) - _MAX_SLICES} more in --json)", "", "", ""]] if len(rows) > _MAX_SLICES else []
         print_table([column, "macro-F1", "accuracy", "rows"], rows[:_MAX_SLICES] + more)
     say(
         f"macro-F1 {figure(scores['macro_f1'])}, accuracy {figure(scores['accuracy'])}, on {scores['rows']:,} rows",
@@ -57,17 +54,13 @@ def print_scores(scores: Mapping[str, Any], *, slices: bool = False) -> None:
 def print_run(metrics: Mapping[str, Any], folder: Path) -> None:
     if len(metrics["voters"]) > 1:
         everyone = metrics["voters"] | {"ensemble": metrics}
-        print_table(
-            ["checkpoint", "macro-F1"], [[name, figure(it["macro_f1"])] for name, it in everyone.items()]
-        )
+        print_table(["checkpoint", "macro-F1"], [[name, figure(it["macro_f1"])] for name, it in everyone.items()])
     if metrics["rows"]:
         print_scores(metrics)
         say("No weight or threshold was fitted on those rows.")
     else:
         tuned = [epoch for epoch in metrics["history"] if "tune" in epoch]
-        rows = [
-            [f"{it['member']}.{it['phase']}", it["epoch"], figure(it["tune"]["macro_f1"])] for it in tuned
-        ]
+        rows = [[f"{it['member']}.{it['phase']}", it["epoch"], figure(it["tune"]["macro_f1"])] for it in tuned]
         print_table(["phase", "epoch", "macro-F1 on the rows that were tuned on"], rows)
     if metrics["notice"]:
         say(metrics["notice"], "yellow")

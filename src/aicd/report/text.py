@@ -5,9 +5,7 @@ def printable(text: str, *, lines: bool = False) -> str:
     """Spell out control characters, which a terminal would obey."""
     if text.isprintable():
         return text
-    return "".join(
-        char if char.isprintable() or (lines and char == "\n") else ascii(char)[1:-1] for char in text
-    )
+    return "".join(char if char.isprintable() or (lines and char == "\n") else ascii(char)[1:-1] for char in text)
 
 
 def figure(value: float | None) -> str:

@@ -27,9 +27,7 @@ class Members:
     history: list[dict[str, Any]]
 
 
-def train(
-    recipe: Recipe, roles: Roles, folder: Path, name: str = ""
-) -> tuple[Detector, list[dict[str, Any]]]:
+def train(recipe: Recipe, roles: Roles, folder: Path, name: str = "") -> tuple[Detector, list[dict[str, Any]]]:
     """A detector, whose checkpoints lie in `folder`, and the record of each epoch. It never reads `report`."""
     _require_rows(recipe, roles)
     members = _train_members(recipe, roles, folder)
@@ -44,15 +42,11 @@ def train(
     settings.ensemble.fit(rows, votes)
     postprocessors, _ = fit_all(recipe.postprocessors, rows, combine(settings, members.voters, rows, votes))
     seen = np.union1d(roles.train["key"], roles.tune["key"])
-    return Detector(
-        name, attrs.evolve(settings, postprocessors=postprocessors), members.voters, seen
-    ), members.history
+    return Detector(name, attrs.evolve(settings, postprocessors=postprocessors), members.voters, seen), members.history
 
 
 def _learns(recipe: Recipe) -> bool:
-    return recipe.ensemble.learns or any(
-        postprocessor.learns for postprocessor in recipe.postprocessors.values()
-    )
+    return recipe.ensemble.learns or any(postprocessor.learns for postprocessor in recipe.postprocessors.values())
 
 
 def _require_rows(recipe: Recipe, roles: Roles) -> None:
@@ -63,13 +57,9 @@ def _require_rows(recipe: Recipe, roles: Roles) -> None:
     if absent:
         note(f"There are no train rows of: {absent}.", warning=True)
     phases = [phase for member in recipe.members.values() for phase in member.phases.values()]
-    tuned = any(phase.monitor.postprocessors for phase in phases) or (
-        _learns(recipe) and not recipe.ensemble.folds
-    )
+    tuned = any(phase.monitor.postprocessors for phase in phases) or (_learns(recipe) and not recipe.ensemble.folds)
     if tuned and not len(roles.tune):
-        raise InputError(
-            "The recipe fits a threshold or weights, but no tune rows are left. See its `splits`."
-        )
+        raise InputError("The recipe fits a threshold or weights, but no tune rows are left. See its `splits`.")
 
 
 def _train_members(recipe: Recipe, roles: Roles, folder: Path) -> Members:
@@ -81,9 +71,7 @@ def _train_members(recipe: Recipe, roles: Roles, folder: Path) -> Members:
         tune_votes |= training.tune_votes
         history += training.history
         del training  # Its model must go before the next is built.
-    return Members(
-        {voter: Checkpoint(folder / voter, recipe.task) for voter in recipe.voters}, tune_votes, history
-    )
+    return Members({voter: Checkpoint(folder / voter, recipe.task) for voter in recipe.voters}, tune_votes, history)
 
 
 def _unseen_votes(recipe: Recipe, roles: Roles, members: Members) -> tuple[Rows, dict[str, Array]]:

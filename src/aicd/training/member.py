@@ -108,9 +108,7 @@ class MemberTraining:
         self, monitor: Monitor, votes: Array, priors: Array
     ) -> tuple[dict[str, PostProcessor], dict[str, float]]:
         tune = self.splits["tune"]
-        fitted, decisions = fit_all(
-            monitor.postprocessors, tune, Decisions.most_likely(self.classes, votes, priors)
-        )
+        fitted, decisions = fit_all(monitor.postprocessors, tune, Decisions.most_likely(self.classes, votes, priors))
         return fitted, {
             "macro_f1": macro_f1(tune.labels, decisions.labels),
             "accuracy": float(np.mean(tune.labels == decisions.labels)),

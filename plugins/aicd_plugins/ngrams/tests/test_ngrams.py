@@ -1,0 +1,50 @@
+import numpy as np
+import pytest
+
+from aicd import Rows
+from aicd_plugins.ngrams import encoder as module
+from aicd_plugins.ngrams.encoder import HashedNgrams
+
+CODE = 'def f(maxCount):\n    # Add one.\n    if maxCount:\n        return "é" + maxCount  # done\n'
+NONE = dict.fromkeys(("tokens", "shapes", "comments", "words"), 0)
+
+
+def columns(code, language="python", **settings):
+    return set(HashedNgrams(**settings).encode(Rows({"code": [code], "language": [language]})).indices.tolist())
+
+
+@pytest.mark.parametrize(
+    "variant",
+    [CODE.replace("    ", "\t"), CODE.replace("\n", "\r\n"), "\ufeff" + CODE, CODE.rstrip(), CODE + "\n\n"],
+)
+def test_layout_counts_only_when_asked(variant):
+    assert columns(variant, characters=4) == columns(CODE, characters=4)
+    assert columns(variant, characters=4, keep_layout=True) != columns(CODE, characters=4, keep_layout=True)
+
+
+def test_each_view_sees_its_own_side_of_the_code():
+    assert len(columns("a = b + a", **NONE | {"tokens": 2})) == 5 + 5
+    assert columns("abc = 1 # x", **NONE | {"shapes": 3}) == columns("xyz = 2 # y z", **NONE | {"shapes": 3})
+    assert columns("abc = 1", **NONE | {"shapes": 3}) != columns("abc=1", **NONE | {"shapes": 3})
+    assert columns("maxRowCount", **NONE | {"words": 2}) == columns("max_row_count", **NONE | {"words": 2})
+    assert columns("a # note", **NONE | {"comments": 2}) == columns("b + c # note", **NONE | {"comments": 2})
+    assert not columns("a // b + '# text'", **NONE | {"comments": 2})
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_a_row_does_not_depend_on_its_batch(seed, monkeypatch):
+    rng = np.random.default_rng(seed)
+    code = ["".join(rng.choice(list("aB_1 \n\t#/*\"'é\0\ud800"), size=rng.integers(0, 40))) for _ in range(40)]
+    encoder, rows = HashedNgrams(characters=3, bits=12), Rows({"code": code})
+    monkeypatch.setattr(module, "_BYTES_AT_ONCE", 200)
+    alone = np.vstack([encoder.encode(row).toarray() for row in rows.batches(1)])
+    np.testing.assert_allclose(encoder.encode(rows).toarray(), alone, rtol=1e-6)
+
+
+def test_an_ngram_of_one_group_is_dropped_however_often_it_occurs(tmp_path):
+    code = ["common private"] * 2500 + ["common"]
+    encoder, reloaded = HashedNgrams(**NONE | {"words": 1}), HashedNgrams(**NONE | {"words": 1})
+    encoder.fit(Rows({"code": code, "group": ["a"] * 2500 + ["b"]}))
+    encoder.save(tmp_path)
+    reloaded.load(tmp_path)
+    assert reloaded.encode(Rows({"code": ["common", "private"]})).sum(axis=1).tolist() == [1, 0]

@@ -1,0 +1,56 @@
+import json
+import shutil
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+import aicd
+
+
+@pytest.fixture
+def folder(ngram_run):
+    return shutil.copytree(ngram_run.folder / "detector", Path("detector"))
+
+
+def edit_manifest(folder, **changes):
+    path = folder / "detector.json"
+    path.write_text(json.dumps(json.loads(path.read_text()) | changes))
+
+
+def test_any_text_gets_probabilities(folder):
+    detector = aicd.load(folder)
+    probabilities = detector.predict_proba(["", "\0", "\ud800", "漢" * 9999], ["Python", None, "C++", "cobol"])
+    np.testing.assert_allclose(probabilities.sum(axis=1), np.ones(4))
+    assert detector.predict_proba([]).shape == (0, 2)
+
+
+@pytest.mark.parametrize(("code", "languages"), [("one text", None), ([None], None), (["a", "b"], ["c"])])
+def test_a_wrong_call_is_refused(folder, code, languages):
+    with pytest.raises(aicd.InputError):
+        aicd.load(folder).predict_proba(code, languages)
+
+
+def test_a_damaged_detector_is_refused_by_name(folder):
+    next(folder.glob("voters/*/head/state.npz")).write_bytes(b"cut short")
+    with pytest.raises(aicd.InputError, match=r"damaged: voters/.*/head/state\.npz is changed"):
+        aicd.load(folder)
+
+
+@pytest.mark.parametrize(
+    ("changes", "message"),
+    [
+        ({"format": 2}, "format 2.*Upgrade"),
+        ({"plugins": {"aicd.encoders:theirs": "their-package"}}, "encoder 'theirs'. Install their-package"),
+        ({"files": 3}, "damaged"),
+    ],
+)
+def test_a_detector_that_cannot_open_says_why(folder, changes, message):
+    edit_manifest(folder, **changes)
+    with pytest.raises(aicd.InputError, match=message):
+        aicd.load(folder)
+
+
+def test_scores_assume_equal_priors():
+    decisions = aicd.Decisions.most_likely(aicd.Classes(), np.array([[0.9, 0.1], [0.5, 0.5]]), np.array([0.9, 0.1]))
+    assert decisions.scores.tolist() == pytest.approx([0.5, 0.9])
