@@ -86,7 +86,8 @@ def test_every_mistake_names_its_file_its_key_and_the_nearest_name():
         line.split(" Valid")[0] for line in mistakes("malto_subtask_c", "mine.toml", settings=["sed=1"]).splitlines()
     ] == [
         "mine.toml: members.codet5.head.type: unknown head 'meanmax'. Did you mean 'mean_max'?",
-        "mine.toml: members.codet5.optimizer.learning_rte: unknown setting 'learning_rte'. Did you mean 'learning_rate'?",
+        "mine.toml: members.codet5.optimizer.learning_rte: unknown setting 'learning_rte'. "
+        "Did you mean 'learning_rate'?",
         "--set: sed: unknown setting 'sed'. Did you mean 'seed'?",
     ]
 

@@ -5,7 +5,8 @@ from .component import non_negative as non_negative
 from .component import positive as positive
 from .component import transient as transient
 from .data.decoding import decode_source as decode_source
-from .data.encodings import text_encoding as text_encoding
+from .data.decoding import text_encoding as text_encoding
+from .data.eligibility import skip_reason as skip_reason
 from .data.examples import Examples as Examples
 from .data.examples import Features as Features
 from .data.exclusions import exclusion_reason as exclusion_reason
@@ -24,7 +25,11 @@ from .data.rows import Array as Array
 from .data.rows import Classes as Classes
 from .data.rows import Rows as Rows
 from .data.rows import positions_by_cell as positions_by_cell
+from .decisions import LIKELY_HUMAN as LIKELY_HUMAN
+from .decisions import LIKELY_MACHINE as LIKELY_MACHINE
+from .decisions import UNCERTAIN as UNCERTAIN
 from .decisions import Decisions as Decisions
+from .decisions import Evidence as Evidence
 from .detector import Detector as Detector
 from .detector import load as load
 from .errors import InputError as InputError

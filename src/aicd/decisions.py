@@ -7,6 +7,8 @@ import numpy as np
 
 from aicd.data.rows import Array, Classes
 
+LIKELY_HUMAN, LIKELY_MACHINE, UNCERTAIN, SKIPPED = "likely-human", "likely-machine", "uncertain", "skipped"
+
 
 @attrs.frozen(eq=False)
 class Decisions:
@@ -16,6 +18,10 @@ class Decisions:
     probabilities: Array
     labels: Array
     priors: Array
+    verdicts: Array | None = None
+    """`likely-human`, `likely-machine` or `uncertain`, if a post-processor has calibrated thresholds."""
+    human_tails: Array | None = None
+    """With verdicts: the share of held-out human code, like each row, that scored at least as high."""
 
     @classmethod
     def most_likely(cls, classes: Classes, probabilities: Array, priors: Array | None = None) -> Decisions:
@@ -29,3 +35,12 @@ class Decisions:
         prior = np.clip(self.priors[self.classes.human_id], 1e-9, 1 - 1e-9)
         other = (1 - human) / (1 - prior)
         return np.asarray(other / (other + human / prior))
+
+
+@attrs.frozen
+class Evidence:
+    """One thing that moved a score. `weight` is in log-odds: above 0 for machine, below 0 for human."""
+
+    text: str
+    weight: float
+    line: int | None = None

@@ -14,7 +14,7 @@ from aicd import registry
 from aicd.data.identity import keys_of
 from aicd.data.languages import language_name
 from aicd.data.rows import Array, Classes, Rows
-from aicd.decisions import Decisions
+from aicd.decisions import Decisions, Evidence
 from aicd.errors import InputError, unknown
 from aicd.files import read_json, replacing, write_json
 from aicd.interfaces import Ensembler, PostProcessor
@@ -32,12 +32,23 @@ _SEEN = "seen.npy"
 
 
 @attrs.frozen(kw_only=True)
+class Measured:
+    """How often the run's report rows, which nothing was fitted on, were called `likely-machine`."""
+
+    human_rows: int
+    false_positive_rate: float
+    other_rows: int
+    recall: float
+
+
+@attrs.frozen(kw_only=True)
 class Settings:
     notice: str = ""
     classes: Classes
     voters: tuple[str, ...]
     ensemble: Ensembler
     postprocessors: dict[str, PostProcessor]
+    measured: Measured | None = None
 
 
 class Detector:
@@ -58,6 +69,12 @@ class Detector:
         """The class names, in the order of the labels and of the probabilities' columns."""
         return self.task.names
 
+    @property
+    def false_positive_limit(self) -> float | None:
+        """The share of human code that `likely-machine` is calibrated to stay within. None if it isn't calibrated."""
+        limits = [it.false_positive_limit for it in self.settings.postprocessors.values()]
+        return limits[-1] if limits else None
+
     def predict_proba(self, code: Iterable[str], languages: Iterable[str | None] | None = None) -> Array:
         """Rows x classes."""
         return self.decide(self._rows(code, languages)).probabilities
@@ -69,9 +86,7 @@ class Detector:
     def decide(self, rows: Rows) -> Decisions:
         """Decisions on rows that have a `code` column, and perhaps a `language`."""
         rows = self.inputs(rows)
-        return self.decide_from_votes(
-            rows, {name: voter.model.predict_proba(rows) for name, voter in self.voters.items()}
-        )
+        return self.decide_from_votes(rows, self._votes(rows))
 
     def inputs(self, rows: Rows) -> Rows:
         """All that a decision may depend on: no label, and no metadata that new code would lack."""
@@ -79,6 +94,24 @@ class Detector:
 
     def decide_from_votes(self, rows: Rows, votes: Mapping[str, Array]) -> Decisions:
         return apply_all(self.settings.postprocessors, rows, combine(self.settings, self.voters, rows, votes))
+
+    def explain(self, code: str, language: str | None = None, limit: int = 5) -> list[Evidence]:
+        """The strongest evidence for machine, then that for human. Voters that can't explain add none."""
+        row = self.inputs(self._rows([code], [language]))
+        influence = self.settings.ensemble.influence(row, self._votes(row))
+        merged: dict[str, Evidence] = {}
+        for name, voter in self.voters.items():
+            for it in voter.model.explain(row, 2 * limit):
+                earlier = merged[it.text].weight if it.text in merged else 0.0
+                merged[it.text] = attrs.evolve(it, weight=earlier + it.weight * influence[name])
+        sign = -1 if any(it.reverses for it in self.settings.postprocessors.values()) else 1
+        ranked = sorted(
+            (attrs.evolve(it, weight=sign * it.weight) for it in merged.values()), key=lambda it: -abs(it.weight)
+        )
+        return [it for it in ranked if it.weight > 0][:limit] + [it for it in ranked if it.weight < 0][:limit]
+
+    def _votes(self, rows: Rows) -> dict[str, Array]:
+        return {name: voter.model.predict_proba(rows) for name, voter in self.voters.items()}
 
     def has_seen(self, rows: Rows) -> Array:
         """Which of these rows a weight or a threshold was fitted on."""

@@ -67,6 +67,10 @@ class FeatureEncoder(Encoder):
     def encode(self, rows: Rows) -> Features:
         """Rows x features. A row's features must not depend on the other rows."""
 
+    def describe(self, row: Rows, columns: Sequence[int]) -> Sequence[tuple[str, int | None]] | None:
+        """For one row, these features in plain words, each with a line that shows it. Optional."""
+        return None
+
 
 @attrs.define(kw_only=True, slots=False)
 class TokenEncoder(Encoder):
@@ -105,6 +109,10 @@ class FittedHead(Head):
     @abstractmethod
     def predict_proba(self, features: Features) -> Array:
         """Rows x classes, with a column for every class of the task."""
+
+    def contributions(self, features: Features, human_id: int) -> tuple[Array, Array] | None:
+        """For one row, the columns that count, and what each adds to the log-odds against human. Optional."""
+        return None
 
 
 @attrs.define(kw_only=True, slots=False)
@@ -199,6 +207,10 @@ class Ensembler(Component, ABC):
     def combine(self, rows: Rows, votes: Mapping[str, Array]) -> Array:
         """Rows x classes."""
 
+    def influence(self, row: Rows, votes: Mapping[str, Array]) -> Mapping[str, float]:
+        """For one row, how much a change in each voter's log-odds moves the ensemble's."""
+        return dict.fromkeys(votes, 1 / len(votes))
+
     def priors(self, voters: Mapping[str, Array]) -> Array:
         """The class shares that `combine` assumes, given those that each voter trained on."""
         return np.asarray(np.mean(list(voters.values()), axis=0))
@@ -218,6 +230,16 @@ class PostProcessor(Component, ABC):
     def learns(self) -> bool:
         """Whether `fit` reads labels. If so, it is refused rows that a voter trained on."""
         return True
+
+    @property
+    def reverses(self) -> bool:
+        """Whether it swaps human and machine, so that evidence for one becomes evidence for the other."""
+        return False
+
+    @property
+    def false_positive_limit(self) -> float | None:
+        """If it gives verdicts, the share of human code that `likely-machine` stays within."""
+        return None
 
     def fit(self, rows: Rows, decisions: Decisions) -> None:
         """Learn from decisions on rows that no voter trained on."""

@@ -44,18 +44,14 @@ def machine_files(repository: Repository, entry: Entry) -> Iterator[Candidate]:
     """The first text at each path, on any ref, if an agent signed its commit."""
     for commit, files in _first_texts(repository.additions(), entry):
         if agent := signing_agent(commit.author, commit.message):
-            yield from (
-                Candidate(path, blob, commit.id, agent, commit.parent) for path, blob in files.items()
-            )
+            yield from (Candidate(path, blob, commit.id, agent, commit.parent) for path, blob in files.items())
 
 
 def recent_files(repository: Repository, entry: Entry) -> Iterator[Candidate]:
     """The first text of each recent file. Other refs don't count: they hold what the project turned down."""
     for commit, files in _first_texts(repository.additions(entry.tip), entry):
         if commit.authored >= _start_of(RECENT_FROM) and not hints_at_model(commit.author, commit.message):
-            yield from (
-                Candidate(path, blob, commit.id, HUMAN, commit.parent) for path, blob in files.items()
-            )
+            yield from (Candidate(path, blob, commit.id, HUMAN, commit.parent) for path, blob in files.items())
 
 
 def dataset_files(repository: Repository, entry: Entry) -> Iterator[Candidate]:
@@ -79,11 +75,7 @@ def _first_texts(commits: list[Commit], entry: Entry) -> Iterator[tuple[Commit, 
             continue
         files = {path: blob for path, blob in commit.added.items() if path not in seen}
         seen.update(files)
-        if (
-            files
-            and len(commit.added) <= MAX_FILES_ADDED
-            and not _REUSE.search(commit.message.partition("\n")[0])
-        ):
+        if files and len(commit.added) <= MAX_FILES_ADDED and not _REUSE.search(commit.message.partition("\n")[0]):
             yield commit, files
 
 

@@ -55,9 +55,7 @@ def read_list(path: Path) -> list[Entry]:
         raise InputError(f"{path} needs a `repository` column and at least one row.")
     entries = []
     for number, record in enumerate(records, start=2):
-        cells = {
-            name: cell for name in attrs.fields_dict(Entry) if (cell := (record.get(name) or "").strip())
-        }
+        cells = {name: cell for name in attrs.fields_dict(Entry) if (cell := (record.get(name) or "").strip())}
         entry = Entry(**{"repository": ""} | cells)
         if problem := "it has more cells than the header." if None in record else _problem(entry):
             raise InputError(f"{path}, row {number}: {problem}")

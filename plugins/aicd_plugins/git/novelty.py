@@ -45,9 +45,7 @@ class Novelty:
         if commit not in self._lines_of_commit:
             files = self._repository.files(commit).items()
             self._lines_of_commit[commit] = [
-                self._lines(blob)
-                for path, blob in files
-                if blob in self._lines_of_blob or language_of_path(path)
+                self._lines(blob) for path, blob in files if blob in self._lines_of_blob or language_of_path(path)
             ]
         return self._lines_of_commit[commit]
 
@@ -58,8 +56,6 @@ class Novelty:
             header = _HEADER_COMMENT.match(data)
             lines = map(bytes.strip, data[header.end() if header else 0 :].splitlines())
             self._lines_of_blob[blob] = frozenset(
-                hash(line)
-                for line in lines
-                if len(line) >= _SHORTEST_TELLING_LINE and not line.startswith(_IMPORT)
+                hash(line) for line in lines if len(line) >= _SHORTEST_TELLING_LINE and not line.startswith(_IMPORT)
             )
         return self._lines_of_blob[blob]

@@ -46,9 +46,7 @@ class Repository:
             raise InputError(f"There is no git repository at {folder}.")
         self.folder = folder.resolve()
         # With no protocol allowed, a partial clone can't fetch through a command of its own choice.
-        self._environment = _environment(
-            GIT_CEILING_DIRECTORIES=str(self.folder.parent), GIT_ALLOW_PROTOCOL=""
-        )
+        self._environment = _environment(GIT_CEILING_DIRECTORIES=str(self.folder.parent), GIT_ALLOW_PROTOCOL="")
         if self._output("rev-parse", "--is-shallow-repository").strip() == "true":
             raise InputError(f"{folder} is a shallow clone. Get its history with `git fetch --unshallow`.")
 
@@ -74,9 +72,7 @@ class Repository:
 
     def blob(self, name: str) -> bytes | None:
         """A blob's bytes, or None if the clone lacks it."""
-        requests, replies = cast(
-            tuple[IO[bytes], IO[bytes]], (self._blob_reader.stdin, self._blob_reader.stdout)
-        )
+        requests, replies = cast(tuple[IO[bytes], IO[bytes]], (self._blob_reader.stdin, self._blob_reader.stdout))
         requests.write(f"{name}\n".encode())
         requests.flush()
         header = replies.readline().split()

@@ -25,9 +25,7 @@ _ACCOUNTS = {
     "lovable": r"gpt-engineer-app\[bot\]|lovable-dev\[bot\]",
 }
 _CO_AUTHOR = re.compile(r"^[ \t]*co-authored-by:[ \t]*(.+)", re.MULTILINE)
-_FOOTER = re.compile(
-    r"^\W*generated (?:with|by) \[?(claude|codex|cursor|devin|opencode|crush|gemini)\b", re.MULTILINE
-)
+_FOOTER = re.compile(r"^\W*generated (?:with|by) \[?(claude|codex|cursor|devin|opencode|crush|gemini)\b", re.MULTILINE)
 _SQUASHED_ITEM = re.compile(r"\n\n\* ")
 _MENTION = (
     r"\b(?:claude|copilot|chatgpt|gpt-?\d\w*|gemini|codex|deepseek|llm|(?:assisted|generated)-by"

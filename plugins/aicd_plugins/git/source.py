@@ -77,11 +77,7 @@ class GitSource(Source):
             note(f"Cloning {entry.repository} into {folder}.")
             clone(f"{self.url_base.rstrip('/')}/{entry.repository}", folder)
         with closing(Repository(folder)) as repository:
-            return [
-                _record(entry, side, file)
-                for side in entry.sides
-                for file in self._files(repository, entry, side)
-            ]
+            return [_record(entry, side, file) for side in entry.sides for file in self._files(repository, entry, side)]
 
     def _files(self, repository: Repository, entry: Entry, side: str) -> Iterator[File]:
         if entry.dataset:

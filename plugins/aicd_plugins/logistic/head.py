@@ -15,11 +15,13 @@ class LogisticRegression(FittedHead):
 
     coefficients: Array = learned()
     intercepts: Array = learned()
+    means: Array = learned()
 
     def fit(self, examples: Examples, rng: np.random.Generator) -> None:
         from scipy.optimize import minimize
 
         shift, scale = _standardizer(examples)
+        self.means = shift
         used = np.flatnonzero(scale)
         # Two classes need one column of weights, as the first class's logit can stay at 0.
         columns = examples.class_count if examples.class_count > 2 else 1
@@ -64,6 +66,17 @@ class LogisticRegression(FittedHead):
 
     def predict_proba(self, features: Features) -> Array:
         return np.asarray(np.exp(self._log_probabilities(features)))
+
+    def contributions(self, features: Features, human_id: int) -> tuple[Array, Array]:
+        if isinstance(features, np.ndarray):
+            columns, values = np.arange(features.shape[1]), features[0] - self.means
+        else:
+            columns, values = features.indices, features.data
+        table = self.coefficients[columns]
+        table = np.hstack([np.zeros_like(table), table]) if table.shape[1] == 1 else table
+        logits = self._log_probabilities(features)[0]
+        logits[human_id] = -np.inf
+        return columns, values * (table[:, logits.argmax()] - table[:, human_id])
 
     def _log_probabilities(self, features: Features) -> Array:
         logits = np.asarray(features @ self.coefficients + self.intercepts, dtype=np.float64)

@@ -1,7 +1,7 @@
 """The `hashed_ngrams` encoder."""
 
 import zlib
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Literal, get_args
 
 import attrs
@@ -22,6 +22,13 @@ from aicd_plugins.ngrams.streams import Stream, Text, mix
 
 View = Literal["tokens", "shapes", "comments", "words", "characters"]
 
+_VIEW_WORDS = {
+    "tokens": "the code",
+    "shapes": "spacing and naming as in",
+    "comments": "a comment with",
+    "words": "a name with",
+    "characters": "the text",
+}
 # Arrays of about this many bytes stay in the processor's cache, and bound the memory that a batch takes.
 _BYTES_AT_ONCE = 200_000
 
@@ -80,6 +87,17 @@ class HashedNgrams(FeatureEncoder):
         pointers = np.searchsorted(positions, np.arange(len(rows) + 1)).astype(np.int32)
         return csr_array((values, columns, pointers), shape=(len(rows), self.width))
 
+    def describe(self, row: Rows, columns: Sequence[int]) -> Sequence[tuple[str, int | None]]:
+        text, found = Text(row, self.keep_layout), {}
+        # The neutral layout drops the blank lines at the top, and no others.
+        code = row.code[0]
+        first_line = 1 if self.keep_layout else len((code[: len(code) - len(code.lstrip())] + ".").splitlines())
+        for view, stream, size, firsts, hashed in self._ngrams(text):
+            for at in np.flatnonzero(np.isin(hashed, columns))[::-1]:
+                start, end = stream.starts[firsts[at]], stream.ends[firsts[at] + size - 1]
+                found[int(hashed[at])] = view, start, end
+        return [_in_words(text, *found[column], first_line) for column in columns]
+
     @property
     def _views(self) -> list[View]:
         return [view for view in get_args(View) if getattr(self, view)]
@@ -118,6 +136,13 @@ class HashedNgrams(FeatureEncoder):
                     np.flatnonzero(whole),
                     hashes[whole] >> (32 - self.bits) | number << self.bits,
                 )
+
+
+def _in_words(text: Text, view: View, start: int, end: int, first_line: int) -> tuple[str, int]:
+    first, *rest = text.data[start:end].decode(errors="replace").split("\n")
+    # The symbols of a comment's n-gram can lie in two comments, with code between.
+    shown = "\u21b5".join(line if len(line) <= 40 else f"{line[:39]}\u2026" for line in [first, *rest][:4])
+    return f"{_VIEW_WORDS[view]} \u201c{shown}\u201d", first_line + text.data.count(b"\n", 0, start)
 
 
 def _distinct(values: Array) -> Array:

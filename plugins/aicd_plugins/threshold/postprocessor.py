@@ -39,6 +39,10 @@ class Threshold(PostProcessor):
     def learns(self) -> bool:
         return self.fixed is None or self.flip == "auto"
 
+    @property
+    def reverses(self) -> bool:
+        return self.flipped
+
     def check(self, classes: Classes) -> None:
         if self.flip != "never" and len(classes) != 2:
             raise SettingError("flip", f"needs two classes, and the recipe has {len(classes)}.")

@@ -58,6 +58,9 @@ class SoftVote(Ensembler):
     def combine(self, rows: Rows, votes: Mapping[str, Array]) -> Array:
         return np.asarray(sum(share * votes[name] for name, share in zip(self.names, self.shares, strict=True)))
 
+    def influence(self, row: Rows, votes: Mapping[str, Array]) -> Mapping[str, float]:
+        return dict(zip(self.names.tolist(), self.shares.tolist(), strict=True))
+
     def priors(self, voters: Mapping[str, Array]) -> Array:
         return self.combine(Rows({}), voters)
 

@@ -8,6 +8,7 @@ import numpy as np
 
 from aicd.component import Component
 from aicd.data.rows import Array, Rows
+from aicd.decisions import Evidence
 from aicd.errors import InputError
 from aicd.interfaces import Chunker, Encoder, Head, TokenEncoder
 from aicd.registry import NEURAL_ADVICE, NEURAL_MODULES
@@ -41,6 +42,10 @@ class Model(ABC):
             return self.score(rows)
         chunks = self.parts.chunker.split(rows, self.parts.encoder)
         return self.parts.chunker.pool(chunks, self.score(chunks))
+
+    def explain(self, row: Rows, limit: int) -> list[Evidence]:
+        """Up to `limit` of the strongest pieces of evidence on each side, if the parts can name them."""
+        return []
 
     def as_examples(self, rows: Rows) -> Rows:
         """What to train on for these rows. A row's chunks share its weight."""

@@ -7,6 +7,7 @@ import numpy as np
 
 from aicd.data.examples import Examples
 from aicd.data.rows import Array, Rows
+from aicd.decisions import Evidence
 from aicd.interfaces import FeatureEncoder, FittedHead
 from aicd.models.base import Model, Parts
 from aicd.parallel import map_batches
@@ -29,3 +30,16 @@ class FittedModel(Model):
         encoder = self.encoder
         blocks = map_batches(encoder.encode, rows, "Scoring", parallel=encoder.parallel)
         return np.vstack([self.head.predict_proba(block) for block in blocks]).astype(np.float64)
+
+    def explain(self, row: Rows, limit: int) -> list[Evidence]:
+        # A pooled score is no sum of one row's features.
+        found = None if self.parts.chunker else self.head.contributions(self.encoder.encode(row), row.classes.human_id)
+        if found is None:
+            return []
+        columns, weights = found
+        order = np.argsort(weights, kind="stable")
+        strongest = np.union1d(order[:limit], order[-limit:])
+        described = self.encoder.describe(row, columns[strongest].tolist()) or ()
+        return [
+            Evidence(text, float(weights[at]), line) for at, (text, line) in zip(strongest, described, strict=False)
+        ]

@@ -89,9 +89,7 @@ def test_a_shared_licence_header_is_no_copy(repository):
 
 def test_a_new_file_under_an_old_licence_is_borrowed(repository):
     licence = "/* Copyright {} Others\n * Permission is hereby granted */\n"
-    repository.agent_commit(
-        {f"{year}.c": licence.format(year) + repository.code(year + 1000) for year in (2014, 2025)}
-    )
+    repository.agent_commit({f"{year}.c": licence.format(year) + repository.code(year + 1000) for year in (2014, 2025)})
     assert column(repository) == {"2025.c": "machine"}
 
 
@@ -116,9 +114,7 @@ def test_credits_are_taken_out(repository):
 
 
 def test_a_header_is_c_or_cpp_by_its_content(repository):
-    repository.commit(
-        {"a.h": repository.code("a"), "b.h": "namespace b {}\n" + repository.code("b")}, day=OLD
-    )
+    repository.commit({"a.h": repository.code("a"), "b.h": "namespace b {}\n" + repository.code("b")}, day=OLD)
     assert column(repository, "language") == {"a.h": "c", "b.h": "cpp"}
 
 

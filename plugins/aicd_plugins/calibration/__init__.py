@@ -1,0 +1,1 @@
+"""Probabilities that mean what they say, and verdicts with a known false-positive rate."""

@@ -1,0 +1,15 @@
+"""Which code gets a verdict."""
+
+from aicd.data.languages import LANGUAGES
+
+MIN_LINES = 10
+
+
+def skip_reason(code: str, language: str | None) -> str | None:
+    """Why this code is not judged, or None if it is. An empty `language` is one to be guessed."""
+    if language is None or (language and language not in LANGUAGES):
+        return "not in a supported language"
+    lines = sum(1 for line in code.removeprefix("\ufeff").splitlines() if line.strip())
+    if not lines:
+        return "empty"
+    return f"too short to judge: {lines} of the {MIN_LINES} lines needed" if lines < MIN_LINES else None
