@@ -27,9 +27,7 @@ def test_guess_survives_crlf_and_a_byte_order_mark(language, code):
 
 
 def test_comments_and_strings_do_not_sway_the_guess():
-    assert (
-        guess_language('/* def f(): x: number */\nconst a = "<?php fn main() std::cout";\n') == "javascript"
-    )
+    assert guess_language('/* def f(): x: number */\nconst a = "<?php fn main() std::cout";\n') == "javascript"
 
 
 @pytest.mark.parametrize("code", ["", "\0", "\ud800", '"' * 50_000, "/*" * 50_000], ids=range(5))

@@ -13,7 +13,7 @@ from .broken import lexical_tokens
 from .dialects import Dialect
 from .in_place import edit_in_place
 from .layout import lay_out
-from .numbering import numbered, roles_of_names
+from .numbering import Role, numbered, roles_of_names
 from .plausible import plausible
 from .tokens import Token
 from .tree_reader import TreeReader
@@ -39,24 +39,21 @@ class Canonicalizer:
                 return (mark + source).decode(errors="surrogatepass")
         if self.normalize_layout:
             source = source.replace(b"\r\n", b"\n").replace(b"\r", b"\n").removesuffix(b"\n") + b"\n"
-        tree = parse(source, self.dialect.language)
-        result = self._from_tree(source, tree) if _is_sound(source, tree) else self._from_broken(source)
+        tokens = self._sound_tokens(source, parse(source, self.dialect.language), self.strip_comments)
+        result = self._from_broken(source) if tokens is None else self._from_tree(source, tokens)
         return (mark + result).decode(errors="surrogatepass")
 
     def _disguise(self, source: bytes) -> bytes:
         tree = parse(source, self.dialect.language)
-        if _is_sound(source, tree):
-            tokens = TreeReader(source, tree, self.dialect, find_docstrings=False).read()
-        else:
+        tokens = self._sound_tokens(source, tree, find_docstrings=False)
+        if tokens is None:
             tokens = lexical_tokens(source, self.dialect, find_docstrings=False)
         names = plausible(source, tree, roles_of_names(source, tokens), self.dialect.language)
         return edit_in_place(source, tokens, names, strip_comments=False)
 
-    def _from_tree(self, source: bytes, tree: Tree) -> bytes:
-        tokens = self._read(source, tree)
-        return self._write(
-            source, tokens, numbered(roles_of_names(source, tokens)) if self.names == "numbered" else {}
-        )
+    def _from_tree(self, source: bytes, tokens: list[Token]) -> bytes:
+        names = numbered(roles_of_names(source, tokens)) if self.names == "numbered" else {}
+        return self._write(source, tokens, names)
 
     def _from_broken(self, source: bytes) -> bytes:
         """Make a draft in which every name is a variable, and only then ask Tree-sitter for the roles.
@@ -66,25 +63,26 @@ class Canonicalizer:
         for _ in range(MAX_LEXER_PASSES):
             draft = source
             tokens = lexical_tokens(draft, self.dialect, find_docstrings=self.strip_comments)
-            names = dict.fromkeys(roles_of_names(draft, tokens) if self.names == "numbered" else (), 0)
+            names = dict.fromkeys(roles_of_names(draft, tokens) if self.names == "numbered" else (), Role.VAR)
             source = self._write(draft, tokens, numbered(names))
             if source == draft:
                 break
         tree = parse(draft, self.dialect.language)
-        if _is_sound(draft, tree):
-            return self._from_tree(draft, tree)
-        roles = roles_of_names(draft, self._read(draft, tree)) if self.names == "numbered" else {}
-        final_names = numbered({name: roles.get(name, 0) for name in names})
+        if (sound_tokens := self._sound_tokens(draft, tree, self.strip_comments)) is not None:
+            return self._from_tree(draft, sound_tokens)
+        roles = roles_of_names(draft, TreeReader(draft, tree, self.dialect, find_docstrings=False).read())
+        final_names = numbered({name: roles.get(name, Role.VAR) for name in names})
         return edit_in_place(draft, tokens, final_names, strip_comments=False)
 
-    def _read(self, source: bytes, tree: Tree) -> list[Token]:
-        return TreeReader(source, tree, self.dialect, find_docstrings=self.strip_comments).read()
+    def _sound_tokens(self, source: bytes, tree: Tree, find_docstrings: bool) -> list[Token] | None:
+        """The tree's tokens, unless it has errors, was cut short or misreads the code."""
+        root = tree.root_node
+        if root.has_error or source[root.end_byte :].strip():
+            return None
+        reader = TreeReader(source, tree, self.dialect, find_docstrings=find_docstrings)
+        tokens = reader.read()
+        return None if reader.is_misread else tokens
 
     def _write(self, source: bytes, tokens: list[Token], names: Mapping[bytes, bytes]) -> bytes:
         write = lay_out if self.normalize_layout else edit_in_place
         return write(source, tokens, names, strip_comments=self.strip_comments)
-
-
-def _is_sound(source: bytes, tree: Tree) -> bool:
-    root = tree.root_node
-    return not root.has_error and not source[root.end_byte :].strip()

@@ -120,7 +120,7 @@ _DIALECTS = (
         language="php",
         reserved="this self parent true false null TRUE FALSE NULL isset empty",
         comment=rf"(?://|\#(?!\[))(?:(?!\?>)[^\r\n])*+|{_BLOCK_COMMENT}",
-        string=_long("'") + r"|<<<[ \t]*'(?P<fence>\w+)'.*?(?:\n[ \t]*(?P=fence)\b|\Z)|\?>.*?(?=<\?|\Z)",
+        string=_long("'") + r"|<<<[ \t]*'(?P<fence>\w+)'.*?(?:\n[ \t]*(?P=fence)\b|\Z)|\?>(?:\s*+(?!<\?)\S)*+",
         template=_long('"') + r'|<<<[ \t]*"?(?P<label>\w++).*?(?:\n[ \t]*(?P=label)\b|\Z)',
         hole=r"\\.|\$\{?(\w+(?:->\w+)*)",
         operators=r"<\?(?:php\b|=)|\+\+|--|::|[=!]==|<=>|=>|\?->|(?:\*\*|\?\?)=?|\.=|\#\[",

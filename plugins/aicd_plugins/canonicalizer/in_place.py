@@ -9,17 +9,13 @@ from .tokens import Token
 _REST_OF_LINE = re.compile(rb"[ \t]*(\r?\n|\Z)?")
 
 
-def edit_in_place(
-    source: bytes, tokens: list[Token], names: Mapping[bytes, bytes], *, strip_comments: bool
-) -> bytes:
+def edit_in_place(source: bytes, tokens: list[Token], names: Mapping[bytes, bytes], *, strip_comments: bool) -> bytes:
     edited = bytearray()
     position = 0
     for start, end, form in tokens:
         if form in forms.RENAMED or form is forms.ONLY_DOCSTRING:
             text = source[start:end]
-            edited += source[position:start] + (
-                b"pass" if form is forms.ONLY_DOCSTRING else names.get(text, text)
-            )
+            edited += source[position:start] + (b"pass" if form is forms.ONLY_DOCSTRING else names.get(text, text))
             position = end
         elif form is forms.COMMENT and strip_comments:
             edited += source[position:start]

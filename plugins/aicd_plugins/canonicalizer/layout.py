@@ -15,9 +15,7 @@ _SPECIAL = frozenset({
 _IN_STRING = (forms.STRING_HEAD, forms.STRING_MIDDLE)
 
 
-def lay_out(
-    source: bytes, tokens: list[Token], names: Mapping[bytes, bytes], *, strip_comments: bool
-) -> bytes:
+def lay_out(source: bytes, tokens: list[Token], names: Mapping[bytes, bytes], *, strip_comments: bool) -> bytes:
     parts: list[bytes] = []
     # A comment that is kept waits for the next token, and takes its indentation.
     comments: list[bytes] = []

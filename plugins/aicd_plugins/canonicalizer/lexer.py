@@ -11,13 +11,11 @@ from .tokens import Token
 # No-break spaces, zero-width spaces and byte-order marks come with code copied from web pages.
 ODD_SPACE = r"\xc2\xa0|\xe2\x80[\x80-\x8b\xa8\xa9\xaf]|\xe2\x81\xa0|\xe3\x80\x80|\xef\xbb\xbf"
 _NUMBER = r"\d(?:[eEpP][-+]\d|'\d|\w|\.(?![.A-Za-z_])|\.(?=[eEfF]\b|[eE][-+\d]))*+"
-_DIRECTIVE = re.compile(rb"\#[ \t]*(\w*)")
+_DIRECTIVE = re.compile(rb"\#[ \t]*([\w\x80-\xff]*)")
 _HEADER = re.compile(rb"[ \t]*(<[^<>\r\n]*>)")
 _REGEX = re.compile(rb"/(?:[^/\\\[\r\n]|\\[^\r\n]|\[(?:[^\]\\\r\n]|\\[^\r\n]){0,200}+\]){1,400}+/[a-z]*")
 _BEFORE_REGEX = frozenset(["(", "[", ",", "=", ":", "?", "!", "&&", "||", "=>", "return"])
-_PROSE_DIRECTIVES = frozenset(
-    [b"pragma", b"error", b"warning", b"region", b"endregion", b"nullable", b"line"]
-)
+_PROSE_DIRECTIVES = frozenset([b"pragma", b"error", b"warning", b"region", b"endregion", b"nullable", b"line"])
 _VALUES = frozenset([b"this", b"self", b"super", b"true", b"false", b"null", b"nil", b"_"])
 LINE_END = "<line end>"
 
@@ -76,6 +74,8 @@ class Lexer:
                 if not in_directive and _may_be_unclosed(text):
                     yield position, position, forms.BREAK
                 continue
+            elif text == b"\\" and dialect.language != "php":
+                continue  # A stray backslash that came to end a line would join it to the next.
             elif text == b"#" and starts_line and dialect.has_directives:
                 line = self.directive(start)
                 position = line[-1][1]
@@ -114,15 +114,11 @@ class Lexer:
         head = _DIRECTIVE.match(source, start)
         assert head
         line: list[Token] = [(start, start, forms.BREAK), (start, head.end(), forms.DIRECTIVE)]
-        if head[1] in (b"include", b"include_next", b"import") and (
-            header := _HEADER.match(source, head.end())
-        ):
+        if head[1] in (b"include", b"include_next", b"import") and (header := _HEADER.match(source, head.end())):
             line.append((*header.span(1), forms.STRING))
         body = list(self.tokens(line[-1][1], len(source), in_directive=True))
         if head[1] in _PROSE_DIRECTIVES:
-            body = [
-                (first, last, forms.MENTION if form in forms.NAMES else form) for first, last, form in body
-            ]
+            body = [(first, last, forms.MENTION if form in forms.NAMES else form) for first, last, form in body]
         elif head[1] == b"define":
             _mark_macro_name(body)
         line += body

@@ -8,11 +8,11 @@ def word_set(text: str) -> frozenset[str]:
 
 
 # What the tree reader does with a node that isn't simply a token.
-LEAF_OR_DESCEND, SKIP, UNPARSED = "<leaf or descend>", "<skip>", "<unparsed>"
+LEAF_OR_DESCEND, SKIP, UNPARSED, MISREAD = "<leaf or descend>", "<skip>", "<unparsed>", "<misread>"
 TEMPLATE, FORMAT_STRING, SUITE, DOCSTRING = "<template>", "<format string>", "<suite>", "<docstring>"
 SIGIL, NAME_OR_TYPE, DECLARATOR, GENERIC = "<sigil>", "<name or type>", "<declarator>", "<generic>"
 GROUPED, REPETITION, PARAMETER_TYPE = "<grouped>", "<repetition>", "<parameter type>"
-ACTIONS = {LEAF_OR_DESCEND, SKIP, UNPARSED, TEMPLATE, FORMAT_STRING, SUITE, DOCSTRING}
+ACTIONS = {LEAF_OR_DESCEND, SKIP, UNPARSED, MISREAD, TEMPLATE, FORMAT_STRING, SUITE, DOCSTRING}
 ACTIONS |= {SIGIL, NAME_OR_TYPE, DECLARATOR, GENERIC, GROUPED, REPETITION, PARAMETER_TYPE, forms.DIRECTIVE}
 
 _IDENTIFIERS = word_set("""
@@ -71,9 +71,7 @@ _PREFIXED = word_set("""
     pointer_declarator reference_declarator pointer_type reference_type variadic_parameter_declaration
     optional_type lifetime label
 """)
-_TIGHT = word_set(
-    "keyword_argument default_parameter slice slice_expression jsx_attribute jsx_namespace_name"
-)
+_TIGHT = word_set("keyword_argument default_parameter slice slice_expression jsx_attribute jsx_namespace_name")
 _TYPE_PARENTS = word_set("""
     type named_type base_list base_clause class_interface_clause class_heritage extends_clause generic_type
     type_argument_list type_parameter nullable_type array_type new_expression object_creation_expression
@@ -115,6 +113,9 @@ def node_form(language: str, parent: str, kind: str, is_named: bool) -> str:
         return "?."
     if kind in _NUMBERS:
         return forms.NUMBER
+    if kind == "preproc_arg":
+        # The lexer reads a directive's own line. After a trailing space, the grammar swallows the next too.
+        return MISREAD
     if kind == "preproc_directive":
         return forms.DIRECTIVE
     if language == "csharp" and kind in ("preproc_else", "preproc_invalid"):
@@ -126,6 +127,8 @@ def node_form(language: str, parent: str, kind: str, is_named: bool) -> str:
 def starts_line(language: str, parent: str, kind: str, is_named: bool) -> bool:
     if kind in _COMMENTS or (language == "python" and not is_named):
         return False
+    if kind == "php_tag":
+        return True
     if kind in _CLAUSES or (kind == "else" and not is_named):
         return language != "go"
     if not is_named:
@@ -143,9 +146,7 @@ def _name_form(language: str, parent: str, kind: str) -> str:
     if language == "cpp" and parent == "parameter_declaration" and kind == "type_identifier":
         return PARAMETER_TYPE
     if kind == "type_identifier" or (parent in _TYPE_PARENTS and kind in ("identifier", "name")):
-        return (
-            forms.TYPE if parent != "array_type" or language != "rust" or kind != "identifier" else forms.NAME
-        )
+        return forms.TYPE if parent != "array_type" or language != "rust" or kind != "identifier" else forms.NAME
     if parent == "generic_name":
         return GENERIC
     if parent in _CALLEE_PARENTS:

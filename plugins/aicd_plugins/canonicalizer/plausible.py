@@ -49,9 +49,7 @@ _NOUNS = word_set("""
     offset content record piece target source part step weight state choice holder marker group portion
 """)
 _ADJECTIVES = word_set("my new old first last next temp main best other local saved base extra final inner")
-_VERBS = word_set(
-    "get find make check compute handle process build update prepare calculate apply do run load"
-)
+_VERBS = word_set("get find make check compute handle process build update prepare calculate apply do run load")
 _SNAKE_CASE_LANGUAGES = ("python", "c", "rust")
 
 

@@ -58,6 +58,7 @@ class TreeReader:
         # For each open string or Python block: its depth, the count of tokens before it, and its node.
         self.open_nodes: list[tuple[int, int, str, Node]] = []
         self.in_template = False
+        self.is_misread = False
         # The lexer has read up to here, so the tree's own tokens before it are dropped.
         self.lexed_until = 0
 
@@ -102,9 +103,7 @@ class TreeReader:
         start, end, tokens = node.start_byte, node.end_byte, self.tokens
         match action:
             case actions.NAME_OR_TYPE:
-                tokens.append(
-                    (start, end, forms.TYPE if cursor.field_name in ("type", "returns") else forms.NAME)
-                )
+                tokens.append((start, end, forms.TYPE if cursor.field_name in ("type", "returns") else forms.NAME))
             case actions.DOCSTRING:
                 if not (self.find_docstrings and self._is_docstring(node)):
                     return True
@@ -137,6 +136,8 @@ class TreeReader:
             case actions.GENERIC:
                 is_called = self.rules.kind(self.ancestors[-1] >> 16) in _CALLERS
                 tokens.append((start, end, forms.FUNCTION if is_called else forms.TYPE))
+            case actions.MISREAD:
+                self.is_misread = True
             case actions.UNPARSED:
                 tokens += with_braced_blocks(self.lexer.tokens(start, end), self.lexer.dialect)
             case actions.SIGIL:
@@ -163,10 +164,7 @@ class TreeReader:
             # The tree hides the separator in Rust's `$(...),*`.
             tokens[-1:-1] = list(self.lexer.tokens(tokens[-2][1], tokens[-1][0], in_directive=True))
             return
-        if all(
-            tokens[index][2] in (BREAK, forms.COMMENT, actions.DOCSTRING)
-            for index in range(first, len(tokens))
-        ):
+        if all(tokens[index][2] in (BREAK, forms.COMMENT, actions.DOCSTRING) for index in range(first, len(tokens))):
             for index in range(first, len(tokens)):
                 if tokens[index][2] is actions.DOCSTRING:
                     tokens[index] = (*tokens[index][:2], forms.ONLY_DOCSTRING)

@@ -40,9 +40,7 @@ class Reformat(Rewriter):
         return list(results)
 
     def _format(self, rows: Rows) -> Array:
-        languages = [
-            name or guess_language(code) for code, name in zip(rows.code, rows.languages, strict=True)
-        ]
+        languages = [name or guess_language(code) for code, name in zip(rows.code, rows.languages, strict=True)]
         commands = {}
         for language in sorted(FORMATTERS.keys() & languages):
             formatter = FORMATTERS[language]
@@ -59,7 +57,5 @@ def _format_batch(rows: Rows, commands: dict[str, list[str]], time_limit: float)
     results = np.full(len(rows), None, dtype=object)
     for language in commands.keys() & rows.languages:
         chosen = np.flatnonzero(rows.languages == language)
-        results[chosen] = format_all(
-            list(rows.code[chosen]), FORMATTERS[language], commands[language], time_limit
-        )
+        results[chosen] = format_all(list(rows.code[chosen]), FORMATTERS[language], commands[language], time_limit)
     return results

@@ -16,17 +16,13 @@ _TIMED_OUT = 124
 _FILE_NAME = re.compile(rb"\baicd_row_\d+\.\w+")
 
 
-def format_all(
-    codes: Sequence[str], formatter: Formatter, command: list[str], time_limit: float
-) -> list[str | None]:
+def format_all(codes: Sequence[str], formatter: Formatter, command: list[str], time_limit: float) -> list[str | None]:
     """Each row's formatted code, or None if the formatter rejects it or runs out of time."""
     line, sign = formatter.opening
     completed = [code if sign in code else f"{line}\n{code}" for code in codes]
     return [
         result.removeprefix(line).lstrip() if result and sign not in code else result
-        for code, result in zip(
-            codes, _format_whole_files(completed, formatter, command, time_limit), strict=True
-        )
+        for code, result in zip(codes, _format_whole_files(completed, formatter, command, time_limit), strict=True)
     ]
 
 
@@ -48,9 +44,7 @@ def _format_whole_files(
                 sources[name] = source
         files = list(sources.items())
         for start in range(0, len(files), FILES_PER_PROCESS):
-            results |= _format_files(
-                dict(files[start : start + FILES_PER_PROCESS]), command, folder, time_limit
-            )
+            results |= _format_files(dict(files[start : start + FILES_PER_PROCESS]), command, folder, time_limit)
     return [_decoded(results[name]) for name in names]
 
 

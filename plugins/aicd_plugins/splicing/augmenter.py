@@ -29,9 +29,7 @@ class Splice(Augmenter):
 
     def augment(self, rows: Rows, rng: np.random.Generator) -> Rows:
         self.check(rows.classes)
-        languages = [
-            name or guess_language(code) for code, name in zip(rows.code, rows.languages, strict=True)
-        ]
+        languages = [name or guess_language(code) for code, name in zip(rows.code, rows.languages, strict=True)]
         pairs = self._pairs(rows, languages, rng)
         work = Rows({
             "code": [rows.code[human] for human, _ in pairs],

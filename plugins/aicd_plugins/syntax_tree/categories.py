@@ -64,8 +64,7 @@ _DETAILS = {
     "shorthand_property_identifier",
     "types": "type type_identifier primitive_type predefined_type integral_type floating_point_type "
     "void_type boolean_type named_type sized_type_specifier",
-    "type arguments": "type_arguments type_argument_list template_argument_list type_parameters "
-    "type_parameter",
+    "type arguments": "type_arguments type_argument_list template_argument_list type_parameters type_parameter",
     "strings": "string string_literal raw_string_literal interpreted_string_literal template_string heredoc "
     "encapsed_string interpolated_string_expression verbatim_string_literal char_literal character_literal",
     "interpolations": "interpolation template_substitution",

@@ -68,9 +68,7 @@ def features(tree: FlatTree) -> Array:
     width = len(CATEGORIES)
     counts = np.bincount(categories, minlength=width)
     nodes, symbols = counts[:NODE_COUNT], counts[NODE_COUNT:]
-    pairs = np.bincount(categories[parents[1:]] * width + categories[1:], minlength=width**2).reshape(
-        width, width
-    )
+    pairs = np.bincount(categories[parents[1:]] * width + categories[1:], minlength=width**2).reshape(width, width)
     statements = _IS_STATEMENT[categories]
     outside = statements & (_nesting(tree, categories == ID["functions"]) == 0)
     return np.concatenate([

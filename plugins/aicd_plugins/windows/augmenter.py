@@ -24,9 +24,7 @@ class FunctionWindows(Augmenter):
     @max_lines.validator
     def _check_max_lines(self, _: object, max_lines: int) -> None:
         if max_lines < self.min_lines:
-            raise SettingError(
-                "max_lines", f"must be at least min_lines ({self.min_lines}), not {max_lines}."
-            )
+            raise SettingError("max_lines", f"must be at least min_lines ({self.min_lines}), not {max_lines}.")
 
     def check(self, classes: Classes) -> None:
         classes.require("where", self.where.get("label", ()))
@@ -34,18 +32,14 @@ class FunctionWindows(Augmenter):
     def augment(self, rows: Rows, rng: np.random.Generator) -> Rows:
         chosen = np.array([code.rstrip().count("\n") >= self.max_lines for code in rows.code], dtype=bool)
         for column, values in self.where.items():
-            cells = (
-                np.take(rows.classes.names, rows.labels) if column == "label" else rows[column].astype(str)
-            )
+            cells = np.take(rows.classes.names, rows.labels) if column == "label" else rows[column].astype(str)
             chosen &= np.isin(cells, values)
         long_rows = rows.take(chosen)
         # A seed for each row, so that the result doesn't depend on how the work is shared out.
         seeded = long_rows.with_columns(seed=rng.integers(1 << 62, size=len(long_rows)))
         cuts = list(chain.from_iterable(map_batches(self._cut_batch, seeded, "Cutting windows")))
         windows = long_rows.take([index for index, codes in enumerate(cuts) for _ in codes])
-        windows = windows.with_columns(
-            code=chain.from_iterable(cuts), window=np.ones(len(windows), dtype=bool)
-        )
+        windows = windows.with_columns(code=chain.from_iterable(cuts), window=np.ones(len(windows), dtype=bool))
         return Rows.concat([rows.with_columns(window=rows.get("window", False)), windows])
 
     def _cut_batch(self, rows: Rows) -> list[list[str]]:

@@ -12,9 +12,7 @@ def cut_windows(code: str, language: str, count: int, sizes: range, random: Rand
     """Up to `count` windows that don't overlap: whole functions, or runs of lines if no function fits."""
     lines = code.removeprefix("\ufeff").split("\n")
     blocks = find_blocks(code, language) if language in LANGUAGES else []
-    functions = [
-        it.lines for block in blocks for it in block.statements if it.is_function and len(it.lines) in sizes
-    ]
+    functions = [it.lines for block in blocks for it in block.statements if it.is_function and len(it.lines) in sizes]
     random.shuffle(functions)
     chosen: list[range] = []
     for span in functions or _runs(lines, count * _TRIES_PER_RUN, sizes, random):

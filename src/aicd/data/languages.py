@@ -123,8 +123,7 @@ def guess_language(code: str) -> str:
     sample = _PROSE.sub(lambda prose: prose[prose.lastindex] if prose.lastindex else "", sample)
     words = set(_WORD.findall(sample))
     scores = {
-        language: len(words & hints)
-        + _PATTERN_WEIGHT * sum(bool(p.search(sample)) for p in _PROOFS[language])
+        language: len(words & hints) + _PATTERN_WEIGHT * sum(bool(p.search(sample)) for p in _PROOFS[language])
         for language, hints in _HINTS.items()
     }
     if ";\n" in sample:

@@ -24,8 +24,7 @@ disguise = Canonicalize(names="plausible", strip_comments=False, normalize_layou
         (
             "cpp",
             "int main()\n{vector<int>v(n);if(n){v[0]=-1;}}",
-            "int FUNC_0() {\n    TYPE_0<int> VAR_0(VAR_1);\n"
-            "    if (VAR_1) {\n        VAR_0[0] = -1;\n    }\n}\n",
+            "int FUNC_0() {\n    TYPE_0<int> VAR_0(VAR_1);\n    if (VAR_1) {\n        VAR_0[0] = -1;\n    }\n}\n",
         ),
         (
             "c",
@@ -33,6 +32,7 @@ disguise = Canonicalize(names="plausible", strip_comments=False, normalize_layou
             "#define VAR_0 (VAR_1)\n#define FUNC_0(VAR_1) VAR_1 + VAR_0\n",
         ),
         ("c", "int f( { a=1; // c\nb=a", "int FUNC_0({\n    VAR_0 = 1;\n    VAR_1 = VAR_0\n"),
+        ("c", "#define a(...) \n#define b a\n", "#define FUNC_0(...)\n#define VAR_0 FUNC_0\n"),
         ("php", '$a=1;echo "$a";', '$VAR_0 = 1;\necho "$VAR_0";\n'),
     ],
 )

@@ -29,9 +29,7 @@ def parses(code, language):
 
 
 @each_language
-@pytest.mark.parametrize(
-    "rewrite", [canonical, rename, strip, lay_out], ids=["all", "names", "comments", "layout"]
-)
+@pytest.mark.parametrize("rewrite", [canonical, rename, strip, lay_out], ids=["all", "names", "comments", "layout"])
 def test_result_parses_and_is_final(language, rewrite):
     assert parses(SAMPLES[language], language)
     result = rewrite(SAMPLES[language], language)
@@ -96,6 +94,12 @@ def test_a_second_pass_leaves_damaged_code_alone(language):
             code = code[:position] + rng.choice(DAMAGE) + code[position + rng.randrange(3) :]
         result = canonical(code, language)
         assert canonical(result, language) == result, ascii(code)
+
+
+@pytest.mark.parametrize(("language", "code"), [("php", "''?> <?php s"), ("php", "?><?php"), ("cpp", "#i\\\\\n\n#c")])
+def test_a_second_pass_leaves_odd_line_ends_alone(language, code):
+    result = canonical(code, language)
+    assert canonical(result, language) == result
 
 
 @each_language

@@ -91,9 +91,7 @@ def test_rust_modules_are_not_followed(tmp_path):
 
 def test_a_missing_formatter_is_named_once(monkeypatch, caplog):
     monkeypatch.setitem(FORMATTERS, "c", Formatter("absent-formatter", ".c", ()))
-    rows = Rows(
-        {"code": ["int x;", "int y;", "val z", "def f( ): pass"], "language": ["c", "c", "kotlin", ""]}
-    )
+    rows = Rows({"code": ["int x;", "int y;", "val z", "def f( ): pass"], "language": ["c", "c", "kotlin", ""]})
     reformat = Reformat(styles=("formatter",))
     with caplog.at_level(logging.INFO, "aicd"):
         for _ in range(2):

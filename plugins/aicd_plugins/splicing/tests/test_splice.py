@@ -38,9 +38,7 @@ def test_hybrids_parse_and_record_the_machine_lines(language):
     assert list(rows.labels[21:]) == [2] * 20
     assert not rows["machine_start_line"][:21].any()
     hybrids = rows.take(slice(21, None))
-    for code, start, end in zip(
-        hybrids.code, hybrids["machine_start_line"], hybrids["machine_end_line"], strict=True
-    ):
+    for code, start, end in zip(hybrids.code, hybrids["machine_start_line"], hybrids["machine_end_line"], strict=True):
         lines = code.split("\r\n")
         inside, outside = "".join(lines[start - 1 : end]), "".join(lines[: start - 1] + lines[end:])
         assert ("model" in inside, "person" in inside) == (True, False)
@@ -66,9 +64,7 @@ def test_a_share_of_zero_adds_nothing():
     assert len(splice({"code": [program("go", "f")] * 2, "label": [0, 1]}, share=0)) == 2
 
 
-@pytest.mark.parametrize(
-    "settings", [{}, {"hybrid_class": "human"}, {"hybrid_class": "machine", "machine_class": "x"}]
-)
+@pytest.mark.parametrize("settings", [{}, {"hybrid_class": "human"}, {"hybrid_class": "machine", "machine_class": "x"}])
 def test_classes_are_checked(settings):
     with pytest.raises(SettingError):
         Splice(**settings).check(Classes())
