@@ -1,3 +1,5 @@
+from .audit.audits import audit_detector as audit_detector
+from .audit.audits import audit_recipe as audit_recipe
 from .component import Component as Component
 from .component import fraction as fraction
 from .component import learned as learned
@@ -54,6 +56,7 @@ from .interfaces import PostProcessor as PostProcessor
 from .interfaces import Sampler as Sampler
 from .interfaces import Source as Source
 from .interfaces import TokenEncoder as TokenEncoder
+from .models.inference import run_network as run_network
 from .parallel import map_batches as map_batches
 from .prediction import predict as predict
 from .recipe.loading import check as check

@@ -7,7 +7,7 @@ from __future__ import annotations
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Mapping, Sequence
-from typing import TYPE_CHECKING, ClassVar, Protocol
+from typing import TYPE_CHECKING, Protocol
 
 import attrs
 import numpy as np
@@ -57,8 +57,10 @@ class Encoder(Component, ABC):
 class FeatureEncoder(Encoder):
     """Gives a feature vector per row, for a `FittedHead`. Needs no torch."""
 
-    parallel: ClassVar[bool] = True
-    """Whether large inputs go to worker processes, each with a pickled copy of the encoder."""
+    @property
+    def parallel(self) -> bool:
+        """Whether large inputs go to worker processes, each with a pickled copy of the encoder."""
+        return True
 
     def fit(self, rows: Rows) -> None:
         """Learn from the training rows, if there is anything to learn."""

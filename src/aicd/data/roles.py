@@ -1,13 +1,16 @@
 """A recipe's rows, each in one role: trained on, tuned on or reported on."""
 
+from functools import partial
+
 import attrs
 import numpy as np
 
-from aicd.data.labels import IN_RECIPE, read_labelled, refuse_contradictions
-from aicd.data.rows import Rows
+from aicd.data.labels import IN_RECIPE, Options, read_labelled, refuse_contradictions
+from aicd.data.rows import Classes, Rows
 from aicd.data.splitting import cap, set_aside, with_groups
 from aicd.errors import InputError, unknown
 from aicd.events import note, progress
+from aicd.interfaces import Source
 from aicd.recipe.schema import Recipe
 from aicd.seeding import Seed
 
@@ -26,16 +29,17 @@ class Roles:
 def load_roles(recipe: Recipe) -> Roles:
     settings, seed = recipe.splits, Seed(recipe.seed) / "splits"
     tune_split = settings.tune or next((name for name in _TUNE_SPLITS if name in recipe.data.splits()), None)
-    train = read_split(recipe, settings.train)
+    read = partial(read_split, recipe.data, classes=recipe.task, options=IN_RECIPE)
+    train = read(settings.train)
     if tune_split in (None, settings.train, settings.report):
         train, tune = set_aside(train, settings.tune_share, (seed / "tune").rng())
         if len(tune):
             note(f"The data has no validation split, so {len(tune):,} train rows are set aside as one.")
     else:
-        tune = read_split(recipe, str(tune_split))
+        tune = read(str(tune_split))
     tune = without(tune, train, "validation", "train")
     if settings.report:
-        report = without(read_split(recipe, settings.report), train, settings.report, "train")
+        report = without(read(settings.report), train, settings.report, "train")
     else:
         tune, report = set_aside(tune, settings.report_share, (seed / "report").rng())
     report = without(report, tune, "report", "tune")
@@ -48,19 +52,19 @@ def load_roles(recipe: Recipe) -> Roles:
     return roles
 
 
-def read_split(recipe: Recipe, split: str) -> Rows:
+def read_split(source: Source, split: str, classes: Classes, options: Options) -> Rows:
     """A split's rows that hold code."""
-    if split not in recipe.data.splits():
-        raise InputError(f"The recipe's `splits` names an {unknown('split', split, recipe.data.splits())}")
+    if split not in source.splits():
+        raise InputError(f"The recipe's `splits` names an {unknown('split', split, source.splits())}")
     batches = []
     with progress(f"Reading {split}") as advance:
-        for batch in read_labelled(recipe.data, split, recipe.task, IN_RECIPE):
+        for batch in read_labelled(source, split, classes, options):
             batches.append(batch)
             advance(len(batch))
     if not any(map(len, batches)):
         raise InputError(f"The split {split!r} has no rows.")
     rows = Rows.concat(batches)
-    refuse_contradictions(rows, IN_RECIPE)
+    refuse_contradictions(rows, options)
     blank = np.array([not code or code.isspace() for code in rows.code])
     if blank.any():
         note(f"{blank.sum():,} rows of {split} hold no code, and are left out.", warning=True)

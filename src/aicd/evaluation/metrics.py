@@ -9,9 +9,9 @@ from aicd.data.rows import Array, Rows, positions_by_cell
 SLICES = ("language", "generator", "source", "domain")
 
 
-def confusion(labels: Array, predicted: Array, class_count: int) -> Array:
+def confusion(labels: Array, predicted: Array, class_count: int, weights: Array | None = None) -> Array:
     """Counts, with a row per true class and a column per predicted one."""
-    return np.bincount(labels * class_count + predicted, minlength=class_count**2).reshape(class_count, -1)
+    return np.bincount(labels * class_count + predicted, weights, minlength=class_count**2).reshape(class_count, -1)
 
 
 def macro_f1(labels: Array, predicted: Array) -> float:

@@ -11,12 +11,11 @@ from aicd.data.rows import Array, Rows
 from aicd.events import progress
 from aicd.interfaces import GradientHead, TokenEncoder
 from aicd.models.base import Model, Parts
-from aicd.models.batching import micro_batches, pad
-from aicd.models.devices import choose_device, choose_precision, computing
+from aicd.models.batching import pad
+from aicd.models.devices import choose_device, choose_precision
+from aicd.models.inference import run_network
 
 _WEIGHTS = "weights.safetensors"
-_ROWS_SORTED_TOGETHER = 4096
-_ROWS_PER_PASS = 128
 
 
 class Network(torch.nn.Module):
@@ -50,21 +49,9 @@ class GradientModel(Model):
         return choose_precision(wanted, self.device, self.encoder.overflows_in_fp16)
 
     def score(self, rows: Rows) -> Array:
-        self.network.eval()
-        blocks = []
-        with (
-            torch.no_grad(),
-            computing(self.device, self.precision()),
-            progress("Scoring", len(rows)) as advance,
-        ):
-            for block in rows.batches(_ROWS_SORTED_TOGETHER):
-                tokens = self.encoder.tokenize(block)
-                logits = torch.empty(len(block), self.class_count, device=self.device)
-                for positions in micro_batches(tokens, _ROWS_PER_PASS, self.device):
-                    logits[positions] = self.network(*pad(tokens, positions, self.device))
-                    advance(len(positions))
-                blocks.append(logits.cpu().double().softmax(dim=1).numpy())
-        return np.vstack(blocks)
+        with progress("Scoring", len(rows)) as advance:
+            logits = run_network(self.network, self.encoder, rows, advance)
+        return torch.from_numpy(logits).double().softmax(dim=1).numpy()
 
     def save(self, folder: Path) -> None:
         super().save(folder)

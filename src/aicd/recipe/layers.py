@@ -18,6 +18,11 @@ _PACKAGE = Path(__file__).parents[1]
 SHIPPED = _PACKAGE / "recipes" if (_PACKAGE / "recipes").is_dir() else _PACKAGE.parents[1] / "recipes"
 
 
+def is_recipe(name: str) -> bool:
+    """Whether a command's argument means a recipe rather than data."""
+    return name.lower().endswith(".toml") or any(file.stem == name for file in SHIPPED.glob("*.toml"))
+
+
 def find_file(name: str | os.PathLike[str]) -> Path:
     """A recipe's path, or the shipped recipe of that bare name."""
     path = Path(name).expanduser()

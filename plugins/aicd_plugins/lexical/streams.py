@@ -1,6 +1,8 @@
 """Code as streams of hashed symbols. A whole batch is one array, so the work is NumPy's and not Python's."""
 
+from collections.abc import Iterator
 from functools import cache, cached_property
+from itertools import count, pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -9,6 +11,8 @@ from aicd import Array, Rows, is_comment, neutral_layout, split_regions
 
 CODE, COMMENT, STRING = 0, 1, 2
 LOWER, UPPER, DIGIT, UNDERSCORE, FOREIGN = 1, 2, 4, 8, 16
+NEWLINE, SPACE = b"\n "
+BYTES_AT_ONCE = 200_000
 
 _KEYWORDS = """
 abstract and any as assert async await bool boolean break byte case catch chan char class const continue def default
@@ -58,7 +62,7 @@ class Text:
 
     def __init__(self, rows: Rows, keep_layout: bool = False) -> None:
         pieces, regions, piece_rows = [], [], []
-        rows = rows.with_languages()
+        self.source = rows = rows.with_languages()
         for row, (code, language) in enumerate(zip(rows.code, rows.languages, strict=True)):
             parts = split_regions(code if keep_layout else neutral_layout(code), language)
             parts[-1] += "\n"  # It parts the rows, and lies outside any comment.
@@ -82,26 +86,27 @@ class Text:
 
     def tokens(self) -> Stream:
         """Words and marks outside comments. A comment leaves its first mark."""
-        symbols, starts, ends = self._tokens
+        symbols, starts, ends = self.all_tokens
         keep = (self.regions[starts] != COMMENT) | self.opens_piece[starts]
         return self._stream(symbols, starts, ends, keep)
 
     def shapes(self) -> Stream:
         """Keywords and marks, with the spaces between them. A name leaves its casing and rough length."""
-        symbols, starts, ends = self._tokens
-        kinds = np.bitwise_or.reduceat(self.kinds, starts).astype(np.uint32)
+        symbols, starts, ends = self.all_tokens
+        kinds = self.token_kinds.astype(np.uint32)
         shapes = (
             kinds | (self.kinds[starts].astype(np.uint32) << 5) | (_LENGTH_BUCKETS[np.minimum(ends - starts, 31)] << 10)
         )
-        symbols = np.where((kinds > 0) & ~np.isin(symbols, _keywords()), shapes, symbols)
-        symbols += self.bytes[starts - 1] == ord(" ")
+        symbols = np.where(self.is_name, shapes, symbols)
+        symbols += self.bytes[starts - 1] == SPACE
         return self._stream(mix(symbols), starts, ends, (self.regions[starts] == CODE) | self.opens_piece[starts])
 
     def comments(self) -> Stream:
         """The words and marks of comments and docstrings, with the line end that follows."""
-        symbols, starts, ends = self._tokens
-        keep = (self.regions[starts] == COMMENT) | (self.regions[starts - 1] == COMMENT) & (starts > 0)
-        return self._stream(symbols, starts, ends, keep)
+        symbols, starts, ends = self.all_tokens
+        inside = self.regions[starts] == COMMENT
+        keep = inside | np.roll(inside, 1) & (self.bytes[starts] == NEWLINE)
+        return Stream(symbols[keep], starts[keep], ends[keep], np.cumsum(inside & self.opens_piece[starts])[keep])
 
     def words(self) -> Stream:
         """The lower-case words within names: `maxRowCount` and `max_row_count` give the same three."""
@@ -109,12 +114,26 @@ class Text:
         joined = letters & np.roll(letters, 1) & ~((self.kinds == UPPER) & (np.roll(self.kinds, 1) == LOWER))
         starts = np.flatnonzero(letters & ~joined)
         ends = np.flatnonzero(letters & ~np.roll(joined, -1)) + 1
-        names = np.searchsorted(self._tokens[1], starts, side="right")
-        return Stream(_hash_spans(_LOWERCASE.take(self.bytes), starts, ends), starts, ends, names)
+        names = np.searchsorted(self.all_tokens[1], starts, side="right")
+        keep = self.is_name[names - 1]
+        starts, ends = starts[keep], ends[keep]
+        return Stream(_hash_spans(_LOWERCASE.take(self.bytes), starts, ends), starts, ends, names[keep])
 
     @cached_property
-    def _tokens(self) -> tuple[Array, Array, Array]:
-        word, visible = self.kinds > 0, self.bytes != ord(" ")
+    def token_kinds(self) -> Array:
+        """The kinds of character in each token."""
+        return np.asarray(np.bitwise_or.reduceat(self.kinds, self.all_tokens[1]))
+
+    @cached_property
+    def is_name(self) -> Array:
+        """Whether each token is a word or a number, and no keyword."""
+        symbols, keywords = self.all_tokens[0], _keyword_table()
+        return np.asarray((self.token_kinds > 0) & (keywords[symbols % len(keywords)] != symbols))
+
+    @cached_property
+    def all_tokens(self) -> tuple[Array, Array, Array]:
+        """The hash, start and end of each word, mark and line end."""
+        word, visible = self.kinds > 0, self.bytes != SPACE
         joined = word & np.roll(word, 1) & ~self.opens_piece
         starts = np.flatnonzero(visible & ~joined)
         ends = np.flatnonzero(visible & ~np.roll(joined, -1)) + 1
@@ -134,5 +153,18 @@ def _hash_spans(data: Array, starts: Array, ends: Array) -> Array:
 
 
 @cache
-def _keywords() -> Array:
-    return Text(Rows({"code": [_KEYWORDS], "language": ["c"]})).tokens().symbols
+def _keyword_table() -> Array:
+    """Keywords' hashes, each at its remainder: one look-up, where a search would take seven."""
+    hashes = np.unique(Text(Rows({"code": [_KEYWORDS], "language": ["c"]})).all_tokens[0])
+    size = next(size for size in count(1024) if len(np.unique(hashes % size)) == len(hashes))
+    table = np.zeros(size, dtype=np.uint32)
+    table[hashes % size] = hashes
+    return table
+
+
+def texts(rows: Rows, keep_layout: bool = False) -> Iterator[tuple[int, Text]]:
+    """The rows in runs that fit the processor's cache, each with the position of its first row."""
+    runs = np.cumsum([len(code) + 1 for code in rows.code]) // BYTES_AT_ONCE
+    bounds = [*np.flatnonzero(np.diff(runs, prepend=-1)).tolist(), len(rows)]
+    for start, end in pairwise(bounds):
+        yield start, Text(rows.take(slice(start, end)), keep_layout)

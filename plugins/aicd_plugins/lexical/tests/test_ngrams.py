@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 
 from aicd import Rows
-from aicd_plugins.ngrams import encoder as module
-from aicd_plugins.ngrams.encoder import HashedNgrams
+from aicd_plugins.lexical import streams
+from aicd_plugins.lexical.ngrams import HashedNgrams
 
 CODE = 'def f(maxCount):\n    # Add one.\n    if maxCount:\n        return "é" + maxCount  # done\n'
 NONE = dict.fromkeys(("tokens", "shapes", "comments", "words"), 0)
@@ -36,7 +36,7 @@ def test_a_row_does_not_depend_on_its_batch(seed, monkeypatch):
     rng = np.random.default_rng(seed)
     code = ["".join(rng.choice(list("aB_1 \n\t#/*\"'é\0\ud800"), size=rng.integers(0, 40))) for _ in range(40)]
     encoder, rows = HashedNgrams(characters=3, bits=12), Rows({"code": code})
-    monkeypatch.setattr(module, "_BYTES_AT_ONCE", 200)
+    monkeypatch.setattr(streams, "BYTES_AT_ONCE", 200)
     alone = np.vstack([encoder.encode(row).toarray() for row in rows.batches(1)])
     np.testing.assert_allclose(encoder.encode(rows).toarray(), alone, rtol=1e-6)
 

@@ -18,7 +18,7 @@ from aicd import (
     non_negative,
     positive,
 )
-from aicd_plugins.ngrams.streams import Stream, Text, mix
+from aicd_plugins.lexical.streams import Stream, Text, mix, texts
 
 View = Literal["tokens", "shapes", "comments", "words", "characters"]
 
@@ -29,8 +29,6 @@ _VIEW_WORDS = {
     "words": "a name with",
     "characters": "the text",
 }
-# Arrays of about this many bytes stay in the processor's cache, and bound the memory that a batch takes.
-_BYTES_AT_ONCE = 200_000
 
 
 @attrs.define(kw_only=True, slots=False)
@@ -109,14 +107,12 @@ class HashedNgrams(FeatureEncoder):
     def _pairs(self, rows: Rows) -> tuple[Array, Array]:
         """Each distinct (row position, column), sorted."""
         found = [np.empty(0, dtype=np.int64)]
-        sizes = np.cumsum([len(code) + 1 for code in rows.code]) // _BYTES_AT_ONCE
-        for positions in np.split(np.arange(len(rows)), np.flatnonzero(np.diff(sizes)) + 1) if len(rows) else ():
-            text = Text(rows.take(positions), self.keep_layout)
+        for first_row, text in texts(rows, self.keep_layout):
             pairs = [
                 text.rows[stream.starts[firsts]].astype(np.int64) << 32 | columns
                 for _, stream, _, firsts, columns in self._ngrams(text)
             ]
-            found.append(_distinct(np.concatenate(pairs)) + (positions[0] << 32))
+            found.append(_distinct(np.concatenate(pairs)) + (first_row << 32))
         joined = np.concatenate(found)
         return joined >> 32, joined.astype(np.int32)
 
@@ -139,9 +135,9 @@ class HashedNgrams(FeatureEncoder):
 
 
 def _in_words(text: Text, view: View, start: int, end: int, first_line: int) -> tuple[str, int]:
-    first, *rest = text.data[start:end].decode(errors="replace").split("\n")
-    # The symbols of a comment's n-gram can lie in two comments, with code between.
-    shown = "\u21b5".join(line if len(line) <= 40 else f"{line[:39]}\u2026" for line in [first, *rest][:4])
+    lines = text.data[start:end].decode(errors="replace").split("\n")
+    # A comment or a string counts as one symbol, however long it is.
+    shown = "\u21b5".join(line if len(line) <= 40 else f"{line[:39]}\u2026" for line in lines[:4])
     return f"{_VIEW_WORDS[view]} \u201c{shown}\u201d", first_line + text.data.count(b"\n", 0, start)
 
 

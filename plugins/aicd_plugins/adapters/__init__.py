@@ -1,0 +1,1 @@
+"""Ways to use a pretrained encoder without training all of it."""

@@ -1,0 +1,1 @@
+"""Several sources, or several encoders, as one."""

@@ -1,0 +1,1 @@
+"""Encoders that read tokens and comments, and need no parser."""

@@ -1,1 +1,0 @@
-"""Hashed n-grams."""

@@ -1,0 +1,44 @@
+"""Retraining a recipe with a language, a source or some owners left out."""
+
+import tempfile
+from collections.abc import Iterator
+from pathlib import Path
+
+import numpy as np
+
+from aicd.data.roles import Roles
+from aicd.data.rows import Rows
+from aicd.data.splitting import assign_folds, set_aside
+from aicd.detector import Detector
+from aicd.events import note
+from aicd.recipe.schema import Recipe
+from aicd.seeding import Seed
+from aicd.training.ensemble import train
+
+ONE_AT_A_TIME_UP_TO = 15
+DEFAULT_FOLDS = 5
+
+
+def left_out(
+    recipe: Recipe, rows: Rows, tune_share: float, column: str, folds: int | None
+) -> Iterator[tuple[Detector, Rows]]:
+    """For each fold, a detector that was trained and calibrated without it, and its rows."""
+    seed = Seed(recipe.seed) / "audit"
+    values = len(set(rows[column]))
+    count = min(folds or (values if values <= ONE_AT_A_TIME_UP_TO else DEFAULT_FOLDS), values)
+    assigned = assign_folds(rows, count, seed.rng(), column)
+    for fold in range(count):
+        held = rows.take(assigned == fold)
+        names = sorted(set(map(str, held[column])))
+        note(
+            f"Fold {fold + 1} of {count} leaves out {column} {', '.join(names[:4])}{', ...' if len(names) > 4 else ''}."
+        )
+        shared = np.isin(rows["key"], held["key"])
+        # Sources may share tasks. So do languages, nearly all of theirs, which would leave nothing to train on.
+        if column != "language":
+            groups = rows.cells(["group"])
+            shared |= np.isin(groups, groups[assigned == fold])
+        rest, tune = set_aside(rows.take(~shared), tune_share, seed.rng())
+        tune = tune.take(~np.isin(tune["key"], rest["key"]))
+        with tempfile.TemporaryDirectory(prefix="aicd-audit-") as scratch:
+            yield train(recipe, Roles(rest, tune, held), Path(scratch))[0], held

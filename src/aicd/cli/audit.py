@@ -1,0 +1,77 @@
+import json
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+from aicd.cli import options
+from aicd.errors import InputError
+
+
+def audit(
+    target: Annotated[
+        str, Argument(metavar="DATA|RECIPE", help="Labelled data for --detector, or a recipe to retrain.")
+    ],
+    overlays: options.Overlays = None,
+    detector: Annotated[
+        str | None, Option("--detector", "-d", help="The detector to audit on DATA. Default: fast.")
+    ] = None,
+    settings: options.Settings = None,
+    by: Annotated[list[str] | None, Option(help="A column to leave out: language, source, owner or any other.")] = None,
+    folds: Annotated[int | None, Option(min=2, help="Leave a column's values out in this many folds.")] = None,
+    rewritten_rows: Annotated[int, Option(min=0, help="How many rows to reformat, strip and rename.")] = 1000,
+    as_json: options.AsJson = False,
+    html: Annotated[Path | None, Option(help="Also write the audit as a page.")] = None,
+    columns: options.Columns = None,
+    labels: options.Labels = None,
+    keep: options.Keep = None,
+    split: options.Split = None,
+    subset: options.Subset = None,
+    encoding: options.Encoding = None,
+) -> None:
+    """Show how a detector or a recipe holds up on new code."""
+    from aicd.audit.audits import audit_detector, audit_recipe
+    from aicd.recipe.layers import is_recipe
+    from aicd.report.audit_tables import LEGEND, audit_tables
+    from aicd.report.pages import write_page
+    from aicd.report.progress import showing_progress
+    from aicd.report.terminal import print_table, say
+
+    if html and html.suffix.lower() not in (".html", ".htm"):
+        raise InputError(f"--html takes a file that ends in .html, not {html}.")
+    with showing_progress():
+        if is_recipe(target):
+            if detector or columns or labels or keep or split or subset or encoding:
+                raise InputError(f"{target} is a recipe, which names its own data. Change that with --set.")
+            result = audit_recipe(
+                target,
+                *overlays or (),
+                settings=settings or (),
+                by=by or (),
+                folds=folds,
+                rewritten_rows=rewritten_rows,
+            )
+        else:
+            if overlays or settings or folds:
+                raise InputError(f"{target} is no recipe. To audit a detector: aicd audit DATA --detector FOLDER")
+            result = audit_detector(
+                target,
+                options.open_detector(detector or "fast"),
+                by=by or (),
+                rewritten_rows=rewritten_rows,
+                split=split,
+                subset=subset,
+                columns=options.pairs("--column", columns),
+                labels=options.pairs("--label", labels),
+                keep=options.kept_values(keep),
+                encoding=encoding,
+            )
+    if as_json:
+        print(json.dumps(result, indent=2))
+    else:
+        for table in audit_tables(result):
+            say(table.title, "bold")
+            print_table(table.headers, table.rows)
+        say(LEGEND)
+    if html:
+        write_page(html, "audit.html", audit=result, tables=list(audit_tables(result)), legend=LEGEND)
