@@ -5,6 +5,8 @@ BIN := .venv/bin
 
 demo: .venv/core.installed
 	$(BIN)/aicd run quickstart --overwrite
+	$(BIN)/aicd scan examples/class/submissions --template examples/class/starter -o runs/scan.html
+	$(BIN)/aicd scan examples/class/submissions --template examples/class/starter
 
 test: .venv/dev.installed
 	$(BIN)/ruff check .

@@ -1,0 +1,91 @@
+from enum import StrEnum
+from functools import partial
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Exit, Option
+
+from aicd.cli import options
+from aicd.errors import InputError
+
+Format = StrEnum("Format", ["table", "jsonl", "csv", "html", "sarif"])
+Gate = StrEnum("Gate", {"likely_machine": "likely-machine", "uncertain": "uncertain", "any_file": "any-file"})
+
+Paths = Annotated[
+    list[str] | None, Argument(metavar="PATH...", help="Files, folders, zip or tar archives, or - for standard input.")
+]
+OutputFormat = Annotated[Format | None, Option("--format", help="Default: by the extension of -o, or else table.")]
+Out = Annotated[Path | None, Option("--out", "-o", help="Write to this file, not to standard output.")]
+Sheet = Annotated[Path | None, Option(help="Also write a CSV file with a row for each submission.")]
+Templates = Annotated[
+    list[str] | None, Option("--template", metavar="PATH", help="Starter code to leave out: a file, folder or archive.")
+]
+Group = Annotated[
+    str, Option(metavar="HOW", help="Find submissions by: auto, none, a folder depth, or a pattern such as '^(.+?)-'.")
+]
+Submission = Annotated[str | None, Option(metavar="NAME", help="Report on this submission alone.")]
+Diff = Annotated[str | None, Option(metavar="BRANCH", help="Judge only code committed since the merge base.")]
+Staged = Annotated[bool, Option("--staged", help="Judge only code that is staged for a commit.")]
+FailOn = Annotated[Gate | None, Option(help="Exit with 1 on this verdict for all files together, or any flagged file.")]
+Exclude = Annotated[list[str] | None, Option(metavar="PATTERN", help="Leave out these files, named as in .gitignore.")]
+Everything = Annotated[bool, Option("--all", help="Judge vendored, generated and ignored files too.")]
+Language = Annotated[str | None, Option(help="The language of standard input, or of a named file with no extension.")]
+
+
+def scan(
+    paths: Paths = None,
+    detector: options.DetectorName = "fast",
+    output_format: OutputFormat = None,
+    out: Out = None,
+    sheet: Sheet = None,
+    templates: Templates = None,
+    group: Group = "auto",
+    submission: Submission = None,
+    diff: Diff = None,
+    staged: Staged = False,
+    fail_on: FailOn = None,
+    exclude: Exclude = None,
+    everything: Everything = False,
+    encoding: options.Encoding = None,
+    language: Language = None,
+) -> None:
+    """Find source files and lines that look machine-written. Verdicts are leads, never proof."""
+    from aicd.events import note
+    from aicd.report.progress import showing_progress
+    from aicd.report.scan_output import SHEET, check_targets, format_of, write_scan
+    from aicd.report.scan_wording import summary
+    from aicd.scan import scan_diff, scan_paths
+    from aicd.scan.gate import gate
+
+    paths, templates, is_change = paths or [], templates or [], diff is not None or staged
+    if is_change and (group != "auto" or submission or language):
+        raise InputError("--group, --submission and --language don't apply to --diff or --staged.")
+    chosen_format = output_format or format_of(out)
+    check_targets([out, sheet], [*(paths or ["."]), *templates, detector])
+    with showing_progress():
+        opened = options.open_detector(detector)
+        if fail_on and opened.false_positive_limit is None:
+            raise InputError(f"--fail-on needs a detector with a calibrated threshold, and {detector} has none.")
+        run = (
+            partial(scan_diff, diff, staged=staged, paths=paths)
+            if is_change
+            else partial(scan_paths, paths, group=group, submission=submission, language=language)
+        )
+        result = run(
+            detector=opened,
+            templates=templates,
+            exclude=exclude or (),
+            encoding=encoding,
+            everything=everything,
+            listings=chosen_format == "html",
+        )
+    write_scan(result, chosen_format, out)
+    if sheet:
+        write_scan(result, SHEET, sheet)
+    fails, outcome = gate(result, fail_on) if fail_on else (False, "")
+    with showing_progress():
+        if out or chosen_format != "table":
+            note(summary(result))
+        for message in [*(f"Wrote {path}." for path in (out, sheet) if path), *filter(None, [outcome])]:
+            note(message)
+    raise Exit(int(fails))

@@ -1,0 +1,111 @@
+"use strict";
+// One file: its verdict, evidence and code. Users' text only ever becomes text nodes.
+
+const KEYWORDS = new Set(
+  `abstract and as assert async await bool boolean break case catch char class const continue def default defer del do
+  double elif else enum except export extends false False final finally float fn for foreach from func function go if
+  impl implements import in include instanceof int interface is lambda let long loop match mod mut namespace new nil
+  None not null nullptr or override package pass private protected pub public raise return self static struct super
+  switch template this throw throws trait true True try type typedef use using var virtual void while with yield`.split(/\s+/),
+);
+// Control and direction marks would hide or reorder the code around them.
+const INVISIBLE = /[\x00-\x08\x0b-\x1f\x7f\u202a-\u202e\u2066-\u2069]/g;
+const LINES_IN_CHUNK = 200;
+
+const find = (selector) => document.querySelector(selector);
+const badge = (verdict) => element("span", `verdict ${verdict}`, verdict);
+const spelled = (mark) => `\\u${mark.charCodeAt(0).toString(16).padStart(4, "0")}`;
+
+function element(tag, className, ...children) {
+  const made = document.createElement(tag);
+  if (className) made.className = className;
+  for (const child of children.flat()) made.append(child);
+  return made;
+}
+
+function button(className, label, action) {
+  return Object.assign(element("button", className, label), { type: "button", onclick: action });
+}
+
+function highlighted(code) {
+  return code.split(/(\w+)/).filter(Boolean).map((word) => {
+    const kind = KEYWORDS.has(word) ? "keyword" : /^\d/.test(word) ? "number" : "";
+    return kind ? element("span", kind, word) : word;
+  });
+}
+
+function codeLines(listing) {
+  const lines = [element("div", "line unjudged")];
+  listing.pieces.forEach((piece, index) => {
+    const kind = index % 2 ? (listing.comments[(index - 1) / 2] ? "comment" : "string") : "";
+    piece.replace(INVISIBLE, spelled).split("\n").forEach((text, at) => {
+      if (at) lines.push(element("div", "line unjudged"));
+      for (const part of kind ? [element("span", kind, text)] : highlighted(text)) lines.at(-1).append(part);
+    });
+  });
+  for (const [first, last] of listing.judged) {
+    for (let at = first; at <= last; at++) lines[at].classList.remove("unjudged");
+  }
+  return lines;
+}
+
+function showCode(listing) {
+  const lines = codeLines(listing);
+  const place = (at) => (listing.places ? listing.places[at] : [undefined, at + 1]);
+  const positions = new Map(lines.map((_, at) => [String(place(at)), at]));
+  const position = (span, end) => positions.get(String([span.cell, span[end]]));
+  for (const span of listing.spans) {
+    for (let at = position(span, "start_line"); at <= position(span, "end_line"); at++) lines[at].classList.add("flagged");
+  }
+  let chunk;
+  lines.forEach((line, at) => {
+    const [cell, number] = place(at);
+    if (at % LINES_IN_CHUNK === 0) find("#code").append((chunk = element("div", lines.length > LINES_IN_CHUNK ? "chunk" : "")));
+    if (cell && (at === 0 || place(at - 1)[0] !== cell)) chunk.append(element("div", "cell", `Cell ${cell}`));
+    line.dataset.number = number;
+    chunk.append(line);
+  });
+  const link = (at, label) =>
+    button("link", (place(at)[0] ? `cell ${place(at)[0]}, ` : "") + (label ?? `line ${place(at)[1]}`), () => {
+      find(".pointed")?.classList.remove("pointed");
+      lines[at].classList.add("pointed");
+      lines[at].scrollIntoView({ block: "center" });
+    });
+  for (const span of listing.spans) {
+    find("#summary").append(" \u00b7 ", link(position(span, "start_line"), `lines ${span.start_line}\u2013${span.end_line}`));
+  }
+  showEvidence(listing.evidence, link);
+}
+
+function showEvidence(evidence, link) {
+  const strongest = Math.max(...evidence.map(([, weight]) => Math.abs(weight)));
+  const item = ([text, weight, at]) => {
+    const bar = element("span", "bar");
+    bar.style.setProperty("--strength", `${(100 * Math.abs(weight)) / strongest}%`);
+    bar.title = `${weight} in log-odds`;
+    return element("li", "", bar, text, " ", at === null ? "" : link(at));
+  };
+  const side = (tone, title, sign) => {
+    const items = evidence.filter(([, weight]) => sign * weight > 0).map(item);
+    return element("div", tone, element("h3", "", title), element("ul", "", items.length ? items : "Nothing."));
+  };
+  const caution = "These moved the score most, among many small signs. People write every one of them too.";
+  find("#evidence").append(
+    ...(evidence.length
+      ? [side("likely-machine", "Points to a model", 1), side("likely-human", "Points to a person", -1), element("p", "soft", caution)]
+      : [element("p", "soft", "This detector can't say what moved its score.")]),
+  );
+}
+
+function showFile(file) {
+  const listing = find(`#listing-${file.id}`);
+  const facts = [file.score === null ? "" : `score ${file.score.toFixed(3)}`, file.language, file.reason];
+  find("#file").hidden = false;
+  find("#file h2").textContent = file.name;
+  find("#summary").replaceChildren(badge(file.verdict), " ", facts.filter(Boolean).join(" \u00b7 "));
+  find("#evidence").replaceChildren();
+  find("#code").replaceChildren();
+  find("#code").hidden = find("#legend").hidden = !listing;
+  if (listing) showCode(JSON.parse(listing.textContent));
+  else if (file.lines) find("#evidence").append("This report has no room for more code. Scan this file alone to see it.");
+}

@@ -1,0 +1,137 @@
+"""The two ways to scan: paths, and a change in a repository."""
+
+import os
+from collections.abc import Iterable
+from itertools import chain
+
+from aicd.data.decoding import decode_source
+from aicd.data.languages import LANGUAGES, language_name
+from aicd.detector import DEFAULT, Detector, load
+from aicd.errors import InputError, unknown
+from aicd.events import note
+from aicd.scan.entries import Entry, as_text, scratch_space
+from aicd.scan.gathering import STANDARD_INPUT, gather, open_root
+from aicd.scan.grouping import AUTO
+from aicd.scan.judging import Judge
+from aicd.scan.known import KnownCode
+from aicd.scan.results import Scan
+from aicd.scan.templates import starter_code
+from aicd.scan.workers import judge_all
+
+PathName = str | os.PathLike[str]
+Paths = PathName | Iterable[PathName]
+
+_MAX_NAMED = 3
+
+
+def scan_paths(
+    paths: Paths,
+    detector: Detector | PathName = DEFAULT,
+    *,
+    templates: Paths = (),
+    exclude: Iterable[str] = (),
+    group: str = AUTO,
+    submission: str | None = None,
+    encoding: str | None = None,
+    language: str | None = None,
+    everything: bool = False,
+    listings: bool = False,
+) -> Scan:
+    """Judge files, folders and archives; "-" is standard input. `listings` keeps the code and evidence for a report."""
+    names, templates = _names(paths), _names(templates)
+    if not names:
+        raise InputError("Name a file, folder or archive to scan, or - for standard input, or use --diff or --staged.")
+    if language and (language := language_name(language)) not in LANGUAGES:
+        raise InputError(f"--language names an {unknown('language', language, LANGUAGES)}")
+    _check_encoding(encoding)
+    with scratch_space() as scratch:
+        known = KnownCode(starter_code(templates, scratch, encoding))
+        roots = [open_root(name, scratch, language) for name in names]
+        handed_in = submission is not None or bool(templates and not all(root.is_file for root in roots))
+        entries = gather(
+            roots, scratch, group=group, handed_in=handed_in, patterns=_names(exclude), everything=everything
+        )
+        shown = [
+            "standard input" if name == STANDARD_INPUT else root.name for name, root in zip(names, roots, strict=True)
+        ]
+        subject = ", ".join(shown) if len(shown) <= _MAX_NAMED else f"{len(shown):,} paths"
+        if submission is not None:
+            subject, entries = _one_submission(entries, submission)
+        elif group == AUTO:
+            _note_grouping(entries)
+        return _scan(subject, entries, Judge(_opened(detector), known, encoding, listings))
+
+
+def scan_diff(
+    base: str | None = None,
+    detector: Detector | PathName = DEFAULT,
+    *,
+    staged: bool = False,
+    paths: Paths = (),
+    templates: Paths = (),
+    exclude: Iterable[str] = (),
+    encoding: str | None = None,
+    everything: bool = False,
+    listings: bool = False,
+) -> Scan:
+    """Judge what HEAD, or with `staged` the index, adds since its merge base with `base`, or else since HEAD."""
+    from aicd.scan.changes import ChangeReader
+
+    if not base and (base is not None or not staged):
+        raise InputError("--diff needs the branch that the change is to be merged into, such as main.")
+    _check_encoding(encoding)
+    with scratch_space() as scratch:
+        reader = ChangeReader(scratch, encoding, _names(exclude), everything)
+        removed = reader.read(_names(paths), base, staged=staged)
+        known = KnownCode(chain(starter_code(_names(templates), scratch, encoding), removed))
+        subject = ("staged changes" if staged else "changes") + (f" since {as_text(base)}" if base else "")
+        return _scan(subject, reader.entries, Judge(_opened(detector), known, encoding, listings), is_change=True)
+
+
+def _scan(subject: str, entries: list[Entry], judge: Judge, *, is_change: bool = False) -> Scan:
+    detector = judge.detector
+    return Scan(
+        subject=subject,
+        files=judge_all(judge, entries),
+        detector=detector.name,
+        false_positive_limit=detector.false_positive_limit,
+        measured=detector.settings.measured,
+        notice=detector.settings.notice,
+        is_change=is_change,
+    )
+
+
+def _note_grouping(entries: list[Entry]) -> None:
+    if names := list(dict.fromkeys(entry.submission for entry in entries if entry.submission)):
+        shown = ", ".join(map(repr, names[:_MAX_NAMED])) + ", ..." * (len(names) > _MAX_NAMED)
+        note(f"Submissions found: {len(names):,} ({shown}). If that is wrong, see --group.")
+
+
+def _one_submission(entries: list[Entry], wanted: str) -> tuple[str, list[Entry]]:
+    from difflib import get_close_matches
+    from unicodedata import normalize
+
+    names = sorted({entry.submission for entry in entries if entry.submission})
+    start = normalize("NFC", wanted).casefold()
+    # A platform's number after the name may be left off, if that leaves one student.
+    found = [name for name in names if name == wanted] or [
+        name for name in names if f"{normalize('NFC', name).casefold()}_".startswith(f"{start}_")
+    ]
+    if len(found) != 1:
+        near = found or get_close_matches(wanted, names, cutoff=0.4) or names[:_MAX_NAMED]
+        problem = "fits several submissions" if found else "is none of the submissions"
+        raise InputError(f"--submission {wanted!r} {problem}. Give a name as a scan lists it: {', '.join(near)}.")
+    return found[0], [entry for entry in entries if entry.submission == found[0]]
+
+
+def _names(paths: Paths) -> list[str]:
+    return list(dict.fromkeys(map(os.fspath, [paths] if isinstance(paths, str | os.PathLike) else paths)))
+
+
+def _opened(detector: Detector | PathName) -> Detector:
+    return load(detector) if isinstance(detector, str | os.PathLike) else detector
+
+
+def _check_encoding(encoding: str | None) -> None:
+    if encoding:
+        decode_source(b"text", encoding)

@@ -1,0 +1,20 @@
+"""The largest inputs that a scan reads."""
+
+MEGABYTE = 1 << 20
+
+SOURCE_BYTES = MEGABYTE
+# Most of a notebook is pictures. Its code has the limit above.
+NOTEBOOK_BYTES = 50 * MEGABYTE
+TEMPLATE_BYTES = 20 * MEGABYTE
+
+ARCHIVE_BYTES = 4096 * MEGABYTE
+ARCHIVE_FILES = 300_000
+# Smaller, so that one student's archive can't use up the allowance of the class.
+INNER_ARCHIVE_BYTES = 256 * MEGABYTE
+INNER_ARCHIVE_FILES = 20_000
+ARCHIVE_DEPTH = 4
+FOLDER_DEPTH = 100
+
+
+def in_megabytes(size: int) -> str:
+    return f"{size // MEGABYTE:,} MB"

@@ -1,0 +1,71 @@
+"""What a scan found."""
+
+from typing import Any
+
+import attrs
+
+from aicd.decisions import SKIPPED, Evidence
+from aicd.detector import Measured
+from aicd.scan.documents import Document
+
+
+@attrs.frozen
+class Span:
+    """Lines that look machine-written, from 1 and with both ends included. In a notebook they count within `cell`."""
+
+    start_line: int
+    end_line: int
+    score: float
+    cell: int | None = None
+
+    def __str__(self) -> str:
+        lines = f"{self.start_line}-{self.end_line}"
+        return lines if self.cell is None else f"cell {self.cell}: {lines}"
+
+    def record(self) -> dict[str, Any]:
+        return attrs.asdict(self, filter=lambda _, value: value is not None)
+
+
+@attrs.frozen
+class Listing:
+    """A file's code, for a report. Positions, and each evidence's `line`, index `document.lines`."""
+
+    document: Document
+    judged: list[int]
+    evidence: list[Evidence]
+
+
+@attrs.define(kw_only=True)
+class FileResult:
+    path: str
+    language: str | None = None
+    verdict: str = SKIPPED
+    score: float | None = None
+    reason: str | None = None
+    submission: str | None = None
+    spans: tuple[Span, ...] = ()
+    lines: int = 0
+    """How many lines were judged: none that is blank, starter code, or older than the change."""
+    flagged_lines: int = 0
+    human_tail: float | None = None
+    """The share of held-out human code that scores at least as high, if the file was scored."""
+    claims_exemption: bool = False
+    """It was handed in under a vendored or generated name, and scored only to check that."""
+    listing: Listing | None = None
+
+    def record(self) -> dict[str, Any]:
+        """The fields of the JSONL format."""
+        fields = ("path", "language", "verdict", "score", "reason", "submission")
+        return {name: getattr(self, name) for name in fields} | {"spans": [span.record() for span in self.spans]}
+
+
+@attrs.frozen(kw_only=True)
+class Scan:
+    subject: str
+    """What was scanned, in words."""
+    files: list[FileResult]
+    detector: str
+    false_positive_limit: float | None
+    measured: Measured | None
+    notice: str = ""
+    is_change: bool = False
