@@ -19,7 +19,10 @@ _VENDOR_FILES = (
     r"|(?:stb_\w+|sqlite3|miniz|cjson|lodepng|glad|khrplatform|doctest)\.[ch]|catch(?:_amalgamated)?\.[ch]pp"
     r"|nlohmann/json\.hpp|imgui(?:_\w+)?\.(?:cpp|h)"
 )
-_TOOL_FOLDERS = r"\.ipynb_checkpoints|dist|_*generated_*|generated-sources|cmakefiles|cmake-build-\w+|obj/(?:debug|release)|\.next|\.nuxt"
+_TOOL_FOLDERS = (
+    r"dist|_*generated_*|generated-sources|cmakefiles|cmake-build-\w+|obj/(?:debug|release)|\.next|\.nuxt"
+    r"|\.ipynb_checkpoints"
+)
 _TOOL_FILES = (
     r"[^/]*(?:\.pb\.(?:go|cc|h)|\.pb\.gw\.go|_pb2(?:_grpc)?\.pyi?|_pb\.[jt]s|[._](?:generated|gen)\.\w+"
     r"|\.(?:designer|g|g\.i)\.cs|modelsnapshot\.cs|\.tab\.[ch])|lex\.yy\.c|assemblyinfo\.cs|(?:moc|qrc)_\w+\.cpp"

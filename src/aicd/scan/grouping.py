@@ -1,7 +1,8 @@
 """Which submission each file belongs to."""
 
+import os
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -13,6 +14,9 @@ from aicd.scan.entries import Entry
 from aicd.scan.layouts import Tree
 
 AUTO, NONE = "auto", "none"
+
+# With no other hint, a file such as `setup.py` outweighs this many folders that could be students'.
+_FOLDERS_PER_SIGN = 10
 
 _Place = tuple[str, ...]
 
@@ -45,15 +49,19 @@ def looks_handed_in(root: Root) -> bool:
     """Whether a path, with no other hint, holds submissions and not the user's own project."""
     if not root.folder:
         return root.is_archive
-    name, tree = root.name, root.tree
-    while not layouts.project_signs(tree) and (wrapper := layouts.only_folder(tree)):
-        name, tree = wrapper, tree[wrapper] or {}
-    if root.work_tree == root.folder or layouts.is_project(tree):
+    name, tree, folder = root.name, root.tree, root.folder
+    while not (layouts.is_collection(name) or layouts.project_signs(tree)) and (wrapper := layouts.only_folder(tree)):
+        name, tree, folder = wrapper, tree[wrapper] or {}, folder / wrapper
+    if layouts.is_project(tree) or (folder / ".git").exists():
         return False
-    if layouts.is_collection(name):
+    if layouts.is_collection(name) or layouts.is_export(tree):
         return True
-    return not root.work_tree and (
-        layouts.is_export(tree) or (layouts.has_parallel_folders(tree) and not layouts.project_signs(tree))
+    if not layouts.has_parallel_folders(tree):
+        return False
+    clones = sum(os.path.lexists(folder / name / ".git") for name in tree)
+    loose: Tree = {name: None for name, below in tree.items() if below is None}
+    return 2 * clones > len(tree) or (
+        not root.work_tree and len(tree) > _FOLDERS_PER_SIGN * layouts.project_signs(loose)
     )
 
 
@@ -62,52 +70,51 @@ def assign_submissions(roots: list[Root], group: str) -> None:
     if group != AUTO and not group.isdecimal():
         _assign_by_pattern([entry for root in roots for entry in root.entries], group)
         return
-    owned: dict[tuple[_Place, str], list[Entry]] = defaultdict(list)
-    for number, root in enumerate(roots):
+    levels: dict[str, list[tuple[Entry, str, bool]]] = defaultdict(list)
+    for root in roots:
         places = set(_places(root, alone=len(roots) == 1) if group == AUTO else ())
         for entry in root.entries:
-            parts = (root.name,) if root.is_file else (root.name, *entry.inner_path.rstrip("/").split("/"))
-            depths = (depth for depth in range(len(parts)) if parts[1 : depth + 1] in places)
-            depth = next(depths, None) if group == AUTO else min(int(group), len(parts) - 1)
+            inner = [] if root.is_file else entry.inner_path.rstrip("/").split("/") if entry.inner_path else []
+            depths = (depth for depth in range(len(inner) + 1) if tuple(inner[:depth]) in places)
+            depth = next(depths, None) if group == AUTO else min(int(group), len(inner))
             if depth is not None:
-                is_folder = depth < len(parts) - 1 or entry.inner_path.endswith("/")
-                above = () if root.is_file else (str(number), *parts[:depth])
-                owned[above, layouts.student_of(parts[depth], is_folder=is_folder)].append(entry)
-                entry.inner_path = "/".join(parts[depth + 1 :] or parts[-1:])
-    namesakes: dict[str, list[_Place]] = defaultdict(list)
-    for above, student in owned:
-        namesakes[student].append(above)
-    for (above, student), entries in owned.items():
-        # The same name in two sections is two students.
-        folder = entries[0].path.removesuffix(entries[0].inner_path).rstrip("/").rpartition("/")[0]
-        name = student if len(namesakes[student]) == 1 or not above else f"{folder}/{student}".lstrip("/")
-        for entry in entries:
-            entry.submission = name
+                name = inner[depth - 1] if depth else root.name
+                above = entry.path.rstrip("/").split("/")[: depth - len(inner) - 1]
+                levels["/".join(above)].append((entry, name, depth < len(inner) or entry.path.endswith("/")))
+                entry.inner_path = "/".join(inner[depth:]) or name
+    students = {
+        above: layouts.students_of({name: is_folder for _, name, is_folder in found}) for above, found in levels.items()
+    }
+    namesakes = Counter(student for level in students.values() for student in set(level.values()))
+    for above, found in levels.items():
+        for entry, name, _ in found:
+            student = students[above][name]
+            # The same name in two sections is two students.
+            entry.submission = f"{above}/{student}" if above and namesakes[student] > 1 else student
 
 
 def _places(root: Root, *, alone: bool) -> Iterator[_Place]:
     """Where each submission lies, as the names that lead to it from the root."""
     tree = root.tree
-    if root.is_file or not (alone or _holds_a_class(root.name, tree)):
+    if root.is_file or not (alone or _holds_a_class(tree)):
         return iter([()])
     return _places_within(tree, ())
 
 
-def _holds_a_class(name: str, tree: Tree) -> bool:
+def _holds_a_class(tree: Tree) -> bool:
     """Among several paths, each is one submission unless it plainly holds many."""
-    while not layouts.is_collection(name) and (wrapper := layouts.only_folder(tree)):
-        name, tree = wrapper, tree[wrapper] or {}
-    many = layouts.is_collection(name) or layouts.has_parallel_folders(tree) or layouts.is_export(tree)
-    return many and not layouts.is_project(tree)
+    while wrapper := layouts.only_folder(tree):
+        tree = tree[wrapper] or {}
+    return layouts.holds_many(tree)
 
 
 def _places_within(tree: Tree, place: _Place) -> Iterator[_Place]:
-    if layouts.is_project(tree) or not tree:
+    if layouts.is_project(tree) or layouts.is_one_file(tree) or not tree:
         yield place
         return
     wrapper = layouts.only_folder(tree)
     for name, below in tree.items():
-        if below and (name == wrapper or layouts.is_collection(name)):
+        if below and (name == wrapper or (layouts.is_collection(name) and layouts.holds_many(below))):
             yield from _places_within(below, (*place, name))
         elif not layouts.is_paperwork(name, below):
             yield (*place, name)

@@ -17,6 +17,8 @@ _RUN_TOKENS = 8
 # A shorter line, such as `else:`, is in everyone's code, and counts only beside a known one.
 _TELLING_TOKENS = 3
 _EDGE = 0
+_BRACKET = re.compile(r""""(?:[^"\\]|\\.)*+"|'(?:[^'\\]|\\.)'|([(){}\[\]])""")
+_OPENERS = {")": "(", "]": "[", "}": "{"}
 
 _Tokens = tuple[int, ...]
 
@@ -52,6 +54,8 @@ class KnownCode:
         if any(known):
             self._spread_to_neighbours(known, [_spelling(text[at]) for at in positions])
             self._fill_gaps(known, tokens)
+            for at, owner in _bracket_owners([text[at] for at in positions]):
+                known[at] = known[owner]
         return {at for at, is_known in zip(positions, known, strict=True) if is_known}
 
     def _within_known_runs(self, tokens: list[_Tokens]) -> list[bool]:
@@ -81,6 +85,20 @@ class KnownCode:
 
 def _tokens(line: str) -> _Tokens:
     return tuple(crc32(token.encode()) for token in _TOKEN.findall(_COMMENT_MARK.sub("", line).lower()))
+
+
+def _bracket_owners(lines: list[str]) -> Iterable[tuple[int, int]]:
+    """Each line of nothing but brackets, with the line that it closes, or whose block it opens."""
+    opened: dict[str, list[int]] = {opener: [] for opener in _OPENERS.values()}
+    for at, line in enumerate(lines):
+        owner = at - 1 if line.strip() == "{" else -1
+        for bracket in _BRACKET.findall(line):
+            if bracket in opened:
+                opened[bracket].append(at)
+            elif bracket and opened[_OPENERS[bracket]]:
+                owner = opened[_OPENERS[bracket]].pop()
+        if 0 <= owner < at and not line.strip(" \t)]};,{"):
+            yield at, owner
 
 
 def _spelling(line: str) -> int:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections import Counter
 from collections.abc import Iterable
 from pathlib import PurePosixPath
 
@@ -21,7 +22,7 @@ _EXPORTED_NAMES = [
         r"(.+?)(?:_late)?(_\d+)_.",
     )
 ]
-_PLATFORM_FOLDERS = _EXPORTED_NAMES[:3]
+_PLATFORM_FOLDERS, _NAME_AND_ID = _EXPORTED_NAMES[:3], _EXPORTED_NAMES[3]
 _PROJECT_FILES = re.compile(
     r"pyproject\.toml|setup\.(?:py|cfg)|requirements\.txt|package\.json|pom\.xml|build\.gradle(?:\.kts)?|makefile"
     r"|cmakelists\.txt|cargo\.toml|go\.mod|composer\.json|.*\.(?:sln|csproj)|\.git(?:ignore|attributes)|licen[cs]e.*"
@@ -33,6 +34,7 @@ _PROJECT_FOLDERS = re.compile(
     r"|static|assets|data|examples|packages|frontend|backend|client|server|node_modules|\.?venv|\.github|\.idea|\.vscode",
     re.IGNORECASE,
 )
+_PACKAGE_FILES = re.compile(r"(?:__init__|index|mod|lib)\.")
 _COLLECTIONS = re.compile(r"(?:.*[-_ ])?(?:submissions|students|handins)|class|section[-_ ]?\w{1,3}", re.IGNORECASE)
 _PAPERWORK = re.compile(
     r"readme(?:\.\w+)?|index\.html?|(?:grades|gradebook|roster|manifest|\w*metadata)\.\w+|\..*|__pycache__",
@@ -55,8 +57,19 @@ def tree_of(paths: Iterable[str]) -> Tree:
     return tree
 
 
-def student_of(name: str, *, is_folder: bool) -> str:
-    """Whose a file, folder or archive is, at the level where each student has their own."""
+def students_of(names: dict[str, bool]) -> dict[str, str]:
+    """Whose each name is, at the level where each student has their own. A name maps to whether it is a folder."""
+    students = {name: _student_of(name, is_folder=is_folder) for name, is_folder in names.items()}
+    if len(set(students.values())) == 1 < len(names):
+        # What all the names begin with is a course's number, as in `cs_101_name_id_file`, if an id follows.
+        course = f"{next(iter(students.values()))}_"
+        rests = {name: _NAME_AND_ID.match(name.removeprefix(course)) for name in names}
+        if all(rest and rest[1][0].isalpha() and name.startswith(course) for name, rest in rests.items()):
+            return {name: course + "".join(rest.groups()) for name, rest in rests.items() if rest}
+    return students
+
+
+def _student_of(name: str, *, is_folder: bool) -> str:
     suffix = archive_suffix(name)
     if student := _exported_student(name, is_folder=is_folder and not suffix):
         return student
@@ -83,8 +96,12 @@ def project_signs(tree: Tree) -> int:
 
 def is_project(tree: Tree) -> bool:
     signs = project_signs(tree)
-    folders = sum(below is not None and not _PROJECT_FOLDERS.fullmatch(name) for name, below in tree.items())
-    return signs > 0 and folders <= _STUDENTS_PER_SIGN * signs and not is_export(tree)
+    folders = [below for name, below in tree.items() if below is not None and not _PROJECT_FOLDERS.fullmatch(name)]
+    if not signs or len(folders) > _STUDENTS_PER_SIGN * signs or is_export(tree):
+        return False
+    # Students do the same exercise, in files of the same name.
+    names = Counter(name for below in folders for name in below if is_code(name) and not _PACKAGE_FILES.match(name))
+    return max(names.values(), default=0) <= max(1, signs, len(folders) // 2)
 
 
 def is_export(tree: Tree) -> bool:
@@ -99,6 +116,14 @@ def has_parallel_folders(tree: Tree) -> bool:
     folders = sum(below is not None and not is_paperwork(name, below) for name, below in tree.items())
     loose = sum(below is None and is_code(name) for name, below in tree.items())
     return folders >= max(2, _STUDENTS_PER_SIGN * loose)
+
+
+def holds_many(tree: Tree) -> bool:
+    return (is_export(tree) or has_parallel_folders(tree)) and not is_project(tree)
+
+
+def is_one_file(tree: Tree) -> bool:
+    return list(tree.values()) == [None] and not is_export(tree)
 
 
 def only_folder(tree: Tree) -> str | None:

@@ -1,0 +1,141 @@
+import io
+import json
+import subprocess
+import zipfile
+from pathlib import Path
+from types import SimpleNamespace
+
+import numpy as np
+import pytest
+
+import aicd
+from aicd.detector import Measured
+from aicd.scan import scan_paths
+
+
+class FakeDetector:
+    """Calls code machine-written by its share of lines that say `polished`, or by the tail that it names."""
+
+    name = "fake"
+    classes = ("human", "machine")
+
+    def __init__(self, calibrated=True):
+        self.false_positive_limit = 0.01 if calibrated else None
+        measured = Measured(human_rows=2000, false_positive_rate=0.008, other_rows=1000, recall=0.6)
+        self.settings = SimpleNamespace(notice="", measured=measured if calibrated else None)
+        self.voters = {}
+        self.seen = []
+
+    def decide(self, rows):
+        self.seen += list(rows.code)
+        shares = np.array([code.count("polished") / sum(map(bool, code.splitlines())) for code in rows.code])
+        scores = np.clip(shares, 0.02, 0.98)
+        tails = np.where(scores > 0.6, 1e-4, 1 - scores)
+        tails[["borderline" in code for code in rows.code]] = 0.008
+        verdicts = np.select([tails <= 0.01, scores < 0.4], ["likely-machine", "likely-human"], "uncertain")
+        calibration = (verdicts, tails) if self.false_positive_limit else ()
+        probabilities = np.column_stack([1 - scores, scores])
+        return aicd.Decisions(aicd.Classes(), probabilities, scores > 0.5, np.array([0.5, 0.5]), *calibration)
+
+    def explain(self, code, language):
+        lines = [number for number, line in enumerate(code.splitlines(), 1) if "polished" in line]
+        return [aicd.Evidence("a name with <polished>", 2.0, it) for it in lines[:1]] + [
+            aicd.Evidence("terse", -1.0, 1)
+        ]
+
+
+@pytest.fixture
+def detector():
+    return FakeDetector()
+
+
+@pytest.fixture
+def uncalibrated():
+    return FakeDetector(calibrated=False)
+
+
+@pytest.fixture
+def code():
+    """Makes functions of distinct lines, which the fake detector takes for a person's or a model's."""
+
+    def function(word, name, lines):
+        body = "".join(f"    {name}_{at} = {word}({name}_{at - 1}, 'k{at}')\n" for at in range(1, lines))
+        return f"def {name}({word}_{name}):\n{body}"
+
+    return SimpleNamespace(
+        human=lambda name="mine", lines=12: function("rough", name, lines),
+        machine=lambda name="theirs", lines=12: function("polished", name, lines),
+        borderline=lambda name="close", lines=12: function("borderline", name, lines),
+    )
+
+
+@pytest.fixture
+def write():
+    def write_files(files, folder="."):
+        for name, content in files.items():
+            path = Path(folder, name)
+            path.parent.mkdir(parents=True, exist_ok=True)
+            path.mkdir() if name.endswith("/") else path.write_bytes(_as_bytes(content))
+        return folder
+
+    return write_files
+
+
+@pytest.fixture
+def zipped():
+    def zip_files(files):
+        with zipfile.ZipFile(data := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:
+            for name, content in files.items():
+                archive.writestr(name, _as_bytes(content))
+        return data.getvalue()
+
+    return zip_files
+
+
+@pytest.fixture
+def notebook():
+    """Makes a notebook whose first cell is text, and whose others hold this code."""
+
+    def make(*sources, language="python"):
+        cells = [{"cell_type": "code", "source": it.splitlines(keepends=True), "outputs": []} for it in sources]
+        text = {"cell_type": "markdown", "source": "polished " * 50}
+        metadata = {"kernelspec": {"language": language}}
+        return json.dumps({"cells": [text, *cells], "metadata": metadata, "nbformat": 4}, indent=1)
+
+    return make
+
+
+@pytest.fixture
+def scan(detector):
+    """Scans with the fake detector, and gives the results by path."""
+    return lambda *paths, **options: {file.path: file for file in scan_paths(paths or ".", detector, **options).files}
+
+
+@pytest.fixture
+def scan_command(command, detector, monkeypatch):
+    monkeypatch.setattr("aicd.detector.load", lambda _: detector)
+    return lambda *arguments: command("scan", *arguments)
+
+
+@pytest.fixture
+def git(write, monkeypatch):
+    """Runs git in a new repository in the current folder. `git.commit` writes files and commits everything."""
+    monkeypatch.setenv("GIT_CONFIG_GLOBAL", "/dev/null")
+    monkeypatch.delenv("GIT_INDEX_FILE", raising=False)
+
+    def run(*arguments):
+        identity = ["-c", "user.name=test", "-c", "user.email=test@example.invalid"]
+        return subprocess.run(["git", *identity, *map(str, arguments)], check=True, capture_output=True, text=True)
+
+    def commit(files):
+        write(files)
+        run("add", "--all", "--force")
+        run("commit", "--allow-empty", "--message", "Change")
+
+    run("init", "--initial-branch=main")
+    run.commit = commit
+    return run
+
+
+def _as_bytes(content):
+    return content.encode() if isinstance(content, str) else content
