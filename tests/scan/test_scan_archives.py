@@ -65,6 +65,13 @@ def test_a_named_archive_past_a_limit_is_refused(write, scan, code, zipped, monk
             scan(name)
 
 
+def test_an_archive_that_packs_too_well_is_refused(write, scan, zipped, monkeypatch):
+    write({"a.zip": zipped({"a.py": "x = 1\n" * 100_000})})
+    monkeypatch.setattr(limits, "BYTES_AT_ANY_RATIO", 1000)
+    with pytest.raises(aicd.InputError, match="past the limits"):
+        scan("a.zip")
+
+
 def test_one_student_past_a_limit_costs_no_other(write, scan, code, zipped, monkeypatch):
     nested = zipped({"a.py": code.human()})
     for _ in range(limits.ARCHIVE_DEPTH):

@@ -42,6 +42,7 @@ def test_the_sheet_has_a_row_for_each_student(course, scan_command):
         ("fourth", "likely-machine", "12"),
         ("thïrd", "skipped", "0"),
     ]
+    assert rows[3]["skipped_files"] == "not in a supported language (1)"
     assert "never proof" in result.out
     assert "\x1b" not in result.out + result.err
 
@@ -123,6 +124,13 @@ def test_a_files_result_is_the_same_alone_among_others_and_in_a_worker(monkeypat
         text = Path(file.path).read_text(encoding="utf-8")
         direct = detector.decide(aicd.Rows({"code": [text], "language": ["python"]})).scores[0]
         assert file.score == pytest.approx(direct, abs=1e-6)
+
+
+def test_workers_import_nothing_from_the_scanned_folder(write, code):
+    write({f"{name}.py": "open('ran', 'w')\n" + code.human() for name in ("joblib", "pickle", "random", "threading")})
+    script = "from aicd.scan import *; from aicd.scan import workers; workers.MIN_PARALLEL_BYTES = 0; scan_paths('.')"
+    subprocess.run([sys.executable, "-P", "-c", script], check=True, timeout=60)
+    assert not Path("ran").exists()
 
 
 def test_a_gradient_detector_scans_in_one_process(tiny_models, corpus, write, code, monkeypatch):

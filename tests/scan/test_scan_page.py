@@ -81,7 +81,7 @@ def test_five_thousand_files_can_be_searched_sorted_and_paged(report, write, cod
     page.click("#overview tbody button")
     assert page.locator("#code .line").count() == 12
     page.get_by_role("button", name="Folders").click()
-    assert names(page)[0] == "."
+    assert names(page)[:3] == [".", "src", "src/0"]
 
 
 def test_a_report_of_nothing_opens(report):

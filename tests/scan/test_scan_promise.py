@@ -66,7 +66,7 @@ def test_a_window_must_pass_a_higher_bar_in_a_longer_file(write, scan, code, det
 def test_shares_count_judged_lines(write, detector, code):
     write({"src/a.py": code.machine(lines=10), "src/b.js": code.human(lines=30), "lib/c.py": code.human(lines=10)})
     result = scan_paths(".", detector)
-    assert {it.name: it.share for it in by_folder(result)} == {"lib": 0, "src": 0.25}
+    assert {it.name: it.share for it in by_folder(result)} == {".": 0.2, "lib": 0, "src": 0.25}
     assert {it.name: it.share for it in by_language(result)} == {"javascript": 0, "python": 0.5}
 
 

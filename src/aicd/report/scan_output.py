@@ -24,7 +24,8 @@ STANDARD_OUTPUT = Path("-")
 
 
 def format_of(out: Path | None) -> str:
-    return FORMAT_OF_SUFFIX.get(out.suffix.lower(), "table") if out else "table"
+    name = out.name.lower() if out else ""
+    return next((kind for suffix, kind in FORMAT_OF_SUFFIX.items() if name.endswith(suffix)), "table")
 
 
 def check_targets(targets: Iterable[Path | None], inputs: Iterable[str]) -> None:
@@ -37,6 +38,8 @@ def check_targets(targets: Iterable[Path | None], inputs: Iterable[str]) -> None
         real = Path(os.path.realpath(target))
         if target.is_dir():
             raise InputError(f"{target} is a folder. Name a file to write.")
+        if target.suffix.lower() in (".xlsx", ".xls", ".ods", ".pdf"):
+            raise InputError(f"A scan can't write {target.suffix} files. A spreadsheet opens .csv, a browser .html.")
         if not (target.is_file() and target.stat().st_size):
             continue
         is_source = is_code(real.name) or archive_suffix(real.name) or any(map(real.__eq__, places))

@@ -14,7 +14,7 @@ from aicd.scan.rollup import by_submission, overall
 FILE_COLUMNS = tuple(FileResult(path="").record())
 SHEET_COLUMNS = (
     *("submission", "verdict", "reason", "highest_score", "files", "judged_files", "flagged_files"),
-    *("lines", "flagged_lines", "flagged_share", "note"),
+    *("lines", "flagged_lines", "flagged_share", "skipped_files", "note"),
 )
 _SHEET_NOTE = "a lead, not proof"
 
@@ -34,6 +34,7 @@ def write_sheet(scan: Scan, out: TextIO) -> None:
             *(it.name, it.verdict, it.reason, it.score, it.files, it.judged_files, it.flagged_files, it.lines),
             it.flagged_lines,
             None if it.share is None else round(it.share, 3),
+            it.skipped,
             _SHEET_NOTE if it.flagged_lines else None,
         )
         for it in by_submission(scan) or [overall(scan)]

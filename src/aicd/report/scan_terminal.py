@@ -30,7 +30,8 @@ def print_scan(scan: Scan) -> None:
         say(tally("submission", [it.verdict for it in submissions]), "bold")
     say(tally("file", [file.verdict for file in scan.files]), "bold")
     if not whole.lines:
-        say("There is nothing to score.")
+        hint = " Edits that are not committed, or with --staged not staged, don't count." * scan.is_change
+        say(f"There is nothing to score.{hint}")
         return
     say(f"{percent(whole.share)} of {counted(whole.lines, 'judged line')} look machine-written.")
     if len(submissions) <= 1 < whole.judged_files:

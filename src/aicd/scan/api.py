@@ -125,7 +125,8 @@ def _one_submission(entries: list[Entry], wanted: str) -> tuple[str, list[Entry]
 
 
 def _names(paths: Paths) -> list[str]:
-    return list(dict.fromkeys(map(os.fspath, [paths] if isinstance(paths, str | os.PathLike) else paths)))
+    several = [paths] if isinstance(paths, str | os.PathLike) else paths
+    return list(dict.fromkeys(os.fspath(path) for path in several))
 
 
 def _opened(detector: Detector | PathName) -> Detector:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import shutil
 from collections import Counter
 from collections.abc import Iterator
@@ -62,6 +63,8 @@ def _failure(error: Exception) -> str:
 
 def _entries(file: IO[bytes], archive: Entry, scratch: Scratch, allowance: _Allowance, depth: int) -> list[Entry]:
     with members_of(file, archive_suffix(archive.path), allowance.max_bytes) as found:
+        plausible = max(limits.BYTES_AT_ANY_RATIO, limits.PACKING_RATIO * os.fstat(file.fileno()).st_size)
+        allowance.max_bytes = min(allowance.max_bytes, plausible)
         members = list(_fold_packages(_tidy(found)))
         allowance.spend(sum(it.size for it in members if _is_wanted(it)), len(members))
         entries = []

@@ -12,7 +12,7 @@ from aicd.data.languages import LANGUAGES, guess_language, language_name, langua
 from aicd.data.lexing import split_regions
 from aicd.scan.entries import UNSUPPORTED, is_notebook, size_refusal
 
-_LINE_END = re.compile(r"\r*\n|\r")
+_LINE_END = re.compile(r"\r{0,2}\n|\r")
 _MAGIC = re.compile(r"\s*(?:%[a-z]|![\w./])")
 _OTHER_LANGUAGE_CELL = re.compile(r"\s*%%(?!time|capture|prun|writefile \S+\.py)")
 

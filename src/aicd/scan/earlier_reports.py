@@ -3,10 +3,13 @@
 import re
 from pathlib import Path
 
-FORMAT_OF_SUFFIX = {".html": "html", ".htm": "html", ".csv": "csv", ".jsonl": "jsonl", ".sarif": "sarif"}
+FORMAT_OF_SUFFIX = {
+    **{".html": "html", ".htm": "html", ".csv": "csv", ".txt": "table"},
+    **{".sarif": "sarif", ".sarif.json": "sarif", ".jsonl": "jsonl", ".json": "jsonl"},
+}
 
 _BEGINNINGS = re.compile(
-    r'Scan of |\{"path": .*"verdict": |\{\s*"version": "2.1.0",.*"name": "aicd"|<!doctype html>.*<title>Scan of '
+    r'Scan of [^\n]*\n\n.*(?:verdict|nothing to score)|\{"path": .*"verdict": |\{\s*"version": "2.1.0",.*"name": "aicd"|<!doctype html>.*<title>Scan of '
     r"|path,language,verdict,score,|submission,verdict,reason,highest_score,",
     re.DOTALL,
 )

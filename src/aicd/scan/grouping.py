@@ -79,8 +79,8 @@ def assign_submissions(roots: list[Root], group: str) -> None:
             depth = next(depths, None) if group == AUTO else min(int(group), len(inner))
             if depth is not None:
                 name = inner[depth - 1] if depth else root.name
-                above = entry.path.rstrip("/").split("/")[: depth - len(inner) - 1]
-                levels["/".join(above)].append((entry, name, depth < len(inner) or entry.path.endswith("/")))
+                above = "/".join(entry.path.rstrip("/").split("/")[: depth - len(inner) - 1])
+                levels[above].append((entry, name, depth < len(inner) or entry.path.endswith("/")))
                 entry.inner_path = "/".join(inner[depth:]) or name
     students = {
         above: layouts.students_of({name: is_folder for _, name, is_folder in found}) for above, found in levels.items()

@@ -99,13 +99,14 @@ def exclude(entries: Iterable[Entry], patterns: Iterable[str]) -> None:
 def _spec(lines: Iterable[str]) -> GitIgnoreSpec:
     from pathspec import GitIgnoreSpec
 
-    patterns = []
+    usable = []
     for line in lines:
         # Git passes over a pattern that it can't read.
         with suppress(ValueError, re.error):
             if len(re.findall(r"\*+", line)) <= _MAX_WILDCARDS:
-                patterns += GitIgnoreSpec.from_lines([line]).patterns
-    return GitIgnoreSpec(patterns)
+                GitIgnoreSpec.from_lines([line])
+                usable.append(line)
+    return GitIgnoreSpec.from_lines(usable)
 
 
 def _folders_above(path: str) -> Iterator[str]:

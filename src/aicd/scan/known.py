@@ -17,7 +17,7 @@ _RUN_TOKENS = 8
 # A shorter line, such as `else:`, is in everyone's code, and counts only beside a known one.
 _TELLING_TOKENS = 3
 _EDGE = 0
-_BRACKET = re.compile(r""""(?:[^"\\]|\\.)*+"|'(?:[^'\\]|\\.)'|([(){}\[\]])""")
+_BRACKET = re.compile(r""""(?:[^"\\]|\\.)*+"?|'(?:[^'\\]|\\.)'|([(){}\[\]])""")
 _OPENERS = {")": "(", "]": "[", "}": "{"}
 
 _Tokens = tuple[int, ...]

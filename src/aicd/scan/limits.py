@@ -12,6 +12,9 @@ ARCHIVE_FILES = 300_000
 # Smaller, so that one student's archive can't use up the allowance of the class.
 INNER_ARCHIVE_BYTES = 256 * MEGABYTE
 INNER_ARCHIVE_FILES = 20_000
+# Code packs to about a quarter. An archive whose code is far larger than that allows was made to be a burden.
+PACKING_RATIO = 100
+BYTES_AT_ANY_RATIO = 64 * MEGABYTE
 ARCHIVE_DEPTH = 4
 FOLDER_DEPTH = 100
 

@@ -11,8 +11,6 @@ from aicd.scan.results import FileResult, Scan
 
 UNCALIBRATED = "the detector has no calibrated threshold"
 
-_MAX_REASONS = 3
-
 
 @attrs.frozen(kw_only=True)
 class Rollup:
@@ -26,6 +24,8 @@ class Rollup:
     flagged_files: int
     lines: int
     flagged_lines: int
+    skipped: str
+    """The reasons for its skipped files, with their counts."""
 
     @property
     def share(self) -> float | None:
@@ -47,6 +47,7 @@ def roll_up(name: str, files: Sequence[FileResult], limit: float | None) -> Roll
         flagged_files=sum(file.verdict == LIKELY_MACHINE for file in judged),
         lines=sum(file.lines for file in judged),
         flagged_lines=sum(file.flagged_lines for file in judged),
+        skipped=_skip_reasons(files),
     )
 
 
@@ -55,20 +56,25 @@ def overall(scan: Scan) -> Rollup:
 
 
 def by_submission(scan: Scan) -> list[Rollup]:
-    return _roll_up_by(scan, scan.files, lambda file: file.submission)
+    return _roll_up_by(scan, scan.files, lambda file: [file.submission])
 
 
 def by_language(scan: Scan) -> list[Rollup]:
-    return _roll_up_by(scan, (file for file in scan.files if file.lines), lambda file: file.language)
+    return _roll_up_by(scan, (file for file in scan.files if file.lines), lambda file: [file.language])
 
 
 def by_folder(scan: Scan, depth: int | None = None) -> list[Rollup]:
-    """By each file's folder, cut to `depth` levels below the folder that they all share."""
+    """Each folder with all that is under it, from the one that the files share down to `depth` levels below."""
     judged = [file for file in scan.files if file.lines]
     levels = zip(*{tuple(file.path.split("/")[:-1]) for file in judged}, strict=False)
     shared = len(list(takewhile(lambda names: len(set(names)) == 1, levels)))
     stop = None if depth is None else shared + depth
-    return _roll_up_by(scan, judged, lambda file: "/".join(file.path.split("/")[:-1][:stop]) or ".")
+
+    def folders(file: FileResult) -> list[str]:
+        names = file.path.split("/")[:-1][:stop]
+        return ["/".join(names[:level]) or "." for level in range(shared, len(names) + 1)]
+
+    return _roll_up_by(scan, judged, folders)
 
 
 def skip_counts(files: Iterable[FileResult]) -> list[tuple[str, int]]:
@@ -81,18 +87,26 @@ def combined_tail(tails: Sequence[float]) -> float:
     return min((tail * len(tails) / rank for rank, tail in enumerate(sorted(tails), 1)), default=1.0)
 
 
-def _roll_up_by(scan: Scan, files: Iterable[FileResult], key: Callable[[FileResult], str | None]) -> list[Rollup]:
+def _roll_up_by(
+    scan: Scan, files: Iterable[FileResult], names: Callable[[FileResult], Sequence[str | None]]
+) -> list[Rollup]:
     groups: dict[str, list[FileResult]] = defaultdict(list)
     for file in files:
-        if (name := key(file)) is not None:
+        for name in filter(None, names(file)):
             groups[name].append(file)
     return [roll_up(name, groups[name], scan.false_positive_limit) for name in sorted(groups, key=str.casefold)]
 
 
+def _skip_reasons(files: Sequence[FileResult]) -> str:
+    return "; ".join(f"{reason} ({count:,})" for reason, count in skip_counts(files))
+
+
 def _verdict(files: Sequence[FileResult], judged: list[FileResult], limit: float | None) -> tuple[str, str | None]:
     if not judged:
-        reasons = [f"{reason} ({count:,})" for reason, count in skip_counts(files)[:_MAX_REASONS]]
-        return SKIPPED, f"nothing to score: {files[0].reason if len(files) == 1 else '; '.join(reasons) or 'no files'}"
+        return (
+            SKIPPED,
+            f"nothing to score: {files[0].reason if len(files) == 1 else _skip_reasons(files) or 'no files'}",
+        )
     if limit is None:
         return UNCERTAIN, UNCALIBRATED
     if flagged := sum(file.verdict == LIKELY_MACHINE for file in judged):

@@ -1,5 +1,6 @@
 """Judging in batches, over the cores if there is enough to do."""
 
+import os
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
@@ -19,6 +20,9 @@ MIN_PARALLEL_BYTES = 3 * MEGABYTE
 MAX_WORKERS = 4
 # A browser can open a page of this much code, and of as much again in files that have spans.
 LISTED_BYTES = 40 * MEGABYTE
+
+# Without a safe path, a new Python would import from the current folder, which may be the one being scanned.
+_WORKER_ENVIRONMENT = {"PYTHONSAFEPATH": "1", "OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"}
 
 _Batch = tuple[list[Entry], bool]
 _worker_judge: Judge
@@ -44,14 +48,26 @@ def _judged_batches(judge: Judge, entries: Sequence[Entry]) -> Iterator[Iterator
         from joblib.externals.loky import ProcessPoolExecutor, cpu_count
 
         if (count := min(cpu_count(), MAX_WORKERS)) > 1:
-            one_thread = {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"}
-            pool = ProcessPoolExecutor(count, initializer=_start_worker, initargs=(judge,), env=one_thread)
-            try:
-                yield pool.map(_judge_in_worker, _batches(entries))
-            finally:
-                pool.shutdown(kill_workers=True)
+            with _environment(_WORKER_ENVIRONMENT):
+                pool = ProcessPoolExecutor(count, initializer=_start_worker, initargs=(judge,))
+                try:
+                    yield pool.map(_judge_in_worker, _batches(entries))
+                finally:
+                    pool.shutdown(kill_workers=True)
             return
     yield (judge.judge(*batch) for batch in _batches(entries))
+
+
+@contextmanager
+def _environment(settings: dict[str, str]) -> Iterator[None]:
+    before = {name: os.environ[name] for name in settings if name in os.environ}
+    os.environ.update(settings)
+    try:
+        yield
+    finally:
+        for name in settings:
+            del os.environ[name]
+        os.environ.update(before)
 
 
 def _batches(entries: Sequence[Entry]) -> Iterator[_Batch]:

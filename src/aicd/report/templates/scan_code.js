@@ -57,6 +57,7 @@ function showCode(listing) {
   for (const span of listing.spans) {
     for (let at = position(span, "start_line"); at <= position(span, "end_line"); at++) lines[at].classList.add("flagged");
   }
+  find("#faint").hidden = !lines.some((line) => line.classList.contains("unjudged"));
   let chunk;
   lines.forEach((line, at) => {
     const [cell, number] = place(at);

@@ -31,7 +31,7 @@ const VIEWS = {
     title: "Folder",
     columns: SHARES,
     sort: "share",
-    holds: (row, file) => (file.name.split("/").slice(0, -1).join("/") || ".") === row.name,
+    holds: (row, file) => row.name === "." || file.name.startsWith(`${row.name}/`),
   },
   languages: { title: "Language", columns: SHARES, sort: "share", holds: (row, file) => file.language === row.name },
   skipped: {
