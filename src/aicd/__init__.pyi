@@ -16,7 +16,9 @@ from .data.languages import LANGUAGES as LANGUAGES
 from .data.languages import guess_language as guess_language
 from .data.languages import language_name as language_name
 from .data.languages import language_of_path as language_of_path
+from .data.length import log_length as log_length
 from .data.lexing import is_comment as is_comment
+from .data.lexing import lines_of as lines_of
 from .data.lexing import neutral_layout as neutral_layout
 from .data.lexing import split_regions as split_regions
 from .data.parsing import FUNCTION_KINDS as FUNCTION_KINDS
@@ -59,6 +61,7 @@ from .interfaces import TokenEncoder as TokenEncoder
 from .models.inference import run_network as run_network
 from .parallel import map_batches as map_batches
 from .prediction import predict as predict
+from .recipe.layers import recipe_file as recipe_file
 from .recipe.loading import check as check
 from .rewriter import Rewriter as Rewriter
 from .runs import Run as Run

@@ -20,6 +20,7 @@ from aicd.files import read_json, replacing, write_json
 from aicd.interfaces import Ensembler, PostProcessor
 from aicd.models.checkpoint import TRAINED_ON, Checkpoint, portable
 from aicd.models.postprocessing import apply_all, load_all, save_all
+from aicd.models.votes import votes_of
 from aicd.recipe.convert import structure, unstructure
 from aicd.recipe.schema import components
 
@@ -86,7 +87,7 @@ class Detector:
     def decide(self, rows: Rows) -> Decisions:
         """Decisions on rows that have a `code` column, and perhaps a `language`."""
         rows = self.inputs(rows)
-        return self.decide_from_votes(rows, self._votes(rows))
+        return self.decide_from_votes(rows, votes_of(self.voters, rows))
 
     def inputs(self, rows: Rows) -> Rows:
         """All that a decision may depend on: no label, and no metadata that new code would lack."""
@@ -98,7 +99,7 @@ class Detector:
     def explain(self, code: str, language: str | None = None, limit: int = 5) -> list[Evidence]:
         """The strongest evidence for machine, then that for human. Voters that can't explain add none."""
         row = self.inputs(self._rows([code], [language]))
-        influence = self.settings.ensemble.influence(row, self._votes(row))
+        influence = self.settings.ensemble.influence(row, votes_of(self.voters, row))
         merged: dict[str, Evidence] = {}
         for name, voter in self.voters.items():
             for it in voter.model.explain(row, 2 * limit):
@@ -109,9 +110,6 @@ class Detector:
             (attrs.evolve(it, weight=sign * it.weight) for it in merged.values()), key=lambda it: -abs(it.weight)
         )
         return [it for it in ranked if it.weight > 0][:limit] + [it for it in ranked if it.weight < 0][:limit]
-
-    def _votes(self, rows: Rows) -> dict[str, Array]:
-        return {name: voter.model.predict_proba(rows) for name, voter in self.voters.items()}
 
     def has_seen(self, rows: Rows) -> Array:
         """Which of these rows a weight or a threshold was fitted on."""

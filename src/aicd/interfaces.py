@@ -190,17 +190,22 @@ class Ensembler(Component, ABC):
     """Joins the probabilities of checkpoints, each named `member.phase.best` or `member.phase.latest`.
 
     With `folds`, it and the final post-processors also learn from out-of-fold scores of the train rows.
+    Rows with one value of the column `fold_by` share a fold.
     """
 
     kind = "ensembler"
 
     voters: tuple[str, ...] = ()
     folds: int = attrs.field(default=0, validator=non_negative)
+    fold_by: str = "group"
 
     @property
     def learns(self) -> bool:
         """Whether `fit` reads labels. If so, it is refused rows that a voter trained on."""
         return False
+
+    def check_voters(self, voters: Sequence[str]) -> None:
+        """Raise `SettingError` if the settings don't suit these voters."""
 
     def fit(self, rows: Rows, votes: Mapping[str, Array]) -> None:
         """Learn from the voters' probabilities on rows that they didn't train on."""

@@ -13,7 +13,10 @@ from aicd.interfaces import Augmenter
 
 @attrs.define(kw_only=True, slots=False)
 class Rewriter(Augmenter):
-    """Rewrites each row with chance `probability`, or `hard_probability` if its `hard` column is set."""
+    """Rewrites each row with chance `probability`, or `hard_probability` if its `hard` column is set.
+
+    A rewritten row has `rewritten` set.
+    """
 
     probability: float = attrs.field(default=0.3, validator=fraction)
     hard_probability: float | None = attrs.field(default=None, validator=fraction)
@@ -30,7 +33,10 @@ class Rewriter(Augmenter):
         rewritten = np.fromiter(self.rewrite(rows.take(chosen), rng), dtype=object, count=len(chosen))
         usable = np.array([bool(code and code.strip()) for code in rewritten], dtype=bool)
         if self.keep_original:
-            return Rows.concat([rows, rows.take(chosen[usable]).with_columns(code=rewritten[usable])])
-        code = rows.code.copy()
-        code[chosen[usable]] = rewritten[usable]
-        return rows.with_columns(code=code)
+            copies = rows.take(chosen[usable])
+            return Rows.concat(
+                [rows, copies.with_columns(code=rewritten[usable], rewritten=np.ones(len(copies), bool))]
+            )
+        code, marks = rows.code.copy(), rows.get("rewritten", False).copy()
+        code[chosen[usable]], marks[chosen[usable]] = rewritten[usable], True
+        return rows.with_columns(code=code, rewritten=marks)

@@ -16,10 +16,13 @@ from aicd.data.roles import Roles, load_roles
 from aicd.data.rows import Rows
 from aicd.detector import Detector, load
 from aicd.evaluation.metrics import scores, slices
+from aicd.evaluation.verdicts import measured
 from aicd.events import hookimpl, listening, note
 from aicd.files import write_json
 from aicd.models.postprocessing import summaries
+from aicd.models.votes import votes_of
 from aicd.prediction import PredictionWriter
+from aicd.recipe.convert import unstructure
 from aicd.recipe.loading import File, Overrides, as_toml, check
 from aicd.recipe.schema import Recipe
 from aicd.report.run_page import write_run_page
@@ -75,9 +78,9 @@ def run(
         work.mkdir()
         (work / "recipe.toml").write_text(as_toml(checked), encoding="utf-8")
         trained, history = train(checked, roles, work / "checkpoints")
-        trained.save(work / "detector")
         metrics = {"format": FORMAT, "name": name, "notice": checked.notice, "classes": list(checked.classes)}
         metrics |= _report(trained, roles.report, work / "predictions.csv")
+        trained.save(work / "detector")
         metrics |= {"history": history, "warnings": warnings.messages} | _provenance(checked, roles)
         metrics["seconds"] = round(time.monotonic() - started, 1)
         write_run_page(work / "report.html", metrics, as_toml(checked))
@@ -86,17 +89,18 @@ def run(
 
 
 def _report(detector: Detector, rows: Rows, predictions: Path) -> dict[str, Any]:
-    """Scores of the ensemble, and of each voter alone, on the report rows."""
-    votes = {}
-    for name, voter in detector.voters.items():
+    """Scores of the ensemble, and of each voter alone, on the report rows. The detector keeps its error rates."""
+    for voter in detector.voters.values():
         voter.refuse_seen(rows, "report on")
-        votes[name] = voter.load_model().predict_proba(detector.inputs(rows))
+    votes = votes_of(detector.voters, detector.inputs(rows))
     decisions = detector.decide_from_votes(detector.inputs(rows), votes)
     with PredictionWriter.open(
         predictions, detector.classes, scores=True, extra=("true_label", "key", "group")
     ) as writer:
         writer.write(rows.with_columns(true_label=rows.labels), decisions)
+    detector.settings = attrs.evolve(detector.settings, measured=measured(rows, decisions))
     fitted = {
+        "verdicts": unstructure(detector.settings.measured),
         "ensemble": detector.settings.ensemble.summary(),
         "postprocessors": summaries(detector.settings.postprocessors),
     }

@@ -8,9 +8,11 @@ from aicd import (
     LIKELY_MACHINE,
     UNCERTAIN,
     Array,
+    Classes,
     Decisions,
     PostProcessor,
     Rows,
+    SettingError,
     fraction,
     learned,
     note,
@@ -26,19 +28,23 @@ _LOG_ODDS = np.linspace(-20, 20, 4001)
 class Abstain(PostProcessor):
     """Says `likely-machine` only above a threshold that held-out human code seldom passes, and abstains near it.
 
-    The threshold holds `false_positive_rate` over all human rows, and `slice_rate` within each value of each
-    column in `slices` that has `min_slice_rows` of them. `likely-human` needs a score under even odds, and
+    The threshold holds `false_positive_rate` over all human rows, and each rate in `slices` within each value of
+    its column that has `min_slice_rows` of them. `likely-human` needs a score under even odds, and
     under that of all but `miss_rate` of the other rows.
     """
 
     false_positive_rate: float = attrs.field(default=0.01, validator=[fraction, positive])
-    slice_rate: float = attrs.field(default=0.03, validator=[fraction, positive])
-    slices: tuple[str, ...] = ("language",)
+    slices: dict[str, float] = attrs.field(factory=lambda: {"language": 0.03})
     min_slice_rows: int = attrs.field(default=200, validator=positive)
     miss_rate: float = attrs.field(default=0.1, validator=fraction)
 
     tails: Array = learned()
     human_below: float = learned(0.0)
+
+    def check(self, classes: Classes) -> None:
+        for column, rate in self.slices.items():
+            if not 0 < rate <= 1:
+                raise SettingError(f"slices.{column}", f"must be a rate above 0 and up to 1, not {rate}.")
 
     @property
     def false_positive_limit(self) -> float:
@@ -49,15 +55,11 @@ class Abstain(PostProcessor):
         human = rows.labels == rows.classes.human_id
         humans, odds = rows.take(human & judged), _log_odds(decisions)
         self.tails = _tails(odds[human & judged])
-        for column in (column for column in self.slices if column in humans):
-            for positions in positions_by_cell(humans.cells([column])):
+        for column, rate in self.slices.items():
+            for positions in positions_by_cell(humans.cells([column])) if column in humans else ():
                 if len(positions) >= self.min_slice_rows:
-                    scaled = (
-                        _tails(odds[human & judged][positions], smooth=False)
-                        * self.false_positive_rate
-                        / self.slice_rate
-                    )
-                    self.tails = np.maximum(self.tails, scaled)
+                    tails = _tails(odds[human & judged][positions], smooth=False)
+                    self.tails = np.maximum(self.tails, np.minimum(tails * self.false_positive_rate / rate, 1))
         others = odds[~human & judged]
         self.human_below = min(float(np.quantile(others, self.miss_rate)), 0.0) if len(others) else 0.0
         if self.tails[-1] > self.false_positive_rate:

@@ -15,9 +15,12 @@ class Temperature(PostProcessor):
     def fit(self, rows: Rows, decisions: Decisions) -> None:
         from scipy.optimize import minimize_scalar
 
+        # The rows are weighed to the class shares that the probabilities assume, which no temperature could change.
+        weights = rows.weights * decisions.priors[rows.labels] / np.bincount(rows.labels, rows.weights)[rows.labels]
+
         def loss(log_temperature: float) -> float:
             scaled = _log_scaled(decisions.probabilities, np.exp(log_temperature))
-            return -float(np.average(scaled[np.arange(len(rows)), rows.labels], weights=rows.weights))
+            return -float(np.average(scaled[np.arange(len(rows)), rows.labels], weights=weights))
 
         self.temperature = float(np.exp(minimize_scalar(loss, bounds=(-3, 3), method="bounded").x))
 

@@ -9,7 +9,7 @@ from typing import Any
 
 import attrs
 
-from aicd import InputError, Rows, SettingError, Source, note, positive, progress, unknown
+from aicd import InputError, Rows, SettingError, Source, note, positive, progress, recipe_file, unknown
 from aicd_plugins.git import candidates
 from aicd_plugins.git.listing import Entry, read_list
 from aicd_plugins.git.repository import Repository, clone
@@ -65,7 +65,7 @@ class GitSource(Source):
 
     def _entries(self) -> list[tuple[Entry, Path]]:
         folders = [Path(path).expanduser().resolve() for path in self.paths]
-        listed = read_list(Path(self.repositories).expanduser()) if self.repositories else []
+        listed = read_list(recipe_file(self.repositories)) if self.repositories else []
         return [
             *((Entry(repository=folder.name), folder) for folder in folders),
             *((entry, Path(self.clones).expanduser() / entry.repository) for entry in listed),
@@ -98,6 +98,7 @@ def _record(entry: Entry, side: str, file: File) -> Record:
         "label": "machine" if side == "machine" else "human",
         "language": file.language,
         "group": f"{entry.dataset}/{file.origin.task}" if entry.dataset else entry.owner,
+        "owner": entry.dataset or entry.owner,
         "source": entry.dataset or "repositories",
         "repository": entry.repository,
         "path": file.origin.path,

@@ -6,8 +6,8 @@ from functools import cache
 import attrs
 import numpy as np
 
-from aicd import Array, FeatureEncoder, Features, Rows
-from aicd_plugins.lexical.streams import (
+from aicd import Array, FeatureEncoder, Features, Rows, lines_of
+from aicd_plugins.lexical.text import (
     CODE,
     COMMENT,
     DIGIT,
@@ -19,6 +19,7 @@ from aicd_plugins.lexical.streams import (
     UNDERSCORE,
     UPPER,
     Text,
+    one_of,
     texts,
 )
 
@@ -33,7 +34,7 @@ class Style(FeatureEncoder):
     """Language-agnostic measures of lines, comments, spacing and names. Indentation and line ends don't count."""
 
     def encode(self, rows: Rows) -> Features:
-        blocks = [np.column_stack([values for _, values in _measures(text)]) for _, text in texts(rows)]
+        blocks = [np.column_stack([values for _, values in _measures(text)]) for text in texts(rows)]
         return np.vstack([np.empty((0, len(names()))), *blocks]).astype(np.float32)
 
     def describe(self, row: Rows, columns: Sequence[int]) -> Sequence[tuple[str, int | None]]:
@@ -47,19 +48,24 @@ def names() -> list[str]:
 
 
 class _Tally:
-    """Statistics by row, over items such as lines or names."""
+    """Statistics of whole numbers by row, over items such as lines or names, which lie at sorted `places`."""
 
     def __init__(self, text: Text, places: Array) -> None:
-        self.rows = text.rows[places].astype(np.intp)
-        self.size = len(text.source)
-        self.count = np.bincount(self.rows, minlength=self.size)
+        self.count = np.diff(np.searchsorted(places, text.row_starts), append=len(places))
+        self._filled = np.flatnonzero(self.count)
+        self._firsts = (self.count.cumsum() - self.count)[self._filled]
+
+    @property
+    def rows(self) -> Array:
+        return np.arange(len(self.count)).repeat(self.count)
 
     def mean(self, values: Array) -> Array:
-        totals = np.bincount(self.rows, values, self.size)
-        return np.asarray(np.divide(totals, self.count, out=np.full(self.size, ABSENT), where=self.count > 0))
+        means = np.full(len(self.count), ABSENT)
+        means[self._filled] = np.add.reduceat(values, self._firsts, dtype=np.int64) / self.count[self._filled]
+        return means
 
     def spread(self, values: Array) -> Array:
-        variance = np.maximum(self.mean(np.square(values, dtype=float)) - self.mean(values) ** 2, 0)
+        variance = np.maximum(self.mean(values**2) - self.mean(values) ** 2, 0)
         return np.where(self.count > 0, np.sqrt(variance), ABSENT)
 
     def distinct(self, hashes: Array) -> Array:
@@ -72,15 +78,8 @@ def _measures(text: Text) -> Named:
         yield from measure(text)
 
 
-def _one_of(values: Array, characters: bytes) -> Array:
-    table = np.zeros(256, dtype=bool)
-    table[list(characters)] = True
-    return np.asarray(table.take(values))
-
-
 def _lines(text: Text) -> Named:
-    ends = np.flatnonzero(text.bytes == NEWLINE)
-    starts = np.concatenate([[0], ends[:-1] + 1])
+    starts, ends = text.lines
     lengths, lines = ends - starts, _Tally(text, ends)
     blank = lengths == 0
     comment = (text.regions[starts] == COMMENT) & ~blank
@@ -103,11 +102,11 @@ def _lines(text: Text) -> Named:
         yield f"share of lines of code over {limit} characters", of_code.mean(lengths[code] > limit)
     yield "share of lines of code that end in a comment", of_code.mean(text.regions[ends[code] - 1] == COMMENT)
     yield "share of lines that are a lone opening brace", of_code.mean(((lengths == 1) & (last == ord("{")))[code])
-    sums = np.add.reduceat(text.all_tokens[0], np.searchsorted(text.all_tokens[1], starts), dtype=np.uint32)
+    sums = np.add.reduceat(text.hashes, text.token_numbers[starts], dtype=np.uint32)
     long = code & (lengths > 8)
     yield "share of lines that are not repeats", _Tally(text, ends[long]).distinct(sums[long])
     for name, marks in (("an opening brace or a colon", b"{:"), ("a closing brace", b"}"), ("a semicolon", b";")):
-        chosen = code & _one_of(last, marks)
+        chosen = code & one_of(last, marks)
         yield f"share of blank lines after {name}", _Tally(text, ends[chosen]).mean(before_blank[chosen])
     opens = ~blank & (after_blank | first)
     sizes, paragraphs = np.bincount(np.cumsum(opens)[~blank])[1:], _Tally(text, ends[opens])
@@ -127,7 +126,7 @@ def _lines(text: Text) -> Named:
 
 
 def _padded_lines(code: str) -> tuple[int, int]:
-    padded = [line for line in code.removeprefix("\ufeff").strip().splitlines() if line.endswith((" ", "\t"))]
+    padded = [line for line in lines_of(code) if line.endswith((" ", "\t"))]
     empty = sum(map(str.isspace, padded))
     return len(padded) - empty, empty
 
@@ -147,19 +146,17 @@ def _comments(text: Text) -> Named:
     yield "share of comments that start with a capital", comments.mean(opening == UPPER)
     yield "share of comments that start in lower case", comments.mean(opening == LOWER)
     yield "share of comments that end with a full stop", comments.mean(closing == ord("."))
-    yield "share of comments that end like code", comments.mean(_one_of(closing, b";{})]"))
+    yield "share of comments that end like code", comments.mean(one_of(closing, b";{})]"))
     yield "share of comments that end with a word", comments.mean(text.kinds[ends - 1] > 0)
 
 
 def _spacing(text: Text) -> Named:
-    places = text.all_tokens[1]
-    places = places[(text.token_kinds == 0) & (text.regions[places] == CODE)]
-    places = places[text.bytes[places] != NEWLINE]
+    places = text.starts[(text.token_kinds == 0) & (text.token_regions == CODE) & (text.first_bytes != NEWLINE)]
     marks, before, after = text.bytes[places], text.bytes[places - 1], text.bytes[places + 1]
     operators = b"=+-*/<>!&|%^:"
-    alone = ~_one_of(before, operators + b"\n") & ~_one_of(after, operators + b"\n")
+    alone = ~one_of(before, operators + b"\n") & ~one_of(after, operators + b"\n")
     for name, characters in (("=", b"="), ("+ or %", b"+%"), ("- * or /", b"-*/"), ("< or >", b"<>")):
-        chosen = alone & _one_of(marks, characters)
+        chosen = alone & one_of(marks, characters)
         tally, left, right = _Tally(text, places[chosen]), before[chosen] == SPACE, after[chosen] == SPACE
         yield f"share of {name} with spaces around", tally.mean(left & right)
         yield f"share of {name} with a space on one side", tally.mean(left != right)
@@ -172,8 +169,8 @@ def _spacing(text: Text) -> Named:
 
 
 def _names(text: Text) -> Named:
-    hashes, starts, ends = text.all_tokens
-    in_code, first = text.regions[starts] == CODE, text.kinds[starts]
+    hashes, starts, ends = text.hashes, text.starts, text.ends
+    in_code, first = text.token_regions == CODE, text.first_kinds
     tokens = _Tally(text, starts[in_code])
     yield "share of tokens that are keywords", tokens.mean(((first > 0) & ~text.is_name)[in_code])
     yield "share of tokens that are numbers", tokens.mean(first[in_code] == DIGIT)
@@ -194,7 +191,7 @@ def _names(text: Text) -> Named:
     yield "share of names with a digit", tally.mean(kinds & DIGIT > 0)
     yield "share of names that start with _", tally.mean(first == UNDERSCORE)
     for region, name in ((COMMENT, "comments"), (STRING, "strings")):
-        chosen = text.regions[starts] == region
+        chosen = text.token_regions == region
         yield f"share of tokens in {name}", _Tally(text, starts).mean(chosen)
         tally, kinds = _Tally(text, starts[chosen]), text.token_kinds[chosen]
         yield f"share of plain words in {name}", tally.mean(kinds == LOWER)
@@ -202,10 +199,9 @@ def _names(text: Text) -> Named:
 
 
 def _marks(text: Text) -> Named:
-    starts = text.all_tokens[1]
-    strings = starts[text.opens_piece[starts] & (text.regions[starts] == STRING)]
+    strings = text.starts[text.token_opens_piece & (text.token_regions == STRING)]
     yield "share of strings in double quotes", _Tally(text, strings).mean(text.bytes[strings] == ord('"'))
-    starts = starts[text.regions[starts] == CODE]
+    starts = text.starts[text.token_regions == CODE]
     cells = text.rows[starts].astype(np.intp) << 8 | text.bytes[starts]
     counts = np.bincount(cells, minlength=len(text.source) << 8).reshape(-1, 256)
     for mark in "(,.=[{;<!?":

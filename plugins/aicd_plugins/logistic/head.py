@@ -1,103 +1,100 @@
 """Multinomial logistic regression that passes over its examples block by block, so memory stays flat."""
 
+from contextlib import closing
+
 import attrs
 import numpy as np
 
 from aicd import Array, Examples, Features, FittedHead, learned, positive, progress
+from aicd_plugins.logistic.columns import standardizer, widespread_columns
 
 
 @attrs.define(kw_only=True, slots=False)
 class LogisticRegression(FittedHead):
-    """Logistic regression by L-BFGS. `c` is the inverse strength of the L2 penalty, as in scikit-learn."""
+    """Logistic regression by L-BFGS. `c` is the inverse strength of the L2 penalty, as in scikit-learn.
+
+    Dense features are standardized. A sparse one counts only if about `min_groups` groups hold it, and
+    the rarest go until no more than `max_weights` weights are left.
+    """
 
     c: float = attrs.field(default=10.0, validator=positive)
     max_iterations: int = attrs.field(default=100, validator=positive)
+    min_groups: int = attrs.field(default=2, validator=[positive, attrs.validators.le(32)])
+    max_weights: int = attrs.field(default=2_000_000, validator=positive)
 
     coefficients: Array = learned()
     intercepts: Array = learned()
-    means: Array = learned()
+    means: Array | None = learned()
 
     def fit(self, examples: Examples, rng: np.random.Generator) -> None:
-        from scipy.optimize import minimize
-
-        shift, scale = _standardizer(examples)
-        self.means = shift
-        used = np.flatnonzero(scale)
         # Two classes need one column of weights, as the first class's logit can stay at 0.
-        columns = examples.class_count if examples.class_count > 2 else 1
-        shares = (examples.weights / examples.weights.sum()).astype(np.float32)
-        penalty = 1 / (self.c * len(shares))
-
-        def adopt(flat: Array) -> Array:
-            table = flat.reshape(-1, columns)
-            self.coefficients = np.zeros((examples.width, columns), dtype=np.float32)
-            self.coefficients[used] = table[:-1] * scale[used, None]
-            self.intercepts = (table[-1] - shift @ self.coefficients).astype(np.float32)
-            return table[:-1]
-
-        def loss_and_gradient(flat: Array) -> tuple[float, Array]:
-            weights = adopt(flat)
-            loss = penalty * float(np.sum(weights**2)) / 2
-            slope, total_error = np.zeros_like(self.coefficients), np.zeros(columns)
-            for place, block in examples.blocks():
-                truth = (np.arange(block.shape[0]), examples.labels[place])
-                log_probabilities = self._log_probabilities(block)
-                loss -= float(shares[place] @ log_probabilities[truth])
-                error = np.exp(log_probabilities)
-                error[truth] -= 1
-                error = error[:, -columns:] * shares[place, None]
-                slope += block.T @ error.astype(np.float32)
-                total_error += error.sum(axis=0)
-            slope_used = (slope[used] - np.outer(shift[used], total_error)) * scale[used, None]
-            return loss, np.vstack([slope_used + penalty * weights, total_error]).ravel()
-
-        with progress("Logistic regression", self.max_iterations) as advance:
-            options = {"maxiter": self.max_iterations, "maxcor": 6, "gtol": 1e-6, "ftol": 1e-6}
-            start = np.zeros((len(used) + 1) * columns)
-            found = minimize(
-                loss_and_gradient,
-                start,
-                jac=True,
-                method="L-BFGS-B",
-                options=options,
-                callback=lambda _: advance(1),
-            )
-        adopt(found.x)
+        outputs = examples.class_count if examples.class_count > 2 else 1
+        if isinstance(next(examples.blocks())[1], np.ndarray):
+            self.means, scale = standardizer(examples)
+            blocks = ((block - self.means) * scale for _, block in examples.blocks())
+            weights, intercepts = self._solve(Examples(examples.rows, blocks), outputs)
+            self.coefficients = weights * scale[:, None]
+        else:
+            used = widespread_columns(examples, self.min_groups, self.max_weights // outputs)
+            blocks = (block[:, used] for _, block in examples.blocks())
+            weights, intercepts = self._solve(Examples(examples.rows, blocks), outputs)
+            self.coefficients = np.zeros((examples.width, outputs), dtype=np.float32)
+            # Half precision is plenty, and its zero bits halve the saved file.
+            self.coefficients[used] = weights.astype(np.float16)
+        self.intercepts = intercepts
 
     def predict_proba(self, features: Features) -> Array:
-        return np.asarray(np.exp(self._log_probabilities(features)))
+        return np.asarray(np.exp(_log_softmax(self._centred(features) @ self.coefficients + self.intercepts)))
 
     def contributions(self, features: Features, human_id: int) -> tuple[Array, Array]:
         if isinstance(features, np.ndarray):
-            columns, values = np.arange(features.shape[1]), features[0] - self.means
+            columns, values = np.arange(features.shape[1]), self._centred(features)[0]
         else:
             columns, values = features.indices, features.data
-        table = self.coefficients[columns]
-        table = np.hstack([np.zeros_like(table), table]) if table.shape[1] == 1 else table
-        logits = self._log_probabilities(features)[0]
-        logits[human_id] = -np.inf
-        return columns, values * (table[:, logits.argmax()] - table[:, human_id])
+        table, chances = _with_first_class(self.coefficients[columns]), self.predict_proba(features)[0]
+        chances[human_id] = -1
+        return columns, values * (table[:, chances.argmax()] - table[:, human_id])
 
-    def _log_probabilities(self, features: Features) -> Array:
-        logits = np.asarray(features @ self.coefficients + self.intercepts, dtype=np.float64)
-        if logits.shape[1] == 1:
-            logits = np.hstack([np.zeros_like(logits), logits])
-        logits -= logits.max(axis=1, keepdims=True)
-        return np.asarray(logits - np.log(np.exp(logits).sum(axis=1, keepdims=True)))
+    def _centred(self, features: Features) -> Features:
+        return features if self.means is None else features - self.means
+
+    def _solve(self, examples: Examples, outputs: int) -> tuple[Array, Array]:
+        from scipy.optimize import minimize
+
+        shares = examples.weights / examples.weights.sum()
+        penalty = 1 / (self.c * len(shares))
+
+        def loss_and_gradient(flat: Array) -> tuple[float, Array]:
+            table = flat.reshape(-1, outputs)
+            weights, slope = table[:-1].astype(np.float32), penalty * table
+            loss, slope[-1] = penalty * float(np.sum(table[:-1] ** 2)) / 2, 0
+            for place, block in examples.blocks():
+                truth = (np.arange(block.shape[0]), examples.labels[place])
+                log_probabilities = _log_softmax(block @ weights + table[-1])
+                loss -= float(shares[place] @ log_probabilities[truth])
+                error = np.exp(log_probabilities)
+                error[truth] -= 1
+                error = error[:, -outputs:] * shares[place, None]
+                slope[:-1] += block.T @ error.astype(np.float32)
+                slope[-1] += error.sum(axis=0)
+            return loss, slope.ravel()
+
+        with closing(examples), progress("Logistic regression", self.max_iterations) as advance:
+            table = minimize(
+                loss_and_gradient,
+                np.zeros((examples.width + 1) * outputs),
+                jac=True,
+                method="L-BFGS-B",
+                options={"maxiter": self.max_iterations, "maxcor": 6, "gtol": 1e-6, "ftol": 1e-6},
+                callback=lambda _: advance(1),
+            ).x.reshape(-1, outputs)
+        return table[:-1], table[-1]
 
 
-def _standardizer(examples: Examples) -> tuple[Array, Array]:
-    """Each feature's shift and scale. Sparse features stay as they are; one that never varies gets scale 0."""
-    total, squares, dense = np.zeros(examples.width), np.zeros(examples.width), True
-    for _, block in examples.blocks():
-        if dense := isinstance(block, np.ndarray):
-            total += block.sum(axis=0, dtype=np.float64)
-            squares += np.square(block, dtype=np.float64).sum(axis=0)
-        else:
-            squares[block.indices] = 1
-    if not dense:
-        return total, squares
-    mean = total / len(examples.labels)
-    deviation = np.sqrt(np.maximum(squares / len(examples.labels) - mean**2, 0))
-    varies = deviation > 1e-6 * np.abs(mean) + 1e-12
-    return mean, np.divide(1, deviation, out=np.zeros_like(mean), where=varies)
+def _with_first_class(table: Array) -> Array:
+    return np.hstack([np.zeros_like(table), table]) if table.shape[1] == 1 else table
+
+
+def _log_softmax(logits: Array) -> Array:
+    logits = _with_first_class(logits)
+    return np.asarray(logits - np.logaddexp.reduce(logits, axis=1, keepdims=True))

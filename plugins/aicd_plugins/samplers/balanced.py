@@ -12,11 +12,13 @@ from aicd import Rows, Sampler, fraction
 class Balanced(Sampler):
     """Every row once an epoch, weighted so that the classes weigh the same within each combination of `within`.
 
-    A group of n rows weighs as n ** `group_power`, so that a value under 1 damps large groups. A combination
-    weighs as its classes' geometric mean, to the power of `cell_power`; one that lacks a class weighs less.
+    The n rows with one value of the column `group` weigh as n ** `group_power`, which damps large groups.
+    A combination weighs as its classes' geometric mean, to the power of `cell_power`, and one of a single
+    class as `one_class_weight` times that.
     """
 
     within: tuple[str, ...] = ()
+    group: str = "group"
     group_power: float = attrs.field(default=1.0, validator=fraction)
     cell_power: float = attrs.field(default=1.0, validator=fraction)
     one_class_weight: float = attrs.field(default=0.25, validator=fraction)
@@ -26,7 +28,7 @@ class Balanced(Sampler):
             rows = rows.with_languages()
         weights = rows.weights
         if self.group_power < 1:
-            groups = rows.cells([*self.within, "group", "label"])
+            groups = rows.cells([*self.within, self.group, "label"])
             weights = weights * np.bincount(groups)[groups] ** (self.group_power - 1)
         cells = rows.cells(self.within)
         totals = np.zeros((cells.max() + 1, len(rows.classes)))

@@ -6,7 +6,7 @@ from contextlib import closing
 import attrs
 import numpy as np
 
-from aicd import Array, Ensembler, Examples, FittedHead, Rows, Sampler, learned, neutral_layout
+from aicd import Array, Ensembler, Examples, FittedHead, Rows, Sampler, learned, log_length
 
 
 @attrs.define(kw_only=True, slots=False)
@@ -56,5 +56,5 @@ class Stack(Ensembler):
         odds = np.hstack([np.delete(log - log[:, [human]], human, axis=1) for log in logs])
         if not self.by_length:
             return odds
-        length = np.log([[np.clip(len(neutral_layout(code)), 100, 20_000) / 1000] for code in rows.code])
+        length = log_length(rows)[:, None]
         return np.hstack([odds, odds * length, length])

@@ -10,9 +10,9 @@ from aicd import Classes, InputError, Rows, SettingError, Source, language_name,
 from aicd_plugins.tables.locate import FORMATS, fetch, split_files
 from aicd_plugins.tables.readers import Columns, missing_code, read_file
 
-ROLES = ("code", "label", "language", "generator", "group", "source", "domain", "id")
+ROLES = ("code", "label", "language", "generator", "group", "source", "domain", "owner", "id")
 # Components write these, and a data set's own column must not pass for one.
-_RESERVED = {"key", "weight", "hard", "window", "parent"}
+_RESERVED = {"key", "weight", "hard", "window", "rewritten", "parent"}
 
 
 @attrs.define(kw_only=True, slots=False)

@@ -1,7 +1,7 @@
 """A weighted mean of the voters' probabilities."""
 
 import math
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import combinations
 from typing import Literal
 
@@ -10,9 +10,7 @@ import numpy as np
 
 from aicd import (
     Array,
-    Classes,
     Ensembler,
-    InputError,
     Rows,
     SettingError,
     learned,
@@ -21,7 +19,7 @@ from aicd import (
     progress,
 )
 
-MAX_GRID_POINTS = 50_000
+MAX_MIXES = 50_000
 
 
 @attrs.define(kw_only=True, slots=False)
@@ -38,15 +36,15 @@ class SoftVote(Ensembler):
     def learns(self) -> bool:
         return self.weights == "search"
 
-    def check(self, classes: Classes) -> None:
+    def check_voters(self, voters: Sequence[str]) -> None:
         if not isinstance(self.weights, str):
-            if len(self.weights) != len(self.voters):
-                problem = f"has {len(self.weights)} numbers for {len(self.voters)} `voters`. List one for each."
+            if len(self.weights) != len(voters):
+                problem = f"has {len(self.weights)} numbers for {len(voters)} `voters`. List one for each."
                 raise SettingError("weights", problem)
             if not (all(0 <= weight < math.inf for weight in self.weights) and sum(self.weights) > 0):
                 raise SettingError("weights", "must be 0 or more, and not all 0.")
-        elif self.learns and self.voters and (excess := self._grid_problem(len(self.voters))):
-            raise SettingError("step", excess)
+        elif self.learns and (mixes := math.comb(self._parts + len(voters) - 1, self._parts)) > MAX_MIXES:
+            raise SettingError("step", f"gives {mixes:,} mixes of {len(voters)} voters, over {MAX_MIXES:,}. Raise it.")
 
     def fit(self, rows: Rows, votes: Mapping[str, Array]) -> None:
         if self.weights == "search":
@@ -71,14 +69,7 @@ class SoftVote(Ensembler):
     def _parts(self) -> int:
         return max(round(1 / self.step), 1)
 
-    def _grid_problem(self, voters: int) -> str | None:
-        points = math.comb(self._parts + voters - 1, voters - 1)
-        too_many = f"gives {points:,} mixes of {voters} voters, and the limit is {MAX_GRID_POINTS:,}. Raise it."
-        return too_many if points > MAX_GRID_POINTS else None
-
     def _search(self, rows: Rows, stacked: Array) -> Array:
-        if problem := self._grid_problem(stacked.shape[-1]):
-            raise InputError(f"ensemble.step {problem}")
         # The first of equals wins, so the most even mixes come first.
         grid = sorted(_mixes(self._parts, stacked.shape[-1]), key=np.var)
         flat, results = stacked.reshape(-1, stacked.shape[-1]), []

@@ -31,10 +31,7 @@ class FunctionWindows(Augmenter):
 
     def augment(self, rows: Rows, rng: np.random.Generator) -> Rows:
         chosen = np.array([code.rstrip().count("\n") >= self.max_lines for code in rows.code], dtype=bool)
-        for column, values in self.where.items():
-            cells = np.take(rows.classes.names, rows.labels) if column == "label" else rows[column].astype(str)
-            chosen &= np.isin(cells, values)
-        long_rows = rows.take(chosen)
+        long_rows = rows.take(chosen & rows.matches(self.where))
         # A seed for each row, so that the result doesn't depend on how the work is shared out.
         seeded = long_rows.with_columns(seed=rng.integers(1 << 62, size=len(long_rows)))
         cuts = list(chain.from_iterable(map_batches(self._cut_batch, seeded, "Cutting windows")))

@@ -12,6 +12,7 @@ from aicd.audit.folds import left_out
 from aicd.audit.rewrites import RewriteTally, scored
 from aicd.audit.trivial import trivial_rules
 from aicd.data.labels import IN_COMMAND
+from aicd.data.length import filled_lines
 from aicd.data.roles import load_roles, read_split
 from aicd.data.rows import Rows, positions_by_cell
 from aicd.data.splitting import cap
@@ -87,7 +88,7 @@ def _columns(rows: Rows, by: Sequence[str]) -> list[str]:
 
 
 def _section(rows: Rows, columns: Sequence[str]) -> dict[str, Any]:
-    lines = [sum(1 for line in code.splitlines() if line.strip()) for code in rows.code]
+    lines = [filled_lines(code) for code in rows.code]
     lengths = np.searchsorted(list(_LENGTHS.values()), lines, side="right")
     names = np.array([*_LENGTHS, "300 lines or more"])
     slices = {"length": {str(names[at]): lengths == at for at in np.unique(lengths)}}

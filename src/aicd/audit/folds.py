@@ -8,7 +8,7 @@ import numpy as np
 
 from aicd.data.roles import Roles
 from aicd.data.rows import Rows
-from aicd.data.splitting import assign_folds, set_aside
+from aicd.data.splitting import apart_from, assign_folds, set_aside
 from aicd.detector import Detector
 from aicd.events import note
 from aicd.recipe.schema import Recipe
@@ -33,12 +33,9 @@ def left_out(
         note(
             f"Fold {fold + 1} of {count} leaves out {column} {', '.join(names[:4])}{', ...' if len(names) > 4 else ''}."
         )
-        shared = np.isin(rows["key"], held["key"])
         # Sources may share tasks. So do languages, nearly all of theirs, which would leave nothing to train on.
-        if column != "language":
-            groups = rows.cells(["group"])
-            shared |= np.isin(groups, groups[assigned == fold])
-        rest, tune = set_aside(rows.take(~shared), tune_share, seed.rng())
+        others = apart_from(rows, assigned == fold, whole_groups=column != "language")
+        rest, tune = set_aside(others, tune_share, seed.rng())
         tune = tune.take(~np.isin(tune["key"], rest["key"]))
         with tempfile.TemporaryDirectory(prefix="aicd-audit-") as scratch:
             yield train(recipe, Roles(rest, tune, held), Path(scratch))[0], held

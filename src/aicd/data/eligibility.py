@@ -1,6 +1,7 @@
 """Which code gets a verdict."""
 
 from aicd.data.languages import LANGUAGES
+from aicd.data.length import filled_lines
 
 MIN_LINES = 10
 
@@ -9,7 +10,7 @@ def skip_reason(code: str, language: str | None) -> str | None:
     """Why this code is not judged, or None if it is. An empty `language` is one to be guessed."""
     if language is None or (language and language not in LANGUAGES):
         return "not in a supported language"
-    lines = sum(1 for line in code.removeprefix("\ufeff").splitlines() if line.strip())
+    lines = filled_lines(code)
     if not lines:
         return "empty"
     return f"too short to judge: {lines} of the {MIN_LINES} lines needed" if lines < MIN_LINES else None

@@ -14,7 +14,9 @@ from aicd.data.rows import Array, Rows
 Features: TypeAlias = Any
 """Rows x features: a NumPy array, or a SciPy sparse array in CSR form."""
 
-MEMORY_BYTES = 768 * 2**20
+MEMORY_BYTES = 512 * 2**20
+# A head may do work the size of a row for each block, and a hashed row is millions wide.
+BLOCK_BYTES = 64 * 2**20
 
 
 class Examples:
@@ -29,9 +31,9 @@ class Examples:
         self.class_count = len(rows.classes)
         self._scratch = tempfile.TemporaryDirectory(prefix="aicd-features-")
         self._blocks: list[Features | Path] = []
-        for block in blocks:
+        for block in _merged(blocks):
             self.width: int = block.shape[1]
-            memory_bytes -= block.data.nbytes + block.indices.nbytes if sparse.issparse(block) else block.nbytes
+            memory_bytes -= _size(block)
             if memory_bytes >= 0:
                 self._blocks.append(block)
                 continue
@@ -55,10 +57,28 @@ class Examples:
 
     def matrix(self) -> Features:
         """All the features at once."""
-        from scipy import sparse
-
-        blocks = [block for _, block in self.blocks()]
-        return sparse.vstack(blocks, format="csr") if sparse.issparse(blocks[0]) else np.vstack(blocks)
+        return _stacked([block for _, block in self.blocks()])
 
     def close(self) -> None:
         self._scratch.cleanup()
+
+
+def _size(block: Features) -> int:
+    return int(block.nbytes if isinstance(block, np.ndarray) else block.data.nbytes + block.indices.nbytes)
+
+
+def _stacked(blocks: list[Features]) -> Features:
+    from scipy import sparse
+
+    return sparse.vstack(blocks, format="csr") if sparse.issparse(blocks[0]) else np.vstack(blocks)
+
+
+def _merged(blocks: Iterable[Features]) -> Iterator[Features]:
+    waiting: list[Features] = []
+    for block in blocks:
+        waiting.append(block)
+        if sum(map(_size, waiting)) >= BLOCK_BYTES:
+            yield _stacked(waiting)
+            waiting = []
+    if waiting:
+        yield _stacked(waiting)

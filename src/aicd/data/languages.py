@@ -4,6 +4,8 @@ import re
 from functools import cache
 from pathlib import PurePosixPath
 
+from aicd.data.lexing import neutral_layout
+
 EXTENSIONS = {
     "python": (".py", ".pyw", ".pyi"),
     "java": (".java",),
@@ -119,7 +121,7 @@ def language_of_path(path: str) -> str | None:
 
 def guess_language(code: str) -> str:
     """The likeliest supported language, for rows that name none."""
-    sample = "\n" + code[:_SAMPLE_CHARACTERS].replace("\r", "").replace("\xa0", " ").lstrip("\ufeff") + "\n"
+    sample = "\n" + neutral_layout(code)[:_SAMPLE_CHARACTERS] + "\n"
     sample = _PROSE.sub(lambda prose: prose[prose.lastindex] if prose.lastindex else "", sample)
     words = set(_WORD.findall(sample))
     scores = {

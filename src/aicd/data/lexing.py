@@ -17,10 +17,15 @@ _PATTERNS = {
 _OTHER = f"{_SLASHES}|{_CHARACTER}"
 
 
+def lines_of(code: str) -> list[str]:
+    """The lines between the first and the last that hold anything, whatever ends them."""
+    # Text with CRLF that is converted to CRLF once more ends its lines in CR CR LF.
+    return code.removeprefix("\ufeff").strip().replace("\r\r\n", "\n").splitlines()
+
+
 def neutral_layout(code: str) -> str:
     """The code without what an editor decides: indentation, tabs, line ends and white space at the ends."""
-    lines = code.removeprefix("\ufeff").strip().splitlines()
-    return "\n".join([" ".join(line.split()) for line in lines])
+    return "\n".join([" ".join(line.split()) for line in lines_of(code)])
 
 
 def split_regions(code: str, language: str) -> list[str]:

@@ -95,13 +95,18 @@ class Rows:
         """The rows at these positions, in this slice or under this mask."""
         return Rows({name: values[selection] for name, values in self.columns.items()}, self.classes)
 
-    def where(self, wanted: Mapping[str, Sequence[str]]) -> Rows:
-        """The rows in which each of these columns holds one of its values."""
+    def matches(self, wanted: Mapping[str, Sequence[str]]) -> Array:
+        """For each row, whether each of these columns holds one of its values. A label is its class's name."""
         mask = np.ones(len(self), dtype=bool)
         for name, values in wanted.items():
-            allowed = set(values)
-            mask &= np.array([str(value) in allowed for value in self[name].tolist()], dtype=bool)
-        return self.take(mask)
+            allowed, column = set(values), self[name]
+            if name == "label" and not column.dtype.hasobject:
+                column = np.array(self.classes.names, dtype=object)[column]
+            mask &= np.array([str(value) in allowed for value in column.tolist()], dtype=bool)
+        return mask
+
+    def where(self, wanted: Mapping[str, Sequence[str]]) -> Rows:
+        return self.take(self.matches(wanted))
 
     def with_columns(self, **columns: Any) -> Rows:
         return Rows(self.columns | columns, self.classes)

@@ -32,6 +32,15 @@ def assign_folds(rows: Rows, count: int, rng: np.random.Generator, column: str =
     return np.asarray(folds[groups])
 
 
+def apart_from(rows: Rows, held: Array, *, whole_groups: bool = True) -> Rows:
+    """The rows outside the mask `held` that share no code with it and, by default, no group."""
+    shared = np.isin(rows["key"], rows["key"][held])
+    if whole_groups:
+        groups = rows.cells(["group"])
+        shared |= np.isin(groups, groups[held])
+    return rows.take(~shared)
+
+
 def cap(rows: Rows, limit: int | None, rng: np.random.Generator) -> Rows:
     """At most `limit` random rows, in their order and in the classes' proportions. A rare class keeps a row."""
     if limit is None or len(rows) <= limit:

@@ -58,6 +58,11 @@ class Checkpoint:
         parts = Parts(**{name: part.fresh() for name, part in self.settings.parts.named().items()})  # type: ignore[arg-type]
         return create_model(parts, len(self.classes), saved=self.folder)
 
+    @cached_property
+    def encoder_is_stateless(self) -> bool:
+        """Whether the encoder saved nothing, so that its settings say all about it."""
+        return not (self.folder / "encoder").exists()
+
     @property
     def trained_on(self) -> Array:
         """The keys of the rows that this member had learned from."""

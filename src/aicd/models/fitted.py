@@ -1,5 +1,6 @@
 """A feature encoder with a fitted head."""
 
+from collections.abc import Sequence
 from contextlib import closing
 from typing import cast
 
@@ -27,9 +28,7 @@ class FittedModel(Model):
             self.head.fit(examples, rng)
 
     def score(self, rows: Rows) -> Array:
-        encoder = self.encoder
-        blocks = map_batches(encoder.encode, rows, "Scoring", parallel=encoder.parallel)
-        return np.vstack([self.head.predict_proba(block) for block in blocks]).astype(np.float64)
+        return score_together([self], rows)[0]
 
     def explain(self, row: Rows, limit: int) -> list[Evidence]:
         # A pooled score is no sum of one row's features.
@@ -43,3 +42,11 @@ class FittedModel(Model):
         return [
             Evidence(text, float(weights[at]), line) for at, (text, line) in zip(strongest, described, strict=False)
         ]
+
+
+def score_together(models: Sequence[FittedModel], rows: Rows) -> list[Array]:
+    """The probabilities of models whose encoders are alike, from one encoding of the rows."""
+    encoder = models[0].encoder
+    blocks = map_batches(encoder.encode, rows, "Scoring", parallel=encoder.parallel)
+    scored = [[model.head.predict_proba(block) for model in models] for block in blocks]
+    return [np.vstack(parts).astype(np.float64) for parts in zip(*scored, strict=True)]

@@ -25,7 +25,7 @@ def problems(recipe: Recipe) -> list[Problem]:
     found += _name_problems(("members",), list(recipe.members))
     found += _name_problems(("postprocessors",), list(recipe.postprocessors))
     for name, member in recipe.members.items():
-        found += _member_problems(("members", name), member)
+        found += _member_problems(("members", name), member, recipe.classes)
     if all(member.phases and "." not in name + "".join(member.phases) for name, member in recipe.members.items()):
         found += list(_voter_problems(recipe)) or _leak_problems(recipe)
     return found
@@ -57,7 +57,7 @@ def _name_problems(key: Key, names: list[str]) -> Iterator[Problem]:
             yield (*key, name), "names a folder, so it takes only letters, digits, _ and -."
 
 
-def _member_problems(key: Key, member: Member) -> Iterator[Problem]:
+def _member_problems(key: Key, member: Member, classes: tuple[str, ...]) -> Iterator[Problem]:
     if isinstance(member.encoder, TokenEncoder) and not isinstance(member.head, GradientHead):
         yield (*key, "head"), "takes features, but the encoder gives token states. Try 'first_token'."
     if isinstance(member.encoder, FeatureEncoder) and not isinstance(member.head, FittedHead):
@@ -68,6 +68,10 @@ def _member_problems(key: Key, member: Member) -> Iterator[Problem]:
     for name, phase in member.phases.items():
         here = (*key, "phases", name)
         yield from _name_problems((*here, "monitor", "postprocessors"), list(phase.monitor.postprocessors))
+        filters = {("where",): phase.where} | {("without", rule): it for rule, it in phase.without.items()}
+        for inner, columns in filters.items():
+            for label in set(columns.get("label", ())) - set(classes):
+                yield (*here, *inner, "label"), unknown("class", label, classes)
         if not phase.splits:
             yield (*here, "splits"), "needs at least one split."
         if "tune" in member.splits_seen(name) and phase.monitor != Monitor():
@@ -87,6 +91,10 @@ def _voter_problems(recipe: Recipe) -> Iterator[Problem]:
     for voter in recipe.voters:
         if voter not in checkpoints:
             yield ("ensemble", "voters"), unknown("checkpoint", voter, checkpoints)
+    try:
+        recipe.ensemble.check_voters(recipe.voters)
+    except SettingError as error:
+        yield ("ensemble", error.key), error.problem
     if len(set(recipe.voters)) < len(recipe.voters):
         yield ("ensemble", "voters"), "names a checkpoint twice."
 

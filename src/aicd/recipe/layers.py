@@ -18,6 +18,12 @@ _PACKAGE = Path(__file__).parents[1]
 SHIPPED = _PACKAGE / "recipes" if (_PACKAGE / "recipes").is_dir() else _PACKAGE.parents[1] / "recipes"
 
 
+def recipe_file(name: str) -> Path:
+    """A file that a recipe names: its path, or else a file of that bare name among the shipped recipes."""
+    path = Path(name).expanduser()
+    return SHIPPED / name if not path.exists() and path.name == name and (SHIPPED / name).is_file() else path
+
+
 def is_recipe(name: str) -> bool:
     """Whether a command's argument means a recipe rather than data."""
     return name.lower().endswith(".toml") or any(file.stem == name for file in SHIPPED.glob("*.toml"))

@@ -58,6 +58,7 @@ class Monitor:
 class Phase:
     splits: tuple[Literal["train", "tune"], ...] = ("train",)
     where: dict[str, tuple[str, ...]] = attrs.field(factory=dict)
+    without: dict[str, dict[str, tuple[str, ...]]] = attrs.field(factory=dict)
     epochs: int = attrs.field(default=1, validator=positive)
     start_from: Literal["best", "latest"] = "best"
     learning_rate: float | None = attrs.field(default=None, validator=positive)
@@ -89,6 +90,7 @@ class Recipe:
     human: str = "human"
     data: Source
     splits: Splits = attrs.field(factory=Splits)
+    augmenters: dict[str, Augmenter] = attrs.field(factory=dict)
     members: dict[str, Member]
     ensemble: Ensembler = _default("ensembler", "soft_vote")
     postprocessors: dict[str, PostProcessor] = attrs.field(factory=dict)

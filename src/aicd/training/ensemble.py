@@ -9,15 +9,19 @@ import numpy as np
 
 from aicd.data.roles import Roles
 from aicd.data.rows import Array, Rows
-from aicd.data.splitting import assign_folds
+from aicd.data.splitting import apart_from, assign_folds
+from aicd.decisions import Decisions
 from aicd.detector import Detector, Settings, combine
 from aicd.errors import InputError
 from aicd.events import note
 from aicd.models.checkpoint import Checkpoint
 from aicd.models.postprocessing import fit_all
+from aicd.models.votes import votes_of
 from aicd.recipe.schema import Recipe
 from aicd.seeding import Seed
 from aicd.training.member import MemberTraining
+
+_CROSS_FITS = 5
 
 
 @attrs.frozen
@@ -30,6 +34,8 @@ class Members:
 def train(recipe: Recipe, roles: Roles, folder: Path, name: str = "") -> tuple[Detector, list[dict[str, Any]]]:
     """A detector, whose checkpoints lie in `folder`, and the record of each epoch. It never reads `report`."""
     _require_rows(recipe, roles)
+    for key, augmenter in recipe.augmenters.items():
+        roles = attrs.evolve(roles, train=augmenter.fresh().augment(roles.train, (Seed(recipe.seed) / key).rng()))
     members = _train_members(recipe, roles, folder)
     settings = Settings(
         notice=recipe.notice,
@@ -40,7 +46,10 @@ def train(recipe: Recipe, roles: Roles, folder: Path, name: str = "") -> tuple[D
     )
     rows, votes = _unseen_votes(recipe, roles, members)
     settings.ensemble.fit(rows, votes)
-    postprocessors, _ = fit_all(recipe.postprocessors, rows, combine(settings, members.voters, rows, votes))
+    decisions = combine(settings, members.voters, rows, votes)
+    if recipe.ensemble.learns and any(postprocessor.learns for postprocessor in recipe.postprocessors.values()):
+        decisions = Decisions.most_likely(recipe.task, _cross_fitted(recipe, rows, votes), decisions.priors)
+    postprocessors, _ = fit_all(recipe.postprocessors, rows, decisions)
     seen = np.union1d(roles.train["key"], roles.tune["key"])
     return Detector(name, attrs.evolve(settings, postprocessors=postprocessors), members.voters, seen), members.history
 
@@ -83,7 +92,7 @@ def _unseen_votes(recipe: Recipe, roles: Roles, members: Members) -> tuple[Rows,
             voter.refuse_seen(roles.tune, "fit weights or thresholds on")
         parts.append((roles.tune, members.tune_votes))
     if _learns(recipe) and recipe.ensemble.folds:
-        folds = assign_folds(roles.train, recipe.ensemble.folds, (Seed(recipe.seed) / "folds").rng())
+        folds = _folds(recipe, roles.train, recipe.ensemble.folds)
         parts += [_out_of_fold(recipe, roles, folds == fold, int(fold)) for fold in np.unique(folds)]
     votes = {voter: np.vstack([part[voter] for _, part in parts]) for voter in recipe.voters}
     return Rows.concat([rows for rows, _ in parts]), votes
@@ -92,8 +101,23 @@ def _unseen_votes(recipe: Recipe, roles: Roles, members: Members) -> tuple[Rows,
 def _out_of_fold(recipe: Recipe, roles: Roles, held: Array, fold: int) -> tuple[Rows, dict[str, Array]]:
     note(f"Out-of-fold scores, fold {fold + 1} of {recipe.ensemble.folds}.")
     rows = roles.train.take(held)
-    # Two groups can hold the same code.
-    rest = attrs.evolve(roles, train=roles.train.take(~np.isin(roles.train["key"], rows["key"])))
+    rest = attrs.evolve(roles, train=apart_from(roles.train, held))
     with tempfile.TemporaryDirectory(prefix="aicd-fold-") as scratch:
-        voters = _train_members(recipe, rest, Path(scratch)).voters
-        return rows, {name: voter.load_model().predict_proba(rows) for name, voter in voters.items()}
+        return rows, votes_of(_train_members(recipe, rest, Path(scratch)).voters, rows)
+
+
+def _cross_fitted(recipe: Recipe, rows: Rows, votes: dict[str, Array]) -> Array:
+    """The ensemble's probabilities from copies that didn't learn from each row, lest a threshold trust it too much."""
+    folds, probabilities = _folds(recipe, rows, _CROSS_FITS), np.empty((len(rows), len(recipe.classes)))
+    for held in (folds == fold for fold in np.unique(folds)):
+        ensembler = recipe.ensemble.fresh()
+        ensembler.fit(rows.take(~held), {name: it[~held] for name, it in votes.items()})
+        probabilities[held] = ensembler.combine(rows.take(held), {name: it[held] for name, it in votes.items()})
+    return probabilities
+
+
+def _folds(recipe: Recipe, rows: Rows, count: int) -> Array:
+    folds = assign_folds(rows, count, (Seed(recipe.seed) / "folds").rng(), recipe.ensemble.fold_by)
+    if not folds.any():
+        raise InputError(f"Every row has the same {recipe.ensemble.fold_by}, so the rows can't be put in folds.")
+    return folds

@@ -90,15 +90,16 @@ class MemberTraining:
 
     def _rows_of(self, title: str, phase: Phase, seed: Seed) -> Rows:
         """A phase's rows: annotated, then augmented."""
-        original = Rows.concat([self.splits[split] for split in dict.fromkeys(phase.splits)])
-        rows = original.where(phase.where)
+        rows = Rows.concat([self.splits[split] for split in dict.fromkeys(phase.splits)]).where(phase.where)
+        for unwanted in phase.without.values():
+            rows = rows.take(~rows.matches(unwanted))
         if not len(rows):
-            raise InputError(f"{title} has no rows to train on. Check its `splits` and `where`.")
+            raise InputError(f"{title} has no rows to train on. Check its `splits`, `where` and `without`.")
         self.trained_on = np.union1d(self.trained_on, rows["key"])
         augmenters = {name: augmenter.fresh() for name, augmenter in phase.augmenters.items()}
         for component in (*augmenters.values(), phase.sampler.fresh()):
             rows = component.annotate(rows, MiningContext(title, self.member, seed / "mining"))
-        if phase.splits == ("train",) and not phase.where:
+        if phase.splits == ("train",) and not (phase.where or phase.without):
             self.splits["train"] = rows  # Later phases reuse the annotations, such as `hard`.
         for name, augmenter in augmenters.items():
             rows = augmenter.augment(rows, (seed / name).rng())

@@ -24,6 +24,7 @@ def test_human_files_are_as_of_the_last_commit_before_the_cut_off(repository):
         "label": ["human"],
         "language": ["python"],
         "group": ["project"],
+        "owner": ["project"],
         "source": ["repositories"],
         "repository": ["project"],
         "path": ["a.py"],

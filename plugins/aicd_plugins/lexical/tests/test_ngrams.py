@@ -2,11 +2,11 @@ import numpy as np
 import pytest
 
 from aicd import Rows
-from aicd_plugins.lexical import streams
+from aicd_plugins.lexical import text
 from aicd_plugins.lexical.ngrams import HashedNgrams
 
 CODE = 'def f(maxCount):\n    # Add one.\n    if maxCount:\n        return "é" + maxCount  # done\n'
-NONE = dict.fromkeys(("tokens", "shapes", "comments", "words"), 0)
+NONE = dict.fromkeys(("tokens", "shapes", "comments", "words", "lines", "comment_shapes"), 0)
 
 
 def columns(code, language="python", **settings):
@@ -28,6 +28,9 @@ def test_each_view_sees_its_own_side_of_the_code():
     assert columns("abc = 1", **NONE | {"shapes": 3}) != columns("abc=1", **NONE | {"shapes": 3})
     assert columns("maxRowCount", **NONE | {"words": 2}) == columns("max_row_count", **NONE | {"words": 2})
     assert columns("a # note", **NONE | {"comments": 2}) == columns("b + c # note", **NONE | {"comments": 2})
+    phrased = NONE | {"comment_shapes": 3}
+    assert columns("# Returns the value", **phrased) == columns("# Counts the apple", **phrased)
+    assert columns("if a:\n  b = c(d)", **NONE | {"lines": 2}) == columns("if x > y:\n  z()", **NONE | {"lines": 2})
     assert not columns("a // b + '# text'", **NONE | {"comments": 2})
 
 
@@ -35,16 +38,13 @@ def test_each_view_sees_its_own_side_of_the_code():
 def test_a_row_does_not_depend_on_its_batch(seed, monkeypatch):
     rng = np.random.default_rng(seed)
     code = ["".join(rng.choice(list("aB_1 \n\t#/*\"'é\0\ud800"), size=rng.integers(0, 40))) for _ in range(40)]
-    encoder, rows = HashedNgrams(characters=3, bits=12), Rows({"code": code})
-    monkeypatch.setattr(streams, "BYTES_AT_ONCE", 200)
+    encoder, rows = HashedNgrams(characters=3, comment_characters=4, bits=12), Rows({"code": code})
+    monkeypatch.setattr(text, "BYTES_AT_ONCE", 200)
     alone = np.vstack([encoder.encode(row).toarray() for row in rows.batches(1)])
     np.testing.assert_allclose(encoder.encode(rows).toarray(), alone, rtol=1e-6)
 
 
-def test_an_ngram_of_one_group_is_dropped_however_often_it_occurs(tmp_path):
-    code = ["common private"] * 2500 + ["common"]
-    encoder, reloaded = HashedNgrams(**NONE | {"words": 1}), HashedNgrams(**NONE | {"words": 1})
-    encoder.fit(Rows({"code": code, "group": ["a"] * 2500 + ["b"]}))
-    encoder.save(tmp_path)
-    reloaded.load(tmp_path)
-    assert reloaded.encode(Rows({"code": ["common", "private"]})).sum(axis=1).tolist() == [1, 0]
+def test_evidence_quotes_the_code_at_its_line():
+    encoder, row = HashedNgrams(**NONE | {"comments": 2}), Rows({"code": ["\n\n" + CODE], "language": ["python"]})
+    described = encoder.describe(row, encoder.encode(row).indices.tolist())
+    assert {("a comment with \u201cAdd one\u201d", 4), ("a comment with \u201cdone\u201d", 6)} <= set(described)

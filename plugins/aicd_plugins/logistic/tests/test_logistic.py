@@ -24,7 +24,8 @@ def fitted(rows, blocks, **options):
 
 @pytest.mark.parametrize("class_count", [2, 3])
 @pytest.mark.parametrize("memory_bytes", [0, 10**9])
-def test_it_matches_scikit_learn_from_memory_or_disk(class_count, memory_bytes):
+def test_it_matches_scikit_learn_from_memory_or_disk(class_count, memory_bytes, monkeypatch):
+    monkeypatch.setattr("aicd.data.examples.BLOCK_BYTES", 1)
     features, rows = problem(class_count)
     head = fitted(rows, [csr_array(features[:100]), csr_array(features[100:])], memory_bytes=memory_bytes)
     peer = linear_model.LogisticRegression(C=1.0, tol=1e-8).fit(features, rows.labels, rows.weights)
@@ -48,3 +49,10 @@ def test_a_class_without_rows_keeps_its_column(tmp_path):
     reloaded.load(tmp_path)
     assert head.predict_proba(features)[:, 2].max() < 0.01
     assert np.array_equal(reloaded.predict_proba(features), head.predict_proba(features))
+
+
+def test_a_sparse_feature_of_one_group_gets_no_weight():
+    features = csr_array(np.array([[1, 1, 0]] * 9 + [[1, 0, 0], [0, 0, 1], [0, 0, 1]], dtype=np.float32))
+    head = fitted(Rows({"label": [1] * 10 + [0, 0], "group": ["a"] * 9 + ["b", "c", "d"]}), [features])
+    columns, weights = head.contributions(features[:1], 0)
+    assert (columns.tolist(), np.sign(weights).tolist()) == ([0, 1], [1, 0])

@@ -83,6 +83,6 @@ def test_balanced_evens_the_classes_within_each_language_and_damps_groups():
     for language in ("go", "c"):
         part = sample.where({"language": [language]})
         assert np.ptp(np.bincount(part.labels, part.weights)) < 1e-9
-    humans = sample.where({"language": ["go"], "label": ["0"]})
+    humans = sample.where({"language": ["go"], "label": ["human"]})
     large = humans["group"] == "large"
     assert humans.weights[large].sum() / humans.weights[~large][0] == pytest.approx(320**0.5)

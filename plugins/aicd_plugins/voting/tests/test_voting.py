@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from aicd import Classes, Rows, SettingError
+from aicd import Rows, SettingError
 from aicd_plugins.voting.soft_vote import SoftVote
 
 ROWS = Rows({"label": [0, 1]})
@@ -32,4 +32,4 @@ def test_the_search_finds_the_most_even_of_the_best_mixes(tmp_path):
 @pytest.mark.parametrize("weights", [(1.0,), (0.0,) * 6, (-1.0, 1, 1, 1, 1, 1), "search"])
 def test_unusable_weights_are_refused(weights):
     with pytest.raises(SettingError):
-        SoftVote(voters=tuple("abcdef"), weights=weights).check(Classes())
+        SoftVote(weights=weights).check_voters("abcdef")

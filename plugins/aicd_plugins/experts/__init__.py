@@ -1,0 +1,1 @@
+"""An ensemble of experts in different kinds of machine code."""

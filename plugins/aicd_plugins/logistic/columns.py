@@ -1,0 +1,29 @@
+"""Which features a linear model uses, and at what scale."""
+
+import numpy as np
+
+from aicd import Array, Examples, positions_by_cell
+
+
+def standardizer(examples: Examples) -> tuple[Array, Array]:
+    """Each dense feature's mean, and the factor that gives it variance 1. One that never varies gets 0."""
+    count = len(examples.labels)
+    means = sum(block.sum(axis=0, dtype=np.float64) for _, block in examples.blocks()) / count
+    deviations = np.sqrt(sum(np.square(block - means).sum(axis=0) for _, block in examples.blocks()) / count)
+    varies = deviations > 1e-6 * np.abs(means) + 1e-12
+    return np.asarray(means), np.divide(1, deviations, out=np.zeros_like(deviations), where=varies)
+
+
+def widespread_columns(examples: Examples, min_groups: int, limit: int) -> Array:
+    """The sparse columns that most groups hold. A feature of one project or one task tells only of that."""
+    rows = examples.rows
+    # Groups share 64 bits per column, so a count may fall a little short, and takes no memory per group.
+    bits = (rows.cells(["group"]) if "group" in rows else np.arange(len(rows))) % 64
+    holders, counts = np.zeros(examples.width, dtype=np.uint64), np.zeros(examples.width)
+    for place, block in examples.blocks():
+        counts += np.bincount(block.indices, minlength=examples.width)
+        for bit, positions in enumerate(positions_by_cell(bits[place])):
+            holders[block[positions].indices] |= np.uint64(1 << bit)
+    groups = np.bitwise_count(holders)
+    enough = np.flatnonzero(groups >= min(min_groups, max(groups.max(), 1)))
+    return np.sort(enough[np.lexsort((-counts[enough], -groups[enough].astype(int)))[:limit]])

@@ -1,0 +1,16 @@
+"""How much code a row holds."""
+
+import numpy as np
+
+from aicd.data.lexing import lines_of
+from aicd.data.rows import Array, Rows
+
+
+def filled_lines(code: str) -> int:
+    return sum(1 for line in lines_of(code) if line and not line.isspace())
+
+
+def log_length(rows: Rows) -> Array:
+    """The log of each row's size in thousands of visible characters, within 0.1 to 20 of them."""
+    sizes = [sum(map(len, code.removeprefix("\ufeff").split())) for code in rows.code]
+    return np.asarray(np.log(np.clip(sizes, 100, 20_000) / 1000))

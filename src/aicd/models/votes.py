@@ -1,0 +1,22 @@
+"""Every voter's probabilities, with work that they share done once."""
+
+from collections.abc import Mapping
+
+from aicd.data.rows import Array, Rows
+from aicd.models.checkpoint import Checkpoint
+from aicd.models.fitted import FittedModel, score_together
+from aicd.recipe.convert import unstructure
+
+
+def votes_of(voters: Mapping[str, Checkpoint], rows: Rows) -> dict[str, Array]:
+    votes: dict[str, Array] = {}
+    alike: dict[str, dict[str, FittedModel]] = {}
+    for name, voter in voters.items():
+        model = voter.model
+        if isinstance(model, FittedModel) and len(rows) and not model.parts.chunker and voter.encoder_is_stateless:
+            alike.setdefault(repr(unstructure(model.encoder)), {})[name] = model
+        else:
+            votes[name] = model.predict_proba(rows)
+    for models in alike.values():
+        votes |= zip(models, score_together(list(models.values()), rows), strict=True)
+    return {name: votes[name] for name in voters}
