@@ -9,7 +9,8 @@ FORMAT_OF_SUFFIX = {
 }
 
 _BEGINNINGS = re.compile(
-    r'Scan of [^\n]*\n\n.*(?:verdict|nothing to score)|\{"path": .*"verdict": |\{\s*"version": "2.1.0",.*"name": "aicd"|<!doctype html>.*<title>Scan of '
+    r"Scan of [^\n]*\n\n.*(?:verdict|nothing to score)|<!doctype html>.*<title>Scan of "
+    r'|\{"path": .*"verdict": |\{\s*"version": "2.1.0",.*"name": "aicd"'
     r"|path,language,verdict,score,|submission,verdict,reason,highest_score,",
     re.DOTALL,
 )
