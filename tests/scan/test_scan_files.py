@@ -56,6 +56,12 @@ def test_the_detector_sees_the_same_text_however_it_was_saved(write, scan, code,
     assert detector.seen == [text]
 
 
+@pytest.mark.parametrize("comment", ["✓", "x\u200b"])
+def test_valid_utf8_with_a_single_symbol_is_not_read_as_windows_1252(code, comment):
+    text = f"# {comment}\n{code.human()}"
+    assert aicd.decode_source(text.encode()) == text
+
+
 def test_an_encoding_can_be_named(write, scan, code, detector):
     write({"a.py": (text := f"# привет\n{code.human()}").encode("cp1251")})
     scan("a.py", encoding="cp1251")

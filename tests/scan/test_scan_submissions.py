@@ -134,6 +134,16 @@ def test_reformatted_starter_code_is_still_starter_code(write, scan, code, detec
     assert set(detector.seen) == {code.human().replace("    ", "\t")}
 
 
+def test_sorted_imports_and_split_strings_are_still_starter_code(write, scan):
+    write(
+        {
+            "starter.js": 'import { b, a } from "m";\nlog("one two three four five six seven eight nine");\n',
+            "a.js": 'import {\n a,\n b,\n} from "m";\nlog("one two three "\n + "four five six seven eight nine");\n',
+        }
+    )
+    assert scan("a.js", templates="starter.js")["a.js"].reason == "only starter code"
+
+
 def test_a_students_own_braces_stay_and_the_starters_go(write, scan, detector):
     starter = "class Sum {\n  static int sum(int[] xs) {\n%s  }\n\n  int size(int n) {\n    return n;\n  }\n}\n"
     own = "".join(f"    if (xs[{n}] > 0) {{\n      total += {n};\n    }}\n" for n in range(4))

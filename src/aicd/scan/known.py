@@ -9,9 +9,10 @@ import numpy as np
 
 from aicd.data.rows import Array
 
-# Formatters add and remove quotes, commas, semicolons, parentheses and braces, and re-wrap comments.
-_TOKEN = re.compile(r"""\w+|[^\w\s'"`,;(){}\\]""")
-_COMMENT_MARK = re.compile(r"^\s*(?:#+|//+|\*(?!/))")
+# Formatters add and remove quotes, commas and brackets, and the marks that continue a comment or a string.
+_TOKEN = re.compile(r"""\b(?!l")\w+|[^\w\s'"`,;(){}\\#/*+]""")
+# They also sort the names within one of these.
+_IMPORT = re.compile(r"\s*(?:import|from|use|\} from)\b")
 # This many tokens in a row are the same code, wherever the lines break.
 _RUN_TOKENS = 8
 # A shorter line, such as `else:`, is in everyone's code, and counts only beside a known one.
@@ -28,6 +29,7 @@ class KnownCode:
 
     def __init__(self, texts: Iterable[Sequence[str]]) -> None:
         self._lines: set[int] = set()
+        self._words: set[int] = set()
         self._joined: set[int] = set()
         self._neighbours: set[int] = set()
         runs = [np.empty(0, dtype=np.uint64)]
@@ -35,6 +37,7 @@ class KnownCode:
             lines = [line for line in text if line.strip()]
             tokens = [_tokens(line) for line in lines]
             self._lines.update(map(hash, tokens))
+            self._words.update(*tokens)
             self._joined.update(hash(joined) for _, _, joined in _short_joins(tokens))
             self._neighbours.update(map(hash, pairwise([_EDGE, *map(_spelling, lines), _EDGE])))
             runs.append(np.unique(_runs(tokens)))
@@ -46,15 +49,16 @@ class KnownCode:
     def find(self, text: Sequence[str]) -> set[int]:
         """The positions of the known lines, none of them blank."""
         positions = [at for at, line in enumerate(text) if line.strip()]
-        tokens = [_tokens(text[at]) for at in positions]
+        lines = [text[at] for at in positions]
+        tokens = [_tokens(line) for line in lines]
         known = self._within_known_runs(tokens)
         for start, stop, joined in _short_joins(tokens):
             if len(joined) >= _TELLING_TOKENS and hash(joined) in self._joined:
                 known[start:stop] = [True] * (stop - start)
         if any(known):
-            self._spread_to_neighbours(known, [_spelling(text[at]) for at in positions])
-            self._fill_gaps(known, tokens)
-            for at, owner in _bracket_owners([text[at] for at in positions]):
+            self._spread_to_neighbours(known, list(map(_spelling, lines)))
+            self._fill_gaps(known, list(map(self._is_familiar, lines, tokens)))
+            for at, owner in _bracket_owners(lines):
                 known[at] = known[owner]
         return {at for at, is_known in zip(positions, known, strict=True) if is_known}
 
@@ -75,16 +79,20 @@ class KnownCode:
         for at in reversed(range(len(known))):
             known[at] = known[at] or (follows[at + 1] and (at == len(known) - 1 or known[at + 1]))
 
-    def _fill_gaps(self, known: list[bool], tokens: list[_Tokens]) -> None:
-        """Between known lines, brackets alone and short lines that were there before are nobody's new work."""
+    def _is_familiar(self, line: str, tokens: _Tokens) -> bool:
+        is_loose = len(tokens) <= 1 or _IMPORT.match(line)
+        return hash(tokens) in self._lines or bool(is_loose and self._words.issuperset(tokens))
+
+    def _fill_gaps(self, known: list[bool], familiar: list[bool]) -> None:
+        """Between known lines, brackets, sorted imports and short lines from before are nobody's new work."""
         for is_known, group in groupby(range(len(known)), key=known.copy().__getitem__):
             gap = list(group)
-            if not is_known and all(not tokens[at] or hash(tokens[at]) in self._lines for at in gap):
+            if not is_known and all(familiar[at] for at in gap):
                 known[gap[0] : gap[-1] + 1] = [True] * len(gap)
 
 
 def _tokens(line: str) -> _Tokens:
-    return tuple(crc32(token.encode()) for token in _TOKEN.findall(_COMMENT_MARK.sub("", line).lower()))
+    return tuple(crc32(token.encode()) for token in _TOKEN.findall(line.lower()))
 
 
 def _bracket_owners(lines: list[str]) -> Iterable[tuple[int, int]]:
