@@ -52,6 +52,14 @@ def test_moved_and_reformatted_code_is_not_judged(branch, changed, code, detecto
     assert detector.seen == []
 
 
+def test_a_stray_backtick_hides_no_new_code_and_half_a_comment_is_not_code(git, changed, code, detector):
+    new = f"{code.human()}log(`done`);\n"
+    git.commit({"a.js": "/* Old\n*/\nconst mark = /`/;\n"})
+    git.commit({"a.js": f"/* Old\nand newer prose\n*/\nconst mark = /`/;\n{new}"})
+    changed("HEAD~1")
+    assert detector.seen == [new]
+
+
 def test_a_notebooks_new_cell_is_judged(git, changed, code, notebook):
     git.commit({"n.ipynb": notebook(code.human())})
     git.commit({"n.ipynb": notebook(code.human(), code.machine())})

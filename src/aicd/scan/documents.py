@@ -47,12 +47,12 @@ def split_lines(text: str) -> list[str]:
     return (_LINE_END.sub("\n", text) if "\r" in text else text).removesuffix("\n").split("\n")
 
 
-def multiline_regions(lines: list[str], language: str) -> Iterator[range]:
-    """The lines of each comment or string that has several."""
+def multiline_regions(lines: list[str], language: str, openers: tuple[str, ...] = ("",)) -> Iterator[range]:
+    """The lines of each comment or string that has several, and begins with one of the `openers`."""
     line = 0
     for number, piece in enumerate(split_regions("\n".join(lines), language)):
         ends = piece.count("\n")
-        if ends and number % 2:
+        if ends and number % 2 and piece.startswith(openers):
             yield range(line, line + ends + 1)
         line += ends
 

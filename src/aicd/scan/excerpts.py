@@ -11,6 +11,8 @@ from aicd.scan.results import Span
 
 # A longer one is more likely a slip of the quick lexer than a comment or a string.
 _LONGEST_REGION = 200
+# Not the backtick: templates nest, and the lexer then takes the code between them for text.
+_SURE_OPENERS = ("/*", '"""', "'''")
 
 
 @attrs.frozen
@@ -45,7 +47,7 @@ def excerpt_of(document: Document, known: KnownCode, added: Iterable[range] | No
     if not left_out:
         return Excerpt(document, list(range(len(lines))), lines)
     # Half of a comment or a string would turn the prose after it into code, or the code into prose.
-    for region in multiline_regions(lines, document.language):
+    for region in multiline_regions(lines, document.language, _SURE_OPENERS):
         if len(region) <= _LONGEST_REGION and (region[0] in left_out or region[-1] in left_out):
             left_out.update(region)
     positions, keeping = [], False
