@@ -49,6 +49,18 @@ def test_a_stray_project_file_does_not_merge_a_small_class(write, scan, code, zi
     assert [file.submission for file in scan("all.zip").values()] == [None, "s1", "s2"]
 
 
+def test_an_exports_files_group_when_the_shell_names_them(write, scan, code):
+    names = ["sone_101_a.py", "sone_101_b.py", "stwo_102_a.py"]
+    write(dict.fromkeys(names, code.human()))
+    assert [file.submission for file in scan(*names).values()] == ["sone_101", "sone_101", "stwo_102"]
+
+
+def test_asking_for_a_sheet_says_that_a_folder_is_a_class(write, scan_command, code):
+    write({"s1.py": code.human(), "s2.py": code.human()}, "hw")
+    scan_command("hw", "--sheet", "sheet.csv")
+    assert [row[:4] for row in Path("sheet.csv").read_text().splitlines()[1:]] == ['"s1"', '"s2"']
+
+
 def test_several_paths_are_a_submission_each_or_a_class_each(write, scan, code, zipped):
     work = zipped({"a.py": code.human(), "b.py": code.human()})
     section = zipped({"s1/a.py": code.human(), "s2/a.py": code.human()})

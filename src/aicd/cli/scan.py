@@ -69,7 +69,9 @@ def scan(
         run = (
             partial(scan_diff, diff, staged=staged, paths=paths)
             if is_change
-            else partial(scan_paths, paths, group=group, submission=submission, language=language)
+            else partial(
+                scan_paths, paths, group=group, handed_in=bool(sheet), submission=submission, language=language
+            )
         )
         result = run(
             detector=opened,

@@ -31,13 +31,17 @@ def scan_paths(
     templates: Paths = (),
     exclude: Iterable[str] = (),
     group: str = AUTO,
+    handed_in: bool = False,
     submission: str | None = None,
     encoding: str | None = None,
     language: str | None = None,
     everything: bool = False,
     listings: bool = False,
 ) -> Scan:
-    """Judge files, folders and archives; "-" is standard input. `listings` keeps the code and evidence for a report."""
+    """Judge files, folders and archives; "-" is standard input.
+
+    `handed_in` says that they are submissions. `listings` keeps the code and the evidence, for a report.
+    """
     names, templates = _names(paths), _names(templates)
     if not names:
         raise InputError("Name a file, folder or archive to scan, or - for standard input, or use --diff or --staged.")
@@ -47,7 +51,7 @@ def scan_paths(
     with scratch_space() as scratch:
         known = KnownCode(starter_code(templates, scratch, encoding))
         roots = [open_root(name, scratch, language) for name in names]
-        handed_in = submission is not None or bool(templates and not all(root.is_file for root in roots))
+        handed_in |= submission is not None or bool(templates and not all(root.is_file for root in roots))
         entries = gather(
             roots, scratch, group=group, handed_in=handed_in, patterns=_names(exclude), everything=everything
         )

@@ -24,7 +24,7 @@ from aicd.scan.entries import (
     size_refusal,
 )
 from aicd.scan.folders import file_entry, walk
-from aicd.scan.grouping import AUTO, NONE, Root, assign_submissions, looks_handed_in
+from aicd.scan.grouping import AUTO, NONE, Root, assign_submissions, look_handed_in
 from aicd.scan.ignoring import RULE_FILES, ProjectRules, exclude
 
 STANDARD_INPUT = "-"
@@ -65,7 +65,7 @@ def gather(
 ) -> list[Entry]:
     """Every file once, each with its submission, and with the reason if it is not to be read."""
     _drop_repeats(roots)
-    handed_in = group != NONE and (handed_in or group != AUTO or any(map(looks_handed_in, roots)))
+    handed_in = group != NONE and (handed_in or group != AUTO or look_handed_in(roots))
     for root in roots:
         exclude(root.entries, patterns)
         if handed_in:

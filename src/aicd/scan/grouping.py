@@ -45,8 +45,13 @@ class Root:
         return next((folder for folder in folders if (folder / ".git").exists()), None)
 
 
-def looks_handed_in(root: Root) -> bool:
-    """Whether a path, with no other hint, holds submissions and not the user's own project."""
+def look_handed_in(roots: list[Root]) -> bool:
+    """Whether paths, with no other hint, hold submissions and not the user's own project."""
+    files: Tree = {root.name: None for root in roots if root.is_file}
+    return (len(files) > 1 and layouts.is_export(files)) or any(map(_looks_handed_in, roots))
+
+
+def _looks_handed_in(root: Root) -> bool:
     if not root.folder:
         return root.is_archive
     name, tree, folder = root.name, root.tree, root.folder
