@@ -1,6 +1,6 @@
 """Which lines of a file look machine-written."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from itertools import groupby
 
 from aicd.decisions import LIKELY_MACHINE
@@ -10,11 +10,10 @@ from aicd.scan.scoring import Score, score_all
 from aicd.scan.windows import cut_windows, window_code
 
 # Neighbouring windows that only this share of human code would match are joined, and scored again as one.
-SUSPICIOUS_TAIL = 0.05
-# The share of the false-positive limit that the spans of a file which isn't flagged may use, all together.
-SPAN_SHARE = 0.5
+SUSPICIOUS_TAIL = 0.1
 
 Found = list[tuple[range, float]]
+_Scored = dict[range, Score]
 
 
 def find_spans(detector: Detector, excerpts: Sequence[Excerpt], wholes: Sequence[Score]) -> list[Found]:
@@ -22,39 +21,34 @@ def find_spans(detector: Detector, excerpts: Sequence[Excerpt], wholes: Sequence
     limit = detector.false_positive_limit
     if limit is None:
         return [[] for _ in excerpts]
-    windows = [cut_windows(it.lines, it.document.language) for it in excerpts]
-    scores = _score_ranges(detector, excerpts, wholes, windows)
-    runs = [_suspicious_runs(*pair) for pair in zip(windows, scores, strict=True)]
-    run_scores = _score_ranges(detector, excerpts, wholes, [list(it) for it in runs])
-    found = []
-    for at, whole in enumerate(wholes):
-        # A flagged file has used its allowance already, and its spans only say where to look.
-        is_flagged = whole.verdict == LIKELY_MACHINE
-        allowed = 1.0 if is_flagged else SPAN_SHARE * limit / len(windows[at])
-        chosen = [
-            (run, score.value)
-            for (run, best_window), score in zip(runs[at].items(), run_scores[at], strict=True)
-            if is_flagged
-            or any(it.verdict == LIKELY_MACHINE and it.human_tail <= allowed for it in (best_window, score))
-        ]
-        found.append(chosen or [(range(len(excerpts[at].lines)), whole.value)] * is_flagged)
-    return found
+    windows = _scored(detector, excerpts, wholes, [cut_windows(it.lines, it.document.language) for it in excerpts])
+    runs = _scored(detector, excerpts, wholes, [list(_suspicious_runs(it)) for it in windows])
+    return [_chosen(len(it.lines), wholes[at], windows[at], runs[at], limit) for at, it in enumerate(excerpts)]
 
 
-def _suspicious_runs(windows: list[range], scores: list[Score]) -> dict[range, Score]:
-    """Each run of suspicious windows, with the score of its strongest."""
-    runs = {}
-    pairs = zip(windows, scores, strict=True)
-    for is_suspicious, group in groupby(pairs, key=lambda pair: pair[1].human_tail <= SUSPICIOUS_TAIL):
+def _chosen(size: int, whole: Score, windows: _Scored, runs: _Scored, limit: float) -> Found:
+    if whole.verdict == LIKELY_MACHINE:
+        # The file is flagged already, and its spans only say where to look.
+        return [(run, score.value) for run, score in runs.items()] or [(range(size), whole.value)]
+    # A part gets the share of the limit that it has of the lines, so a long file has no more chances than a short one.
+    telling = [
+        part
+        for part, score in (windows | runs).items()
+        if score.verdict == LIKELY_MACHINE and score.human_tail <= limit * len(part) / size
+    ]
+    return [(run, score.value) for run, score in runs.items() if any(part.start in run for part in telling)]
+
+
+def _suspicious_runs(windows: _Scored) -> Iterator[range]:
+    for is_suspicious, group in groupby(windows, key=lambda window: windows[window].human_tail <= SUSPICIOUS_TAIL):
         if is_suspicious:
-            ranges, strengths = zip(*group, strict=True)
-            runs[range(ranges[0].start, ranges[-1].stop)] = max(strengths)
-    return runs
+            run = list(group)
+            yield range(run[0].start, run[-1].stop)
 
 
-def _score_ranges(
+def _scored(
     detector: Detector, excerpts: Sequence[Excerpt], wholes: Sequence[Score], ranges: list[list[range]]
-) -> list[list[Score]]:
+) -> list[_Scored]:
     pieces = [
         (window_code(excerpt.lines, part), excerpt.document.language)
         for excerpt, parts in zip(excerpts, ranges, strict=True)
@@ -63,6 +57,6 @@ def _score_ranges(
     ]
     scores = iter(score_all(detector, pieces))
     return [
-        [next(scores) if len(part) < len(excerpt.lines) else whole for part in parts]
+        {part: next(scores) if len(part) < len(excerpt.lines) else whole for part in parts}
         for excerpt, whole, parts in zip(excerpts, wholes, ranges, strict=True)
     ]
