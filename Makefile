@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test
+.PHONY: demo test test-xla
 
 demo: .venv/core.installed
 	$(BIN)/aicd run quickstart --overwrite
@@ -15,6 +15,15 @@ test: .venv/dev.installed
 	$(BIN)/lint-imports
 	$(BIN)/pytest
 
+# torch_xla needs an older torch, so it gets an environment of its own (about 7 GB).
+test-xla: .venv-xla/installed
+	.venv-xla/bin/pytest tests/xla
+
+.venv-xla/installed: pyproject.toml
+	$(PYTHON) -m venv .venv-xla
+	.venv-xla/bin/python -m pip install --quiet --editable '.[neural,xla]' pytest
+	touch $@
+
 $(BIN)/python:
 	$(PYTHON) -m venv .venv
 
@@ -23,5 +32,5 @@ $(BIN)/python:
 	touch $@
 
 .venv/dev.installed: pyproject.toml | $(BIN)/python
-	$(BIN)/python -m pip install --quiet --editable '.[neural,dev]'
+	$(BIN)/python -m pip install --quiet --editable '.[neural,int8,tensorboard,dev]'
 	touch $@ .venv/core.installed

@@ -7,7 +7,7 @@ import torch
 
 import aicd
 from aicd.models import cpu_kernels
-from aicd.models.batching import micro_batches, pad
+from aicd.models.devices import Cpu, padded
 from aicd.recipe.convert import structure
 from aicd.recipe.schema import Member
 from aicd.seeding import Seed
@@ -22,7 +22,9 @@ def member(request, tiny_models, monkeypatch):
     monkeypatch.setattr(cpu_kernels, "_MIN_PRODUCT", 0)
     monkeypatch.setattr(cpu_kernels, "_MIN_SPARSE_ROWS", 0)
     encoder = {"type": TYPES[request.param], "model": str(tiny_models / request.param)}
-    return structure({"encoder": encoder, "head": "mean_max", "optimizer": {"micro_batch_size": 3}}, Member)
+    return structure(
+        {"encoder": encoder, "head": "mean_max", "optimizer": {"micro_batch_size": 3, "precision": "fp32"}}, Member
+    )
 
 
 @pytest.fixture
@@ -32,7 +34,7 @@ def rows(sample_records):
 
 
 def plain_logits(model, rows):
-    return model.network.eval()(*pad(model.encoder.tokenize(rows), np.arange(len(rows)), model.device))
+    return model.network.eval()(*map(torch.from_numpy, padded(model.encoder.tokenize(rows))))
 
 
 def test_scores_match_the_plain_path(member, rows):
@@ -45,7 +47,7 @@ def test_gradients_match_the_plain_path(member, rows):
     losses = plain.head.loss(plain_logits(plain, rows), torch.from_numpy(rows.labels))
     (losses * torch.from_numpy(rows.weights)).mean().backward()
     quick.network.eval()
-    GradientLoop(quick, member.optimizer, 1, Seed(0)).accumulate(rows)
+    GradientLoop(quick, member.optimizer, 1, Seed(0)).accumulate(rows, Seed(0))
     for expected, found in zip(plain.network.parameters(), quick.network.parameters(), strict=True):
         torch.testing.assert_close(found.grad, expected.grad, atol=1e-5, rtol=1e-4)
 
@@ -85,7 +87,7 @@ def test_quick_attention_matches_torchs(mask, monkeypatch):
 @pytest.mark.parametrize("seed", range(5))
 def test_micro_batches_hold_every_row_once_with_little_padding(seed):
     lengths = np.random.default_rng(seed).integers(1, 512, size=128)
-    batches = list(micro_batches([np.zeros(length) for length in lengths], 8, torch.device("cpu")))
+    batches = list(Cpu(torch.device("cpu")).micro_batches([np.zeros(length) for length in lengths], 8))
     assert sorted(np.concatenate(batches)) == list(range(128))
     assert max(map(len, batches)) <= 8
     assert sum(len(batch) * lengths[batch].max() for batch in batches) < 1.1 * lengths.sum()

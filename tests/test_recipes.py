@@ -3,21 +3,15 @@ from pathlib import Path
 import pytest
 
 import aicd
-from aicd.recipe.convert import unstructure
+from aicd.recipe.convert import flatten, unstructure
 from aicd.recipe.layers import SHIPPED
 from aicd.recipe.loading import as_toml
 
 PAPERS = {"a": "udaythalavesh_subtask_a", "b": "malto_subtask_b", "c": "malto_subtask_c"}
 
 
-def flat(table, prefix=""):
-    if not isinstance(table, dict):
-        return {prefix[:-1]: table}
-    return {key: value for name, inner in table.items() for key, value in flat(inner, f"{prefix}{name}.").items()}
-
-
 def changed(recipe, *overlays):
-    before, after = flat(unstructure(aicd.check(recipe))), flat(unstructure(aicd.check(recipe, *overlays)))
+    before, after = flatten(unstructure(aicd.check(recipe))), flatten(unstructure(aicd.check(recipe, *overlays)))
     return {key for key in before | after if before.get(key) != after.get(key)}
 
 

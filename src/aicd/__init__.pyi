@@ -58,11 +58,13 @@ from .interfaces import PostProcessor as PostProcessor
 from .interfaces import Sampler as Sampler
 from .interfaces import Source as Source
 from .interfaces import TokenEncoder as TokenEncoder
+from .memo import once as once
 from .models.inference import run_network as run_network
 from .parallel import map_batches as map_batches
 from .prediction import predict as predict
 from .recipe.layers import recipe_file as recipe_file
 from .recipe.loading import check as check
 from .rewriter import Rewriter as Rewriter
-from .runs import Run as Run
-from .runs import run as run
+from .runs.comparison import compare as compare
+from .runs.running import Run as Run
+from .runs.running import run as run

@@ -1,6 +1,7 @@
 """What all components share: settings as attrs fields, and learned state that is saved without pickle."""
 
-from pathlib import Path
+from collections.abc import Mapping
+from pathlib import Path, PurePosixPath, PureWindowsPath
 from typing import Any, ClassVar, Self
 
 import attrs
@@ -54,6 +55,13 @@ class Component:
         settings = {field.alias: getattr(self, field.name) for field in attrs.fields(type(self)) if field.init}
         return type(self)(**{name: _fresh(value) for name, value in settings.items()})
 
+    def identity(self, *, saved: bool = False) -> str:
+        """Equal for components of one class with equal settings, or with settings that are equal once `saved`."""
+        settings = attrs.asdict(self, filter=lambda field, _: field.init)
+        settings = portable(settings) if saved else settings
+        parts = [part.identity(saved=saved) for part in self.parts().values()]
+        return f"{type(self).__module__}.{type(self).__qualname__}{settings}{parts}"
+
     def save(self, folder: Path) -> None:
         """Write the `learned` fields, and the state of the components within this one."""
         state = {
@@ -94,3 +102,14 @@ def _fresh(value: Any) -> Any:
     if isinstance(value, dict):
         return {key: _fresh(item) for key, item in value.items()}
     return value.fresh() if isinstance(value, Component) else value
+
+
+def portable(table: Any) -> Any:
+    """Settings with each absolute path cut to its last name. What it pointed to is saved with the model."""
+    if isinstance(table, Mapping):
+        return {name: portable(value) for name, value in table.items()}
+    if isinstance(table, list | tuple):
+        return [portable(value) for value in table]
+    if isinstance(table, str) and (PurePosixPath(table).is_absolute() or PureWindowsPath(table).is_absolute()):
+        return PureWindowsPath(table).name or table
+    return table

@@ -11,6 +11,7 @@ import attrs
 import numpy as np
 
 from aicd import registry
+from aicd.component import portable
 from aicd.data.identity import keys_of
 from aicd.data.languages import language_name
 from aicd.data.rows import Array, Classes, Rows
@@ -18,7 +19,7 @@ from aicd.decisions import Decisions, Evidence
 from aicd.errors import InputError, unknown
 from aicd.files import read_json, replacing, write_json
 from aicd.interfaces import Ensembler, PostProcessor
-from aicd.models.checkpoint import TRAINED_ON, Checkpoint, portable
+from aicd.models.checkpoint import FOR_TRAINING_ONLY, Checkpoint
 from aicd.models.postprocessing import apply_all, load_all, save_all
 from aicd.models.votes import votes_of
 from aicd.recipe.convert import structure, unstructure
@@ -121,7 +122,9 @@ class Detector:
             raise InputError(f"{folder} exists already.")
         with replacing(Path(folder)) as draft:
             for name, voter in self.voters.items():
-                shutil.copytree(voter.folder, draft / "voters" / name, ignore=shutil.ignore_patterns(TRAINED_ON))
+                shutil.copytree(
+                    voter.folder, draft / "voters" / name, ignore=shutil.ignore_patterns(*FOR_TRAINING_ONLY)
+                )
             self.settings.ensemble.save(draft / "ensemble")
             save_all(self.settings.postprocessors, draft)
             np.save(draft / _SEEN, self._seen)
@@ -156,8 +159,18 @@ def combine(settings: Settings, voters: Mapping[str, Checkpoint], rows: Rows, vo
     return Decisions.most_likely(settings.classes, probabilities, priors)
 
 
-def load(detector: str | os.PathLike[str] = DEFAULT) -> Detector:
-    """Open a bundled detector by name, a detector's folder, or a run's folder."""
+def load(detector: str | os.PathLike[str] = DEFAULT, *, int8: bool = False) -> Detector:
+    """Open a bundled detector by name, a detector's folder, or a run's folder.
+
+    With `int8`, gradient members run on the CPU with 8-bit weights, which is quicker and not exact.
+    """
+    opened = _open(detector)
+    for voter in opened.voters.values() if int8 else ():
+        voter.use_int8()
+    return opened
+
+
+def _open(detector: str | os.PathLike[str]) -> Detector:
     folder = _find(os.fspath(detector))
     try:
         manifest = read_json(folder / _MANIFEST)

@@ -1,7 +1,13 @@
 """Errors that the user can fix. The command prints them without a traceback and exits with 2."""
 
 import difflib
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+
+_EXTRAS = {
+    "neural": {"torch", "transformers", "accelerate", "peft", "safetensors", "tokenizers"},
+    "int8": {"onnx", "onnxruntime"},
+}
 
 
 class InputError(ValueError):
@@ -26,3 +32,15 @@ def unknown(what: str, name: object, known: Iterable[str]) -> str:
     nearest = difflib.get_close_matches(str(name), names, n=1, cutoff=0.5)
     guess = f" Did you mean {nearest[0]!r}?" if nearest else ""
     return f"unknown {what} {name!r}.{guess} Valid: {', '.join(names) or 'none'}."
+
+
+@contextmanager
+def needing_extra(extra: str, user: str) -> Iterator[None]:
+    """Around imports: name the extra that holds a missing library."""
+    try:
+        yield
+    except ModuleNotFoundError as error:
+        if error.name not in _EXTRAS[extra]:
+            raise
+        advice = f"Install the extra `{extra}`: pip install '.[{extra}]' in a clone of aicd."
+        raise InputError(f"{user} needs {error.name}. {advice}") from error

@@ -4,6 +4,7 @@ import logging
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from contextvars import ContextVar
+from pathlib import Path
 from typing import Any
 
 import attrs
@@ -26,6 +27,18 @@ class Events:
     """A listener marks methods of these names with `aicd.hookimpl`."""
 
     @_hookspec
+    def aicd_run_started(self, name: str, recipe: str, log_folder: Path) -> None:
+        """Training is about to begin, or to resume. What a listener writes to `log_folder` stays with the run."""
+
+    @_hookspec
+    def aicd_steps_done(self, description: str, step: int, loss: float) -> None:
+        """The gradient loop has done `step` steps of an epoch, with this mean loss."""
+
+    @_hookspec
+    def aicd_run_finished(self, metrics: Mapping[str, Any]) -> None:
+        """The run is scored. `metrics` is the content of `metrics.json`."""
+
+    @_hookspec
     def aicd_progress(self, task: Task) -> None:
         """A task began or advanced."""
 
@@ -46,7 +59,7 @@ _listeners: ContextVar[pluggy.PluginManager | None] = ContextVar("listeners", de
 
 
 @contextmanager
-def listening(*listeners: object) -> Iterator[None]:
+def listening(*listeners: object) -> Iterator[pluggy.PluginManager]:
     """Send events to these listeners too."""
     manager = pluggy.PluginManager("aicd")
     manager.add_hookspecs(Events)
@@ -55,7 +68,7 @@ def listening(*listeners: object) -> Iterator[None]:
         manager.register(listener)
     token = _listeners.set(manager)
     try:
-        yield
+        yield manager
     finally:
         _listeners.reset(token)
 

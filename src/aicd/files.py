@@ -2,11 +2,15 @@
 
 import json
 import shutil
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 from uuid import uuid4
+
+import numpy as np
+
+from aicd.data.rows import Array
 
 
 @contextmanager
@@ -22,7 +26,7 @@ def replacing(target: Path) -> Iterator[Path]:
         yield draft
         move_over(draft, target)
     finally:
-        shutil.rmtree(draft) if draft.is_dir() else draft.unlink(missing_ok=True)
+        remove(draft)
 
 
 def move_over(source: Path, target: Path) -> None:
@@ -32,6 +36,28 @@ def move_over(source: Path, target: Path) -> None:
         target.rename(old)
     source.replace(target)
     shutil.rmtree(old, ignore_errors=True)
+
+
+def remove_drafts(folder: Path) -> None:
+    """Clear what a killed process left half-written, and put back a folder that it had moved aside."""
+    for path in list(folder.rglob(".*.????????.old")):
+        target = path.with_name(path.name[1:].rsplit(".", 2)[0])
+        shutil.rmtree(path) if target.exists() else path.rename(target)
+    for path in list(folder.rglob(".*.????????.tmp")):
+        remove(path)
+
+
+def remove(path: Path) -> None:
+    shutil.rmtree(path) if path.is_dir() else path.unlink(missing_ok=True)
+
+
+def kept_array(path: Path, compute: Callable[[], Array]) -> Array:
+    """The array in this file, which is computed and written first if need be."""
+    if not path.exists():
+        values = compute()
+        with replacing(path) as draft, draft.open("wb") as file:
+            np.save(file, values)
+    return np.asarray(np.load(path, allow_pickle=False))
 
 
 def write_json(path: Path, value: Any) -> None:

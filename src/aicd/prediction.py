@@ -7,6 +7,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Self, TextIO
 
+from aicd import cluster
 from aicd.data.rows import Rows
 from aicd.data.tables import open_table
 from aicd.decisions import Decisions
@@ -63,7 +64,10 @@ class PredictionWriter:
     @classmethod
     @contextmanager
     def open(cls, path: Path, classes: Sequence[str], *, scores: bool, extra: Sequence[str] = ()) -> Iterator[Self]:
-        with replacing(path) as draft, draft.open("w", encoding="utf-8", newline="") as file:
+        with (
+            replacing(Path(os.devnull) if cluster.rank() else path) as draft,
+            draft.open("w", encoding="utf-8", newline="") as file,
+        ):
             writer = cls(file, classes, scores, extra)
             yield writer
             writer._start("id")

@@ -7,11 +7,9 @@ from importlib.metadata import EntryPoint
 import attrs
 
 from aicd.component import Component
-from aicd.errors import InputError, unknown
+from aicd.errors import InputError, needing_extra, unknown
 
 KINDS = ("source", "encoder", "head", "chunker", "sampler", "augmenter", "postprocessor", "ensembler")
-NEURAL_MODULES = {"torch", "transformers", "accelerate", "peft", "safetensors", "tokenizers"}
-NEURAL_ADVICE = "Install the extra `neural`: pip install '.[neural]' in a clone of aicd."
 
 _all_entry_points = cache(importlib.metadata.entry_points)
 _names: dict[type[Component], EntryPoint] = {}
@@ -40,10 +38,11 @@ def find(kind: str, name: str) -> type[Component]:
 def load(kind: str, entry: EntryPoint) -> type[Component]:
     plugin = f"the {kind} {entry.name!r} of {distribution(entry)}"
     try:
-        component = entry.load()
+        with needing_extra("neural", plugin):
+            component = entry.load()
+    except InputError:
+        raise
     except Exception as error:  # A plugin's import can raise anything.
-        if isinstance(error, ModuleNotFoundError) and error.name in NEURAL_MODULES:
-            raise InputError(f"{plugin} needs {error.name}. {NEURAL_ADVICE}") from error
         raise InputError(f"{plugin} failed to load: {type(error).__name__}: {error}") from error
     if not (isinstance(component, type) and issubclass(component, Component) and component.kind == kind):
         raise InputError(f"{plugin} is not a subclass of aicd's {kind} interface.")

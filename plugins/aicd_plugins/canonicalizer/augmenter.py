@@ -7,7 +7,7 @@ from typing import Literal
 import attrs
 import numpy as np
 
-from aicd import Rewriter, Rows, guess_language, map_batches
+from aicd import Rewriter, Rows, guess_language, map_batches, once
 
 from .canonical import Canonicalizer
 from .dialects import DIALECTS
@@ -23,6 +23,9 @@ class Canonicalize(Rewriter):
     normalize_layout: bool = True
 
     def rewrite(self, rows: Rows, rng: np.random.Generator) -> Sequence[str | None]:
+        return once(self.identity(), rows, self._rewrite_all)
+
+    def _rewrite_all(self, rows: Rows) -> list[str | None]:
         return list(chain.from_iterable(map_batches(self._rewrite_batch, rows, "Canonicalizing")))
 
     def _rewrite_batch(self, rows: Rows) -> list[str | None]:

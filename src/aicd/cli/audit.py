@@ -1,4 +1,3 @@
-import json
 from pathlib import Path
 from typing import Annotated
 
@@ -35,7 +34,7 @@ def audit(
     from aicd.report.audit_tables import LEGEND, audit_tables
     from aicd.report.pages import write_page
     from aicd.report.progress import showing_progress
-    from aicd.report.terminal import print_table, say
+    from aicd.report.terminal import print_json, print_table, say
 
     if html and html.suffix.lower() not in (".html", ".htm"):
         raise InputError(f"--html takes a file that ends in .html, not {html}.")
@@ -67,7 +66,7 @@ def audit(
                 encoding=encoding,
             )
     if as_json:
-        print(json.dumps(result, indent=2))
+        print_json(result)
     else:
         for table in audit_tables(result):
             say(table.title, "bold")

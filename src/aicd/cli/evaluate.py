@@ -1,5 +1,3 @@
-import json
-
 from aicd.cli import options
 
 
@@ -7,6 +5,7 @@ def evaluate(
     data: options.Data,
     detector: options.DetectorName = "fast",
     as_json: options.AsJson = False,
+    int8: options.Int8 = False,
     columns: options.Columns = None,
     labels: options.Labels = None,
     keep: options.Keep = None,
@@ -17,12 +16,12 @@ def evaluate(
     """Score a detector on labelled data: macro-F1, each class, and slices."""
     from aicd.evaluation import evaluate as evaluation
     from aicd.report.progress import showing_progress
-    from aicd.report.terminal import print_scores
+    from aicd.report.terminal import print_json, print_scores
 
     with showing_progress():
         result = evaluation.evaluate(
             data,
-            options.open_detector(detector),
+            options.open_detector(detector, int8=int8),
             split=split,
             subset=subset,
             columns=options.pairs("--column", columns),
@@ -31,6 +30,6 @@ def evaluate(
             encoding=encoding,
         )
     if as_json:
-        print(json.dumps(result, indent=2))
+        print_json(result)
     else:
         print_scores(result, slices=True)

@@ -5,7 +5,7 @@ import sys
 
 import typer
 
-from aicd.cli import audit, check, evaluate, plugins, predict, run, scan
+from aicd.cli import audit, check, compare, evaluate, new_plugin, plugins, predict, run, scan
 from aicd.errors import InputError
 
 app = typer.Typer(
@@ -15,7 +15,17 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
-for command in (scan.scan, run.run, check.check, predict.predict, evaluate.evaluate, audit.audit, plugins.plugins):
+for command in (
+    scan.scan,
+    run.run,
+    check.check,
+    predict.predict,
+    evaluate.evaluate,
+    compare.compare,
+    audit.audit,
+    plugins.plugins,
+    new_plugin.new_plugin,
+):
     app.command()(command)
 
 

@@ -25,6 +25,7 @@ Columns = Annotated[
 ]
 Labels = Annotated[list[str] | None, Option("--label", metavar="VALUE=CLASS", help="What a label in the data means.")]
 Keep = Annotated[list[str] | None, Option("--keep", metavar="COLUMN=A,B", help="Read only rows with these values.")]
+Int8 = Annotated[bool, Option("--int8", help="Run neural members with 8-bit weights on the CPU: quicker, not exact.")]
 AsJson = Annotated[bool, Option("--json", help="Print JSON.")]
 
 
@@ -39,12 +40,12 @@ def kept_values(texts: list[str] | None) -> dict[str, list[str]]:
     return {column: values.split(",") for column, values in pairs("--keep", texts).items()}
 
 
-def open_detector(name: str) -> "Detector":
+def open_detector(name: str, *, int8: bool = False) -> "Detector":
     """Load a detector, and say which it is."""
     from aicd.detector import load
     from aicd.events import note
 
-    detector = load(name)
+    detector = load(name, int8=int8)
     note(f"Detector {name}, classes: {', '.join(f'{index} {label}' for index, label in enumerate(detector.classes))}.")
     if detector.settings.notice:
         note(detector.settings.notice, warning=True)

@@ -11,6 +11,7 @@ def predict(
     out: Annotated[Path, Option("--out", "-o", help="The CSV file to write.")],
     detector: options.DetectorName = "fast",
     scores: Annotated[bool, Option("--scores", help="Add each class's probability, as p_<class>.")] = False,
+    int8: options.Int8 = False,
     columns: options.Columns = None,
     split: options.Split = None,
     subset: options.Subset = None,
@@ -25,7 +26,7 @@ def predict(
         count = prediction.predict(
             data,
             out,
-            options.open_detector(detector),
+            options.open_detector(detector, int8=int8),
             scores=scores,
             split=split,
             subset=subset,

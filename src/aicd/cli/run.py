@@ -12,15 +12,26 @@ def run(
     settings: options.Settings = None,
     out: Annotated[Path | None, Option(help="The run's folder. By default, runs/ and the files' names.")] = None,
     trial: Annotated[bool, Option("--trial", help="Run a few steps of every phase with the real models.")] = False,
-    overwrite: Annotated[
-        bool, Option("--overwrite", help="Replace an earlier run, once this one has finished.")
-    ] = False,
+    resume: Annotated[bool, Option("--resume", help="Go on with an unfinished run, if there is one.")] = False,
+    overwrite: Annotated[bool, Option("--overwrite", help="Replace an earlier run, once this one is done.")] = False,
+    retrain: Annotated[bool, Option("--retrain", help="Reuse no member of the runs beside this one.")] = False,
+    save_every: Annotated[float, Option(min=0, metavar="SECONDS", help="How often training saves.")] = 300,
 ) -> None:
-    """Train a recipe, evaluate it, and save the detector with a report."""
-    from aicd import runs
+    """Train a recipe, evaluate it, and save the detector and a report."""
     from aicd.report.progress import showing_progress
     from aicd.report.terminal import print_run
+    from aicd.runs import running
 
     with showing_progress():
-        result = runs.run(recipe, *overlays or (), settings=settings or (), out=out, trial=trial, overwrite=overwrite)
+        result = running.run(
+            recipe,
+            *overlays or (),
+            settings=settings or (),
+            out=out,
+            trial=trial,
+            overwrite=overwrite,
+            resume=resume,
+            retrain=retrain,
+            save_every=save_every,
+        )
     print_run(result.metrics, result.folder)

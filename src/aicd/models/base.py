@@ -9,9 +9,8 @@ import numpy as np
 from aicd.component import Component
 from aicd.data.rows import Array, Rows
 from aicd.decisions import Evidence
-from aicd.errors import InputError
+from aicd.errors import needing_extra
 from aicd.interfaces import Chunker, Encoder, Head, TokenEncoder
-from aicd.registry import NEURAL_ADVICE, NEURAL_MODULES
 
 
 @attrs.frozen(kw_only=True)
@@ -19,6 +18,11 @@ class Parts:
     encoder: Encoder
     head: Head
     chunker: Chunker | None = None
+
+    def fresh(self) -> "Parts":
+        return Parts(
+            encoder=self.encoder.fresh(), head=self.head.fresh(), chunker=self.chunker and self.chunker.fresh()
+        )
 
     def named(self) -> dict[str, Component]:
         return {name: part for name, part in attrs.asdict(self, recurse=False).items() if part}
@@ -68,10 +72,6 @@ def create_model(parts: Parts, class_count: int, *, seed: int = 0, saved: Path |
         from aicd.models.fitted import FittedModel
 
         return FittedModel(parts, class_count)
-    try:
+    with needing_extra("neural", "A gradient member"):
         from aicd.models.gradient import GradientModel
-    except ModuleNotFoundError as error:
-        if error.name in NEURAL_MODULES:
-            raise InputError(f"A gradient member needs {error.name}. {NEURAL_ADVICE}") from error
-        raise
     return GradientModel(parts, class_count, seed, saved)

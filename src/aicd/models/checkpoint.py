@@ -2,25 +2,25 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
 from functools import cached_property
-from pathlib import Path, PurePosixPath, PureWindowsPath
-from typing import Any
+from pathlib import Path
 
 import attrs
 import numpy as np
 
+from aicd.component import portable
 from aicd.data.rows import Array, Classes, Rows
 from aicd.decisions import Decisions
-from aicd.errors import InputError
+from aicd.errors import InputError, needing_extra
 from aicd.files import read_json, write_json
-from aicd.interfaces import PostProcessor
+from aicd.interfaces import PostProcessor, TokenEncoder
 from aicd.models.base import Model, Parts, create_model
 from aicd.models.postprocessing import apply_all, load_all, save_all
 from aicd.recipe.convert import structure, unstructure
 
 _SETTINGS = "checkpoint.json"
-TRAINED_ON = "trained_on.npy"
+_TRAINED_ON, _TUNE_VOTES = "trained_on.npy", "tune_votes.npy"
+FOR_TRAINING_ONLY = (_TRAINED_ON, _TUNE_VOTES)
 
 
 @attrs.frozen(kw_only=True)
@@ -42,21 +42,25 @@ class Checkpoint:
         load_all(self.settings.postprocessors, folder)
 
     @staticmethod
-    def write(folder: Path, model: Model, settings: Settings, trained_on: Array) -> None:
+    def write(folder: Path, model: Model, settings: Settings, trained_on: Array, tune_votes: Array | None) -> None:
         folder.mkdir(parents=True)
         model.save(folder)
         save_all(settings.postprocessors, folder)
-        np.save(folder / TRAINED_ON, trained_on)
+        np.save(folder / _TRAINED_ON, trained_on)
+        if tune_votes is not None:
+            np.save(folder / _TUNE_VOTES, tune_votes)
         write_json(folder / _SETTINGS, portable(unstructure(settings)))
 
     @cached_property
     def model(self) -> Model:
-        return self.load_model()
+        return create_model(self.settings.parts, len(self.classes), saved=self.folder)
 
-    def load_model(self) -> Model:
-        """A model that this checkpoint doesn't keep in memory."""
-        parts = Parts(**{name: part.fresh() for name, part in self.settings.parts.named().items()})  # type: ignore[arg-type]
-        return create_model(parts, len(self.classes), saved=self.folder)
+    def use_int8(self) -> None:
+        """Score through ONNX Runtime with 8-bit weights, if this is a gradient member."""
+        if isinstance(self.settings.parts.encoder, TokenEncoder):
+            with needing_extra("int8", "int8 prediction"):
+                from aicd.models.int8 import Int8Model
+            self.model = Int8Model(self.model)  # type: ignore[arg-type]
 
     @cached_property
     def encoder_is_stateless(self) -> bool:
@@ -66,7 +70,12 @@ class Checkpoint:
     @property
     def trained_on(self) -> Array:
         """The keys of the rows that this member had learned from."""
-        return np.asarray(np.load(self.folder / TRAINED_ON, allow_pickle=False))
+        return np.asarray(np.load(self.folder / _TRAINED_ON, allow_pickle=False))
+
+    @property
+    def tune_votes(self) -> Array:
+        """Its probabilities on the run's tune rows, which the monitor needed already."""
+        return np.asarray(np.load(self.folder / _TUNE_VOTES, allow_pickle=False))
 
     def refuse_seen(self, rows: Rows, purpose: str) -> None:
         if seen := int(np.isin(rows["key"], self.trained_on).sum()):
@@ -79,14 +88,3 @@ class Checkpoint:
             rows,
             Decisions.most_likely(self.classes, probabilities, self.priors),
         )
-
-
-def portable(table: Any) -> Any:
-    """Settings with each absolute path cut to its last name. What it pointed to is saved with the model."""
-    if isinstance(table, Mapping):
-        return {name: portable(value) for name, value in table.items()}
-    if isinstance(table, list):
-        return [portable(value) for value in table]
-    if isinstance(table, str) and (PurePosixPath(table).is_absolute() or PureWindowsPath(table).is_absolute()):
-        return PureWindowsPath(table).name or table
-    return table

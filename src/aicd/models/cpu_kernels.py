@@ -1,4 +1,4 @@
-"""Quicker CPU kernels for the same fp32 maths. They replace torch's within any encoder, a plugin's too."""
+"""Quicker CPU kernels for the same maths. They replace torch's within any encoder, a plugin's too."""
 
 from collections.abc import Callable
 from typing import Any, cast
@@ -49,7 +49,8 @@ class _Linear(torch.autograd.Function):
 
 def _linear(input: Tensor, weight: Tensor, bias: Tensor | None = None) -> Tensor:
     large = input.ndim > 1 and input.numel() * weight.shape[0] >= _MIN_PRODUCT
-    if _HAS_ONEDNN and large and input.dtype == weight.dtype == torch.float32:
+    in_fp32 = input.dtype == weight.dtype == torch.float32 and not torch.is_autocast_enabled("cpu")
+    if _HAS_ONEDNN and large and in_fp32:
         return cast(Tensor, _Linear.apply(input.contiguous(), weight, bias))  # type: ignore[no-untyped-call]
     return functional.linear(input, weight, bias)
 

@@ -1,21 +1,21 @@
 """A token encoder with a gradient head."""
 
+from collections.abc import Mapping
 from pathlib import Path
 from typing import cast
 
-import numpy as np
 import safetensors.torch
 import torch
 
 from aicd.data.rows import Array, Rows
+from aicd.errors import InputError
 from aicd.events import progress
 from aicd.interfaces import GradientHead, TokenEncoder
 from aicd.models.base import Model, Parts
-from aicd.models.batching import pad
-from aicd.models.devices import choose_device, choose_precision
+from aicd.models.devices import best_device, padded
 from aicd.models.inference import run_network
 
-_WEIGHTS = "weights.safetensors"
+WEIGHTS = "weights.safetensors"
 
 
 class Network(torch.nn.Module):
@@ -33,29 +33,37 @@ class GradientModel(Model):
         super().__init__(parts, class_count)
         self.encoder = cast(TokenEncoder, parts.encoder)
         self.head = cast(GradientHead, parts.head)
-        self.device = choose_device()
+        self.device = best_device()
         with torch.random.fork_rng(devices=[]):
             torch.manual_seed(seed)
             encoder = self.encoder.build().eval()
-            probe = pad(self.encoder.tokenize(Rows({"code": ["x"]})), np.array([0]), torch.device("cpu"))
             with torch.no_grad():
-                width = encoder(*probe).shape[-1]
+                width = encoder(*map(torch.from_numpy, padded(self.encoder.tokenize(Rows({"code": ["x"]}))))).shape[-1]
             self.network = Network(encoder, self.head.build(width, class_count))
         if saved:
-            self.load_weights(saved)
-        self.network.to(self.device)
-
-    def precision(self, wanted: str = "auto") -> str:
-        return choose_precision(wanted, self.device, self.encoder.overflows_in_fp16)
+            self.set_weights(safetensors.torch.load_file(saved / WEIGHTS))
 
     def score(self, rows: Rows) -> Array:
-        with progress("Scoring", len(rows)) as advance:
+        precision = self.device.precision(training=False, overflows_in_fp16=self.encoder.overflows_in_fp16)
+        with progress(f"Scoring ({self.device}, {precision})", len(rows)) as advance:
             logits = run_network(self.network, self.encoder, rows, advance)
         return torch.from_numpy(logits).double().softmax(dim=1).numpy()
 
     def save(self, folder: Path) -> None:
         super().save(folder)
-        safetensors.torch.save_model(self.network, str(folder / _WEIGHTS))
+        safetensors.torch.save_file(
+            {name: it.cpu().contiguous() for name, it in self.weights().items()}, folder / WEIGHTS
+        )
 
-    def load_weights(self, folder: Path) -> None:
-        safetensors.torch.load_model(self.network, folder / _WEIGHTS)
+    def weights(self) -> dict[str, torch.Tensor]:
+        """The network's state, with a tied weight under its first name alone."""
+        first: dict[int, tuple[str, torch.Tensor]] = {}
+        for name, tensor in self.network.state_dict(keep_vars=True).items():
+            first.setdefault(id(tensor), (name, tensor.detach()))
+        return dict(first.values())
+
+    def set_weights(self, saved: Mapping[str, torch.Tensor]) -> None:
+        for name, tensor in self.weights().items():
+            if name not in saved or saved[name].shape != tensor.shape:
+                raise InputError(f"The saved weights don't fit the network that its plugins build now, at {name}.")
+            tensor.copy_(saved[name])

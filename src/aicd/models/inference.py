@@ -1,32 +1,42 @@
 """Running a network over rows."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 import numpy as np
 import torch
 
+from aicd import cluster
 from aicd.data.rows import Array, Rows
 from aicd.interfaces import TokenEncoder
-from aicd.models.batching import micro_batches, pad
-from aicd.models.devices import choose_device, choose_precision, computing
+from aicd.memo import once
+from aicd.models.devices import best_device
 
-_ROWS_SORTED_TOGETHER = 4096
-_ROWS_PER_PASS = 128
+ROWS_SORTED_TOGETHER = 4096
+_ROWS_PER_PASS = 64
+_PROBE = Rows({"code": ["def tokenize(self): return None"]})
+
+
+def tokens_of(encoder: TokenEncoder, rows: Rows) -> Sequence[Array]:
+    # Saving cuts a model's path short, so it is the probe that tells one vocabulary from another.
+    return once((encoder.identity(saved=True), encoder.tokenize(_PROBE)[0].tobytes()), rows, encoder.tokenize)
 
 
 def run_network(
     network: torch.nn.Module, encoder: TokenEncoder, rows: Rows, advance: Callable[[int], None] = lambda _: None
 ) -> Array:
-    """For one or more rows, the vector that a module of `(ids, mask)` gives each, on the best device."""
-    device = choose_device()
-    network.to(device).eval()
-    blocks = []
-    with torch.no_grad(), computing(device, choose_precision("auto", device, encoder.overflows_in_fp16)):
-        for block in rows.batches(_ROWS_SORTED_TOGETHER):
-            tokens = encoder.tokenize(block)
-            batches, outputs = list(micro_batches(tokens, _ROWS_PER_PASS, device)), []
-            for positions in batches:
-                outputs.append(network(*pad(tokens, positions, device)))
-                advance(len(positions))
-            blocks.append(torch.cat(outputs).float().cpu().numpy()[np.argsort(np.concatenate(batches))])
+    """For one or more rows, the vector that a module of `(ids, mask)` gives each. Processes share the rows."""
+    device = best_device()
+    device.place(network.eval())
+    precision, blocks = device.precision(training=False, overflows_in_fp16=encoder.overflows_in_fp16), []
+    for block in rows.batches(ROWS_SORTED_TOGETHER * cluster.size()):
+        mine = np.arange(cluster.rank(), len(block), cluster.size())
+        tokens, outputs = tokens_of(encoder, block.take(mine)), []
+        with torch.no_grad(), device.computing(precision):
+            for batch in device.micro_batches(tokens, _ROWS_PER_PASS):
+                outputs.append((batch, network(*device.tensors([tokens[at] for at in batch], _ROWS_PER_PASS))))
+                device.flush()
+                advance(len(batch) * cluster.size())
+        done = [(mine[batch], output.cpu().float().numpy()[: len(batch)]) for batch, output in outputs]
+        positions, vectors = zip(*(part for parts in cluster.gather(done) for part in parts), strict=True)
+        blocks.append(np.vstack(vectors)[np.argsort(np.concatenate(positions))])
     return np.vstack(blocks)

@@ -5,7 +5,6 @@ from collections.abc import Mapping
 from aicd.data.rows import Array, Rows
 from aicd.models.checkpoint import Checkpoint
 from aicd.models.fitted import FittedModel, score_together
-from aicd.recipe.convert import unstructure
 
 
 def votes_of(voters: Mapping[str, Checkpoint], rows: Rows) -> dict[str, Array]:
@@ -14,7 +13,7 @@ def votes_of(voters: Mapping[str, Checkpoint], rows: Rows) -> dict[str, Array]:
     for name, voter in voters.items():
         model = voter.model
         if isinstance(model, FittedModel) and len(rows) and not model.parts.chunker and voter.encoder_is_stateless:
-            alike.setdefault(repr(unstructure(model.encoder)), {})[name] = model
+            alike.setdefault(model.encoder.identity(), {})[name] = model
         else:
             votes[name] = model.predict_proba(rows)
     for models in alike.values():

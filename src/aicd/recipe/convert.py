@@ -41,6 +41,14 @@ def unstructure(value: Any) -> Any:
     return [unstructure(item) for item in value] if isinstance(value, list | tuple) else value
 
 
+def flatten(table: Mapping[str, Any], prefix: str = "") -> dict[str, Any]:
+    """Each value under its dotted key."""
+    flat: dict[str, Any] = {}
+    for name, value in table.items():
+        flat |= flatten(value, f"{prefix}{name}.") if isinstance(value, Mapping) else {f"{prefix}{name}": value}
+    return flat
+
+
 def describe(kind: Any) -> str:
     """A setting's type in plain words."""
     origin, arguments = get_origin(kind), get_args(kind)

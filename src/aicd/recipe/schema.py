@@ -43,6 +43,7 @@ class Optimizer:
     warmup_share: float = attrs.field(default=0.1, validator=fraction)
     max_grad_norm: float = attrs.field(default=1.0, validator=positive)
     precision: Literal["auto", "fp32", "bf16", "fp16"] = "auto"
+    compile: bool = False
 
 
 @attrs.frozen(kw_only=True)

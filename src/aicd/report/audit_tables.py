@@ -3,6 +3,8 @@
 from collections.abc import Iterator, Mapping
 from typing import Any, NamedTuple
 
+from aicd.report.text import estimate
+
 _QUALITY = {
     "auroc": "AUROC",
     "macro_f1": "macro-F1",
@@ -65,10 +67,3 @@ def audit_tables(audit: Mapping[str, Any]) -> Iterator[Table]:
             for name, it in audit["trivial_rules"].items()
         ],
     )
-
-
-def estimate(it: Mapping[str, float | None], style: str) -> str:
-    if it["value"] is None:
-        return "-"
-    interval = "" if it["low"] is None else f" [{it['low']:{style}}, {it['high']:{style}}]".replace("%", "")
-    return f"{it['value']:{style}}{interval}"

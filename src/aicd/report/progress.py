@@ -18,6 +18,7 @@ from rich.progress import (
     TimeRemainingColumn,
 )
 
+from aicd import cluster
 from aicd.events import Task, hookimpl, listening
 from aicd.report.text import figure, printable
 
@@ -28,7 +29,7 @@ _SECONDS_BETWEEN_LOG_LINES = 30
 def showing_progress() -> Iterator[None]:
     # Notes reach the terminal through the listener, so logging's last resort must not repeat them.
     logging.getLogger("aicd").addHandler(logging.NullHandler())
-    console = Console(stderr=True, markup=False, highlight=False, emoji=False, soft_wrap=True)
+    console = Console(stderr=True, quiet=cluster.rank() > 0, markup=False, highlight=False, emoji=False, soft_wrap=True)
     columns = (
         TextColumn("{task.description}", markup=False),
         BarColumn(),

@@ -9,13 +9,19 @@ from rich import box
 from rich.console import Console
 from rich.table import Column, Table
 
-from aicd.report.text import figure, printable
+from aicd import cluster
+from aicd.report.text import estimate, figure, printable
 
 _MAX_SLICES = 12
 
 
 def say(text: str = "", style: str | None = None) -> None:
     _console().print(printable(text), style=style, soft_wrap=True)
+
+
+def print_json(value: object) -> None:
+    if cluster.rank() == 0:
+        print(json.dumps(value, indent=2))
 
 
 def print_table(headers: Sequence[str], rows: Iterable[Sequence[object]], *, text_columns: int = 1) -> None:
@@ -68,6 +74,38 @@ def print_run(metrics: Mapping[str, Any], folder: Path) -> None:
     say(f"Report:   {folder / 'report.html'}")
 
 
+def print_comparison(comparison: Mapping[str, Any]) -> None:
+    runs = comparison["runs"]
+    names = [printable(run["folder"]) for run in runs]
+    if comparison["settings"]:
+        rows = [[key, *("-" if it is None else it for it in values)] for key, values in comparison["settings"].items()]
+        print_table(["setting", *names], rows, text_columns=len(runs) + 1)
+    else:
+        say("The runs have the same settings.")
+    classes = dict.fromkeys(name for run in runs for name in run["per_class"] or ())
+    print_table(
+        ["score", *names],
+        [
+            ["rows", *(f"{run['rows']:,}" for run in runs)],
+            ["macro-F1", *(figure(run["macro_f1"]) for run in runs)],
+            ["gain", *(estimate(run["gain"], "+.3f") if run["gain"] else "-" for run in runs)],
+            ["accuracy", *(figure(run["accuracy"]) for run in runs)],
+            *(
+                [f"F1 {name}", *(figure((run["per_class"] or {}).get(name, {}).get("f1")) for run in runs)]
+                for name in classes
+            ),
+            ["seconds", *(f"{run['seconds']:,.0f}" for run in runs)],
+        ],
+    )
+    if comparison["shared_rows"]:
+        say(
+            f"The gain in macro-F1 over the first run is on the {comparison['shared_rows']:,} rows that all report on. "
+            "Its 95% interval resamples whole groups, and doesn't cover a change of seed."
+        )
+    else:
+        say("The runs report on no common rows, so their scores can't be paired.", "yellow")
+
+
 def print_catalogue(records: Sequence[Mapping[str, Any]]) -> None:
     for record in records:
         say(f"{record['kind']} {record['name']} ({record['distribution']})", "bold")
@@ -78,4 +116,4 @@ def print_catalogue(records: Sequence[Mapping[str, Any]]) -> None:
 
 
 def _console() -> Console:
-    return Console(markup=False, highlight=False, emoji=False)
+    return Console(quiet=cluster.rank() > 0, markup=False, highlight=False, emoji=False)

@@ -1,4 +1,6 @@
-"""Users' text, made safe to show."""
+"""Users' text, made safe to show, and figures as text."""
+
+from collections.abc import Mapping
 
 
 def printable(text: str, *, lines: bool = False) -> str:
@@ -10,3 +12,10 @@ def printable(text: str, *, lines: bool = False) -> str:
 
 def figure(value: float | None) -> str:
     return "-" if value is None else f"{value:.3f}"
+
+
+def estimate(it: Mapping[str, float | None], style: str) -> str:
+    if it["value"] is None:
+        return "-"
+    interval = "" if it["low"] is None else f" [{it['low']:{style}}, {it['high']:{style}}]".replace("%", "")
+    return f"{it['value']:{style}}{interval}"

@@ -1,10 +1,12 @@
-"""One pass of learning, for either kind of member."""
+"""Learning for some epochs, for either kind of member."""
 
-from collections.abc import Callable
-from typing import TYPE_CHECKING, cast
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING, Protocol, cast
 
 from aicd.data.rows import Rows
-from aicd.events import progress
+from aicd.events import note, progress
 from aicd.models.base import Model, Parts, create_model
 from aicd.models.fitted import FittedModel
 from aicd.recipe.schema import Member, Optimizer
@@ -13,25 +15,45 @@ from aicd.seeding import Seed
 if TYPE_CHECKING:
     from aicd.models.gradient import GradientModel
 
-Learner = Callable[[Rows, int, str], float | None]
-"""Learns from an epoch's rows, given its number (from 1) and a description. Gives the mean loss, if known."""
+
+class Learner(Protocol):
+    epochs: int
+    first_epoch: int
+    """Where a resumed learner goes on. Epochs count from 1."""
+
+    def run_epoch(self, rows: Rows, epoch: int, description: str) -> float | None:
+        """Learn from an epoch's rows, and give their mean loss if it is known."""
+
+
+class _OneFit:
+    epochs = first_epoch = 1
+
+    def __init__(self, model: FittedModel, seed: Seed) -> None:
+        self.model, self.seed = model, seed
+
+    def run_epoch(self, rows: Rows, epoch: int, description: str) -> None:
+        with progress(description):
+            self.model.fit(rows, self.seed.rng())
 
 
 def new_model(member: Member, class_count: int, seed: Seed) -> Model:
-    chunker = member.chunker and member.chunker.fresh()
-    parts = Parts(encoder=member.encoder.fresh(), head=member.head.fresh(), chunker=chunker)
+    parts = Parts(encoder=member.encoder, head=member.head, chunker=member.chunker).fresh()
     return create_model(parts, class_count, seed=int(seed / "weights"))
 
 
-def learner_for(model: Model, optimizer: Optimizer, epochs: int, seed: Seed) -> tuple[Learner, int]:
-    """The model's learner, and how many epochs it takes: a fitted member takes one."""
+@contextmanager
+def learning(model: Model, optimizer: Optimizer, epochs: int, seed: Seed, state: Path) -> Iterator[Learner]:
+    """The model's learner. A gradient one saves to `state` when interrupted. A fitted one takes a single epoch."""
     if isinstance(model, FittedModel):
-
-        def fit(rows: Rows, epoch: int, description: str) -> None:
-            with progress(description):
-                model.fit(rows, seed.rng())
-
-        return fit, 1
+        yield _OneFit(model, seed)
+        return
     from aicd.training.loop import GradientLoop
 
-    return GradientLoop(cast("GradientModel", model), optimizer, epochs, seed).run_epoch, epochs
+    loop = GradientLoop(cast("GradientModel", model), optimizer, epochs, seed, state)
+    note(f"Training {state.stem} on {loop.device}, in {loop.precision}.")
+    try:
+        yield loop
+    except KeyboardInterrupt:
+        if loop.save():
+            note(f"Saved {state.stem} in epoch {loop.position.epoch}, after step {loop.position.step:,}.")
+        raise

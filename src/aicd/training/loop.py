@@ -1,90 +1,143 @@
 """The one gradient loop."""
 
 import math
+from pathlib import Path
 
+import numpy as np
 import torch
-from accelerate import Accelerator
 
-from aicd.data.rows import Rows
+from aicd import cluster
+from aicd.data.rows import Array, Rows
 from aicd.errors import InputError
-from aicd.events import progress
-from aicd.models.batching import micro_batches, pad
-from aicd.models.devices import computing
+from aicd.events import emit, note, progress
 from aicd.models.gradient import GradientModel
+from aicd.models.inference import tokens_of
 from aicd.recipe.schema import Optimizer
 from aicd.seeding import Seed
-
-# Reading the loss makes the host wait for the device, so it is read only this often.
-_STEPS_PER_LOSS_CHECK = 20
+from aicd.training.interruption import SaveTimer, deferred_interrupts
+from aicd.training.loop_state import Position, load_state, save_state
 
 
 class GradientLoop:
-    """Trains a model through one phase, with an optimizer and a schedule of that phase's own."""
+    """Trains a model through one phase, with an optimizer and a schedule of that phase's own.
 
-    def __init__(self, model: GradientModel, settings: Optimizer, epochs: int, seed: Seed) -> None:
-        self.model = model
-        self.settings = settings
-        self.epochs = epochs
-        self.seed = seed
-        self.precision = model.precision(settings.precision)
-        self.accelerator = Accelerator()
-        if self.accelerator.num_processes > 1:
-            raise InputError("aicd trains in one process. Start it without torchrun or accelerate launch.")
+    It saves to the file `state` now and then, and goes on from there if the file exists.
+    """
+
+    def __init__(
+        self, model: GradientModel, settings: Optimizer, epochs: int, seed: Seed, state: Path | None = None
+    ) -> None:
+        self.model, self.settings, self.epochs, self.seed, self.state = model, settings, epochs, seed, state
+        self.device = model.device
+        self.precision: str = settings.precision
+        if self.precision == "auto":
+            self.precision = self.device.precision(training=True, overflows_in_fp16=model.encoder.overflows_in_fp16)
+        self.device.place(model.network)
+        self.network = torch.compile(model.network, dynamic=True) if settings.compile else model.network
         self.parameters = [parameter for parameter in model.network.parameters() if parameter.requires_grad]
         groups = [
             {"params": [it for it in self.parameters if it.ndim > 1], "weight_decay": settings.weight_decay},
             {"params": [it for it in self.parameters if it.ndim <= 1], "weight_decay": 0.0},
         ]
-        self.optimizer = torch.optim.AdamW(groups, lr=settings.learning_rate, fused=True)
+        self.optimizer = torch.optim.AdamW(groups, lr=settings.learning_rate, fused=self.device.fuses_optimizer)
         # Accelerate fixes one precision for the whole process, and members may differ.
-        self.scaler = torch.amp.GradScaler(model.device.type, enabled=self.precision == "fp16")
-        self.network = self.accelerator.prepare(model.network)
+        self.scaler = torch.amp.GradScaler(self.device.torch.type, enabled=self.precision == "fp16")
+        self.position = Position(epoch=1, step=0, loss=torch.zeros((), device=self.device.torch))
+        if state and state.exists():
+            self.position = load_state(state, model, self.optimizer, self.scaler)
+            note(f"Resuming in epoch {self.position.epoch}, after step {self.position.step:,}.")
+        self.first_epoch = self.position.epoch
+        self._timer, self._mid_step = SaveTimer(), False
 
     def run_epoch(self, rows: Rows, epoch: int, description: str) -> float:
         rows = self.model.as_examples(rows)
         rows = rows.with_columns(weight=rows.weights / rows.weights.mean())
-        steps = math.ceil(len(rows) / self.settings.batch_size)
-        total_loss = torch.zeros((), device=self.model.device)
-        self.network.train()
-        with progress(f"{description} ({self.model.device.type}, {self.precision})", len(rows)) as advance:
-            for step, batch in enumerate(rows.batches(self.settings.batch_size)):
-                torch.manual_seed(int(self.seed / epoch / step))
-                total_loss += self.accumulate(batch) * len(batch)
-                self._update(self._learning_rate((epoch - 1) * steps + step, self.epochs * steps))
-                if (step % _STEPS_PER_LOSS_CHECK == 0 or step == steps - 1) and not total_loss.isfinite():
-                    raise InputError(
-                        f"{description}: the loss is not a number by step {step + 1}. "
-                        "Lower optimizer.learning_rate, or set optimizer.precision to 'fp32'."
-                    )
+        size, steps = self.settings.batch_size, math.ceil(len(rows) / self.settings.batch_size)
+        if epoch != self.position.epoch:
+            self.position = Position(epoch, 0, torch.zeros_like(self.position.loss))
+        self.model.network.train()
+        title = f"{description} ({self.device}, {self.precision})"
+        with (
+            progress(title, len(rows) - min(self.position.step * size, len(rows))) as advance,
+            deferred_interrupts() as stop,
+        ):
+            for step in range(self.position.step, steps):
+                batch, self._mid_step = rows.take(slice(step * size, (step + 1) * size)), True
+                loss = self.accumulate(batch, self.seed / epoch / step)
+                norm = self._update(self._learning_rate((epoch - 1) * steps + step, self.epochs * steps))
+                # A gradient that is no number must show in the loss, or broken weights could be saved.
+                self.position = Position(epoch, step + 1, self.position.loss + loss * len(batch) + 0 * norm)
+                self.device.flush()
+                self._mid_step = False
                 advance(len(batch))
-        return float(total_loss) / len(rows)
+                if (step + 1) % self.device.steps_per_check == 0 or step + 1 == steps:
+                    self._check(description, min((step + 1) * size, len(rows)), stop.is_set())
+        return float(self.position.loss) / len(rows)
 
-    def accumulate(self, batch: Rows) -> torch.Tensor:
-        """Add the gradient of the batch's mean loss. It is the same however the batch is divided."""
-        device = self.model.device
-        tokens = self.model.encoder.tokenize(batch)
-        labels = torch.from_numpy(batch.labels).to(device)
-        weights = torch.from_numpy(batch.weights / len(batch)).float().to(device)
-        total = torch.zeros((), device=device)
-        for positions in micro_batches(tokens, self.settings.micro_batch_size, device):
-            with computing(device, self.precision):
-                logits = self.network(*pad(tokens, positions, device))
-            loss = (self.model.head.loss(logits, labels[positions]) * weights[positions]).sum()
-            self.accelerator.backward(self.scaler.scale(loss))
-            total += loss.detach()
+    def accumulate(self, batch: Rows, seed: Seed) -> torch.Tensor:
+        """Set the gradient of the batch's mean loss. It is the same however the batch is divided or shared."""
+        tokens, weights = tokens_of(self.model.encoder, batch), (batch.weights / len(batch)).astype(np.float32)
+        max_rows = min(self.settings.micro_batch_size, math.ceil(self.settings.batch_size / self.device.shares))
+        micro_batches = list(self.device.micro_batches(tokens, max_rows))
+        total = torch.zeros((), device=self.device.torch)
+        for number in _my_share([len(it) * len(tokens[it[0]]) for it in micro_batches]):
+            at = micro_batches[number]
+            ids, mask, labels, shares = self.device.tensors(
+                [tokens[row] for row in at], max_rows, batch.labels[at], weights[at]
+            )
+            # Dropout then depends neither on which process has the micro-batch, nor on a restart.
+            self.device.seed(int(seed / number))
+            with self.device.computing(self.precision):
+                logits = self.network(ids, mask)
+            loss = (self.model.head.loss(logits, labels) * shares).sum()
+            self.scaler.scale(loss).backward()
+            total = total + loss.detach()
+            self.device.flush()
         for parameter in self.parameters:
             if parameter.grad is not None and parameter.grad.is_sparse:
                 parameter.grad = parameter.grad.to_dense()
-        return total
+        return self._sum_over_processes(total) if cluster.size() > 1 else total
 
-    def _update(self, learning_rate: float) -> None:
+    def save(self) -> bool:
+        """Save, unless a step is half done. Gives whether it did."""
+        if self.state and not self._mid_step and self.position.loss.isfinite():
+            save_state(self.state, self.model, self.optimizer, self.scaler, self.position)
+            return True
+        return False
+
+    def _sum_over_processes(self, loss: torch.Tensor) -> torch.Tensor:
+        # One exchange a step, and no wrapper, lets processes run different numbers of micro-batches.
+        gradients = [torch.zeros_like(it) if it.grad is None else it.grad for it in self.parameters]
+        flat = cluster.accelerator().reduce(torch.cat([*(it.ravel() for it in gradients), loss[None]]), "sum")
+        for parameter, part in zip(self.parameters, flat[:-1].split([it.numel() for it in gradients]), strict=True):
+            parameter.grad = part.view_as(parameter)
+        return torch.as_tensor(flat[-1])
+
+    def _update(self, learning_rate: float) -> torch.Tensor:
         for group in self.optimizer.param_groups:
             group["lr"] = learning_rate
+        self.scaler.scale(torch.zeros((), device=self.device.torch))  # A process may have had no loss to scale.
         self.scaler.unscale_(self.optimizer)
-        torch.nn.utils.clip_grad_norm_(self.parameters, self.settings.max_grad_norm)
+        norm = torch.nn.utils.clip_grad_norm_(self.parameters, self.settings.max_grad_norm)
         self.scaler.step(self.optimizer)
         self.scaler.update()
         self.optimizer.zero_grad()
+        # In fp16 an overflow is routine, and the scaler skips that step.
+        return torch.zeros_like(norm) if self.scaler.is_enabled() else norm
+
+    def _check(self, description: str, rows_done: int, interrupted: bool) -> None:
+        loss = float(self.position.loss) / rows_done
+        if not math.isfinite(loss):
+            raise InputError(
+                f"{description}: the loss is not a number by step {self.position.step}. "
+                "Lower optimizer.learning_rate, or set optimizer.precision to 'fp32'."
+            )
+        emit("aicd_steps_done", description=description, step=self.position.step, loss=loss)
+        if any(cluster.gather(interrupted)):
+            raise KeyboardInterrupt
+        if self._timer.is_due():
+            self.save()
+            self._timer = SaveTimer()
 
     def _learning_rate(self, step: int, steps: int) -> float:
         warmup = math.ceil(self.settings.warmup_share * steps)
@@ -92,3 +145,12 @@ class GradientLoop:
             return self.settings.learning_rate * (step + 1) / warmup
         remaining = (steps - step) / (steps - warmup)
         return self.settings.learning_rate * (remaining if self.settings.schedule == "linear" else 1.0)
+
+
+def _my_share(costs: list[int]) -> Array:
+    """This process's micro-batches. Each goes, dearest first, to the process with the least to do."""
+    loads, owners = np.zeros(cluster.size()), np.empty(len(costs), dtype=int)
+    for number in np.argsort(costs, kind="stable")[::-1]:
+        owners[number] = loads.argmin()
+        loads[owners[number]] += costs[number]
+    return np.flatnonzero(owners == cluster.rank())

@@ -1,4 +1,4 @@
-"""A member's way through its phases."""
+"""A member's way through its phases. Work that its folder holds already is not done again."""
 
 import shutil
 import time
@@ -14,114 +14,119 @@ from aicd.decisions import Decisions
 from aicd.errors import InputError
 from aicd.evaluation.metrics import cross_entropy, macro_f1
 from aicd.events import emit
-from aicd.files import replacing
-from aicd.interfaces import PostProcessor
+from aicd.files import read_json, replacing, write_json
+from aicd.interfaces import PostProcessor, TokenEncoder
+from aicd.models.base import Model
 from aicd.models.checkpoint import Checkpoint, Settings
-from aicd.models.fitted import FittedModel
 from aicd.models.postprocessing import fit_all, summaries
 from aicd.recipe.schema import Member, Monitor, Phase
 from aicd.seeding import Seed
-from aicd.training.learners import learner_for, new_model
+from aicd.training.learners import learning, new_model
 from aicd.training.mining import MiningContext
+
+Record = dict[str, Any]
 
 
 class MemberTraining:
-    """Leaves `member.phase.best` and `member.phase.latest` in `folder`, for each phase."""
+    """Leaves `member.phase.best`, `.latest` and the log `member.phase.json` in `folder`, for each phase."""
 
     def __init__(self, name: str, member: Member, roles: Roles, folder: Path, seed: Seed) -> None:
-        self.name = name
-        self.member = member
+        self.name, self.member, self.folder, self.seed = name, member, folder, seed
         self.splits = {"train": roles.train, "tune": roles.tune}
         self.classes = roles.train.classes
-        self.folder = folder
-        self.seed = seed
-        self.model = new_model(member, len(self.classes), seed)
         self.trained_on = np.empty(0, dtype=np.uint64)
-        self.history: list[dict[str, Any]] = []
-        self.tune_votes: dict[str, Array] = {}
-        """Each checkpoint's probabilities on the tune rows, unless it trained on them."""
 
-    def run(self) -> None:
+    def run(self) -> list[Record]:
+        """Train, and give the record of each epoch."""
+        logs = {name: self._log(name) for name in self.member.phases}
         previous = None
-        for name, phase in self.member.phases.items():
-            if isinstance(self.model, FittedModel):
-                self.model = new_model(self.member, len(self.classes), self.seed)
-            elif previous:
-                start = Checkpoint(self.folder / f"{self.name}.{previous}.{phase.start_from}", self.classes)
-                self.model = start.load_model()
-            self._run_phase(name, phase)
+        for name, phase in self.member.phases.items() if not all(it["finished"] for it in logs.values()) else ():
+            rows = self._annotated(name, phase)
+            if not logs[name]["finished"]:
+                self._run_phase(name, phase, rows, self._starting_model(previous, phase), logs[name]["epochs"])
             previous = name
+        for state in self.folder.glob(f"{self.name}.*.state"):
+            state.unlink()
+        return [record for name in logs for record in self._log(name)["epochs"]]
 
-    def _run_phase(self, name: str, phase: Phase) -> None:
-        title, seed = f"{self.name}.{name}", self.seed / name
-        rows = self._rows_of(title, phase, seed)
-        samples = phase.sampler.fresh().epochs(rows, (seed / "sampler").rng())
-        optimizer = self.member.optimizer
-        optimizer = attrs.evolve(optimizer, learning_rate=phase.learning_rate or optimizer.learning_rate)
-        learn, epochs = learner_for(self.model, optimizer, phase.epochs, seed)
-        monitored = len(self.splits["tune"]) > 0 and "tune" not in self.member.splits_seen(name)
-        best, best_epoch = -np.inf, 0
-        for epoch in range(1, epochs + 1):
-            started, sample = time.monotonic(), next(samples)
-            record: dict[str, Any] = {"member": self.name, "phase": name, "epoch": epoch, "rows": len(sample)}
-            record["loss"] = learn(sample, epoch, f"{title}, epoch {epoch}/{epochs}")
-            postprocessors: dict[str, PostProcessor] = {}
-            priors = np.bincount(sample.labels, sample.weights, len(self.classes)) / sample.weights.sum()
-            if monitored:
-                votes = self.tune_votes[f"{title}.latest"] = self.model.predict_proba(self.splits["tune"])
-                postprocessors, record["tune"] = self._judge(phase.monitor, votes, priors)
-                record["postprocessors"] = summaries(postprocessors)
-            settings = Settings(
-                parts=self.model.parts,
-                epoch=epoch,
-                priors=tuple(priors.tolist()),
-                postprocessors=postprocessors,
-            )
-            with replacing(self.folder / f"{title}.latest") as draft:
-                Checkpoint.write(draft, self.model, settings, self.trained_on)
-            merit = _merit(phase.monitor, record["tune"]) if monitored else epoch
-            if merit > best:
-                best, best_epoch = merit, epoch
-                self._keep_as_best(title)
-            self.history.append(record | {"seconds": round(time.monotonic() - started, 1)})
-            emit("aicd_epoch_finished", epoch=self.history[-1])
-            if phase.monitor.patience and epoch - best_epoch >= phase.monitor.patience:
-                break
+    def _log(self, phase: str) -> dict[str, Any]:
+        path = self.folder / f"{self.name}.{phase}.json"
+        return dict(read_json(path)) if path.exists() else {"finished": False, "epochs": []}
 
-    def _rows_of(self, title: str, phase: Phase, seed: Seed) -> Rows:
-        """A phase's rows: annotated, then augmented."""
+    def _starting_model(self, previous: str | None, phase: Phase) -> Model:
+        if previous and isinstance(self.member.encoder, TokenEncoder):
+            return Checkpoint(self.folder / f"{self.name}.{previous}.{phase.start_from}", self.classes).model
+        return new_model(self.member, len(self.classes), self.seed)
+
+    def _annotated(self, name: str, phase: Phase) -> Rows:
         rows = Rows.concat([self.splits[split] for split in dict.fromkeys(phase.splits)]).where(phase.where)
         for unwanted in phase.without.values():
             rows = rows.take(~rows.matches(unwanted))
         if not len(rows):
-            raise InputError(f"{title} has no rows to train on. Check its `splits`, `where` and `without`.")
+            raise InputError(f"{self.name}.{name} has no rows to train on. Check its `splits`, `where` and `without`.")
         self.trained_on = np.union1d(self.trained_on, rows["key"])
-        augmenters = {name: augmenter.fresh() for name, augmenter in phase.augmenters.items()}
-        for component in (*augmenters.values(), phase.sampler.fresh()):
-            rows = component.annotate(rows, MiningContext(title, self.member, seed / "mining"))
+        context = MiningContext(f"{self.name}.{name}", self.member, self.seed / name / "mining", self.folder)
+        for component in (*phase.augmenters.values(), phase.sampler):
+            rows = component.fresh().annotate(rows, context)
         if phase.splits == ("train",) and not (phase.where or phase.without):
             self.splits["train"] = rows  # Later phases reuse the annotations, such as `hard`.
-        for name, augmenter in augmenters.items():
-            rows = augmenter.augment(rows, (seed / name).rng())
         return rows
 
-    def _judge(
-        self, monitor: Monitor, votes: Array, priors: Array
-    ) -> tuple[dict[str, PostProcessor], dict[str, float]]:
-        tune = self.splits["tune"]
-        fitted, decisions = fit_all(monitor.postprocessors, tune, Decisions.most_likely(self.classes, votes, priors))
-        return fitted, {
-            "macro_f1": macro_f1(tune.labels, decisions.labels),
-            "accuracy": float(np.mean(tune.labels == decisions.labels)),
-            "log_loss": float(cross_entropy(tune.labels, decisions.probabilities).mean()),
-        }
+    def _run_phase(self, name: str, phase: Phase, rows: Rows, model: Model, earlier: list[Record]) -> None:
+        title, seed = f"{self.name}.{name}", self.seed / name
+        for key, augmenter in phase.augmenters.items():
+            rows = augmenter.fresh().augment(rows, (seed / key).rng())
+        samples = phase.sampler.fresh().epochs(rows, (seed / "sampler").rng())
+        optimizer = self.member.optimizer
+        optimizer = attrs.evolve(optimizer, learning_rate=phase.learning_rate or optimizer.learning_rate)
+        with learning(model, optimizer, phase.epochs, seed, self.folder / f"{title}.state") as learner:
+            records = earlier[: learner.first_epoch - 1]
+            for epoch, sample in zip(range(1, learner.epochs + 1), samples, strict=False):
+                if epoch < learner.first_epoch:
+                    continue
+                started = time.monotonic()
+                record: Record = {"member": self.name, "phase": name, "epoch": epoch, "rows": len(sample)}
+                record["loss"] = learner.run_epoch(sample, epoch, f"{title}, epoch {epoch}/{learner.epochs}")
+                record |= self._save_latest(name, phase.monitor, model, sample, epoch)
+                records.append(record | {"seconds": round(time.monotonic() - started, 1)})
+                best = max(records, key=lambda it: _merit(phase.monitor, it))["epoch"]
+                if best == epoch:
+                    with replacing(self.folder / f"{title}.best") as draft:
+                        shutil.copytree(self.folder / f"{title}.latest", draft)
+                finished = epoch == learner.epochs or epoch - best >= (phase.monitor.patience or np.inf)
+                write_json(self.folder / f"{title}.json", {"finished": finished, "epochs": records})
+                emit("aicd_epoch_finished", epoch=records[-1])
+                if finished:
+                    break
 
-    def _keep_as_best(self, title: str) -> None:
-        with replacing(self.folder / f"{title}.best") as draft:
-            shutil.copytree(self.folder / f"{title}.latest", draft)
-        if f"{title}.latest" in self.tune_votes:
-            self.tune_votes[f"{title}.best"] = self.tune_votes[f"{title}.latest"]
+    def _save_latest(self, phase: str, monitor: Monitor, model: Model, sample: Rows, epoch: int) -> Record:
+        """Judge the model on the tune rows, unless it has trained on them, and save it."""
+        tune, judgement = self.splits["tune"], {}
+        priors = np.bincount(sample.labels, sample.weights, len(self.classes)) / sample.weights.sum()
+        votes: Array | None = None
+        fitted: dict[str, PostProcessor] = {}
+        if len(tune) and "tune" not in self.member.splits_seen(phase):
+            votes = model.predict_proba(tune)
+            fitted, decisions = fit_all(
+                monitor.postprocessors, tune, Decisions.most_likely(self.classes, votes, priors)
+            )
+            judgement = {"tune": _tune_scores(tune, decisions), "postprocessors": summaries(fitted)}
+        settings = Settings(parts=model.parts, epoch=epoch, priors=tuple(priors.tolist()), postprocessors=fitted)
+        with replacing(self.folder / f"{self.name}.{phase}.latest") as draft:
+            Checkpoint.write(draft, model, settings, self.trained_on, votes)
+        return judgement
 
 
-def _merit(monitor: Monitor, scores: dict[str, float]) -> float:
-    return -scores["log_loss"] if monitor.metric == "log_loss" else scores[monitor.metric]
+def _tune_scores(tune: Rows, decisions: Decisions) -> dict[str, Any]:
+    return {
+        "macro_f1": macro_f1(tune.labels, decisions.labels),
+        "accuracy": float(np.mean(tune.labels == decisions.labels)),
+        "log_loss": float(cross_entropy(tune.labels, decisions.probabilities).mean()),
+    }
+
+
+def _merit(monitor: Monitor, record: Record) -> float:
+    """Higher is better. Without a monitor's scores, later is better."""
+    if "tune" not in record:
+        return float(record["epoch"])
+    return float(record["tune"][monitor.metric]) * (-1 if monitor.metric == "log_loss" else 1)

@@ -1,26 +1,37 @@
 """The context in which a phase's components annotate rows."""
 
+from pathlib import Path
+
 import attrs
 
 from aicd.data.rows import Array, Rows
 from aicd.data.splitting import cap
 from aicd.evaluation.metrics import cross_entropy
+from aicd.files import kept_array
 from aicd.recipe.schema import Member
 from aicd.seeding import Seed
-from aicd.training.learners import learner_for, new_model
+from aicd.training.learners import learning, new_model
 
 
-@attrs.frozen
+@attrs.define
 class MiningContext:
+    """Its results lie in `folder`, so that a resumed run doesn't mine again."""
+
     name: str
     member: Member
     seed: Seed
+    folder: Path
+    calls: int = 0
 
     def losses(self, rows: Rows, *, epochs: int, max_rows: int | None = None) -> Array:
-        rng = self.seed.rng()
-        model = new_model(self.member, len(rows.classes), self.seed)
-        learn, epochs = learner_for(model, self.member.optimizer, epochs, self.seed)
-        sample = cap(rows, max_rows, rng)
-        for epoch in range(1, epochs + 1):
-            learn(sample.take(rng.permutation(len(sample))), epoch, f"{self.name}, mining {epoch}/{epochs}")
-        return cross_entropy(rows.labels, model.predict_proba(rows))
+        self.calls += 1
+        path = self.folder / f"{self.name}.mining{self.calls}.npy"
+        return kept_array(path, lambda: self._mine(rows, epochs, max_rows, path.with_suffix(".state")))
+
+    def _mine(self, rows: Rows, epochs: int, max_rows: int | None, state: Path) -> Array:
+        model, sample = new_model(self.member, len(rows.classes), self.seed), cap(rows, max_rows, self.seed.rng())
+        with learning(model, self.member.optimizer, epochs, self.seed, state) as learner:
+            for epoch in range(learner.first_epoch, learner.epochs + 1):
+                shuffled = sample.take((self.seed / epoch).rng().permutation(len(sample)))
+                learner.run_epoch(shuffled, epoch, f"{self.name}, mining {epoch}/{learner.epochs}")
+            return cross_entropy(rows.labels, model.predict_proba(rows))

@@ -1,35 +1,49 @@
-"""A run's folder. Work goes on beside it, and takes its place only when finished."""
+"""A run's folder. Work goes on beside it, in `OUT.unfinished`, and takes its place only when finished."""
 
 import shutil
+import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from filelock import FileLock, Timeout
 
+from aicd import cluster
 from aicd.errors import InputError
-from aicd.files import move_over
+from aicd.files import move_over, remove_drafts
 
-RUN_FILES = {"recipe.toml", "metrics.json", "predictions.csv", "report.html", "detector", "checkpoints"}
+RUN_FILES = {"recipe.toml", "metrics.json", "predictions.csv", "report.html", "detector", "checkpoints", "logs"}
+
+
+def unfinished(out: Path) -> Path:
+    return out.with_name(f"{out.name}.unfinished")
+
+
+def holds_training(work: Path) -> bool:
+    return any(path.name != "inputs.json" for path in work.glob("checkpoints/[!.]*"))
 
 
 @contextmanager
-def run_folder(out: Path, *, overwrite: bool) -> Iterator[Path]:
-    """Give the folder to work in: `OUT.unfinished`, which the caller creates."""
-    out = out.resolve()
+def run_folder(out: Path, *, overwrite: bool, resume: bool) -> Iterator[Path]:
+    """Give the folder to work in. Every process but the first gets a scratch folder."""
+    if cluster.rank():
+        with tempfile.TemporaryDirectory(prefix="aicd-process-") as scratch:
+            yield Path(scratch)
+        return
     if Path.cwd().is_relative_to(out):
         raise InputError(f"The run would replace {out}, which you are in. Give --out a folder of its own.")
     out.parent.mkdir(parents=True, exist_ok=True)
-    work = out.with_name(f"{out.name}.unfinished")
+    work = unfinished(out)
     with _locked(out):
         _refuse_to_lose(out, overwrite)
-        if any(work.glob("checkpoints/[!.]*")) and not overwrite:
-            raise InputError(f"{work} holds an unfinished run's checkpoints. Add --overwrite to start again.")
-        shutil.rmtree(work, ignore_errors=True)
+        if holds_training(work) and not (resume or overwrite):
+            raise InputError(f"{work} holds an unfinished run. Add --resume to go on, or --overwrite to start again.")
+        work.mkdir(exist_ok=True)
+        remove_drafts(work)
         try:
             yield work
         except BaseException:
-            if not any(work.glob("checkpoints/[!.]*")):
+            if not holds_training(work):
                 shutil.rmtree(work, ignore_errors=True)
             raise
         _refuse_to_lose(out, overwrite)
@@ -58,4 +72,4 @@ def _refuse_to_lose(out: Path, overwrite: bool) -> None:
     if others := sorted(names - RUN_FILES if "metrics.json" in names else names):
         raise InputError(f"{out} holds {others[0]}, which no run wrote. Move it, or choose another --out.")
     if names and not overwrite:
-        raise InputError(f"{out} holds a run already. Choose another --out, or add --overwrite to replace it.")
+        raise InputError(f"{out} holds a finished run. Choose another --out, or add --overwrite to replace it.")

@@ -1,0 +1,21 @@
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument
+
+from aicd.cli import options
+
+
+def compare(
+    runs: Annotated[list[Path], Argument(metavar="RUN...", help="Finished runs' folders. The first is the baseline.")],
+    as_json: options.AsJson = False,
+) -> None:
+    """Set runs side by side, with a paired interval for each difference."""
+    from aicd.report.terminal import print_comparison, print_json
+    from aicd.runs import comparison
+
+    result = comparison.compare(*runs)
+    if as_json:
+        print_json(result)
+    else:
+        print_comparison(result)

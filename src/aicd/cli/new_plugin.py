@@ -1,0 +1,21 @@
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+_KINDS = "encoder, head, chunker, sampler, augmenter, postprocessor, ensembler or source."
+
+
+def new_plugin(
+    kind: Annotated[str, Argument(metavar="KIND", help=_KINDS)],
+    name: Annotated[str, Argument(metavar="NAME", help="Its name in recipes, such as line_lengths.")],
+    folder: Annotated[Path, Option("--in", help="The folder to put the package in.")] = Path(),
+) -> None:
+    """Write an installable plugin package whose tests pass."""
+    import shlex
+
+    from aicd import scaffold
+
+    written = shlex.quote(str(scaffold.new_plugin(kind, name, folder)))
+    steps = [f"cd {written}", "pip install -e '.[test]'", "pytest", "aicd run quickstart recipe.toml"]
+    print(f"Wrote {written}. Next:", *steps, sep="\n  ")

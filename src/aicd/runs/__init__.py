@@ -1,0 +1,1 @@
+"""Runs: a recipe trained, evaluated and saved in a folder."""

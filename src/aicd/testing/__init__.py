@@ -1,0 +1,70 @@
+"""The conformance suite for plugin authors. It downloads nothing, and needs no other plugin.
+
+@aicd.testing.parametrize_with_checks(MyEncoder())
+def test_conformance(component, check):
+    check(component)
+"""
+
+from collections.abc import Callable
+from typing import Any
+
+from aicd.component import Component
+from aicd.interfaces import (
+    Augmenter,
+    Chunker,
+    Encoder,
+    Ensembler,
+    FittedHead,
+    GradientHead,
+    Head,
+    PostProcessor,
+    Sampler,
+    Source,
+    TokenEncoder,
+)
+from aicd.testing import common, modelling, shaping
+from aicd.testing.samples import sample_rows
+
+__all__ = ["check_component", "checks_for", "parametrize_with_checks", "sample_rows"]
+
+Check = Callable[[Any], None]
+
+CHECKS: dict[tuple[type, ...], list[Check]] = {
+    (Component,): [common.settings_fit_a_recipe, common.has_a_summary],
+    (Source,): [shaping.source_gives_code, shaping.source_is_repeatable],
+    (Augmenter, Sampler): [shaping.annotation_keeps_the_rows, shaping.follows_its_seed, shaping.leaves_its_input_alone],
+    (Augmenter,): [shaping.augmenter_keeps_rows_traceable, shaping.augmenter_takes_odd_input],
+    (Sampler,): [shaping.sampler_yields_epochs_of_its_rows],
+    (Chunker,): [shaping.chunks_cover_each_row],
+    (Encoder, Head, Ensembler, PostProcessor): [
+        modelling.gives_a_result_per_row,
+        modelling.takes_odd_input,
+        modelling.ignores_batching,
+        modelling.ignores_order,
+        modelling.is_repeatable,
+        modelling.survives_saving,
+    ],
+    (TokenEncoder,): [modelling.tokens_are_ids],
+    (GradientHead,): [modelling.loss_is_per_row_and_has_gradients],
+    (FittedHead, Ensembler, PostProcessor): [modelling.gives_probabilities],
+}
+
+
+def checks_for(component: Component) -> list[Check]:
+    """The checks that apply. Each takes the component, and raises `AssertionError` with what is wrong."""
+    return [check for interfaces, checks in CHECKS.items() if isinstance(component, interfaces) for check in checks]
+
+
+def check_component(component: Component) -> None:
+    """Run every check, in any test runner."""
+    for check in checks_for(component):
+        check(component)
+
+
+def parametrize_with_checks(*components: Component) -> Any:
+    """A pytest mark that gives the arguments `component` and `check`, with a named case for each pair."""
+    import pytest
+
+    cases = [(component, check) for component in components for check in checks_for(component)]
+    names = [f"{type(component).__name__}-{check.__name__}" for component, check in cases]
+    return pytest.mark.parametrize(("component", "check"), cases, ids=names)

@@ -1,0 +1,101 @@
+"""Checks for encoders, heads, ensemblers and post-processors."""
+
+import tempfile
+from pathlib import Path
+
+import numpy as np
+
+from aicd.component import Component
+from aicd.data.rows import Array, Rows
+from aicd.interfaces import GradientHead, PostProcessor, TokenEncoder
+from aicd.testing.common import require
+from aicd.testing.harness import Harness
+from aicd.testing.samples import odd_rows, sample_rows, task_for
+
+_PICKLE_SUFFIXES = (".pkl", ".pickle", ".joblib", ".pt", ".pth", ".bin")
+
+
+def _require_same(found: Array, expected: Array, problem: str) -> None:
+    require(found.shape == expected.shape and np.allclose(found, expected, rtol=1e-4, atol=1e-4), problem)
+
+
+def _require_finite_lines(result: Array, count: int, what: str) -> None:
+    require(result.ndim == 2 and len(result) == count, f"{count} {what} gave a result of shape {result.shape}.")
+    require(np.isfinite(result).all(), f"The result for {what} holds NaN or infinity.")
+
+
+def gives_a_result_per_row(component: Component) -> None:
+    harness = Harness(component)
+    _require_finite_lines(harness(harness.rows), len(harness.rows), "rows")
+
+
+def takes_odd_input(component: Component) -> None:
+    harness = Harness(component)
+    for row in odd_rows(harness.classes).batches(1):
+        try:
+            result = harness(row)
+        except Exception as error:
+            raise AssertionError(f"The code {row.code[0][:30]!r} raised {error!r}.") from error
+        _require_finite_lines(result, 1, f"rows like {row.code[0][:30]!r}")
+
+
+def ignores_batching(component: Component) -> None:
+    harness = Harness(component)
+    rows = harness.rows.take(slice(8))
+    alone = np.vstack([harness(row) for row in rows.batches(1)])
+    _require_same(harness(rows), alone, "A row's result depends on the rows beside it, or on padding.")
+
+
+def ignores_order(component: Component) -> None:
+    harness = Harness(component)
+    backwards = harness(harness.rows.take(slice(None, None, -1)))[::-1]
+    _require_same(backwards, harness(harness.rows), "A row's result depends on its position.")
+
+
+def is_repeatable(component: Component) -> None:
+    first, second = Harness(component), Harness(component)
+    _require_same(second(second.rows), first(first.rows), "Two fits from one seed give different results.")
+
+
+def survives_saving(component: Component) -> None:
+    original = Harness(component)
+    with tempfile.TemporaryDirectory() as folder:
+        try:
+            reloaded = Harness(component, (original, Path(folder, "part")))(original.rows)
+        except Exception as error:
+            raise AssertionError(f"Saving and loading raised {error!r}. Are the fitted fields `learned()`?") from error
+        for path in filter(Path.is_file, Path(folder).rglob("*")):
+            data = path.read_bytes()
+            pickled = path.suffix in _PICKLE_SUFFIXES or (data.startswith(b"\x80") and data.endswith(b"."))
+            require(not pickled, f"{path.name} is a pickle, which runs code when it is loaded.")
+    _require_same(reloaded, original(original.rows), "Results change with saving. Are the fitted fields `learned()`?")
+
+
+def tokens_are_ids(encoder: TokenEncoder) -> None:
+    rows = Rows.concat([sample_rows(4), odd_rows(task_for(encoder))])
+    tokens = encoder.fresh().tokenize(rows)
+    require(len(tokens) == len(rows), f"{len(rows)} rows gave {len(tokens)} sequences.")
+    for ids in tokens:
+        usable = isinstance(ids, np.ndarray) and ids.ndim == 1 and ids.dtype.kind in "iu"
+        require(usable and len(ids), "Each row, even an empty one, needs an integer array of one or more ids.")
+
+
+def loss_is_per_row_and_has_gradients(head: GradientHead) -> None:
+    import torch
+
+    harness = Harness(head)
+    logits = harness.module(*harness.states(harness.rows))
+    require(logits.shape == (len(harness.rows), len(harness.classes)), f"The logits have shape {tuple(logits.shape)}.")
+    loss = head.loss(logits, torch.from_numpy(harness.rows.labels))
+    require(loss.shape == (len(harness.rows),), "The loss must have a value for each row, so that rows can be weighed.")
+    require(loss.requires_grad, "The loss has no gradient.")
+
+
+def gives_probabilities(component: Component) -> None:
+    harness = Harness(component)
+    result, count = harness(harness.rows), len(harness.classes)
+    if isinstance(component, PostProcessor):
+        result, labels = result[:, :-1], result[:, -1]
+        require(np.isin(labels, range(count)).all(), "Each label must be a class id. To abstain, give a verdict.")
+    require(result.shape[1] == count, f"There are {result.shape[1]} columns for {count} classes.")
+    require((result >= 0).all() and np.allclose(result.sum(axis=1), 1), "Each row's probabilities must add up to 1.")
