@@ -113,7 +113,7 @@ def scan(detector):
 
 @pytest.fixture
 def scan_command(command, detector, monkeypatch):
-    monkeypatch.setattr("aicd.detector.load", lambda _: detector)
+    monkeypatch.setattr("aicd.detector.load", lambda *_, **__: detector)
     return lambda *arguments: command("scan", *arguments)
 
 

@@ -38,7 +38,15 @@ def test_layouts_group_rightly(write, scan, code, zipped, layout, root):
     assert {path.removeprefix(f"{root}/"): file.submission for path, file in scan(root).items()} == layout
 
 
-@pytest.mark.parametrize("names", [["a.py", "b.py"], ["src/a.py", "tests/b.py"], ["setup.py", "one/a.py", "two/a.py"]])
+@pytest.mark.parametrize(
+    "names",
+    [
+        ["a.py", "b.py"],
+        ["src/a.py", "tests/b.py"],
+        ["setup.py", "one/a.py", "two/a.py"],
+        ["a/__init__.py", "b/__init__.py"],
+    ],
+)
 def test_a_project_has_no_submissions(write, scan, code, names):
     write(dict.fromkeys(names, code.human()), "project")
     assert {file.submission for file in scan("project").values()} == {None}

@@ -61,7 +61,7 @@ def _looks_handed_in(root: Root) -> bool:
         return False
     if layouts.is_collection(name) or layouts.is_export(tree):
         return True
-    if not layouts.has_parallel_folders(tree):
+    if not layouts.has_parallel_folders(tree) or layouts.is_part_of_project(name, tree):
         return False
     clones = sum(os.path.lexists(folder / name / ".git") for name in tree)
     loose: Tree = {name: None for name, below in tree.items() if below is None}

@@ -91,7 +91,7 @@ class Judge:
         elif found and score.verdict != LIKELY_MACHINE:
             result.reason = "some lines look machine-written, though the file as a whole doesn't"
         elif score.verdict == UNCERTAIN:
-            result.reason = "the score is too close to call"
+            result.reason = f"too close to call: {score.human_tail:.1%} of human code scores as high"
         if found and score.verdict == LIKELY_HUMAN:
             result.verdict = UNCERTAIN
 

@@ -104,6 +104,12 @@ def is_project(tree: Tree) -> bool:
     return max(names.values(), default=0) <= max(1, signs, len(folders) // 2)
 
 
+def is_part_of_project(name: str, tree: Tree) -> bool:
+    """Whether it is a folder such as `src`, or one of Python packages."""
+    packages = sum("__init__.py" in (below or ()) for below in tree.values())
+    return bool(_PROJECT_FOLDERS.fullmatch(name)) or 2 * packages > len(tree)
+
+
 def is_export(tree: Tree) -> bool:
     """Whether most names are archives, or those that a course platform gives."""
     names = [name for name, below in tree.items() if not is_paperwork(name, below)]

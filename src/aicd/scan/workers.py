@@ -16,6 +16,8 @@ BATCH_BYTES = MEGABYTE // 2
 BATCH_FILES = 500
 # Less than this is done sooner than the workers can start.
 MIN_PARALLEL_BYTES = 3 * MEGABYTE
+# To explain one score takes as long as to judge this much code.
+_EXPLANATION_BYTES = 20_000
 # Each worker holds its own interpreter and detector, and together they must stay under a gigabyte.
 MAX_WORKERS = 4
 # A browser can open a page of this much code, and of as much again in files that have spans.
@@ -44,7 +46,9 @@ def judge_all(judge: Judge, entries: Sequence[Entry]) -> list[FileResult]:
 
 @contextmanager
 def _judged_batches(judge: Judge, entries: Sequence[Entry]) -> Iterator[Iterator[list[FileResult]]]:
-    if sum(map(_weight, entries)) >= MIN_PARALLEL_BYTES and _can_be_copied(judge.detector):
+    explaining = _EXPLANATION_BYTES * judge.listings
+    work = sum(_weight(entry) + explaining for entry in entries if not entry.reason)
+    if work >= MIN_PARALLEL_BYTES and _can_be_copied(judge.detector):
         from joblib.externals.loky import ProcessPoolExecutor, cpu_count
 
         if (count := min(cpu_count(), MAX_WORKERS)) > 1:

@@ -51,3 +51,28 @@ function topWords(text, limit = 10) {
   // Step 3: Return only the requested number of results
   return sortedEntries.slice(0, limit);
 }
+
+/**
+ * Runs a quick self-check — useful for verifying edge cases (e.g., empty input).
+ */
+function runSelfCheck() {
+  // Test 1: Empty input should return an empty array
+  const emptyResult = topWords("");
+  console.log(`✓ Empty input handled gracefully: ${emptyResult.length === 0}`);
+
+  // Test 2: Counting should be case-insensitive
+  const [[word, count]] = topWords("Hello hello world");
+  console.log(`✓ Case-insensitive counting: ${word} → ${count}`);
+
+  // Test 3: Invalid limits should be rejected with a clear error message
+  try {
+    topWords("example", -1);
+  } catch (error) {
+    console.log(`✓ Invalid limit rejected: ${error.message}`);
+  }
+}
+
+// Example usage: run with --self-check to verify the implementation
+if (process.argv.includes("--self-check")) {
+  runSelfCheck();
+}
