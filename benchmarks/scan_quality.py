@@ -2,7 +2,7 @@
 
     python benchmarks/scan_quality.py TABLE.parquet [--detector D]
 
-The table has the git source's columns: code, label, language, group (the owner) and source.
+The table has the git source's columns: code, label, language, group (the owner), source and era.
 """
 
 import argparse
@@ -33,6 +33,7 @@ class Sample(NamedTuple):
     owner: str
     language: str
     code: str
+    era: str = ""
 
 
 def read_samples(table: Path, detector: aicd.Detector) -> tuple[list[Sample], list[Sample]]:
@@ -44,7 +45,7 @@ def read_samples(table: Path, detector: aicd.Detector) -> tuple[list[Sample], li
     for row in rows:
         if row["group"] not in known_owners and not aicd.skip_reason(row["code"], row["language"]):
             code = "\n".join(row["code"].splitlines()) + "\n"
-            samples[row["label"]].append(Sample(row["group"], row["language"], code))
+            samples[row["label"]].append(Sample(row["group"], row["language"], code, row["era"]))
     return samples["human"], samples["machine"]
 
 
@@ -185,6 +186,9 @@ def main() -> None:
             fitting = ((it.owner, file.verdict == aicd.LIKELY_MACHINE) for it, file in pairs if file.lines in sizes)
             report(f"{name} files of {length} lines: flagged", fitting)
         report(f"{name} lines in spans", ((it.owner, file.flagged_lines, file.lines) for it, file in pairs))
+        if name == "Human":
+            old = ((it.owner, file.flagged_lines, file.lines) for it, file in pairs if it.era != "recent")
+            report("Human lines from before language models, in spans", old)
         joined = list(long_files(samples))
         report_files(f"{name} files of {LONG_LINES:,} lines", joined, scanned(joined, detector))
         changes = {
