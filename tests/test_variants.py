@@ -22,7 +22,7 @@ def train(corpus, tiny_models):
         member = {
             "encoder": wrapper,
             "head": {"type": "mean_max"},
-            "optimizer": {"learning_rate": 0.02, "batch_size": 4},
+            "optimizer": {"learning_rate": 0.02, "batch_size": 8},
         } | member
         return aicd.run("codebert_baseline", settings={"data.path": corpus(), "members.codebert": member})
 
@@ -44,7 +44,13 @@ def test_a_chunker_reads_past_the_encoders_length(train, sample_records):
     assert chunked.predict([human * 20, human * 20 + machine * 2]).tolist() == [0, 1]
 
 
-@pytest.mark.parametrize("member", [{"wrapper": "lora"}, {"wrapper": "frozen", "head": {"type": "logistic"}}])
+@pytest.mark.parametrize(
+    "member",
+    [
+        {"wrapper": "lora", "optimizer": {"learning_rate": 0.005, "batch_size": 2}},
+        {"wrapper": "frozen", "head": {"type": "logistic"}},
+    ],
+)
 def test_an_adapter_learns_and_reloads(train, member, sample_records):
     records = sample_records(20, seed=5)
     assert np.mean(train(**member).detector.predict(it["code"] for it in records) == np.arange(20) % 2) > 0.9

@@ -5,8 +5,8 @@ from contextlib import closing
 import attrs
 import numpy as np
 
-from aicd import Array, Examples, Features, FittedHead, learned, positive, progress
-from aicd_plugins.logistic.columns import standardizer, widespread_columns
+from aicd import Array, Examples, Features, FittedHead, learned, non_negative, positive, progress
+from aicd_plugins.logistic.columns import class_contrast, scaled, standardizer, widespread_columns
 
 
 @attrs.define(kw_only=True, slots=False)
@@ -14,13 +14,15 @@ class LogisticRegression(FittedHead):
     """Logistic regression by L-BFGS. `c` is the inverse strength of the L2 penalty, as in scikit-learn.
 
     Dense features are standardized. A sparse one counts only if about `min_groups` groups hold it, and
-    the rarest go until no more than `max_weights` weights are left.
+    the rarest go until no more than `max_weights` weights are left. It is scaled by how unevenly the classes
+    hold it, to the power of `contrast`, so that the penalty falls less on features that tell them apart.
     """
 
     c: float = attrs.field(default=10.0, validator=positive)
     max_iterations: int = attrs.field(default=100, validator=positive)
     min_groups: int = attrs.field(default=2, validator=[positive, attrs.validators.le(32)])
     max_weights: int = attrs.field(default=2_000_000, validator=positive)
+    contrast: float = attrs.field(default=0.0, validator=non_negative)
 
     coefficients: Array = learned()
     intercepts: Array = learned()
@@ -36,11 +38,12 @@ class LogisticRegression(FittedHead):
             self.coefficients = weights * scale[:, None]
         else:
             used = widespread_columns(examples, self.min_groups, self.max_weights // outputs)
-            blocks = (block[:, used] for _, block in examples.blocks())
+            scale = class_contrast(examples, used, self.contrast)
+            blocks = (scaled(block[:, used], scale) for _, block in examples.blocks())
             weights, intercepts = self._solve(Examples(examples.rows, blocks), outputs)
             self.coefficients = np.zeros((examples.width, outputs), dtype=np.float32)
             # Half precision is plenty, and its zero bits halve the saved file.
-            self.coefficients[used] = weights.astype(np.float16)
+            self.coefficients[used] = (weights * scale[:, None]).astype(np.float16)
         self.intercepts = intercepts
 
     def predict_proba(self, features: Features) -> Array:

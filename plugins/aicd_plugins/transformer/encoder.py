@@ -102,8 +102,9 @@ class TransformerEncoder(TokenEncoder):
             if self._saved:
                 model = auto.from_config(self._config, **options)
             else:
+                # Transformers would otherwise fetch and run kernels from the Hub, which a saved model won't have.
                 model, report = auto.from_pretrained(
-                    self._source, config=self._config, output_loading_info=True, **options
+                    self._source, config=self._config, output_loading_info=True, use_kernels=False, **options
                 )
                 if missing := sorted(key for key in report["missing_keys"] if "pooler" not in key):
                     raise ValueError(f"it has no weights for {missing[0]} and {len(missing) - 1} more")

@@ -4,6 +4,7 @@ from scipy.sparse import csr_array
 from sklearn import linear_model
 
 from aicd import Classes, Examples, Rows
+from aicd_plugins.logistic.columns import class_contrast
 from aicd_plugins.logistic.head import LogisticRegression
 
 
@@ -56,3 +57,9 @@ def test_a_sparse_feature_of_one_group_gets_no_weight():
     head = fitted(Rows({"label": [1] * 10 + [0, 0], "group": ["a"] * 9 + ["b", "c", "d"]}), [features])
     columns, weights = head.contributions(features[:1], 0)
     assert (columns.tolist(), np.sign(weights).tolist()) == ([0, 1], [1, 0])
+
+
+def test_contrast_favours_the_feature_that_one_class_holds():
+    features = csr_array(np.array([[1, 1], [0, 1], [1, 1], [0, 0], [1, 0], [0, 1]] * 20, dtype=np.float32))
+    scale = class_contrast(Examples(Rows({"label": [1, 0] * 60}), [features]), np.arange(2), 0.5)
+    assert scale[0] > 1 > scale[1]
