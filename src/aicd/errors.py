@@ -14,6 +14,10 @@ class InputError(ValueError):
     """A recipe, data set, detector or argument is wrong, and the message says how."""
 
 
+class TooFewRows(InputError):
+    """There is nothing, or only one class, to learn from."""
+
+
 class SettingError(InputError):
     """One setting is wrong. `key` is relative to the component, so that a recipe can place it in a file."""
 

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from functools import cache, cached_property
 from itertools import count, pairwise
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
@@ -11,7 +12,10 @@ from aicd import Array, Rows, is_comment, neutral_layout, split_regions
 CODE, COMMENT, STRING = 0, 1, 2
 LOWER, UPPER, DIGIT, UNDERSCORE, FOREIGN = 1, 2, 4, 8, 16
 NEWLINE, SPACE = b"\n "
-BYTES_AT_ONCE = 200_000
+BYTES_AT_ONCE, MAX_ROWS = 200_000, 1024
+_BYTES_KEPT = 2_000_000
+
+_made: "WeakKeyDictionary[Rows, dict[tuple[int, int, bool], Text]]" = WeakKeyDictionary()
 
 _KEYWORDS = """
 abstract and any as assert async await bool boolean break byte case catch chan char class const continue def default
@@ -87,11 +91,16 @@ class Text:
         return np.append(0, ends[:-1] + 1), ends
 
 
-def texts(rows: Rows, keep_layout: bool = False, max_rows: int = 1024) -> Iterator[Text]:
-    """The rows in runs that fit the processor's cache."""
-    runs = np.cumsum([len(code) + 1 for code in rows.code]) // BYTES_AT_ONCE + np.arange(len(rows)) // max_rows
+def texts(rows: Rows, keep_layout: bool = False, max_rows: int = MAX_ROWS) -> Iterator[Text]:
+    """The rows in runs that fit the processor's cache. A small batch's are kept for the next encoder to ask."""
+    sizes, max_rows = np.cumsum([len(code) + 1 for code in rows.code]), min(max_rows, MAX_ROWS)
+    runs = sizes // BYTES_AT_ONCE + np.arange(len(rows)) // max_rows
+    made = _made.setdefault(rows, {})
     for start, end in pairwise([*np.flatnonzero(np.diff(runs, prepend=-1)).tolist(), len(rows)]):
-        yield Text(rows.take(slice(start, end)), keep_layout)
+        text = made.get((start, end, keep_layout)) or Text(rows.take(slice(start, end)), keep_layout)
+        if sizes[end - 1] <= _BYTES_KEPT:
+            made[start, end, keep_layout] = text
+        yield text
 
 
 def hash_spans(data: Array, starts: Array, ends: Array) -> Array:

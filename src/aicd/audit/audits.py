@@ -72,6 +72,8 @@ def audit_recipe(
             if column == columns[-1]:
                 share = round(rewritten_rows * len(held) / len(rows))
                 tally.add(detector, cap(parts[-1], share, np.random.default_rng(0)))
+        if not parts:
+            raise InputError(f"The recipe can't be trained with any {column} left out. Choose other columns with --by.")
         shown = [name for name in dict.fromkeys([column, "source", "language"]) if name in rows]
         sections.append({"left_out": column} | _section(Rows.concat(parts), shown))
     return _result(Path(recipe).stem, rows, sections, tally)

@@ -10,6 +10,7 @@ from aicd.data.roles import Roles
 from aicd.data.rows import Rows
 from aicd.data.splitting import apart_from, assign_folds, set_aside
 from aicd.detector import Detector
+from aicd.errors import TooFewRows
 from aicd.events import note
 from aicd.recipe.schema import Recipe
 from aicd.seeding import Seed
@@ -38,4 +39,9 @@ def left_out(
         rest, tune = set_aside(others, tune_share, seed.rng())
         tune = tune.take(~np.isin(tune["key"], rest["key"]))
         with tempfile.TemporaryDirectory(prefix="aicd-audit-") as scratch:
-            yield train(recipe, Roles(rest, tune, held), Path(scratch))[0], held
+            try:
+                detector, _ = train(recipe, Roles(rest, tune, held), Path(scratch))
+            except TooFewRows as error:
+                note(f"Fold {fold + 1} can't be trained, so its {len(held):,} rows are left out: {error}", warning=True)
+            else:
+                yield detector, held

@@ -2,11 +2,12 @@
 
 from collections.abc import Sequence
 from contextlib import closing
+from functools import partial
 from typing import cast
 
 import numpy as np
 
-from aicd.data.examples import Examples
+from aicd.data.examples import Examples, Features
 from aicd.data.rows import Array, Rows
 from aicd.decisions import Evidence
 from aicd.interfaces import FeatureEncoder, FittedHead
@@ -21,16 +22,17 @@ class FittedModel(Model):
         self.head = cast(FittedHead, parts.head)
 
     def fit(self, rows: Rows, rng: np.random.Generator) -> None:
-        rows = self.as_examples(rows)
+        rows = self.as_examples(rows).with_languages()
         self.encoder.fit(rows)
         blocks = map_batches(self.encoder.encode, rows, "Encoding", parallel=self.encoder.parallel)
         with closing(Examples(rows, blocks)) as examples:
             self.head.fit(examples, rng)
 
     def score(self, rows: Rows) -> Array:
-        return score_together([self], rows)[0]
+        return score_together([[self]], rows)[0]
 
     def explain(self, row: Rows, limit: int) -> list[Evidence]:
+        row = row.with_languages()
         # A pooled score is no sum of one row's features.
         found = None if self.parts.chunker else self.head.contributions(self.encoder.encode(row), row.classes.human_id)
         if found is None:
@@ -44,9 +46,17 @@ class FittedModel(Model):
         ]
 
 
-def score_together(models: Sequence[FittedModel], rows: Rows) -> list[Array]:
-    """The probabilities of models whose encoders are alike, from one encoding of the rows."""
-    encoder = models[0].encoder
-    blocks = map_batches(encoder.encode, rows, "Scoring", parallel=encoder.parallel)
-    scored = [[model.head.predict_proba(block) for model in models] for block in blocks]
+def score_together(groups: Sequence[Sequence[FittedModel]], rows: Rows) -> list[Array]:
+    """Each model's probabilities. The models of a group have encoders that are alike, so one encodes for all."""
+    encoders = [group[0].encoder for group in groups]
+    batches = map_batches(partial(_encode, encoders), rows, "Scoring", parallel=all(it.parallel for it in encoders))
+    scored = [
+        [model.head.predict_proba(block) for group, block in zip(groups, blocks, strict=True) for model in group]
+        for blocks in batches
+    ]
     return [np.vstack(parts).astype(np.float64) for parts in zip(*scored, strict=True)]
+
+
+def _encode(encoders: Sequence[FeatureEncoder], rows: Rows) -> list[Features]:
+    rows = rows.with_languages()
+    return [encoder.encode(rows) for encoder in encoders]

@@ -16,6 +16,7 @@ def votes_of(voters: Mapping[str, Checkpoint], rows: Rows) -> dict[str, Array]:
             alike.setdefault(model.encoder.identity(), {})[name] = model
         else:
             votes[name] = model.predict_proba(rows)
-    for models in alike.values():
-        votes |= zip(models, score_together(list(models.values()), rows), strict=True)
+    if alike:
+        scored = score_together([list(models.values()) for models in alike.values()], rows)
+        votes |= zip((name for models in alike.values() for name in models), scored, strict=True)
     return {name: votes[name] for name in voters}

@@ -11,7 +11,7 @@ from aicd.data.roles import Roles
 from aicd.data.rows import Array, Rows
 from aicd.decisions import Decisions
 from aicd.detector import Detector, Settings, combine
-from aicd.errors import InputError
+from aicd.errors import TooFewRows
 from aicd.events import note
 from aicd.memo import remembering
 from aicd.models.checkpoint import Checkpoint
@@ -60,13 +60,13 @@ def _require_rows(recipe: Recipe, roles: Roles) -> None:
     counts = np.bincount(roles.train.labels, minlength=len(recipe.classes))
     absent = ", ".join(name for name, count in zip(recipe.classes, counts, strict=True) if not count)
     if np.count_nonzero(counts) < 2:
-        raise InputError(f"Training needs rows of two classes, and there are none of: {absent}.")
+        raise TooFewRows(f"Training needs rows of two classes, and there are none of: {absent}.")
     if absent:
         note(f"There are no train rows of: {absent}.", warning=True)
     phases = [phase for member in recipe.members.values() for phase in member.phases.values()]
     tuned = any(phase.monitor.postprocessors for phase in phases) or (_learns(recipe) and not recipe.ensemble.folds)
     if tuned and not len(roles.tune):
-        raise InputError("The recipe fits a threshold or weights, but no tune rows are left. See its `splits`.")
+        raise TooFewRows("The recipe fits a threshold or weights, but no tune rows are left. See its `splits`.")
 
 
 def _unseen_votes(

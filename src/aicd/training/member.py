@@ -11,7 +11,7 @@ import numpy as np
 from aicd.data.roles import Roles
 from aicd.data.rows import Array, Rows
 from aicd.decisions import Decisions
-from aicd.errors import InputError
+from aicd.errors import TooFewRows
 from aicd.evaluation.metrics import cross_entropy, macro_f1
 from aicd.events import emit
 from aicd.files import read_json, replacing, write_json
@@ -63,7 +63,7 @@ class MemberTraining:
         for unwanted in phase.without.values():
             rows = rows.take(~rows.matches(unwanted))
         if not len(rows):
-            raise InputError(f"{self.name}.{name} has no rows to train on. Check its `splits`, `where` and `without`.")
+            raise TooFewRows(f"{self.name}.{name} has no rows to train on. Check its `splits`, `where` and `without`.")
         self.trained_on = np.union1d(self.trained_on, rows["key"])
         context = MiningContext(f"{self.name}.{name}", self.member, self.seed / name / "mining", self.folder)
         for component in (*phase.augmenters.values(), phase.sampler):

@@ -86,3 +86,11 @@ def test_balanced_evens_the_classes_within_each_language_and_damps_groups():
     humans = sample.where({"language": ["go"], "label": ["human"]})
     large = humans["group"] == "large"
     assert humans.weights[large].sum() / humans.weights[~large][0] == pytest.approx(320**0.5)
+
+
+def test_emphasis_shifts_weight_within_a_class():
+    sample = epochs(Balanced(emphasis={"language": {"c": 3.0}}))[0].where({"label": ["human"]})
+    assert sample.where({"language": ["c"]}).weights[0] == pytest.approx(
+        3 * sample.where({"language": ["go"]}).weights[0]
+    )
+    assert sample.weights.sum() == pytest.approx(1000 / 3)
