@@ -183,7 +183,11 @@ def _open(detector: str | os.PathLike[str]) -> Detector:
         settings = structure(manifest["settings"], Settings)
         settings.ensemble.load(folder / "ensemble")
         load_all(settings.postprocessors, folder)
+        if strays := [name for name in settings.voters if f"voters/{name}/checkpoint.json" not in found]:
+            raise InputError(f"it is damaged: the voter {strays[0]} is not in its folder.")
         voters = {name: Checkpoint(folder / "voters" / name, settings.classes) for name in settings.voters}
+        for voter in voters.values():
+            voter.model  # noqa: B018 - A fault must show now, and not at the first prediction.
         return Detector(os.fspath(detector), settings, voters, np.load(folder / _SEEN, allow_pickle=False))
     except InputError as error:
         raise InputError(f"Can't open the detector {detector}: {error}") from error

@@ -16,7 +16,7 @@ from aicd.data.rows import Array
 @contextmanager
 def replacing(target: Path) -> Iterator[Path]:
     """Give a path to write a file or folder to, which becomes `target` only if all goes well."""
-    if target.exists() and not (target.is_file() or target.is_dir()):
+    if target.parent in (Path("/dev"), Path("/dev/fd")) or target.is_fifo() or target.is_char_device():
         yield target  # A device or a pipe, such as /dev/stdout, can only be written in place.
         return
     target = target.resolve()

@@ -6,6 +6,7 @@ from typing import cast
 
 import safetensors.torch
 import torch
+from safetensors import SafetensorError
 
 from aicd.data.rows import Array, Rows
 from aicd.errors import InputError
@@ -41,7 +42,10 @@ class GradientModel(Model):
                 width = encoder(*map(torch.from_numpy, padded(self.encoder.tokenize(Rows({"code": ["x"]}))))).shape[-1]
             self.network = Network(encoder, self.head.build(width, class_count))
         if saved:
-            self.set_weights(safetensors.torch.load_file(saved / WEIGHTS))
+            try:
+                self.set_weights(safetensors.torch.load_file(saved / WEIGHTS))
+            except SafetensorError as error:
+                raise InputError(f"{saved / WEIGHTS} is damaged: {error}") from error
 
     def score(self, rows: Rows) -> Array:
         precision = self.device.precision(training=False, overflows_in_fp16=self.encoder.overflows_in_fp16)
