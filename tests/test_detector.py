@@ -1,5 +1,8 @@
 import json
 import shutil
+import subprocess
+import sys
+import sysconfig
 from pathlib import Path
 
 import numpy as np
@@ -11,6 +14,11 @@ import aicd
 @pytest.fixture
 def folder(ngram_run):
     return shutil.copytree(ngram_run.folder / "detector", Path("detector"))
+
+
+@pytest.fixture(scope="module")
+def bundled():
+    return aicd.load()
 
 
 def edit_manifest(folder, **changes):
@@ -54,3 +62,38 @@ def test_a_detector_that_cannot_open_says_why(folder, changes, message):
 def test_scores_assume_equal_priors():
     decisions = aicd.Decisions.most_likely(aicd.Classes(), np.array([[0.9, 0.1], [0.5, 0.5]]), np.array([0.9, 0.1]))
     assert decisions.scores.tolist() == pytest.approx([0.5, 0.9])
+
+
+SAMPLE = (
+    "# Caf\u00e9 prices.\ndef total(prices):\n"
+    + "    if prices:\n        prices = prices[1:]  # drop one\n" * 5
+    + "    return 0\n"
+)
+
+
+@pytest.mark.parametrize("language", ["python", None])
+@pytest.mark.parametrize(
+    "saved",
+    [
+        SAMPLE.replace("    ", "\t"),
+        SAMPLE.replace("    ", "  "),
+        SAMPLE.replace("\n", "\r\n"),
+        SAMPLE.replace("\n", "\r\r\n"),
+        "\ufeff" + SAMPLE,
+        SAMPLE.rstrip(),
+        SAMPLE.replace("\u00e9", "e\u0301"),
+    ],
+)
+def test_the_bundled_detector_ignores_how_a_file_was_saved(bundled, saved, language):
+    assert np.array_equal(bundled.predict_proba([saved], language), bundled.predict_proba([SAMPLE], language))
+
+
+def test_the_bundled_detector_scores_without_heavy_libraries():
+    script = "import sys, aicd; aicd.load().predict(['x']); print({'torch', 'sklearn', 'datasets'} & set(sys.modules))"
+    assert subprocess.check_output([sys.executable, "-c", script], text=True).strip() == "set()"
+
+
+def test_the_bundled_detector_seldom_flags_the_standard_library(bundled):
+    code = [path.read_text(encoding="utf-8") for path in sorted(Path(sysconfig.get_path("stdlib")).glob("*.py"))]
+    verdicts = bundled.decide(aicd.Rows({"code": code, "language": ["python"] * len(code)})).verdicts
+    assert np.mean(verdicts == aicd.LIKELY_MACHINE) <= 0.02 < 0.5 < np.mean(verdicts == aicd.LIKELY_HUMAN)

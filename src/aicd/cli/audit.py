@@ -59,11 +59,7 @@ def audit(
                 by=by or (),
                 rewritten_rows=rewritten_rows,
                 split=split,
-                subset=subset,
-                columns=options.pairs("--column", columns),
-                labels=options.pairs("--label", labels),
-                keep=options.kept_values(keep),
-                encoding=encoding,
+                **options.table_settings(subset, columns, labels, keep, encoding),
             )
     if as_json:
         print_json(result)

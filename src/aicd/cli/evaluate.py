@@ -23,11 +23,7 @@ def evaluate(
             data,
             options.open_detector(detector, int8=int8),
             split=split,
-            subset=subset,
-            columns=options.pairs("--column", columns),
-            labels=options.pairs("--label", labels),
-            keep=options.kept_values(keep),
-            encoding=encoding,
+            **options.table_settings(subset, columns, labels, keep, encoding),
         )
     if as_json:
         print_json(result)

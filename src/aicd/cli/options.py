@@ -1,6 +1,6 @@
 """Arguments that several commands take."""
 
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Argument, Option
 
@@ -36,8 +36,17 @@ def pairs(option: str, texts: list[str] | None) -> dict[str, str]:
     return dict(text.split("=", 1) for text in texts or ())
 
 
-def kept_values(texts: list[str] | None) -> dict[str, list[str]]:
-    return {column: values.split(",") for column, values in pairs("--keep", texts).items()}
+def table_settings(
+    subset: str | None,
+    columns: list[str] | None,
+    labels: list[str] | None,
+    keep: list[str] | None,
+    encoding: str | None,
+) -> dict[str, Any]:
+    """The options for labelled data, as the `table` source's settings."""
+    kept = {column: values.split(",") for column, values in pairs("--keep", keep).items()}
+    mapping = {"columns": pairs("--column", columns), "labels": pairs("--label", labels), "keep": kept}
+    return mapping | {"subset": subset, "encoding": encoding}
 
 
 def open_detector(name: str, *, int8: bool = False) -> "Detector":

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import unicodedata
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, TypeAlias
 
@@ -117,13 +118,8 @@ class Rows:
         return self.with_columns(language=[language or guess_language(code) for code, language in pairs])
 
     def cleaned(self) -> Rows:
-        """Without byte-order marks, which belong to files, and lone surrogates, which tokenizers refuse."""
-        return self.with_columns(
-            code=[
-                code if code.isascii() else code.removeprefix("\ufeff").encode(errors="replace").decode()
-                for code in self.code
-            ]
-        )
+        """With one spelling of each accent, and no byte-order mark or lone surrogate, which tokenizers refuse."""
+        return self.with_columns(code=[code if code.isascii() else _cleaned(code) for code in self.code])
 
     def batches(self, size: int) -> Iterator[Rows]:
         for start in range(0, len(self), size):
@@ -150,6 +146,10 @@ class Rows:
 def positions_by_cell(cells: Array) -> list[Array]:
     """For cell numbers 0, 1, ..., the positions that hold each."""
     return np.split(np.argsort(cells, kind="stable"), np.cumsum(np.bincount(cells))[:-1]) if len(cells) else []
+
+
+def _cleaned(code: str) -> str:
+    return unicodedata.normalize("NFC", code.removeprefix("\ufeff").encode(errors="replace").decode())
 
 
 def _as_column(values: Any) -> Array:

@@ -17,7 +17,8 @@ _HAS_ONEDNN = torch.backends.mkldnn.is_available() and hasattr(torch.ops.mkldnn,
 
 class QuickKernels(TorchFunctionMode):
     def __torch_function__(self, func: Any, types: Any, args: Any = (), kwargs: Any = None) -> Any:
-        return _REPLACEMENTS.get(func, func)(*args, **(kwargs or {}))
+        chosen = func if torch.compiler.is_compiling() else _REPLACEMENTS.get(func, func)
+        return chosen(*args, **(kwargs or {}))
 
 
 def _product(left: Tensor, right: Tensor, bias: Tensor | None = None) -> Tensor:
