@@ -104,6 +104,11 @@ class HashedNgrams(FeatureEncoder):
 
 
 def _in_words(text: Text, view: str, start: int, end: int, first_line: int) -> tuple[str, int]:
+    # An n-gram of bytes may begin or end within a character.
+    while text.data[start] & 0xC0 == 0x80:
+        start -= 1
+    while end < len(text.data) and text.data[end] & 0xC0 == 0x80:
+        end += 1
     lines = text.data[start:end].decode(errors="replace").split("\n")
     # A comment, a string or a line counts as one symbol, however long it is.
     shown = "\u21b5".join(line if len(line) <= 40 else f"{line[:39]}\u2026" for line in lines[:4])

@@ -7,7 +7,7 @@ from aicd.cli import options
 
 
 def compare(
-    runs: Annotated[list[Path], Argument(metavar="RUN...", help="Finished runs' folders. The first is the baseline.")],
+    runs: Annotated[list[Path], Argument(metavar="RUN", help="Finished runs' folders. The first is the baseline.")],
     as_json: options.AsJson = False,
 ) -> None:
     """Set runs side by side, with a paired interval for each difference."""

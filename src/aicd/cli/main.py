@@ -33,6 +33,8 @@ def main() -> None:
     # Without these, `datasets` imports torch only to read a table, and logs errors that we explain ourselves.
     os.environ.setdefault("USE_TORCH", "0")
     os.environ.setdefault("DATASETS_VERBOSITY", "critical")
+    # Worker processes would otherwise import from the current folder, which may hold a stranger's code.
+    os.environ.setdefault("PYTHONSAFEPATH", "1")
     try:
         app()
     except (InputError, OSError) as error:

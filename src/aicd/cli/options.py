@@ -10,7 +10,7 @@ if TYPE_CHECKING:
     from aicd.detector import Detector
 
 Recipe = Annotated[str, Argument(metavar="RECIPE", help="A TOML file, or a shipped recipe's name.")]
-Overlays = Annotated[list[str] | None, Argument(metavar="[OVERLAY...]", help="Files that override it, in order.")]
+Overlays = Annotated[list[str] | None, Argument(metavar="OVERLAY", help="Files that override it, in order.")]
 Settings = Annotated[list[str] | None, Option("--set", metavar="KEY=VALUE", help="Override one setting.")]
 Data = Annotated[
     str, Argument(metavar="DATA", help="A Parquet, CSV or JSONL file, a folder of splits, or a Hub data set.")

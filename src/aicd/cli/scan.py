@@ -12,7 +12,7 @@ Format = StrEnum("Format", ["table", "jsonl", "csv", "html", "sarif"])
 Gate = StrEnum("Gate", {"likely_machine": "likely-machine", "uncertain": "uncertain", "any_file": "any-file"})
 
 Paths = Annotated[
-    list[str] | None, Argument(metavar="PATH...", help="Files, folders, zip or tar archives, or - for standard input.")
+    list[str] | None, Argument(metavar="PATH", help="Files, folders, zip or tar archives, or - for standard input.")
 ]
 OutputFormat = Annotated[Format | None, Option("--format", help="Default: by the extension of -o, or else table.")]
 Out = Annotated[Path | None, Option("--out", "-o", help="Write to this file, not to standard output.")]

@@ -7,6 +7,9 @@ _LIKELY_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "gb18030", "cp1252"]
 
 
 def text_encoding(data: bytes) -> str | None:
+    # charset-normalizer can rank Windows-1252 above valid UTF-8. A zero byte is a sign of UTF-16.
+    if b"\0" not in data and data.decode(errors="ignore").encode() == data:
+        return "utf_8"
     from charset_normalizer import from_bytes
 
     match = from_bytes(data, cp_isolation=_LIKELY_ENCODINGS).best()

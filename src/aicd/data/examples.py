@@ -14,7 +14,7 @@ from aicd.data.rows import Array, Rows
 Features: TypeAlias = Any
 """Rows x features: a NumPy array, or a SciPy sparse array in CSR form."""
 
-MEMORY_BYTES = 512 * 2**20
+MEMORY_BYTES = 256 * 2**20
 # A head may do work the size of a row for each block, and a hashed row is millions wide.
 BLOCK_BYTES = 64 * 2**20
 

@@ -1,6 +1,7 @@
 """Results as tables, on standard output."""
 
 import json
+import sys
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
@@ -116,4 +117,6 @@ def print_catalogue(records: Sequence[Mapping[str, Any]]) -> None:
 
 
 def _console() -> Console:
-    return Console(quiet=cluster.rank() > 0, markup=False, highlight=False, emoji=False)
+    # A file or a pipe has no width, and a folded path could not be searched for.
+    width = None if sys.stdout.isatty() else 400
+    return Console(width=width, quiet=cluster.rank() > 0, markup=False, highlight=False, emoji=False)

@@ -48,3 +48,10 @@ def test_evidence_quotes_the_code_at_its_line():
     encoder, row = HashedNgrams(**NONE | {"comments": 2}), Rows({"code": ["\n\n" + CODE], "language": ["python"]})
     described = encoder.describe(row, encoder.encode(row).indices.tolist())
     assert {("a comment with \u201cAdd one\u201d", 4), ("a comment with \u201cdone\u201d", 6)} <= set(described)
+
+
+def test_evidence_holds_whole_characters():
+    encoder, row = HashedNgrams(**NONE | {"comment_characters": 3}), Rows({"code": ["# a \u2014 \u6f22\u5b57"]})
+    described = [words for words, _ in encoder.describe(row, encoder.encode(row).indices.tolist())]
+    assert "a comment with the letters \u201c\u6f22\u5b57\u201d" in described
+    assert "\ufffd" not in "".join(described)
