@@ -98,10 +98,14 @@ def _pattern(path: Path) -> str:
 
 
 def _as_text(table: Any) -> Iterator[Columns]:
+    import pyarrow
+
     for batch in table.iter(BATCH_ROWS):
         yield {
             name: [value if type(value) is str else _text(value) for value in values] for name, values in batch.items()
         }
+        # Arrow would keep hundreds of megabytes that Python has copied and has no more use for.
+        pyarrow.default_memory_pool().release_unused()
 
 
 def _text(value: object) -> str:
