@@ -112,3 +112,7 @@ def test_a_stack_learns_from_scores_of_rows_that_its_voters_never_saw(data, monk
     everything, *folds = trained
     assert sorted(group for fold in folds for group in everything - fold) == sorted(everything)
     assert run.detector.explain("def f():\n    total_count = result_value + 1\n")[0].weight > 0
+
+
+def test_a_rate_with_no_events_claims_no_interval():
+    assert figures(scored_rows(0))["humans_flagged"] == {"value": 0, "low": None, "high": None}

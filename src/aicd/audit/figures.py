@@ -51,7 +51,12 @@ def figures(rows: Rows) -> dict[str, Any]:
             for side, chosen in (("human", human), ("other", ~human))
         },
     }
-    return counts | with_intervals(measure, groups)
+    estimates = with_intervals(measure, groups)
+    for estimate in estimates.values():
+        # Resampling can't show an event that never happened, so 0 to 0 would claim a certainty that it lacks.
+        if estimate["low"] == estimate["high"]:
+            estimate |= {"low": None, "high": None}
+    return counts | estimates
 
 
 def _share(chosen: Array, weights: Array) -> float:

@@ -61,6 +61,8 @@ def audit(
                 split=split,
                 **options.table_settings(subset, columns, labels, keep, encoding),
             )
+    if html:
+        write_page(html, "audit.html", audit=result, tables=list(audit_tables(result)), legend=LEGEND)
     if as_json:
         print_json(result)
     else:
@@ -68,5 +70,3 @@ def audit(
             say(table.title, "bold")
             print_table(table.headers, table.rows)
         say(LEGEND)
-    if html:
-        write_page(html, "audit.html", audit=result, tables=list(audit_tables(result)), legend=LEGEND)
