@@ -10,10 +10,9 @@ import subprocess
 import sys
 import tempfile
 import time
+from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 
-import pyarrow as pa
-import pyarrow.parquet as pq
 from library_code import functions
 
 RECIPE = "codebert_baseline ngrams --set data.path={n}.parquet"
@@ -31,6 +30,9 @@ API = "import aicd, pyarrow.parquet as pq; aicd.load().predict_proba(pq.read_tab
 
 
 def write_rows(path, count):
+    import pyarrow as pa
+    import pyarrow.parquet as pq
+
     code = functions()
     with pq.ParquetWriter(
         path, pa.schema({"code": pa.string(), "label": pa.int64(), "language": pa.string()})
@@ -62,8 +64,9 @@ def main():
     sizes = (options.rows, 10 * options.rows)
     with tempfile.TemporaryDirectory() as scratch:
         os.chdir(scratch)
-        for size in sizes:
-            write_rows(Path(f"{size}.parquet"), size)
+        # A child's peak memory starts from its parent's, so this process stays small.
+        with ProcessPoolExecutor(1) as writer:
+            list(writer.map(write_rows, [Path(scratch, f"{size}.parquet") for size in sizes], sizes))
         for name in options.only or [*COMMANDS, "api"]:
             calls = [
                 ["-c", API.format(n=n)] if name == "api" else ["-m", "aicd", *COMMANDS[name].format(n=n).split()]

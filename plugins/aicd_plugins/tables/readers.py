@@ -1,9 +1,9 @@
-"""One file's rows, through `datasets`, as columns of text."""
+"""One file's rows, as columns of text."""
 
 import csv
 import glob
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from datetime import datetime
 from itertools import islice
 from pathlib import Path
@@ -20,23 +20,35 @@ _ENCODING_SAMPLE_BYTES = 32 * 2**20
 
 
 def read_file(path: Path, kind: str, code_column: str, encoding: str | None) -> Iterator[Columns]:
-    from datasets import IterableDataset
-
     if not path.stat().st_size:
         raise InputError(f"{path} is empty.")
     try:
         if kind == "csv":
             yield from _read_csv(path, code_column, encoding or _encoding_of(path))
         elif kind == "json":
-            yield from _as_text(IterableDataset.from_json(_pattern(path), encoding=encoding or _encoding_of(path)))
+            yield from _read_json(path, encoding or _encoding_of(path))
         else:
-            yield from _as_text(IterableDataset.from_parquet(_pattern(path), batch_size=BATCH_ROWS))
+            yield from _read_parquet(path)
     except InputError:
         raise
     except (UnicodeError, LookupError) as error:
         raise InputError(f"Can't decode {path}: {error}. Save it as UTF-8, or name its `encoding`.") from error
     except (ValueError, OSError, TypeError, RuntimeError, csv.Error) as error:
         raise InputError(f"Can't read {path} as {kind.upper()}: {str(error).strip() or 'it has no rows'}") from error
+
+
+def _read_parquet(path: Path) -> Iterator[Columns]:
+    from pyarrow.parquet import ParquetFile
+
+    # The Parquet reader of `datasets` runs ahead of a slow consumer, until it holds most of the file.
+    with ParquetFile(path, buffer_size=2**20, pre_buffer=False) as file:
+        yield from _as_text(batch.to_pydict() for batch in file.iter_batches(BATCH_ROWS))
+
+
+def _read_json(path: Path, encoding: str) -> Iterator[Columns]:
+    from datasets import IterableDataset
+
+    return _as_text(IterableDataset.from_json(_pattern(path), encoding=encoding).iter(BATCH_ROWS))
 
 
 def _read_csv(path: Path, code_column: str, encoding: str) -> Iterator[Columns]:
@@ -55,7 +67,7 @@ def _read_csv(path: Path, code_column: str, encoding: str) -> Iterator[Columns]:
         encoding=encoding,
         keep_default_na=False,
     )
-    for position, batch in enumerate(_as_text(table)):
+    for position, batch in enumerate(_as_text(table.iter(BATCH_ROWS))):
         records = list(zip(*batch.values(), strict=True))[0 if position else 1 :]
         if len(header) > 1:
             records = [record for record in records if any(map(str.strip, record))]
@@ -97,10 +109,10 @@ def _pattern(path: Path) -> str:
     return glob.escape(str(path.absolute()))
 
 
-def _as_text(table: Any) -> Iterator[Columns]:
+def _as_text(batches: Iterable[dict[str, list[Any]]]) -> Iterator[Columns]:
     import pyarrow
 
-    for batch in table.iter(BATCH_ROWS):
+    for batch in batches:
         yield {
             name: [value if type(value) is str else _text(value) for value in values] for name, values in batch.items()
         }
