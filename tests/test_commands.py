@@ -30,6 +30,7 @@ def test_the_quickstart_runs_without_torch_and_says_what_it_is():
         "report.html",
         "detector",
         "checkpoints",
+        "logs",
     }
     assert "only a demonstration" in Path("runs/quickstart/report.html").read_text()
     assert [path.name for path in Path("runs").iterdir()] == ["quickstart"]
