@@ -2,6 +2,7 @@ import csv
 import json
 import subprocess
 import sys
+from importlib.metadata import version
 from pathlib import Path
 
 import numpy as np
@@ -152,3 +153,7 @@ def test_bad_input_exits_with_2_and_a_message(command, arguments):
     result = command(*arguments)
     assert (result.status, result.out) == (2, "")
     assert result.err.startswith("aicd: ")
+
+
+def test_version(command):
+    assert command("--version").out == f"aicd {version('aicd-detect')}\n"

@@ -37,7 +37,14 @@ def showing_progress() -> Iterator[None]:
         TimeElapsedColumn(),
         TimeRemainingColumn(),
     )
-    bars = Progress(*columns, console=console, transient=True, redirect_stdout=False, disable=not console.is_terminal)
+    bars = Progress(
+        *columns,
+        console=console,
+        transient=True,
+        redirect_stdout=False,
+        disable=not console.is_terminal,
+        speed_estimate_period=3600,  # One step can take longer than the default period, which then gives no estimate.
+    )
     with bars if console.is_terminal else nullcontext(), listening(_Terminal(bars)):
         yield
 
