@@ -97,3 +97,8 @@ def test_the_bundled_detector_seldom_flags_the_standard_library(bundled):
     code = [path.read_text(encoding="utf-8") for path in sorted(Path(sysconfig.get_path("stdlib")).glob("*.py"))]
     verdicts = bundled.decide(aicd.Rows({"code": code, "language": ["python"] * len(code)})).verdicts
     assert np.mean(verdicts == aicd.LIKELY_MACHINE) <= 0.02 < 0.5 < np.mean(verdicts == aicd.LIKELY_HUMAN)
+
+
+def test_the_false_positive_limit_survives_a_later_postprocessor():
+    later = {"postprocessors.verdicts": "abstain", "postprocessors.scale": "temperature"}
+    assert aicd.run("quickstart", settings=later).detector.false_positive_limit == 0.01

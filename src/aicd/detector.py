@@ -74,8 +74,8 @@ class Detector:
     @property
     def false_positive_limit(self) -> float | None:
         """The share of human code that `likely-machine` is calibrated to stay within. None if it isn't calibrated."""
-        limits = [it.false_positive_limit for it in self.settings.postprocessors.values()]
-        return limits[-1] if limits else None
+        limits = (it.false_positive_limit for it in reversed(self.settings.postprocessors.values()))
+        return next((limit for limit in limits if limit is not None), None)
 
     def predict_proba(self, code: Iterable[str], languages: Iterable[str | None] | None = None) -> Array:
         """Rows x classes."""
