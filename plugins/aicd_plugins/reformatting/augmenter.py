@@ -7,7 +7,7 @@ from typing import Literal
 import attrs
 import numpy as np
 
-from aicd import Array, Rewriter, Rows, SettingError, guess_language, map_batches, note, positive
+from aicd import Array, Rewriter, Rows, SettingError, map_batches, note, positive
 
 from .formatters import FORMATTERS
 from .running import format_all
@@ -40,9 +40,9 @@ class Reformat(Rewriter):
         return list(results)
 
     def _format(self, rows: Rows) -> Array:
-        languages = [name or guess_language(code) for code, name in zip(rows.code, rows.languages, strict=True)]
+        rows = rows.with_languages()
         commands = {}
-        for language in sorted(FORMATTERS.keys() & languages):
+        for language in sorted(FORMATTERS.keys() & rows.languages):
             formatter = FORMATTERS[language]
             if command := formatter.command():
                 commands[language] = command
@@ -50,7 +50,7 @@ class Reformat(Rewriter):
                 self._noted.add(formatter.name)
                 note(f"{formatter.name} isn't installed, so the rows that need it aren't reformatted.")
         work = partial(_format_batch, commands=commands, time_limit=self.time_limit)
-        return np.concatenate(list(map_batches(work, rows.with_columns(language=languages), "Formatting")))
+        return np.concatenate(list(map_batches(work, rows, "Formatting")))
 
 
 def _format_batch(rows: Rows, commands: dict[str, list[str]], time_limit: float) -> Array:

@@ -7,7 +7,7 @@ from random import Random
 import attrs
 import numpy as np
 
-from aicd import LANGUAGES, Augmenter, Classes, Rows, SettingError, fraction, guess_language, map_batches
+from aicd import LANGUAGES, Augmenter, Classes, Rows, SettingError, fraction, map_batches
 
 from .grafting import Graft, graft
 
@@ -29,7 +29,7 @@ class Splice(Augmenter):
 
     def augment(self, rows: Rows, rng: np.random.Generator) -> Rows:
         self.check(rows.classes)
-        languages = [name or guess_language(code) for code, name in zip(rows.code, rows.languages, strict=True)]
+        languages = rows.with_languages().languages.tolist()
         pairs = self._pairs(rows, languages, rng)
         work = Rows({
             "code": [rows.code[human] for human, _ in pairs],

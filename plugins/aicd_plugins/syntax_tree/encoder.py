@@ -3,7 +3,7 @@
 import attrs
 import numpy as np
 
-from aicd import Array, FeatureEncoder, Rows, map_batches
+from aicd import Array, FeatureEncoder, Rows
 
 from .features import NAMES, features
 from .flat_tree import flatten
@@ -19,12 +19,7 @@ class SyntaxTree(FeatureEncoder):
         return list(NAMES)
 
     def encode(self, rows: Rows) -> Array:
-        batches = list(map_batches(_encode_batch, rows, "Reading syntax trees"))
-        return np.concatenate(batches) if batches else _encode_batch(rows)
-
-
-def _encode_batch(rows: Rows) -> Array:
-    matrix = np.empty((len(rows), len(NAMES)), dtype=np.float32)
-    for index, tree in enumerate(map(flatten, rows.code, rows.languages)):
-        matrix[index] = features(tree)
-    return matrix
+        matrix = np.empty((len(rows), len(NAMES)), dtype=np.float32)
+        for index, tree in enumerate(map(flatten, rows.code, rows.languages)):
+            matrix[index] = features(tree)
+        return matrix

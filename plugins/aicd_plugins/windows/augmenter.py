@@ -6,7 +6,7 @@ from random import Random
 import attrs
 import numpy as np
 
-from aicd import Augmenter, Classes, Rows, SettingError, guess_language, map_batches, positive
+from aicd import Augmenter, Classes, Rows, SettingError, map_batches, positive
 
 from .cutting import cut_windows
 
@@ -40,8 +40,9 @@ class FunctionWindows(Augmenter):
         return Rows.concat([rows.with_columns(window=rows.get("window", False)), windows])
 
     def _cut_batch(self, rows: Rows) -> list[list[str]]:
+        rows = rows.with_languages()
         sizes = range(self.min_lines, self.max_lines + 1)
         return [
-            cut_windows(code, language or guess_language(code), self.per_row, sizes, Random(int(seed)))
+            cut_windows(code, language, self.per_row, sizes, Random(int(seed)))
             for code, language, seed in zip(rows.code, rows.languages, rows["seed"], strict=True)
         ]

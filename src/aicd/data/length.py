@@ -1,13 +1,19 @@
 """How much code a row holds."""
 
+from collections.abc import Iterable
+
 import numpy as np
 
 from aicd.data.lexing import lines_of
 from aicd.data.rows import Array, Rows
 
 
+def count_filled(lines: Iterable[str]) -> int:
+    return sum(1 for line in lines if line.strip())
+
+
 def filled_lines(code: str) -> int:
-    return sum(1 for line in lines_of(code) if line and not line.isspace())
+    return count_filled(lines_of(code))
 
 
 def log_length(rows: Rows) -> Array:

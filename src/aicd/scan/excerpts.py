@@ -58,7 +58,3 @@ def excerpt_of(document: Document, known: KnownCode, added: Iterable[range] | No
     while positions and not lines[positions[-1]].strip():
         positions.pop()
     return Excerpt(document, positions, [lines[at] for at in positions])
-
-
-def count_filled(lines: Iterable[str]) -> int:
-    return sum(1 for line in lines if line.strip())

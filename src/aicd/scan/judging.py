@@ -9,11 +9,12 @@ import attrs
 from aicd.data.eligibility import skip_reason
 from aicd.data.exclusions import MINIFIED, exclusion_reason, is_minified
 from aicd.data.languages import language_of_path
+from aicd.data.length import count_filled
 from aicd.decisions import LIKELY_HUMAN, LIKELY_MACHINE, UNCERTAIN
 from aicd.detector import Detector
 from aicd.scan.documents import NoCodeError, read_document
 from aicd.scan.entries import Entry, Exemptions, unreadable
-from aicd.scan.excerpts import Excerpt, count_filled, excerpt_of
+from aicd.scan.excerpts import Excerpt, excerpt_of
 from aicd.scan.known import KnownCode
 from aicd.scan.results import FileResult, Listing
 from aicd.scan.rollup import UNCALIBRATED
