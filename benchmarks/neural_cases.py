@@ -11,9 +11,9 @@ import transformers
 from library_code import functions
 
 import aicd
+from aicd.core.seeding import Seed
 from aicd.recipe.convert import structure
 from aicd.recipe.schema import Member
-from aicd.seeding import Seed
 from aicd.training.learners import new_model
 from aicd.training.loop import GradientLoop
 
@@ -103,7 +103,7 @@ class Case:
         model = new_model(member, 2, Seed(0))
         self.weights = sum(it.numel() for name, it in model.network.named_parameters() if "embed" not in name)
         if int8:
-            from aicd.models.int8 import Int8Model
+            from aicd.neural.int8 import Int8Model
 
             model = Int8Model(model)
 

@@ -9,7 +9,7 @@ import numpy as np
 from library_code import functions
 
 import aicd
-from aicd import registry
+from aicd.core import registry
 
 
 def fastest(work, repeats=3):

@@ -18,7 +18,7 @@ import numpy as np
 import pyarrow.parquet
 
 import aicd
-from aicd.data.languages import EXTENSIONS
+from aicd.code.languages import EXTENSIONS
 from aicd.scan import FileResult, roll_up, scan_diff, scan_paths
 
 SUBMISSION_SIZES = (1, 3, 10, 50)

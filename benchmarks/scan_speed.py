@@ -19,7 +19,7 @@ from tempfile import TemporaryDirectory
 
 import psutil
 
-from aicd.data.languages import EXTENSIONS
+from aicd.code.languages import EXTENSIONS
 
 FILES_IN_FOLDER = 100
 MEAN_BYTES = 4500

@@ -6,9 +6,9 @@ import pytest
 from sklearn.metrics import f1_score, roc_auc_score, roc_curve
 
 import aicd
-from aicd.audit.figures import figures
-from aicd.models.fitted import FittedModel
-from aicd_plugins.calibration.abstain import Abstain
+from aicd.detector.fitted import FittedModel
+from aicd.evaluation.audit.figures import figures
+from aicd_plugins.postprocessors.abstain import Abstain
 
 RECIPE = ("codebert_baseline", "ngrams")
 

@@ -10,7 +10,7 @@ import pytest
 from sklearn.metrics import classification_report
 
 import aicd
-from aicd.evaluation.metrics import scores
+from aicd.core.metrics import scores
 
 HUMAN, MACHINE = "def g():\n    tmp = i + 1\n", "def g():\n    total_count = result_value + 1\n"
 
@@ -83,7 +83,7 @@ def test_predict_gives_each_row_one_label_in_order(command, ngram_run):
 
 @pytest.mark.parametrize(("options", "header", "first"), [([], "id", 0), (["--column", "id=n"], "n", 10)])
 def test_predict_numbers_rows_across_batches(command, ngram_run, write_jsonl, monkeypatch, options, header, first):
-    monkeypatch.setattr("aicd_plugins.tables.readers.BATCH_ROWS", 2)
+    monkeypatch.setattr("aicd_plugins.sources.table.readers.BATCH_ROWS", 2)
     write_jsonl(Path("in.jsonl"), [{"text": code, "n": 10 + n} for n, code in enumerate([HUMAN, MACHINE] * 3)])
     command("predict", "in.jsonl", "-d", ngram_run.folder, "-o", "out.csv", "--column", "code=text", *options)
     assert read_csv("out.csv") == [[header, "label"], *([str(first + n), str(n % 2)] for n in range(6))]

@@ -4,7 +4,7 @@ from pathlib import Path
 import pytest
 
 import aicd
-from aicd.models.fitted import FittedModel
+from aicd.detector.fitted import FittedModel
 
 
 @pytest.fixture

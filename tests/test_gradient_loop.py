@@ -6,11 +6,11 @@ import pytest
 import torch
 
 import aicd
-from aicd.models import cpu_kernels
-from aicd.models.devices import Cpu, padded
+from aicd.core.seeding import Seed
+from aicd.neural import cpu_kernels
+from aicd.neural.devices import Cpu, padded
 from aicd.recipe.convert import structure
 from aicd.recipe.schema import Member
-from aicd.seeding import Seed
 from aicd.training.learners import new_model
 from aicd.training.loop import GradientLoop
 

@@ -9,10 +9,10 @@ import numpy as np
 import pytest
 
 import aicd
-from aicd.data.roles import load_roles
-from aicd.models.checkpoint import Checkpoint
+from aicd.detector.checkpoint import Checkpoint
 from aicd.training.loop import GradientLoop
-from aicd_plugins.threshold.postprocessor import Threshold
+from aicd.training.roles import load_roles
+from aicd_plugins.postprocessors.threshold import Threshold
 
 CLASSES = ("human", "machine", "hybrid", "adversarial")
 

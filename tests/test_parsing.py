@@ -1,7 +1,7 @@
 import pytest
 
 from aicd import LANGUAGES, InputError, find_blocks, parse
-from aicd.data import parsing
+from aicd.code import parsing
 
 
 @pytest.mark.parametrize("language", LANGUAGES)

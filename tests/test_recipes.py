@@ -4,8 +4,8 @@ import pytest
 
 import aicd
 from aicd.recipe.convert import flatten, unstructure
-from aicd.recipe.layers import SHIPPED
 from aicd.recipe.loading import as_toml
+from aicd.recipe.merging import SHIPPED
 
 PAPERS = {"a": "udaythalavesh_subtask_a", "b": "malto_subtask_b", "c": "malto_subtask_c"}
 

@@ -8,8 +8,8 @@ from typer.main import get_command
 from typer.testing import CliRunner
 
 import aicd
-from aicd import registry
 from aicd.cli.main import app
+from aicd.core import registry
 
 ROOT = Path(__file__).parents[1]
 REFERENCE = ROOT / "docs" / "commands.md"

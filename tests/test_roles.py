@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 
 import aicd
-from aicd.data.roles import load_roles
-from aicd.data.splitting import assign_folds, cap, set_aside
+from aicd.training.roles import load_roles
+from aicd.training.splitting import assign_folds, cap, set_aside
 
 
 def roles_of(path, *settings):

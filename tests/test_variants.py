@@ -6,8 +6,8 @@ import numpy as np
 import pytest
 
 import aicd
-from aicd_plugins.canonicalizer.augmenter import Canonicalize
-from aicd_plugins.transformer.encoder import TransformerEncoder
+from aicd_plugins.augmenters.canonicalize.augmenter import Canonicalize
+from aicd_plugins.encoders.transformer import TransformerEncoder
 
 
 @pytest.fixture

@@ -9,7 +9,7 @@ import numpy as np
 import pytest
 
 import aicd
-from aicd.detector import Measured
+from aicd.detector.saved import Measured
 from aicd.scan import scan_paths
 
 
@@ -22,7 +22,7 @@ class FakeDetector:
     def __init__(self, calibrated=True):
         self.false_positive_limit = 0.01 if calibrated else None
         measured = Measured(human_rows=2000, false_positive_rate=0.008, other_rows=1000, recall=0.6)
-        self.settings = SimpleNamespace(notice="", measured=measured if calibrated else None)
+        self.settings = SimpleNamespace(languages=aicd.LANGUAGES, notice="", measured=measured if calibrated else None)
         self.voters = {}
         self.seen = []
 
@@ -113,7 +113,7 @@ def scan(detector):
 
 @pytest.fixture
 def scan_command(command, detector, monkeypatch):
-    monkeypatch.setattr("aicd.detector.load", lambda *_, **__: detector)
+    monkeypatch.setattr("aicd.detector.saved.load", lambda *_, **__: detector)
     return lambda *arguments: command("scan", *arguments)
 
 

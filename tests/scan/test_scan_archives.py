@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 import aicd
-from aicd.scan import limits
+from aicd.scan.reading import limits
 
 
 def tarred(files):

@@ -109,7 +109,7 @@ def test_a_wrong_base_is_bad_input(branch, changed, base):
 
 
 def test_a_folder_without_git_is_bad_input(changed):
-    with pytest.raises(aicd.InputError, match="need a git repository"):
+    with pytest.raises(aicd.InputError, match="not a git repository"):
         changed()
 
 

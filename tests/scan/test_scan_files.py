@@ -7,7 +7,8 @@ from random import Random
 import pytest
 
 import aicd
-from aicd.scan import Span, limits, scan_paths
+from aicd.scan import Span, scan_paths
+from aicd.scan.reading import limits
 
 
 def test_each_file_gets_a_verdict_or_a_reason(write, scan, code):

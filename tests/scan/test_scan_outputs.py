@@ -11,7 +11,8 @@ import jsonschema
 import pytest
 
 import aicd
-from aicd.scan import scan_paths, workers
+from aicd.scan import scan_paths
+from aicd.scan.judging import workers
 
 PROJECT = Path(__file__).parents[2]
 FIELDS = ["path", "language", "verdict", "score", "reason", "submission", "spans"]
@@ -128,7 +129,7 @@ def test_a_files_result_is_the_same_alone_among_others_and_in_a_worker(monkeypat
 
 def test_workers_import_nothing_from_the_scanned_folder(write, code):
     write({f"{name}.py": "open('ran', 'w')\n" + code.human() for name in ("joblib", "pickle", "random", "threading")})
-    script = "from aicd.scan import *; from aicd.scan import workers; workers.MIN_PARALLEL_BYTES = 0; scan_paths('.')"
+    script = "import aicd.scan as s; s.judging.workers.MIN_PARALLEL_BYTES = 0; s.scan_paths('.')"
     subprocess.run([sys.executable, "-P", "-c", script], check=True, timeout=60)
     assert not Path("ran").exists()
 

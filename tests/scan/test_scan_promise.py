@@ -5,8 +5,8 @@ from statistics import NormalDist
 import numpy as np
 import pytest
 
+from aicd.code.windows import MAX_WINDOWS, cut_windows
 from aicd.scan import FileResult, Span, by_folder, by_language, roll_up, scan_paths
-from aicd.scan.windows import MAX_WINDOWS, cut_windows
 
 
 def files_with(tails):

@@ -4,7 +4,7 @@ from typing import Annotated
 from typer import Argument, Option
 
 from aicd.cli import options
-from aicd.errors import InputError
+from aicd.core.errors import InputError
 
 
 def audit(
@@ -29,12 +29,12 @@ def audit(
     encoding: options.Encoding = None,
 ) -> None:
     """Show how a detector or a recipe holds up on new code."""
-    from aicd.audit.audits import audit_detector, audit_recipe
-    from aicd.recipe.layers import is_recipe
-    from aicd.report.audit_tables import LEGEND, audit_tables
-    from aicd.report.pages import write_page
-    from aicd.report.progress import showing_progress
-    from aicd.report.terminal import print_json, print_table, say
+    from aicd.evaluation.audit.audits import audit_detector, audit_recipe
+    from aicd.evaluation.audit.tables import LEGEND, audit_tables
+    from aicd.output.pages import write_page
+    from aicd.output.progress import showing_progress
+    from aicd.output.terminal import print_json, print_table, say
+    from aicd.recipe.merging import is_recipe
 
     if html and html.suffix.lower() not in (".html", ".htm"):
         raise InputError(f"--html takes a file that ends in .html, not {html}.")
@@ -62,7 +62,9 @@ def audit(
                 **options.table_settings(subset, columns, labels, keep, encoding),
             )
     if html:
-        write_page(html, "audit.html", audit=result, tables=list(audit_tables(result)), legend=LEGEND)
+        write_page(
+            html, "aicd.evaluation.audit", "audit.html", audit=result, tables=list(audit_tables(result)), legend=LEGEND
+        )
     if as_json:
         print_json(result)
     else:

@@ -11,8 +11,9 @@ def compare(
     as_json: options.AsJson = False,
 ) -> None:
     """Set runs side by side, with a paired interval for each difference."""
-    from aicd.report.terminal import print_comparison, print_json
-    from aicd.runs import comparison
+    from aicd.evaluation import comparison
+    from aicd.evaluation.comparison_tables import print_comparison
+    from aicd.output.terminal import print_json
 
     result = comparison.compare(*runs)
     if as_json:

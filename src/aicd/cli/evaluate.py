@@ -15,8 +15,9 @@ def evaluate(
 ) -> None:
     """Score a detector on labelled data: macro-F1, each class, and slices."""
     from aicd.evaluation import evaluate as evaluation
-    from aicd.report.progress import showing_progress
-    from aicd.report.terminal import print_json, print_scores
+    from aicd.output.progress import showing_progress
+    from aicd.output.scores import print_scores
+    from aicd.output.terminal import print_json
 
     with showing_progress():
         result = evaluation.evaluate(

@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 from aicd.cli import audit, check, compare, evaluate, new_plugin, plugins, predict, run, scan
-from aicd.errors import InputError
+from aicd.core.errors import InputError
 
 app = typer.Typer(
     help="Tell who wrote source code: a person, a model, or both.",
@@ -54,7 +54,7 @@ def main() -> None:
     try:
         app()
     except (InputError, OSError) as error:
-        from aicd.report.text import printable
+        from aicd.output.text import printable
 
         print(f"aicd: {printable(str(error), lines=True)}", file=sys.stderr)
         sys.exit(2)

@@ -14,7 +14,7 @@ def new_plugin(
     """Write an installable plugin package whose tests pass."""
     import shlex
 
-    from aicd import scaffold
+    from aicd.cli import scaffold
 
     written = shlex.quote(str(scaffold.new_plugin(kind, name, folder)))
     steps = [f"cd {written}", "pip install -e '.[test]'", "pytest", "aicd run quickstart recipe.toml"]

@@ -4,10 +4,10 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Argument, Option
 
-from aicd.errors import InputError
+from aicd.core.errors import InputError
 
 if TYPE_CHECKING:
-    from aicd.detector import Detector
+    from aicd.detector.saved import Detector
 
 Recipe = Annotated[str, Argument(metavar="RECIPE", help="A TOML file, or a shipped recipe's name.")]
 Overlays = Annotated[list[str] | None, Argument(metavar="OVERLAY", help="Files that override it, in order.")]
@@ -51,8 +51,8 @@ def table_settings(
 
 def open_detector(name: str, *, int8: bool = False) -> "Detector":
     """Load a detector, and say which it is."""
-    from aicd.detector import load
-    from aicd.events import note
+    from aicd.core.events import note
+    from aicd.detector.saved import load
 
     detector = load(name, int8=int8)
     note(f"Detector {name}, classes: {', '.join(f'{index} {label}' for index, label in enumerate(detector.classes))}.")

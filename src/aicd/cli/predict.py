@@ -18,9 +18,9 @@ def predict(
     encoding: options.Encoding = None,
 ) -> None:
     """Write id,label for every row of a table, in order."""
-    from aicd import prediction
-    from aicd.events import note
-    from aicd.report.progress import showing_progress
+    from aicd.core.events import note
+    from aicd.detector import prediction
+    from aicd.output.progress import showing_progress
 
     with showing_progress():
         count = prediction.predict(

@@ -18,9 +18,9 @@ def run(
     save_every: Annotated[float, Option(min=0, metavar="SECONDS", help="How often training saves.")] = 300,
 ) -> None:
     """Train a recipe, evaluate it, and save the detector and a report."""
-    from aicd.report.progress import showing_progress
-    from aicd.report.terminal import print_run
-    from aicd.runs import running
+    from aicd.output.progress import showing_progress
+    from aicd.training.runs import running
+    from aicd.training.runs.terminal import print_run
 
     with showing_progress():
         result = running.run(

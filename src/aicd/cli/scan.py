@@ -6,7 +6,7 @@ from typing import Annotated
 from typer import Argument, Exit, Option
 
 from aicd.cli import options
-from aicd.errors import InputError
+from aicd.core.errors import InputError
 
 Format = StrEnum("Format", ["table", "jsonl", "csv", "html", "sarif"])
 Gate = StrEnum("Gate", {"likely_machine": "likely-machine", "uncertain": "uncertain", "any_file": "any-file"})
@@ -50,12 +50,12 @@ def scan(
     language: Language = None,
 ) -> None:
     """Find source files and lines that look machine-written. Verdicts are leads, never proof."""
-    from aicd.events import note
-    from aicd.report.progress import showing_progress
-    from aicd.report.scan_output import SHEET, check_targets, format_of, write_scan
-    from aicd.report.scan_wording import summary
+    from aicd.core.events import note
+    from aicd.output.progress import showing_progress
     from aicd.scan import scan_diff, scan_paths
-    from aicd.scan.gate import gate
+    from aicd.scan.judging.gate import gate
+    from aicd.scan.reports.output import SHEET, check_targets, format_of, write_scan
+    from aicd.scan.reports.wording import summary
 
     paths, templates, is_change = paths or [], templates or [], diff is not None or staged
     if is_change and (group != "auto" or submission or language):

@@ -4,13 +4,13 @@ import os
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from aicd.data.labels import IN_COMMAND, read_labelled, refuse_contradictions
-from aicd.data.rows import Rows
-from aicd.data.tables import open_table
-from aicd.detector import DEFAULT, Detector, load
-from aicd.errors import InputError
-from aicd.evaluation.metrics import SLICES, scores, slices
-from aicd.events import note, progress
+from aicd.core.errors import InputError
+from aicd.core.events import note, progress
+from aicd.core.metrics import SLICES, scores, slices
+from aicd.core.rows import Rows
+from aicd.detector.saved import DEFAULT, Detector, load
+from aicd.recipe.tables import open_table
+from aicd.training.labels import IN_COMMAND, read_labelled, refuse_contradictions
 
 
 def evaluate(

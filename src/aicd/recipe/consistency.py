@@ -3,9 +3,9 @@
 import re
 from collections.abc import Iterator
 
-from aicd.errors import SettingError, unknown
-from aicd.interfaces import FeatureEncoder, FittedHead, GradientHead, TokenEncoder
-from aicd.recipe.layers import Key
+from aicd.core.errors import SettingError, unknown
+from aicd.core.interfaces import FeatureEncoder, FittedHead, GradientHead, TokenEncoder
+from aicd.recipe.merging import Key
 from aicd.recipe.schema import Member, Monitor, Recipe, components
 
 Problem = tuple[Key, str]

@@ -8,9 +8,9 @@ from typing import Any, Literal, TypeVar, get_args, get_origin
 import attrs
 import cattrs
 
-from aicd import registry
-from aicd.component import Component
-from aicd.errors import InputError, SettingError, unknown
+from aicd.core import registry
+from aicd.core.component import Component
+from aicd.core.errors import InputError, SettingError, unknown
 
 Settings = TypeVar("Settings")
 
@@ -34,11 +34,16 @@ def structure(table: Any, cls: type[Settings]) -> Settings:
 def unstructure(value: Any) -> Any:
     """Settings as plain tables, with every default written out."""
     if attrs.has(type(value)):
-        named = {"type": registry.entry_point_of(value).name} if isinstance(value, Component) else {}
+        named = {"type": registry.entry_point_of(type(value)).name} if isinstance(value, Component) else {}
         value = named | {field.alias: getattr(value, field.name) for field in setting_fields(type(value))}
     if isinstance(value, Mapping):
         return {name: unstructure(item) for name, item in value.items() if item is not None}
     return [unstructure(item) for item in value] if isinstance(value, list | tuple) else value
+
+
+def default_name(role: str) -> str:
+    """The name that a recipe uses for the component that fills this role by default."""
+    return registry.entry_point_of(registry.default(role)).name
 
 
 def flatten(table: Mapping[str, Any], prefix: str = "") -> dict[str, Any]:
@@ -111,8 +116,8 @@ def _structure_class(table: Any, cls: Any) -> Any:
         if name not in fields:
             raise InputError(unknown("setting", name, fields))
         field = fields[name]
-        if isinstance(value, Mapping) and "type" in field.metadata:
-            value = {"type": field.metadata["type"], **value}
+        if isinstance(value, Mapping) and "default" in field.metadata:
+            value = {"type": default_name(field.metadata["default"]), **value}
         value = _converter.structure(value, field.type or Any)
         if getattr(field.validator, "__module__", "") == Component.__module__:
             field.validator(None, field, value)  # type: ignore[misc]

@@ -6,10 +6,10 @@ from typing import Any
 
 import tomli_w
 
-from aicd.errors import InputError
+from aicd.core.errors import InputError
 from aicd.recipe import consistency
 from aicd.recipe.convert import Problems, structure, unstructure
-from aicd.recipe.layers import Layers
+from aicd.recipe.merging import Layers
 from aicd.recipe.schema import FORMAT, Recipe
 
 File = str | os.PathLike[str]

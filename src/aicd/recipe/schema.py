@@ -5,16 +5,16 @@ from typing import Any, Literal, cast
 
 import attrs
 
-from aicd import registry
-from aicd.component import Component, fraction, non_negative, positive
-from aicd.data.rows import Classes
-from aicd.interfaces import Augmenter, Chunker, Encoder, Ensembler, Head, PostProcessor, Sampler, Source
+from aicd.core import registry
+from aicd.core.component import Component, fraction, non_negative, positive
+from aicd.core.interfaces import Augmenter, Chunker, Encoder, Ensembler, Head, PostProcessor, Sampler, Source
+from aicd.core.rows import Classes
 
 FORMAT = 1
 
 
-def _default(kind: str, name: str) -> Any:
-    return attrs.field(factory=lambda: registry.find(kind, name)(), metadata={"type": name})
+def _default(role: str) -> Any:
+    return attrs.field(factory=lambda: registry.default(role)(), metadata={"default": role})
 
 
 @attrs.frozen(kw_only=True)
@@ -64,7 +64,7 @@ class Phase:
     start_from: Literal["best", "latest"] = "best"
     learning_rate: float | None = attrs.field(default=None, validator=positive)
     augmenters: dict[str, Augmenter] = attrs.field(factory=dict)
-    sampler: Sampler = _default("sampler", "natural")
+    sampler: Sampler = _default("sampler")
     monitor: Monitor = attrs.field(factory=Monitor)
 
 
@@ -93,7 +93,7 @@ class Recipe:
     splits: Splits = attrs.field(factory=Splits)
     augmenters: dict[str, Augmenter] = attrs.field(factory=dict)
     members: dict[str, Member]
-    ensemble: Ensembler = _default("ensembler", "soft_vote")
+    ensemble: Ensembler = _default("ensembler")
     postprocessors: dict[str, PostProcessor] = attrs.field(factory=dict)
 
     @property

@@ -1,8 +1,8 @@
 """Files, archives and changes in a repository -> verdicts."""
 
 from aicd.scan.api import scan_diff, scan_paths
+from aicd.scan.judging.rollup import Rollup, by_folder, by_language, by_submission, roll_up
 from aicd.scan.results import FileResult, Scan, Span
-from aicd.scan.rollup import Rollup, by_folder, by_language, by_submission, roll_up
 
 __all__ = [
     "FileResult",

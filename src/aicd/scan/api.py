@@ -4,19 +4,19 @@ import os
 from collections.abc import Iterable
 from itertools import chain
 
-from aicd.data.decoding import decode_source
-from aicd.data.languages import LANGUAGES, language_name
-from aicd.detector import DEFAULT, Detector, load
-from aicd.errors import InputError, unknown
-from aicd.events import note
-from aicd.scan.entries import Entry, as_text, scratch_space
-from aicd.scan.gathering import STANDARD_INPUT, gather, open_root
-from aicd.scan.grouping import AUTO
-from aicd.scan.judging import Judge
-from aicd.scan.known import KnownCode
+from aicd.code.decoding import decode_source
+from aicd.code.languages import LANGUAGES, language_name
+from aicd.core.errors import InputError, unknown
+from aicd.core.events import note
+from aicd.detector.saved import DEFAULT, Detector, load
+from aicd.scan.classes.grouping import AUTO
+from aicd.scan.judging.judge import Judge
+from aicd.scan.judging.known import KnownCode
+from aicd.scan.judging.workers import judge_all
+from aicd.scan.reading.entries import Entry, as_text, scratch_space
+from aicd.scan.reading.gathering import STANDARD_INPUT, gather, open_root
+from aicd.scan.reading.templates import starter_code
 from aicd.scan.results import Scan
-from aicd.scan.templates import starter_code
-from aicd.scan.workers import judge_all
 
 PathName = str | os.PathLike[str]
 Paths = PathName | Iterable[PathName]
@@ -79,7 +79,7 @@ def scan_diff(
     listings: bool = False,
 ) -> Scan:
     """Judge what HEAD, or with `staged` the index, adds since its merge base with `base`, or else since HEAD."""
-    from aicd.scan.changes import ChangeReader
+    from aicd.scan.reading.changes import ChangeReader
 
     if not base and (base is not None or not staged):
         raise InputError("--diff needs the branch that the change is to be merged into, such as main.")

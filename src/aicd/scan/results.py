@@ -4,9 +4,9 @@ from typing import Any
 
 import attrs
 
-from aicd.decisions import SKIPPED, Evidence
-from aicd.detector import Measured
-from aicd.scan.documents import Document
+from aicd.core.decisions import SKIPPED, Evidence
+from aicd.detector.saved import Measured
+from aicd.scan.reading.documents import Document
 
 
 @attrs.frozen

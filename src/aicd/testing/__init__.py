@@ -8,8 +8,8 @@ def test_conformance(component, check):
 from collections.abc import Callable
 from typing import Any
 
-from aicd.component import Component
-from aicd.interfaces import (
+from aicd.core.component import Component
+from aicd.core.interfaces import (
     Augmenter,
     Chunker,
     Encoder,

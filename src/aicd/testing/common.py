@@ -3,7 +3,7 @@
 import tomli
 import tomli_w
 
-from aicd.component import Component
+from aicd.core.component import Component
 from aicd.recipe.convert import setting_fields, structure, unstructure
 
 

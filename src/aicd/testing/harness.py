@@ -7,11 +7,11 @@ from typing import Any
 
 import numpy as np
 
-from aicd.component import Component
-from aicd.data.examples import Examples
-from aicd.data.rows import Array, Rows
-from aicd.decisions import Decisions
-from aicd.interfaces import Ensembler, FeatureEncoder, FittedHead, GradientHead, PostProcessor, TokenEncoder
+from aicd.core.component import Component
+from aicd.core.decisions import Decisions
+from aicd.core.examples import Examples
+from aicd.core.interfaces import Ensembler, FeatureEncoder, FittedHead, GradientHead, PostProcessor, TokenEncoder
+from aicd.core.rows import Array, Rows
 from aicd.testing.samples import sample_rows, task_for
 
 WIDTH = 6
@@ -69,7 +69,7 @@ class Harness:
     def _run_module(self, rows: Rows, unlabelled: Rows) -> Array:
         import torch
 
-        from aicd.models.devices import padded
+        from aicd.neural.devices import padded
 
         with torch.no_grad():
             if isinstance(self.component, TokenEncoder):

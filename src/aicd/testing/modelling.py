@@ -5,9 +5,9 @@ from pathlib import Path
 
 import numpy as np
 
-from aicd.component import Component
-from aicd.data.rows import Array, Rows
-from aicd.interfaces import GradientHead, PostProcessor, TokenEncoder
+from aicd.core.component import Component
+from aicd.core.interfaces import GradientHead, PostProcessor, TokenEncoder
+from aicd.core.rows import Array, Rows
 from aicd.testing.common import require
 from aicd.testing.harness import Harness
 from aicd.testing.samples import odd_rows, sample_rows, task_for

@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from aicd.component import Component
-from aicd.data.identity import keys_of
-from aicd.data.rows import Classes, Rows
-from aicd.errors import SettingError
+from aicd.core.component import Component
+from aicd.core.errors import SettingError
+from aicd.core.identity import keys_of
+from aicd.core.rows import Classes, Rows
 
 _TASKS = (Classes(), Classes(("human", "machine", "hybrid", "adversarial")))
 _FORMS = {

@@ -5,8 +5,8 @@ from typing import Any
 
 import numpy as np
 
-from aicd.data.rows import Array, Rows
-from aicd.interfaces import Augmenter, Chunker, Encoder, PhaseComponent, Sampler, Source
+from aicd.core.interfaces import Augmenter, Chunker, Encoder, PhaseComponent, Sampler, Source
+from aicd.core.rows import Array, Rows
 from aicd.testing.common import require
 from aicd.testing.samples import odd_rows, sample_rows, task_for
 

@@ -7,19 +7,20 @@ from typing import Any
 import attrs
 import numpy as np
 
-from aicd.data.roles import Roles
-from aicd.data.rows import Array, Rows
-from aicd.decisions import Decisions
-from aicd.detector import Detector, Settings, combine
-from aicd.errors import TooFewRows
-from aicd.events import note
-from aicd.memo import remembering
-from aicd.models.checkpoint import Checkpoint
-from aicd.models.postprocessing import fit_all
+from aicd.code.languages import EXTENSIONS, LANGUAGES
+from aicd.core.decisions import Decisions
+from aicd.core.errors import TooFewRows
+from aicd.core.events import note
+from aicd.core.memo import remembering
+from aicd.core.rows import Array, Rows
+from aicd.core.seeding import Seed
+from aicd.detector.checkpoint import Checkpoint
+from aicd.detector.postprocessing import fit_all
+from aicd.detector.saved import Detector, Settings, combine
 from aicd.recipe.schema import Recipe
-from aicd.seeding import Seed
 from aicd.training.member import MemberTraining
 from aicd.training.out_of_fold import ensemble_out_of_fold, voters_out_of_fold
+from aicd.training.roles import Roles
 
 
 @remembering()
@@ -35,6 +36,7 @@ def train(recipe: Recipe, roles: Roles, folder: Path) -> tuple[Detector, list[di
     settings = Settings(
         notice=recipe.notice,
         classes=recipe.task,
+        languages=tuple(name for name in EXTENSIONS if name in {*LANGUAGES, *roles.train.languages}),
         voters=recipe.voters,
         ensemble=recipe.ensemble.fresh(),
         postprocessors={},

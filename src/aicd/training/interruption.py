@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 
-from aicd import cluster
+from aicd.core import processes
 
 SAVE_SECONDS = 300.0
 
@@ -28,7 +28,7 @@ class SaveTimer:
         self._due = time.monotonic() + _save_seconds.get()
 
     def is_due(self) -> bool:
-        return cluster.rank() == 0 and time.monotonic() >= self._due
+        return processes.rank() == 0 and time.monotonic() >= self._due
 
 
 @contextmanager
@@ -38,7 +38,7 @@ def deferred_interrupts() -> Iterator[threading.Event]:
 
     def request_stop(*_: object) -> None:
         # A launcher passes on the signal that its processes have had already.
-        if stop.is_set() and cluster.size() == 1:
+        if stop.is_set() and processes.count() == 1:
             raise KeyboardInterrupt
         stop.set()
 

@@ -5,15 +5,15 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Protocol, cast
 
-from aicd.data.rows import Rows
-from aicd.events import note, progress
-from aicd.models.base import Model, Parts, create_model
-from aicd.models.fitted import FittedModel
+from aicd.core.events import note, progress
+from aicd.core.rows import Rows
+from aicd.core.seeding import Seed
+from aicd.detector.fitted import FittedModel
+from aicd.detector.member import Model, Parts, create_model
 from aicd.recipe.schema import Member, Optimizer
-from aicd.seeding import Seed
 
 if TYPE_CHECKING:
-    from aicd.models.gradient import GradientModel
+    from aicd.neural.gradient import GradientModel
 
 
 class Learner(Protocol):

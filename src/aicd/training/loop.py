@@ -6,14 +6,15 @@ from pathlib import Path
 import numpy as np
 import torch
 
-from aicd import cluster
-from aicd.data.rows import Array, Rows
-from aicd.errors import InputError
-from aicd.events import emit, note, progress
-from aicd.models.gradient import GradientModel
-from aicd.models.inference import tokens_of
+from aicd.core import processes
+from aicd.core.errors import InputError
+from aicd.core.events import emit, note, progress
+from aicd.core.rows import Array, Rows
+from aicd.core.seeding import Seed
+from aicd.neural import cluster
+from aicd.neural.gradient import GradientModel
+from aicd.neural.inference import tokens_of
 from aicd.recipe.schema import Optimizer
-from aicd.seeding import Seed
 from aicd.training.interruption import SaveTimer, deferred_interrupts
 from aicd.training.loop_state import Position, load_state, save_state
 
@@ -96,7 +97,7 @@ class GradientLoop:
         for parameter in self.parameters:
             if parameter.grad is not None and parameter.grad.is_sparse:
                 parameter.grad = parameter.grad.to_dense()
-        return self._sum_over_processes(total) if cluster.size() > 1 else total
+        return self._sum_over_processes(total) if processes.count() > 1 else total
 
     def save(self) -> bool:
         """Save, unless a step is half done. Gives whether it did."""
@@ -149,8 +150,8 @@ class GradientLoop:
 
 def _my_share(costs: list[int]) -> Array:
     """This process's micro-batches. Each goes, dearest first, to the process with the least to do."""
-    loads, owners = np.zeros(cluster.size()), np.empty(len(costs), dtype=int)
+    loads, owners = np.zeros(processes.count()), np.empty(len(costs), dtype=int)
     for number in np.argsort(costs, kind="stable")[::-1]:
         owners[number] = loads.argmin()
         loads[owners[number]] += costs[number]
-    return np.flatnonzero(owners == cluster.rank())
+    return np.flatnonzero(owners == processes.rank())

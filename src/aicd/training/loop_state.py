@@ -8,8 +8,8 @@ import torch
 from safetensors import safe_open
 from safetensors.torch import save_file
 
-from aicd.files import replacing
-from aicd.models.gradient import GradientModel
+from aicd.neural.gradient import GradientModel
+from aicd.output.files import replacing
 
 
 class Position(NamedTuple):

@@ -8,21 +8,21 @@ from typing import Any
 import attrs
 import numpy as np
 
-from aicd.data.roles import Roles
-from aicd.data.rows import Array, Rows
-from aicd.decisions import Decisions
-from aicd.errors import TooFewRows
-from aicd.evaluation.metrics import cross_entropy, macro_f1
-from aicd.events import emit
-from aicd.files import read_json, replacing, write_json
-from aicd.interfaces import PostProcessor, TokenEncoder
-from aicd.models.base import Model
-from aicd.models.checkpoint import Checkpoint, Settings
-from aicd.models.postprocessing import fit_all, summaries
+from aicd.core.decisions import Decisions
+from aicd.core.errors import TooFewRows
+from aicd.core.events import emit
+from aicd.core.interfaces import PostProcessor, TokenEncoder
+from aicd.core.metrics import cross_entropy, macro_f1
+from aicd.core.rows import Array, Rows
+from aicd.core.seeding import Seed
+from aicd.detector.checkpoint import Checkpoint, Settings
+from aicd.detector.member import Model
+from aicd.detector.postprocessing import fit_all, summaries
+from aicd.output.files import read_json, replacing, write_json
 from aicd.recipe.schema import Member, Monitor, Phase
-from aicd.seeding import Seed
 from aicd.training.learners import learning, new_model
 from aicd.training.mining import MiningContext
+from aicd.training.roles import Roles
 
 Record = dict[str, Any]
 

@@ -4,13 +4,13 @@ from pathlib import Path
 
 import attrs
 
-from aicd.data.rows import Array, Rows
-from aicd.data.splitting import cap
-from aicd.evaluation.metrics import cross_entropy
-from aicd.files import kept_array
+from aicd.core.metrics import cross_entropy
+from aicd.core.rows import Array, Rows
+from aicd.core.seeding import Seed
+from aicd.output.files import kept_array
 from aicd.recipe.schema import Member
-from aicd.seeding import Seed
 from aicd.training.learners import learning, new_model
+from aicd.training.splitting import cap
 
 
 @attrs.define

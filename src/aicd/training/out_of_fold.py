@@ -8,16 +8,16 @@ from pathlib import Path
 import attrs
 import numpy as np
 
-from aicd.data.roles import Roles
-from aicd.data.rows import Array, Rows
-from aicd.data.splitting import apart_from, assign_folds
-from aicd.errors import InputError
-from aicd.events import note
-from aicd.files import kept_array
-from aicd.models.checkpoint import Checkpoint
+from aicd.core.errors import InputError
+from aicd.core.events import note
+from aicd.core.rows import Array, Rows
+from aicd.core.seeding import Seed
+from aicd.detector.checkpoint import Checkpoint
+from aicd.output.files import kept_array
 from aicd.recipe.schema import Recipe
-from aicd.seeding import Seed
 from aicd.training.member import MemberTraining
+from aicd.training.roles import Roles
+from aicd.training.splitting import apart_from, assign_folds
 
 _ENSEMBLER_FOLDS = 5
 

@@ -1,1 +1,0 @@
-"""Ways to use a pretrained encoder without training all of it."""

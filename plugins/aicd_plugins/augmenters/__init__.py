@@ -1,0 +1,1 @@
+"""Ways to add or change training rows."""

@@ -1,1 +1,0 @@
-"""Probabilities that mean what they say, and verdicts with a known false-positive rate."""

@@ -1,0 +1,1 @@
+"""Ways to read a row that is longer than an encoder takes."""

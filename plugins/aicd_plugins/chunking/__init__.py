@@ -1,1 +1,0 @@
-"""Whole-file scoring over chunks."""

@@ -1,1 +1,0 @@
-"""Several sources, or several encoders, as one."""

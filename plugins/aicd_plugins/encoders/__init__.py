@@ -1,0 +1,1 @@
+"""Ways to turn code into numbers."""

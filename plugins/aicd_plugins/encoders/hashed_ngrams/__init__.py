@@ -1,0 +1,1 @@
+"""Hashed n-grams of several views of the code."""

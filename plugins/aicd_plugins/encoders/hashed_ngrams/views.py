@@ -1,0 +1,96 @@
+"""Ways to see code as a stream of symbols."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from aicd import Array, arrays
+
+_LENGTH_BUCKETS = np.searchsorted([2, 3, 5, 8, 13, 20], np.arange(32), side="right").astype(np.uint32)
+
+
+class Stream(NamedTuple):
+    """Symbols, each with its row and the bytes that it spans. An n-gram stays within one value of `runs`."""
+
+    symbols: Array
+    starts: Array
+    ends: Array
+    rows: Array
+    runs: Array
+
+
+def _stream(text: arrays.Text, symbols: Array, starts: Array, ends: Array, runs: Array | None = None) -> Stream:
+    rows = text.rows.take(starts)
+    return Stream(symbols.astype(np.uint32, copy=False), starts, ends, rows, rows if runs is None else runs)
+
+
+def _of_tokens(text: arrays.Text, symbols: Array, keep: Array, runs: Array | None = None) -> Stream:
+    at = np.flatnonzero(keep)
+    kept_runs = None if runs is None else runs.take(at)
+    return _stream(text, symbols.take(at), text.starts.take(at), text.ends.take(at), kept_runs)
+
+
+def tokens(text: arrays.Text) -> Stream:
+    """Words and marks outside comments. A comment leaves its first mark."""
+    return _of_tokens(text, text.hashes, (text.token_regions != arrays.COMMENT) | text.token_opens_piece)
+
+
+def shapes(text: arrays.Text) -> Stream:
+    """Keywords and marks, with the spaces between them. A name leaves its casing and its rough length."""
+    lengths = _LENGTH_BUCKETS.take(text.ends - text.starts, mode="clip")
+    symbols = np.where(text.is_name, _casing(text) | lengths << 10, text.hashes)
+    symbols = arrays.mix(symbols + (text.bytes.take(text.starts - 1) == arrays.SPACE))
+    return _of_tokens(text, symbols, (text.token_regions == arrays.CODE) | text.token_opens_piece)
+
+
+def words(text: arrays.Text) -> Stream:
+    """The lower-case words within names: `maxRowCount` and `max_row_count` give the same three."""
+    letters = (text.kinds & (arrays.LOWER | arrays.UPPER) > 0) & (text.regions == arrays.CODE)
+    joined = letters & np.roll(letters, 1) & ~((text.kinds == arrays.UPPER) & (np.roll(text.kinds, 1) == arrays.LOWER))
+    starts = np.flatnonzero(letters & ~joined)
+    ends = np.flatnonzero(letters & ~np.roll(joined, -1)) + 1
+    names = text.token_numbers.take(starts)
+    keep = text.is_name.take(names)
+    starts, ends = starts[keep], ends[keep]
+    return _stream(text, arrays.hash_spans(text.bytes | 0x20, starts, ends), starts, ends, names[keep])
+
+
+def lines(text: arrays.Text) -> Stream:
+    """Each line as its first keyword or mark, and its last mark. All comment lines are alike."""
+    starts, ends = text.lines
+    first, comment = text.token_numbers.take(starts), text.regions.take(starts) == arrays.COMMENT
+    opening = np.where(comment, 1, np.where(text.is_name.take(first), 2, text.hashes.take(first)))
+    closing = np.where(comment | (text.kinds.take(ends - 1) > 0), 0, text.bytes.take(ends - 1))
+    return _stream(text, arrays.mix(arrays.mix(opening.astype(np.uint32)) + closing), starts, ends)
+
+
+def comments(text: arrays.Text) -> Stream:
+    """The words and marks of comments and docstrings, with the line end that follows."""
+    return _of_comments(text, text.hashes)
+
+
+def comment_shapes(text: arrays.Text) -> Stream:
+    """Comments without their subject: marks and short words stay, and a long word leaves its casing and ending."""
+    last = text.bytes.take(text.ends - 1)
+    ending = (last * arrays.one_of(last, b"sdgy")).astype(np.uint32)
+    return _of_comments(text, np.where(text.ends - text.starts <= 3, text.hashes, _casing(text) | ending << 10))
+
+
+def comment_characters(text: arrays.Text) -> Stream:
+    places = np.flatnonzero(text.regions == arrays.COMMENT)
+    return _stream(text, text.bytes.take(places), places, places + 1, text.opens_piece.take(places).cumsum())
+
+
+def characters(text: arrays.Text) -> Stream:
+    places = np.arange(len(text.bytes))
+    return _stream(text, text.bytes, places, places + 1)
+
+
+def _casing(text: arrays.Text) -> Array:
+    return np.asarray(text.token_kinds | text.first_kinds.astype(np.uint32) << 5)
+
+
+def _of_comments(text: arrays.Text, symbols: Array) -> Stream:
+    inside = text.token_regions == arrays.COMMENT
+    keep = inside | np.roll(inside, 1) & (text.first_bytes == arrays.NEWLINE)
+    return _of_tokens(text, symbols, keep, np.cumsum(inside & text.token_opens_piece, dtype=np.int32))

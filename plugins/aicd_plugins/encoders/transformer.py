@@ -1,0 +1,10 @@
+"""The `transformer` encoder."""
+
+import attrs
+
+from aicd import PretrainedEncoder
+
+
+@attrs.define(kw_only=True, slots=False)
+class TransformerEncoder(PretrainedEncoder):
+    """Any Transformers encoder, by Hub name or local folder. Of an encoder-decoder, only the encoder is used."""

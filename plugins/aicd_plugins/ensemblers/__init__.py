@@ -1,0 +1,1 @@
+"""Ways to join the votes of checkpoints."""

@@ -1,1 +1,0 @@
-"""An ensemble of experts in different kinds of machine code."""

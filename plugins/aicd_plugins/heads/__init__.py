@@ -1,0 +1,1 @@
+"""Classifiers for an encoder's output."""

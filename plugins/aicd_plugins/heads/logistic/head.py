@@ -1,0 +1,103 @@
+"""Multinomial logistic regression that passes over its examples block by block, so memory stays flat."""
+
+from contextlib import closing
+
+import attrs
+import numpy as np
+
+from aicd import Array, Examples, Features, FittedHead, learned, non_negative, positive, progress
+from aicd_plugins.heads.logistic.columns import class_contrast, scaled, standardizer, widespread_columns
+
+
+@attrs.define(kw_only=True, slots=False)
+class LogisticRegression(FittedHead):
+    """Logistic regression by L-BFGS. `c` is the inverse strength of the L2 penalty, as in scikit-learn.
+
+    Dense features are standardized. A sparse one counts only if about `min_groups` groups hold it, and
+    the rarest go until no more than `max_weights` weights are left. It is scaled by how unevenly the classes
+    hold it, to the power of `contrast`, so that the penalty falls less on features that tell them apart.
+    """
+
+    c: float = attrs.field(default=10.0, validator=positive)
+    max_iterations: int = attrs.field(default=100, validator=positive)
+    min_groups: int = attrs.field(default=2, validator=[positive, attrs.validators.le(32)])
+    max_weights: int = attrs.field(default=2_000_000, validator=positive)
+    contrast: float = attrs.field(default=0.0, validator=non_negative)
+
+    coefficients: Array = learned()
+    intercepts: Array = learned()
+    means: Array | None = learned()
+
+    def fit(self, examples: Examples, rng: np.random.Generator) -> None:
+        # Two classes need one column of weights, as the first class's logit can stay at 0.
+        outputs = examples.class_count if examples.class_count > 2 else 1
+        if isinstance(next(examples.blocks())[1], np.ndarray):
+            self.means, scale = standardizer(examples)
+            blocks = ((block - self.means) * scale for _, block in examples.blocks())
+            weights, intercepts = self._solve(Examples(examples.rows, blocks), outputs)
+            self.coefficients = weights * scale[:, None]
+        else:
+            used = widespread_columns(examples, self.min_groups, self.max_weights // outputs)
+            scale = class_contrast(examples, used, self.contrast)
+            blocks = (scaled(block[:, used], scale) for _, block in examples.blocks())
+            weights, intercepts = self._solve(Examples(examples.rows, blocks), outputs)
+            self.coefficients = np.zeros((examples.width, outputs), dtype=np.float32)
+            # Half precision is plenty, and its zero bits halve the saved file.
+            self.coefficients[used] = (weights * scale[:, None]).astype(np.float16)
+        self.intercepts = intercepts
+
+    def predict_proba(self, features: Features) -> Array:
+        return np.asarray(np.exp(_log_softmax(self._centred(features) @ self.coefficients + self.intercepts)))
+
+    def contributions(self, features: Features, human_id: int) -> tuple[Array, Array]:
+        if isinstance(features, np.ndarray):
+            columns, values = np.arange(features.shape[1]), self._centred(features)[0]
+        else:
+            columns, values = features.indices, features.data
+        table, chances = _with_first_class(self.coefficients[columns]), self.predict_proba(features)[0]
+        chances[human_id] = -1
+        return columns, values * (table[:, chances.argmax()] - table[:, human_id])
+
+    def _centred(self, features: Features) -> Features:
+        return features if self.means is None else features - self.means
+
+    def _solve(self, examples: Examples, outputs: int) -> tuple[Array, Array]:
+        from scipy.optimize import minimize
+
+        shares = examples.weights / examples.weights.sum()
+        penalty = 1 / (self.c * len(shares))
+
+        def loss_and_gradient(flat: Array) -> tuple[float, Array]:
+            table = flat.reshape(-1, outputs)
+            weights, slope = table[:-1].astype(np.float32), penalty * table
+            loss, slope[-1] = penalty * float(np.sum(table[:-1] ** 2)) / 2, 0
+            for place, block in examples.blocks():
+                truth = (np.arange(block.shape[0]), examples.labels[place])
+                log_probabilities = _log_softmax(block @ weights + table[-1])
+                loss -= float(shares[place] @ log_probabilities[truth])
+                error = np.exp(log_probabilities)
+                error[truth] -= 1
+                error = error[:, -outputs:] * shares[place, None]
+                slope[:-1] += block.T @ error.astype(np.float32)
+                slope[-1] += error.sum(axis=0)
+            return loss, slope.ravel()
+
+        with closing(examples), progress("Logistic regression", self.max_iterations) as advance:
+            table = minimize(
+                loss_and_gradient,
+                np.zeros((examples.width + 1) * outputs),
+                jac=True,
+                method="L-BFGS-B",
+                options={"maxiter": self.max_iterations, "maxcor": 6, "gtol": 1e-6, "ftol": 1e-6},
+                callback=lambda _: advance(1),
+            ).x.reshape(-1, outputs)
+        return table[:-1], table[-1]
+
+
+def _with_first_class(table: Array) -> Array:
+    return np.hstack([np.zeros_like(table), table]) if table.shape[1] == 1 else table
+
+
+def _log_softmax(logits: Array) -> Array:
+    logits = _with_first_class(logits)
+    return np.asarray(logits - np.logaddexp.reduce(logits, axis=1, keepdims=True))

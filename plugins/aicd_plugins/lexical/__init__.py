@@ -1,1 +1,0 @@
-"""Encoders that read tokens and comments, and need no parser."""

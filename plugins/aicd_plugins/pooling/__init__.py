@@ -1,1 +1,0 @@
-"""Heads that pool token states."""

@@ -1,0 +1,1 @@
+"""Adjustments of probabilities, and the decisions that are made from them."""

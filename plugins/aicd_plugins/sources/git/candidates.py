@@ -1,0 +1,84 @@
+"""Find the files that a repository's history, or a data set's layout, gives a label."""
+
+import re
+from collections.abc import Iterator
+from datetime import UTC, date, datetime
+
+import attrs
+
+from aicd import Repository
+from aicd_plugins.sources.git.commits import Commit, additions, last_commit
+from aicd_plugins.sources.git.listing import Entry
+from aicd_plugins.sources.git.signatures import hints_at_model, signing_agent
+
+HUMAN = "human"
+MAX_FILES_ADDED = 60
+RECENT_FROM = date(2023, 1, 1)
+
+_REUSE = re.compile(
+    r"\b(?:mov(?:e[sd]?|ing)|cop(?:y|ie[sd]|ying)|(?:back)?port(?:s|ed|ing)?|split(?:s|ting)?|revert(?:s|ed|ing)?"
+    r"|renam(?:e[sd]?|ing)|vendor(?:s|ed|ing)?)\b",
+    re.IGNORECASE,
+)
+
+
+@attrs.frozen
+class Candidate:
+    """A labelled file that is yet to be read. `parent` is set if the file must be new since that commit."""
+
+    path: str
+    blob: str
+    commit: str
+    generator: str
+    parent: str | None = None
+    task: str = ""
+
+
+def human_files(repository: Repository, entry: Entry, before: date) -> Iterator[Candidate]:
+    """Every file as of the pinned commit, or else of the last one before the cut-off."""
+    commit = last_commit(repository, entry.human_commit or entry.tip, None if entry.human_commit else before)
+    if commit:
+        yield from (Candidate(path, blob, commit, HUMAN) for path, blob in repository.files(commit).items())
+
+
+def machine_files(repository: Repository, entry: Entry) -> Iterator[Candidate]:
+    """The first text at each path, on any ref, if an agent signed its commit."""
+    for commit, files in _first_texts(additions(repository), entry):
+        if agent := signing_agent(commit.author, commit.message):
+            yield from (Candidate(path, blob, commit.id, agent, commit.parent) for path, blob in files.items())
+
+
+def recent_files(repository: Repository, entry: Entry) -> Iterator[Candidate]:
+    """The first text of each recent file. Other refs don't count: they hold what the project turned down."""
+    for commit, files in _first_texts(additions(repository, entry.tip), entry):
+        if commit.authored >= _start_of(RECENT_FROM) and not hints_at_model(commit.author, commit.message):
+            yield from (Candidate(path, blob, commit.id, HUMAN, commit.parent) for path, blob in files.items())
+
+
+def dataset_files(repository: Repository, entry: Entry) -> Iterator[Candidate]:
+    """The files whose path matches the pattern. Its named groups may give the task and the generator."""
+    commit = last_commit(repository, entry.tip) or entry.tip
+    pattern = re.compile(entry.pattern)
+    for path, blob in repository.files(commit).items():
+        if match := pattern.search(path):
+            named = match.groupdict()
+            model = (named.get("generator") or entry.generator or "unknown").lower()
+            generator = HUMAN if entry.take == HUMAN else model
+            yield Candidate(path, blob, commit, generator, task=named.get("task") or path)
+
+
+def _first_texts(commits: list[Commit], entry: Entry) -> Iterator[tuple[Commit, dict[str, str]]]:
+    """Each commit with the paths that it is first to add, unless it seems to bring in existing code."""
+    end = _start_of(date.fromisoformat(entry.until)) if entry.until else float("inf")
+    seen: set[str] = set()
+    for commit in commits:
+        if commit.committed >= end:
+            continue
+        files = {path: blob for path, blob in commit.added.items() if path not in seen}
+        seen.update(files)
+        if files and len(commit.added) <= MAX_FILES_ADDED and not _REUSE.search(commit.message.partition("\n")[0]):
+            yield commit, files
+
+
+def _start_of(day: date) -> float:
+    return datetime(day.year, day.month, day.day, tzinfo=UTC).timestamp()

@@ -1,0 +1,50 @@
+"""The commits that labels come from."""
+
+from datetime import date
+
+import attrs
+
+from aicd import Repository
+
+_LOG = (
+    *("log", "--no-merges", "--author-date-order", "--reverse", "--root", "--diff-filter=A", "--no-renames"),
+    *("--raw", "--no-abbrev", "-z", "--no-ext-diff", "--no-textconv", "--no-show-signature", "--no-color"),
+    *("--encoding=UTF-8", "--format=%x00%x00%H%n%P%n%at%n%ct%n%an <%ae>%n%B"),
+)
+
+
+@attrs.frozen
+class Commit:
+    """A commit that adds files. `added` maps each new path to its blob, and times are in Unix seconds."""
+
+    id: str
+    parent: str
+    authored: int
+    committed: int
+    author: str
+    message: str
+    added: dict[str, str]
+
+
+def last_commit(repository: Repository, tip: str, before: date | None = None) -> str | None:
+    """The newest commit that the branch ending in `tip` had before a day began in UTC."""
+    limit = [f"--until={date.fromordinal(before.toordinal() - 1)} 23:59:59 +0000"] if before else []
+    return repository.output("rev-list", "-1", "--first-parent", *limit, tip, "--").decode().strip() or None
+
+
+def additions(repository: Repository, tip: str | None = None) -> list[Commit]:
+    """The commits that add files, oldest first: those that lead to `tip`, or else those on any ref."""
+    refs = [tip] if tip else ["--exclude=refs/stash", "--all"]
+    records = repository.output(*_LOG, *refs, "--").decode(errors="replace").split("\0\0")
+    return [_parse_commit(record.strip("\0")) for record in records if record.strip("\0")]
+
+
+def _parse_commit(record: str) -> Commit:
+    header, *changes = record.split("\0")
+    name, parent, authored, committed, author, message = header.split("\n", 5)
+    added = {}
+    for change, path in zip(changes[::2], changes[1::2], strict=True):
+        _, mode, _, blob, _ = change.split()
+        if mode.startswith(Repository.REGULAR_FILE_MODE):
+            added[path] = blob
+    return Commit(name, parent, int(authored or 0), int(committed or 0), author, message, added)

@@ -1,0 +1,84 @@
+"""Choose among labelled files, and read the chosen ones."""
+
+import hashlib
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator
+
+import attrs
+
+from aicd import Repository, decode_source, exclusion_reason, language_of_path
+from aicd_plugins.sources.git.candidates import Candidate
+from aicd_plugins.sources.git.cleaning import without_collection_marks, without_credits
+from aicd_plugins.sources.git.listing import Entry
+from aicd_plugins.sources.git.novelty import Novelty
+
+MAX_BYTES = 100_000
+MAX_TEST_SHARE = 0.3
+
+_TEST_PATH = re.compile(
+    r"(?i:(?:^|[/._-])(?:tests?|specs?|testing|testdata|unittests?|e2e|conftest)[/._-])|[a-z0-9]Tests?[./]"
+)
+_CPP_MARK = re.compile(r"^[ \t]*(?:class \w|namespace\b|template ?<)|\bstd::", re.MULTILINE)
+# Project templates write these, and whoever commits them gets the credit.
+_SCAFFOLD = re.compile(
+    r"(?:^|/)(?:components/ui/[a-z-]+\.[jt]sx|use-(?:toast|mobile)\.tsx?|(?:manage|wsgi|asgi)\.py|polyfills\.ts"
+    r"|(?:register)?[sS]erviceWorker\.[jt]s|reportWebVitals\.[jt]s|(?:karma|protractor)\.conf\.js"
+    r"|Example(?:Unit|Instrumented)?Test\.\w+|app/Http/(?:Controllers/Auth/\w+|Kernel)\.php"
+    r"|config/(?:app|auth|broadcasting|cache|cors|database|filesystems|hashing|logging|mail|queue|sanctum|services"
+    r"|session|view)\.php|lang/en/\w+\.php|migrations/(?:0001_01_01|2014_10_12|2019_08_19)_\w+\.php)$"
+)
+
+
+@attrs.frozen
+class File:
+    """A chosen file, with its cleaned text."""
+
+    origin: Candidate
+    code: str
+    language: str
+    is_test: bool
+
+
+def choose(
+    repository: Repository, entry: Entry, candidates: Iterable[Candidate], *, cap: int, min_lines: int
+) -> Iterator[File]:
+    """Up to `cap` usable files, or that many per language of a data set, in an order that a hash fixes."""
+    novelty = Novelty(repository)
+    taken: Counter[str | None] = Counter()
+    tests = 0
+    for candidate in sorted(candidates, key=lambda it: hashlib.sha256(it.path.encode()).digest()):
+        quota = language_of_path(candidate.path) if entry.dataset else None
+        if taken[quota] >= cap or not _is_wanted(candidate.path, entry):
+            continue
+        is_test = not entry.dataset and bool(_TEST_PATH.search(candidate.path))
+        if is_test and tests >= MAX_TEST_SHARE * cap:
+            continue
+        file = _read(repository, entry, candidate, is_test)
+        if file is None or sum(bool(line.strip()) for line in file.code.splitlines()) < min_lines:
+            continue
+        if candidate.parent is None or novelty.accept(candidate.blob, candidate.parent):
+            taken[quota] += 1
+            tests += is_test
+            yield file
+
+
+def _is_wanted(path: str, entry: Entry) -> bool:
+    if not language_of_path(path) or (entry.exclude and re.search(entry.exclude, path)):
+        return False
+    # A data set's pattern has the last word on paths: its folder may well be named `generated`.
+    return bool(entry.dataset) or not (exclusion_reason(path) or _SCAFFOLD.search(path))
+
+
+def _read(repository: Repository, entry: Entry, candidate: Candidate, is_test: bool) -> File | None:
+    data = repository.blob(candidate.blob)
+    code = decode_source(data) if data and len(data) <= MAX_BYTES else None
+    if code is None or exclusion_reason(candidate.path.rpartition("/")[2], code):
+        return None
+    language = language_of_path(candidate.path) or ""
+    if candidate.path.endswith(".h") and _CPP_MARK.search(code):
+        language = "cpp"
+    code = without_credits(code)
+    if entry.dataset:
+        code = without_collection_marks(code, candidate.path, language)
+    return File(candidate, code, language, is_test)

@@ -1,0 +1,83 @@
+"""The `table` source."""
+
+import sys
+from collections.abc import Iterator, Sequence
+from pathlib import PurePosixPath
+
+import attrs
+
+from aicd import Classes, InputError, Rows, SettingError, Source, language_name, transient, unknown
+from aicd_plugins.sources.table.locate import FORMATS, fetch, split_files
+from aicd_plugins.sources.table.readers import Columns, missing_code, read_file
+
+ROLES = ("code", "label", "language", "generator", "group", "source", "domain", "owner", "id")
+# Components write these, and a data set's own column must not pass for one.
+_RESERVED = {"key", "weight", "hard", "window", "rewritten", "parent"}
+
+
+@attrs.define(kw_only=True, slots=False)
+class TableSource(Source):
+    """A Hub data set, a Parquet, CSV or JSONL file, or a folder with a file per split."""
+
+    path: str
+    subset: str | None = None
+    columns: dict[str, str] = attrs.field(factory=dict)
+    labels: dict[str, str] = attrs.field(factory=dict)
+    keep: dict[str, tuple[str, ...]] = attrs.field(factory=dict)
+    encoding: str | None = None
+
+    _files: dict[str, list[str]] | None = transient()
+
+    def __attrs_post_init__(self) -> None:
+        for role in self.columns:
+            if role not in ROLES:
+                raise SettingError(f"columns.{role}", unknown("role", role, ROLES))
+
+    def check(self, classes: Classes) -> None:
+        classes.require("labels", [name for name in self.labels.values() if not name.isdigit()])
+
+    def splits(self) -> Sequence[str]:
+        return list(self._split_files())
+
+    def read(self, split: str) -> Iterator[Rows]:
+        for file in self._split_files()[split]:
+            suffix = PurePosixPath(file).suffix.lower()
+            if suffix not in FORMATS:
+                raise InputError(f"{file} has an {unknown('file type', suffix, FORMATS)}")
+            for columns in read_file(fetch(file), FORMATS[suffix], self.columns.get("code", "code"), self.encoding):
+                yield self._mapped(columns, file)
+
+    def _split_files(self) -> dict[str, list[str]]:
+        self._files = self._files or split_files(self.path, self.subset)
+        return self._files
+
+    def _mapped(self, columns: Columns, file: str) -> Rows:
+        names = {name.strip().lower(): name for name in reversed(columns)}
+
+        def own_name(wanted: str) -> str:
+            if wanted not in columns and wanted.lower() not in names:
+                raise InputError(f"{file} has an {unknown('column', wanted, columns)}")
+            return wanted if wanted in columns else names[wanted.lower()]
+
+        if "code" not in self.columns and "code" not in names:
+            raise missing_code(file, "code", f"it has {', '.join(columns)}")
+        # An id column keeps its own header, which predictions repeat.
+        roles = {role: names[role] for role in ROLES if role in names and role != "id"} | self.columns
+        mapped = {role: columns[own_name(name)] for role, name in roles.items() if name}
+        unused = {name: values for name, values in columns.items() if name.strip().lower() not in roles}
+        mapped |= {name.strip(): values for name, values in unused.items() if name not in _RESERVED}
+        for name, values in mapped.items():
+            if name != "code" and name.lower() != "id":
+                mapped[name] = [sys.intern(value.strip()) for value in values]
+        if "language" in mapped:
+            mapped["language"] = [language_name(name) for name in mapped["language"]]
+        rows = Rows(mapped).where(
+            {name.lower() if name.lower() in mapped else name: self._wanted(name) for name in self.keep}
+        )
+        if self.labels and "label" in rows:
+            meaning = {old.lower(): new for old, new in self.labels.items()}
+            rows = rows.with_columns(label=[meaning.get(old.lower().removesuffix(".0"), old) for old in rows.labels])
+        return rows
+
+    def _wanted(self, column: str) -> list[str]:
+        return [language_name(value) if column.lower() == "language" else value for value in self.keep[column]]

@@ -1,1 +1,0 @@
-"""A classifier on the voters' scores."""

@@ -1,1 +1,0 @@
-"""A run's curves, for TensorBoard."""

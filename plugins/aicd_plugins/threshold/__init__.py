@@ -1,1 +1,0 @@
-"""A tuned decision threshold, and the label flip."""

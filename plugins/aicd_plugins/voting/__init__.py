@@ -1,1 +1,0 @@
-"""Soft voting."""

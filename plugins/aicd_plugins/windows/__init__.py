@@ -1,1 +1,0 @@
-"""Function-sized windows cut from long rows."""

@@ -1,1 +1,0 @@
-"""How a detector or a recipe holds up on new languages, new sources and reformatted code."""

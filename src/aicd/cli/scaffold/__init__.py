@@ -1,0 +1,53 @@
+"""`aicd new-plugin`: an installable package with one working component."""
+
+import keyword
+import re
+from pathlib import Path
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+
+from aicd.core import registry
+from aicd.core.errors import InputError, unknown
+from aicd.output.files import replacing
+
+# Where each kind of component goes in the quickstart recipe.
+_PLACES = {
+    "source": "data",
+    "encoder": "members.ngrams.encoder",
+    "head": "members.ngrams.head",
+    "chunker": "members.ngrams.chunker",
+    "sampler": "members.ngrams.phases.main.sampler",
+    "augmenter": "members.ngrams.phases.main.augmenters.mine",
+    "postprocessor": "postprocessors.mine",
+    "ensembler": "ensemble",
+}
+
+
+def new_plugin(kind: str, name: str, parent: Path) -> Path:
+    """Write the package in a new folder within `parent`, and give that folder."""
+    if kind not in _PLACES:
+        raise InputError(unknown("kind", kind, _PLACES))
+    name = name.replace("-", "_")
+    class_name = name.title().replace("_", "")
+    if not re.fullmatch(r"[a-z][a-z0-9]*(_[a-z0-9]+)*", name) or keyword.iskeyword(class_name):
+        raise InputError(f"{name!r} can't name a plugin. Use lower-case words joined by _, such as line_lengths.")
+    if name in ("detect", "plugins") or name in (entry.name for entry in registry.entry_points(kind)):
+        raise InputError(f"The name {name!r} is taken. Choose another.")
+    package = f"aicd_{name}"
+    folder = parent / package.replace("_", "-")
+    if folder.exists():
+        raise InputError(f"{folder} exists already.")
+    files = {
+        "pyproject.toml": "pyproject.toml",
+        "README.md": "README.md",
+        "recipe.toml": "recipe.toml",
+        f"src/{package}/__init__.py": f"kinds/{kind}.py",
+        f"tests/test_{name}.py": "test.py",
+    }
+    templates = Environment(loader=PackageLoader(__name__), undefined=StrictUndefined, keep_trailing_newline=True)
+    values = {"kind": kind, "name": name, "package": package, "class_name": class_name, "place": _PLACES[kind]}
+    with replacing(folder) as draft:
+        for path, template in files.items():
+            (draft / path).parent.mkdir(parents=True, exist_ok=True)
+            (draft / path).write_text(templates.get_template(f"{template}.jinja").render(values), encoding="utf-8")
+    return folder

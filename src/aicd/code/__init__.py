@@ -1,0 +1,6 @@
+"""What any part needs to know about source text, and the reader of git repositories."""
+
+import lazy_loader
+
+# `aicd.arrays` is public as a whole module, and loads on first use like every other public name.
+__getattr__, _, _ = lazy_loader.attach(__name__, ["arrays"])

@@ -1,0 +1,136 @@
+"""A batch of code as one array of bytes, cut into tokens, so that the work is NumPy's and not Python's."""
+
+from collections.abc import Iterator
+from functools import cache, cached_property
+from itertools import count, pairwise
+from weakref import WeakKeyDictionary
+
+import numpy as np
+
+from aicd.code.lexing import is_comment, neutral_layout, split_regions
+from aicd.core.rows import Array, Rows
+
+CODE, COMMENT, STRING = 0, 1, 2
+LOWER, UPPER, DIGIT, UNDERSCORE, FOREIGN = 1, 2, 4, 8, 16
+NEWLINE, SPACE = b"\n "
+BYTES_AT_ONCE, MAX_ROWS = 200_000, 1024
+_BYTES_KEPT = 2_000_000
+
+_made: "WeakKeyDictionary[Rows, dict[tuple[int, int, bool], Text]]" = WeakKeyDictionary()
+
+_KEYWORDS = """
+abstract and any as assert async await bool boolean break byte case catch chan char class const continue def default
+defer del do double echo elif else enum except export extends false False final finally float fn for foreach from
+func function global go goto if impl implements import in include inline instanceof int interface internal is lambda
+let long loop map match mod mut namespace new nil None not null NULL nullptr number or override package pass private
+protected pub public raise range readonly return self short sizeof static string struct super switch template this
+throw throws trait true True try type typedef typename typeof unsigned use using var virtual void while with yield auto
+"""
+_RANGES = {LOWER: b"az", UPPER: b"AZ", DIGIT: b"09", UNDERSCORE: b"__", FOREIGN: b"\x80\xff"}
+_KINDS = bytes(sum(kind for kind, (low, high) in _RANGES.items() if low <= byte <= high) for byte in range(256))
+
+
+def mix(values: Array) -> Array:
+    """Scramble 32-bit values. Saved detectors depend on these constants."""
+    values = (values ^ (values >> 16)) * np.uint32(0x7FEB352D)
+    values = (values ^ (values >> 15)) * np.uint32(0x846CA68B)
+    return np.asarray(values ^ (values >> 16))
+
+
+class Text:
+    """Arrays by byte (`bytes`, `kinds`, `rows`, `regions`) and by token. A token is a word, a mark or a line end."""
+
+    def __init__(self, rows: Rows, keep_layout: bool = False) -> None:
+        self.source = rows.with_languages()
+        pieces, regions, piece_counts = [], [], []
+        for code, language in zip(self.source.code, self.source.languages, strict=True):
+            parts = split_regions(code if keep_layout else neutral_layout(code), language)
+            parts[-1] += "\n"  # It parts the rows, and lies outside any comment.
+            kinds = [CODE] * len(parts)
+            kinds[1::2] = [COMMENT if comment else STRING for comment in map(is_comment, parts[::2], parts[1::2])]
+            pieces += parts
+            regions += kinds
+            piece_counts.append(len(parts))
+        encoded = [piece.encode("utf-8", "replace") for piece in pieces]
+        lengths = np.fromiter(map(len, encoded), dtype=np.int64, count=len(encoded))
+        self.data = b"".join(encoded)
+        self.bytes = np.frombuffer(self.data, dtype=np.uint8)
+        self.kinds = np.frombuffer(self.data.translate(_KINDS), dtype=np.uint8)
+        self.rows = np.arange(len(rows), dtype=np.uint32).repeat(piece_counts).repeat(lengths)
+        self.row_starts = np.searchsorted(self.rows, np.arange(len(rows), dtype=np.uint32))
+        self.regions = np.array(regions, dtype=np.uint8).repeat(lengths)
+        self.opens_piece = np.zeros(len(self.bytes), dtype=bool)
+        self.opens_piece[(np.cumsum(lengths) - lengths)[lengths > 0]] = True
+
+        word, visible = self.kinds > 0, self.bytes != SPACE
+        joined = word & np.roll(word, 1) & ~self.opens_piece
+        self._opens_token = visible & ~joined
+        self.starts = np.flatnonzero(self._opens_token)
+        self.ends = np.flatnonzero(visible & ~np.roll(joined, -1)) + 1
+        self.hashes = hash_spans(self.bytes, self.starts, self.ends)
+        self.first_bytes = self.bytes.take(self.starts)
+        self.first_kinds = self.kinds.take(self.starts)
+        self.token_kinds = np.bitwise_or.reduceat(self.kinds, self.starts)
+        self.token_regions = self.regions.take(self.starts)
+        self.token_opens_piece = self.opens_piece.take(self.starts)
+
+    @cached_property
+    def token_numbers(self) -> Array:
+        """For each byte, the token that it belongs to or follows."""
+        return np.asarray(np.cumsum(self._opens_token, dtype=np.int32) - 1)
+
+    @cached_property
+    def is_name(self) -> Array:
+        """Whether each token is a word or a number, and no keyword."""
+        keywords = _keyword_table()
+        return np.asarray((self.token_kinds > 0) & (keywords.take(self.hashes % len(keywords)) != self.hashes))
+
+    @cached_property
+    def lines(self) -> tuple[Array, Array]:
+        """Where each line starts, and where its line end is."""
+        ends = np.flatnonzero(self.bytes == NEWLINE)
+        return np.append(0, ends[:-1] + 1), ends
+
+
+def texts(rows: Rows, keep_layout: bool = False, max_rows: int = MAX_ROWS) -> Iterator[Text]:
+    """The rows in runs that fit the processor's cache. A small batch's are kept for the next encoder to ask."""
+    sizes, max_rows = np.cumsum([len(code) + 1 for code in rows.code]), min(max_rows, MAX_ROWS)
+    runs = sizes // BYTES_AT_ONCE + np.arange(len(rows)) // max_rows
+    made = _made.setdefault(rows, {})
+    for start, end in pairwise([*np.flatnonzero(np.diff(runs, prepend=-1)).tolist(), len(rows)]):
+        text = made.get((start, end, keep_layout)) or Text(rows.take(slice(start, end)), keep_layout)
+        if sizes[end - 1] <= _BYTES_KEPT:
+            made[start, end, keep_layout] = text
+        yield text
+
+
+def hash_spans(data: Array, starts: Array, ends: Array) -> Array:
+    """A hash of each span's length, and of its first and last eight bytes."""
+    windows = np.ndarray(len(data) + 1, dtype="<u8", buffer=data.tobytes() + bytes(8), strides=(1,))
+    lengths = (ends - starts).astype(np.uint64)
+    unused = (8 - np.minimum(lengths, 8)) << 3
+    head, tail = windows[starts] << unused, windows[np.maximum(ends - 8, starts)] << unused
+    combined = (head ^ head >> 29) * np.uint64(0x9E3779B97F4A7C15) + (tail ^ tail >> 31) + lengths
+    return np.asarray((combined ^ combined >> 32) * np.uint64(0xD6E8FEB86659FD93) >> 32, dtype=np.uint32)
+
+
+def one_of(values: Array, characters: bytes) -> Array:
+    table = np.zeros(256, dtype=bool)
+    table[list(characters)] = True
+    return np.asarray(table.take(values))
+
+
+def distinct(values: Array) -> Array:
+    # np.unique hashes, which is many times slower here than a sort.
+    values = np.sort(values)
+    return np.asarray(values[np.append(True, values[1:] != values[:-1])[: len(values)]])
+
+
+@cache
+def _keyword_table() -> Array:
+    """Keywords' hashes, each at its remainder: one look-up, where a search would take seven."""
+    hashes = distinct(Text(Rows({"code": [_KEYWORDS], "language": ["c"]})).hashes)
+    size = next(size for size in count(4096) if len(distinct(hashes % size)) == len(hashes))
+    table = np.zeros(size, dtype=np.uint32)
+    table[hashes % size] = hashes
+    return table

@@ -1,0 +1,18 @@
+"""Which code gets a verdict."""
+
+from collections.abc import Container
+
+from aicd.code.languages import LANGUAGES
+from aicd.code.length import filled_lines
+
+MIN_LINES = 10
+
+
+def skip_reason(code: str, language: str | None, judged: Container[str] = LANGUAGES) -> str | None:
+    """Why this code is not judged, or None if it is. An empty `language` is one to be guessed."""
+    if language is None or (language and language not in judged):
+        return "not in a supported language"
+    lines = filled_lines(code)
+    if not lines:
+        return "empty"
+    return f"too short to judge: {lines} of the {MIN_LINES} lines needed" if lines < MIN_LINES else None

@@ -1,0 +1,125 @@
+"""Read a git repository, without running anything that it holds or configures."""
+
+import os
+import subprocess
+import tempfile
+from collections.abc import Iterable, Mapping
+from functools import cached_property
+from pathlib import Path
+from typing import IO, Self, cast
+
+from aicd.core.errors import InputError
+
+_GIT = ("git", "--no-replace-objects", "-c", f"core.hooksPath={os.devnull}", "-c", "core.fsmonitor=false")
+# A git hook sets these for its own repository, and they would override the folder that we name.
+_REDIRECTIONS = ("GIT_DIR", "GIT_WORK_TREE", "GIT_COMMON_DIR", "GIT_OBJECT_DIRECTORY")
+# With no protocol allowed, a partial clone can't fetch through a command of its own choice.
+_READ_ONLY = {"GIT_ALLOW_PROTOCOL": "", "GIT_NO_LAZY_FETCH": "1", "GIT_OPTIONAL_LOCKS": "0"}
+
+
+class Repository:
+    """A work tree or a bare repository. Use it in a `with` block, which ends the process that reads its blobs.
+
+    Unless `search_upwards` is set, the folder must be the repository's top. Run only commands that read objects
+    or the index: one that looks at the work tree can start the repository's filters.
+    """
+
+    REGULAR_FILE_MODE = "100"
+    """How the mode of a file begins, unless it is a link or a submodule."""
+
+    def __init__(self, folder: Path, *, search_upwards: bool = False) -> None:
+        if not folder.is_dir():
+            raise InputError(f"There is no git repository at {folder}.")
+        self.top = folder.resolve()
+        self._settings = _READ_ONLY | ({} if search_upwards else {"GIT_CEILING_DIRECTORIES": str(self.top.parent)})
+        self.top = (self.top / os.fsdecode(self.output("rev-parse", "--show-cdup")).strip()).resolve()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        if "_blob_reader" in vars(self):
+            self._blob_reader.communicate()
+
+    def output(self, *arguments: str, lines: Iterable[str] = ()) -> bytes:
+        """What a git command prints, given these lines as its input. A failure raises `InputError`."""
+        done = run_git(self.top, *arguments, lines=lines, settings=self._settings)
+        if done.returncode:
+            raise InputError(f"Can't read {self.top} as a git repository: {complaint(done)}")
+        return done.stdout
+
+    def answer(self, *arguments: str) -> str | None:
+        """The line that a git command prints, or None if it fails."""
+        done = run_git(self.top, *arguments, settings=self._settings)
+        return None if done.returncode else done.stdout.decode(errors="replace").strip()
+
+    @property
+    def is_shallow(self) -> bool:
+        return self.answer("rev-parse", "--is-shallow-repository") == "true"
+
+    def commit(self, name: str) -> str | None:
+        """The full hash of the commit that a branch, tag or other revision names."""
+        return self.answer("rev-parse", "--verify", "--quiet", "--end-of-options", f"{name}^{{commit}}")
+
+    def files(self, commit: str) -> dict[str, str]:
+        """The blob at each path, without links and submodules."""
+        listing = os.fsdecode(self.output("ls-tree", "-r", "-z", "--full-tree", commit))
+        entries = (entry.partition("\t") for entry in listing.split("\0"))
+        return {path: about.split()[2] for about, _, path in entries if about.startswith(self.REGULAR_FILE_MODE)}
+
+    def blob(self, name: str) -> bytes | None:
+        """A blob's bytes, or None if the clone lacks it."""
+        requests, replies = cast(tuple[IO[bytes], IO[bytes]], (self._blob_reader.stdin, self._blob_reader.stdout))
+        requests.write(f"{name}\n".encode())
+        requests.flush()
+        header = replies.readline().split()
+        if not header:
+            raise InputError(f"git can't read the object {name} in {self.top}. Is it a partial clone?")
+        return None if header[-1] == b"missing" else replies.read(int(header[-1]) + 1)[:-1]
+
+    @cached_property
+    def _blob_reader(self) -> subprocess.Popen[bytes]:
+        return subprocess.Popen(
+            [*_GIT, "-C", self.top, "cat-file", "--batch"],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.DEVNULL,
+            env=_environment(self._settings),
+        )
+
+
+def clone_repository(url: str, folder: Path) -> None:
+    """Mirror every ref, those of pull requests too. An interrupted clone leaves nothing at `folder`."""
+    try:
+        folder.parent.mkdir(parents=True, exist_ok=True)
+        with tempfile.TemporaryDirectory(dir=folder.parent) as temporary:
+            staged = Path(temporary, "clone").absolute()
+            done = run_git(Path(), "clone", "--mirror", "--quiet", "--", url, str(staged))
+            if done.returncode:
+                raise InputError(f"Can't clone {url}: {complaint(done)}")
+            staged.rename(folder)
+    except OSError as error:
+        raise InputError(f"Can't write a clone to {folder}: {error.strerror}.") from None
+
+
+def run_git(
+    folder: Path, *arguments: str, lines: Iterable[str] = (), settings: Mapping[str, str] | None = None
+) -> subprocess.CompletedProcess[bytes]:
+    """Run git in a folder, with `lines` as its input and `settings` added to its environment."""
+    given = "".join(f"{line}\n" for line in lines).encode()
+    try:
+        return subprocess.run(
+            [*_GIT, "-C", folder, *arguments], input=given, capture_output=True, env=_environment(settings or {})
+        )
+    except FileNotFoundError:
+        raise InputError("This needs the `git` command, which is not installed.") from None
+
+
+def complaint(done: subprocess.CompletedProcess[bytes]) -> str:
+    """The first line of what a failed git command said."""
+    return done.stderr.decode(errors="replace").strip().partition("\n")[0].removeprefix("fatal: ")
+
+
+def _environment(settings: Mapping[str, str]) -> dict[str, str]:
+    inherited = {name: value for name, value in os.environ.items() if name not in _REDIRECTIONS}
+    return inherited | {"GIT_TERMINAL_PROMPT": "0", **settings}

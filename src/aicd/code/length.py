@@ -1,0 +1,22 @@
+"""How much code a row holds."""
+
+from collections.abc import Iterable
+
+import numpy as np
+
+from aicd.code.lexing import lines_of
+from aicd.core.rows import Array, Rows
+
+
+def count_filled(lines: Iterable[str]) -> int:
+    return sum(1 for line in lines if line.strip())
+
+
+def filled_lines(code: str) -> int:
+    return count_filled(lines_of(code))
+
+
+def log_length(rows: Rows) -> Array:
+    """The log of each row's size in thousands of visible characters, within 0.1 to 20 of them."""
+    sizes = [sum(map(len, code.removeprefix("\ufeff").split())) for code in rows.code]
+    return np.asarray(np.log(np.clip(sizes, 100, 20_000) / 1000))

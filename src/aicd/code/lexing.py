@@ -1,0 +1,51 @@
+"""A quick split of any code into comments, strings and the rest. It needs no parser, and never fails."""
+
+import re
+from collections.abc import Iterator
+
+_QUOTED = r""""[^"\\\n]*(?:\\.[^"\\\n]*)*"?|'[^'\\\n]*(?:\\.[^'\\\n]*)*'?"""
+# An apostrophe in these languages may be a lifetime or a digit separator, so it opens one character at most.
+_CHARACTER = r""""[^"\\\n]*(?:\\.[^"\\\n]*)*"?|'(?:[^'\\\n]|\\.[^'\n]{0,9})'"""
+_SLASHES = r"//[^\n]*|/\*.*?(?:\*/|\Z)"
+_BACKTICKS = r"`[^`]*`"
+_PATTERNS = {
+    "python": r'''#[^\n]*|""".*?(?:"""|\Z)|\'\'\'.*?(?:\'\'\'|\Z)|''' + _QUOTED,
+    "php": rf"{_SLASHES}|#(?!\[)[^\n]*|{_QUOTED}",
+    "javascript": f"{_SLASHES}|{_BACKTICKS}|{_QUOTED}",
+    "typescript": f"{_SLASHES}|{_BACKTICKS}|{_QUOTED}",
+    "go": f"{_SLASHES}|{_BACKTICKS}|{_CHARACTER}",
+}
+_OTHER = f"{_SLASHES}|{_CHARACTER}"
+
+
+def lines_of(code: str) -> list[str]:
+    """The lines between the first and the last that hold anything, whatever ends them."""
+    # Text with CRLF that is converted to CRLF once more ends its lines in CR CR LF.
+    return code.removeprefix("\ufeff").strip().replace("\r\r\n", "\n").splitlines()
+
+
+def neutral_layout(code: str) -> str:
+    """The code without what an editor decides: indentation, tabs, line ends and white space at the ends."""
+    return "\n".join([" ".join(line.split()) for line in lines_of(code)])
+
+
+def split_regions(code: str, language: str) -> list[str]:
+    """Pieces that join to the code: plain code at even places, and a comment or a string at odd ones."""
+    return re.split(f"({_PATTERNS.get(language, _OTHER)})", code, flags=re.DOTALL)
+
+
+def is_comment(before: str, piece: str) -> bool:
+    """Whether an odd piece is a comment or a docstring, given the piece before it."""
+    if piece[0] in "/#":
+        return True
+    return piece.startswith(('"""', "'''")) and before.rstrip("r \t")[-1:] in ("", "\n")
+
+
+def multiline_regions(lines: list[str], language: str, openers: tuple[str, ...] = ("",)) -> Iterator[range]:
+    """The lines of each comment or string that has several, and begins with one of the `openers`."""
+    line = 0
+    for number, piece in enumerate(split_regions("\n".join(lines), language)):
+        ends = piece.count("\n")
+        if ends and number % 2 and piece.startswith(openers):
+            yield range(line, line + ends + 1)
+        line += ends

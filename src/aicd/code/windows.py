@@ -1,0 +1,48 @@
+"""Cut code into windows of about a function each. It needs no parser, so it also cuts diffs and broken code."""
+
+from itertools import pairwise
+
+from aicd.code.eligibility import MIN_LINES
+from aicd.code.lexing import multiline_regions
+
+# Each window takes a share of the file's false-positive allowance, and a share too small can never be met.
+MAX_WINDOWS = 40
+_LONGEST = 4
+"""As a multiple of the shortest window."""
+_NO_GAP, _IN_REGION = 1_000, 10_000
+
+
+def cut_windows(lines: list[str], language: str) -> list[range]:
+    """Ranges that cover the lines. Each starts, if it can, at the least indented line after a blank one."""
+    filled = [at for at, line in enumerate(lines) if line.strip()]
+    shortest = max(MIN_LINES, -(-len(filled) // MAX_WINDOWS))
+    if len(filled) < 2 * shortest:
+        return [range(len(lines))]
+    inside = {at for region in multiline_regions(lines, language) for at in region[1:]}
+    costs = [_IN_REGION if at in inside else _cost_of_cutting(lines, at) for at in filled]
+    start, cuts = 0, [0]
+    while choices := range(start + shortest, min(start + _LONGEST * shortest, len(filled) - shortest) + 1):
+        best = min(choices, key=costs.__getitem__)
+        if costs[best] >= _NO_GAP and len(filled) - start <= _LONGEST * shortest:
+            break
+        if costs[best] == _IN_REGION:
+            start += shortest
+        else:
+            start = best
+            cuts.append(filled[best])
+    return [range(first, stop) for first, stop in pairwise([*cuts, len(lines)])]
+
+
+def window_code(lines: list[str], window: range) -> str:
+    """A window's text, without the indentation of its first line."""
+    first = lines[window.start]
+    margin = first[: len(first) - len(first.lstrip())]
+    return "\n".join([line.removeprefix(margin) for line in lines[window.start : window.stop]]).rstrip() + "\n"
+
+
+def _cost_of_cutting(lines: list[str], at: int) -> int:
+    code = lines[at].lstrip()
+    margin = min(len(lines[at][: -len(code)].expandtabs(4)), _NO_GAP - 1)
+    if code[0] in "{})]":
+        return 2 * _NO_GAP + margin
+    return margin + _NO_GAP * bool(lines[at - 1].strip())

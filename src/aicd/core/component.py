@@ -1,0 +1,115 @@
+"""What all components share: settings as attrs fields, and learned state that is saved without pickle."""
+
+from collections.abc import Mapping
+from pathlib import Path, PurePosixPath, PureWindowsPath
+from typing import Any, ClassVar, Self
+
+import attrs
+import numpy as np
+
+from aicd.core.errors import SettingError
+from aicd.core.rows import Classes
+
+_STATE_FILE = "state.npz"
+
+
+def learned(default: Any = None) -> Any:
+    """Declare a field that fitting fills with an array, a number or a string. It is saved, and no setting."""
+    return attrs.field(init=False, default=default, eq=False, repr=False, metadata={"learned": True})
+
+
+def transient() -> Any:
+    """Declare a field that is neither a setting nor saved, such as a loaded tokenizer."""
+    return attrs.field(init=False, default=None, eq=False, repr=False)
+
+
+def positive(_: object, field: "attrs.Attribute[Any]", value: float | None) -> None:
+    """An attrs validator for a setting that is above 0, or unset."""
+    if value is not None and not value > 0:
+        raise SettingError(field.name, f"must be above 0, not {value}.")
+
+
+def non_negative(_: object, field: "attrs.Attribute[Any]", value: float | None) -> None:
+    """An attrs validator for a setting that is 0 or more, or unset."""
+    if value is not None and not value >= 0:
+        raise SettingError(field.name, f"must be 0 or more, not {value}.")
+
+
+def fraction(_: object, field: "attrs.Attribute[Any]", value: float | None) -> None:
+    """An attrs validator for a setting that is from 0 to 1, or unset."""
+    if value is not None and not 0 <= value <= 1:
+        raise SettingError(field.name, f"must be from 0 to 1, not {value}.")
+
+
+@attrs.define(kw_only=True, slots=False)
+class Component:
+    """A swappable part. Its attrs fields are its recipe settings, and making one must be cheap."""
+
+    kind: ClassVar[str]
+
+    def check(self, classes: Classes) -> None:
+        """Raise `SettingError` if the settings don't suit the task. Downloads nothing."""
+
+    def fresh(self) -> Self:
+        """An unfitted copy with the same settings."""
+        settings = {field.alias: getattr(self, field.name) for field in attrs.fields(type(self)) if field.init}
+        return type(self)(**{name: _fresh(value) for name, value in settings.items()})
+
+    def identity(self, *, saved: bool = False) -> str:
+        """Equal for components of one class with equal settings, or with settings that are equal once `saved`."""
+        settings = attrs.asdict(self, filter=lambda field, _: field.init)
+        settings = portable(settings) if saved else settings
+        parts = [part.identity(saved=saved) for part in self.parts().values()]
+        return f"{type(self).__module__}.{type(self).__qualname__}{settings}{parts}"
+
+    def save(self, folder: Path) -> None:
+        """Write the `learned` fields, and the state of the components within this one."""
+        state = {
+            field.name: value
+            for field in attrs.fields(type(self))
+            if field.metadata.get("learned") and (value := getattr(self, field.name)) is not None
+        }
+        if state:
+            folder.mkdir(parents=True, exist_ok=True)
+            np.savez_compressed(folder / _STATE_FILE, allow_pickle=False, **state)
+        for name, part in self.parts().items():
+            part.save(folder / name)
+
+    def load(self, folder: Path) -> None:
+        """Restore what `save` wrote."""
+        if (folder / _STATE_FILE).exists():
+            names = {field.name for field in attrs.fields(type(self)) if field.metadata.get("learned")}
+            with np.load(folder / _STATE_FILE, allow_pickle=False) as state:
+                for name in names & set(state):
+                    value = state[name]
+                    setattr(self, name, value if value.ndim else value.item())
+        for name, part in self.parts().items():
+            part.load(folder / name)
+
+    def parts(self) -> dict[str, "Component"]:
+        """The components among this one's settings, by dotted key."""
+        parts = {}
+        for field in attrs.fields(type(self)):
+            value = getattr(self, field.name) if field.init else None
+            if isinstance(value, Component):
+                parts[field.name] = value
+            elif isinstance(value, dict):
+                parts |= {f"{field.name}.{key}": it for key, it in value.items() if isinstance(it, Component)}
+        return parts
+
+
+def _fresh(value: Any) -> Any:
+    if isinstance(value, dict):
+        return {key: _fresh(item) for key, item in value.items()}
+    return value.fresh() if isinstance(value, Component) else value
+
+
+def portable(table: Any) -> Any:
+    """Settings with each absolute path cut to its last name. What it pointed to is saved with the model."""
+    if isinstance(table, Mapping):
+        return {name: portable(value) for name, value in table.items()}
+    if isinstance(table, list | tuple):
+        return [portable(value) for value in table]
+    if isinstance(table, str) and (PurePosixPath(table).is_absolute() or PureWindowsPath(table).is_absolute()):
+        return PureWindowsPath(table).name or table
+    return table

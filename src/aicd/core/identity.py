@@ -1,0 +1,13 @@
+"""When two rows are the same code."""
+
+from hashlib import blake2b
+
+import numpy as np
+
+from aicd.core.rows import Array
+
+
+def keys_of(code: Array) -> Array:
+    """A 64-bit hash of each text. White space and byte-order marks don't count."""
+    squeezed = ("".join(text.replace("\ufeff", "").split()).encode(errors="replace") for text in code)
+    return np.frombuffer(b"".join(blake2b(text, digest_size=8).digest() for text in squeezed), dtype="<u8")

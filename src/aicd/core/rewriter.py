@@ -1,0 +1,42 @@
+"""The kind of augmenter that turns one row's code into other code with the same author."""
+
+from abc import abstractmethod
+from collections.abc import Sequence
+
+import attrs
+import numpy as np
+
+from aicd.core.component import fraction
+from aicd.core.interfaces import Augmenter
+from aicd.core.rows import Rows
+
+
+@attrs.define(kw_only=True, slots=False)
+class Rewriter(Augmenter):
+    """Rewrites each row with chance `probability`, or `hard_probability` if its `hard` column is set.
+
+    A rewritten row has `rewritten` set.
+    """
+
+    probability: float = attrs.field(default=0.3, validator=fraction)
+    hard_probability: float | None = attrs.field(default=None, validator=fraction)
+    keep_original: bool = True
+
+    @abstractmethod
+    def rewrite(self, rows: Rows, rng: np.random.Generator) -> Sequence[str | None]:
+        """Each row's new code, or None where this rewriter doesn't apply."""
+
+    def augment(self, rows: Rows, rng: np.random.Generator) -> Rows:
+        hard_chance = self.probability if self.hard_probability is None else self.hard_probability
+        chance = np.where(rows.get("hard", False), hard_chance, self.probability)
+        chosen = np.flatnonzero(rng.random(len(rows)) < chance)
+        rewritten = np.fromiter(self.rewrite(rows.take(chosen), rng), dtype=object, count=len(chosen))
+        usable = np.array([bool(code and code.strip()) for code in rewritten], dtype=bool)
+        if self.keep_original:
+            copies = rows.take(chosen[usable])
+            return Rows.concat(
+                [rows, copies.with_columns(code=rewritten[usable], rewritten=np.ones(len(copies), bool))]
+            )
+        code, marks = rows.code.copy(), rows.get("rewritten", False).copy()
+        code[chosen[usable]], marks[chosen[usable]] = rewritten[usable], True
+        return rows.with_columns(code=code, rewritten=marks)

@@ -1,1 +1,0 @@
-"""Rows of code, their labels and their languages."""

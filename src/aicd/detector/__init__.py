@@ -1,0 +1,1 @@
+"""Trained members, their checkpoints, and the saved detector that every command scores through."""

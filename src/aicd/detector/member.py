@@ -1,0 +1,82 @@
+"""What fitted and gradient members share."""
+
+from abc import ABC, abstractmethod
+from pathlib import Path
+
+import attrs
+import numpy as np
+
+from aicd.core import registry
+from aicd.core.component import Component
+from aicd.core.decisions import Evidence
+from aicd.core.errors import needing_extra
+from aicd.core.interfaces import Chunker, Encoder, Head, TokenEncoder
+from aicd.core.rows import Array, Rows
+
+
+@attrs.frozen(kw_only=True)
+class Parts:
+    encoder: Encoder
+    head: Head
+    chunker: Chunker | None = None
+
+    def fresh(self) -> "Parts":
+        return Parts(
+            encoder=self.encoder.fresh(), head=self.head.fresh(), chunker=self.chunker and self.chunker.fresh()
+        )
+
+    def named(self) -> dict[str, Component]:
+        return {name: part for name, part in attrs.asdict(self, recurse=False).items() if part}
+
+
+class Model(ABC):
+    """An encoder and a head that score rows, chunk by chunk if there is a chunker."""
+
+    def __init__(self, parts: Parts, class_count: int) -> None:
+        self.parts = parts
+        self.class_count = class_count
+
+    @abstractmethod
+    def score(self, rows: Rows) -> Array:
+        """Probabilities of one or more rows, each read as a whole."""
+
+    def predict_proba(self, rows: Rows) -> Array:
+        if not len(rows):
+            return np.empty((0, self.class_count))
+        if not self.parts.chunker:
+            return self.score(rows)
+        chunks = self.parts.chunker.split(rows, self.parts.encoder)
+        return self.parts.chunker.pool(chunks, self.score(chunks))
+
+    def explain(self, row: Rows, limit: int) -> list[Evidence]:
+        """Up to `limit` of the strongest pieces of evidence on each side, if the parts can name them."""
+        return []
+
+    def in_int8(self) -> "Model":
+        """A quicker copy with 8-bit weights, or this model itself if it has no such form."""
+        return self
+
+    def as_examples(self, rows: Rows) -> Rows:
+        """What to train on for these rows. A row's chunks share its weight."""
+        if not self.parts.chunker:
+            return rows
+        chunks = self.parts.chunker.split(rows, self.parts.encoder)
+        return chunks.with_columns(weight=chunks.weights / np.bincount(chunks["parent"])[chunks["parent"]])
+
+    def save(self, folder: Path) -> None:
+        for name, part in self.parts.named().items():
+            part.save(folder / name)
+
+
+def create_model(parts: Parts, class_count: int, *, seed: int = 0, saved: Path | None = None) -> Model:
+    """A model to train, or the one that was saved in a folder."""
+    if saved:
+        for name, part in parts.named().items():
+            part.load(saved / name)
+    if not isinstance(parts.encoder, TokenEncoder):
+        from aicd.detector.fitted import FittedModel
+
+        return FittedModel(parts, class_count)
+    with needing_extra("neural", "A gradient member"):
+        model: Model = registry.default("gradient_model")(parts, class_count, seed, saved)
+    return model

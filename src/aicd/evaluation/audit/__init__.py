@@ -1,0 +1,1 @@
+"""How a detector or a recipe holds up on new languages, new sources and rewritten code."""

@@ -1,0 +1,69 @@
+"""The audit's figures for one set of scored rows."""
+
+from typing import Any
+
+import numpy as np
+
+from aicd.core.decisions import LIKELY_HUMAN, LIKELY_MACHINE, SKIPPED, UNCERTAIN
+from aicd.core.metrics import confusion, macro_f1_of
+from aicd.core.rows import Array, Rows
+from aicd.evaluation.intervals import with_intervals
+
+FALSE_POSITIVE_RATE = 0.01
+_CALIBRATION_BINS = 10
+
+
+def figures(rows: Rows) -> dict[str, Any]:
+    """Counts, and figures with intervals, for rows that have `score`, `predicted` and `verdict`."""
+    human, groups = rows.labels == rows.classes.human_id, rows.cells(["group"])
+    scores, verdicts = (
+        rows["score"],
+        {name: rows["verdict"] == name for name in (LIKELY_MACHINE, LIKELY_HUMAN, UNCERTAIN, SKIPPED)},
+    )
+    ranks = np.unique(-scores, return_inverse=True)[1]
+
+    def measure(weights: Array) -> dict[str, float]:
+        of_humans, of_others = weights * human, weights * ~human
+        result = dict.fromkeys(("auroc", "macro_f1", "recall_at_1_percent", "calibration_error"), np.nan)
+        if of_humans.any() and of_others.any():
+            of_humans, of_others = of_humans / of_humans.sum(), of_others / of_others.sum()
+            false, true = (np.append(0, np.bincount(ranks, share).cumsum()) for share in (of_humans, of_others))
+            result = {
+                "auroc": np.trapezoid(true, false),
+                "macro_f1": macro_f1_of(confusion(rows.labels, rows["predicted"], len(rows.classes), weights)),
+                "recall_at_1_percent": true[false <= FALSE_POSITIVE_RATE + 1e-12][-1],
+                "calibration_error": _calibration_error(scores, ~human, (of_humans + of_others) / 2),
+            }
+        # Skipping must flatter neither figure: a skipped human row is no success, a skipped machine row is a miss.
+        return result | {
+            "humans_flagged": _share(verdicts[LIKELY_MACHINE], of_humans * ~verdicts[SKIPPED]),
+            "others_flagged": _share(verdicts[LIKELY_MACHINE], of_others),
+            "uncertain": _share(verdicts[UNCERTAIN], weights),
+            "skipped": _share(verdicts[SKIPPED], weights),
+        }
+
+    counts = {
+        "human_rows": int(human.sum()),
+        "other_rows": int((~human).sum()),
+        "groups": int(groups.max()) + 1,
+        "verdicts": {
+            side: {name: int((given & chosen).sum()) for name, given in verdicts.items()}
+            for side, chosen in (("human", human), ("other", ~human))
+        },
+    }
+    estimates = with_intervals(measure, groups)
+    for estimate in estimates.values():
+        # Resampling can't show an event that never happened, so 0 to 0 would claim a certainty that it lacks.
+        if estimate["low"] == estimate["high"]:
+            estimate |= {"low": None, "high": None}
+    return counts | estimates
+
+
+def _share(chosen: Array, weights: Array) -> float:
+    return float(weights @ chosen / weights.sum()) if weights.any() else np.nan
+
+
+def _calibration_error(scores: Array, truth: Array, shares: Array) -> float:
+    """Expected calibration error. The classes weigh the same, since a score assumes that they do."""
+    bins = np.minimum((scores * _CALIBRATION_BINS).astype(int), _CALIBRATION_BINS - 1)
+    return float(np.abs(np.bincount(bins, shares * (scores - truth))).sum())

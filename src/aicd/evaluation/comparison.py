@@ -1,0 +1,74 @@
+"""`aicd compare`: runs side by side."""
+
+import csv
+import os
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import numpy as np
+import tomli
+
+from aicd.core.errors import InputError
+from aicd.core.metrics import confusion, macro_f1_of
+from aicd.core.rows import Array, Rows
+from aicd.evaluation.intervals import Estimate, with_intervals
+from aicd.output.files import read_json
+from aicd.recipe.convert import flatten
+from aicd.training.runs.running import FORMAT
+
+
+class _Saved(NamedTuple):
+    metrics: dict[str, Any]
+    settings: dict[str, Any]
+    predictions: dict[tuple[str, str], dict[str, str]]
+    """By the row's key and its true label."""
+
+
+def compare(*folders: str | os.PathLike[str]) -> dict[str, Any]:
+    """The settings that differ, the scores, and each run's gain over the first on the rows that all report on."""
+    if len(folders) < 2:
+        raise InputError("Name two or more runs to compare.")
+    runs = [_read(Path(folder)) for folder in folders]
+    first = runs[0]
+    keys = dict.fromkeys(key for run in runs for key in run.settings)
+    values = {key: [run.settings.get(key) for run in runs] for key in keys}
+    same_task = all(run.metrics["classes"] == first.metrics["classes"] for run in runs)
+    shared = [row for row in first.predictions if same_task and all(row in run.predictions for run in runs)]
+    gains = _gains(runs, shared) if shared else [None] * len(runs)
+    scores = ("rows", "macro_f1", "accuracy", "per_class", "seconds")
+    return {
+        "runs": [
+            {"folder": os.fspath(folder), "gain": gain} | {key: run.metrics.get(key) for key in scores}
+            for folder, run, gain in zip(folders, runs, gains, strict=True)
+        ],
+        "shared_rows": len(shared),
+        "settings": {key: found for key, found in values.items() if any(it != found[0] for it in found)},
+    }
+
+
+def _gains(runs: Sequence[_Saved], shared: list[tuple[str, str]]) -> Sequence[Estimate | None]:
+    """Paired: each resample of groups scores every run on the same rows."""
+    labels, class_count = np.array([int(label) for _, label in shared]), len(runs[0].metrics["classes"])
+    predicted = [np.array([int(run.predictions[row]["label"]) for row in shared]) for run in runs]
+    groups = Rows({"group": [runs[0].predictions[row]["group"] for row in shared]}).cells(["group"])
+
+    def measure(weights: Array) -> dict[str, float]:
+        found = [macro_f1_of(confusion(labels, guesses, class_count, weights)) for guesses in predicted]
+        return {str(index): score - found[0] for index, score in enumerate(found) if index}
+
+    return [None, *with_intervals(measure, groups).values()]
+
+
+def _read(folder: Path) -> _Saved:
+    if not (folder / "metrics.json").is_file():
+        raise InputError(f"{folder} is not a finished run: it has no metrics.json.")
+    try:
+        metrics = read_json(folder / "metrics.json")
+        if metrics["format"] > FORMAT:
+            raise ValueError(f"it has format {metrics['format']}, and this aicd reads {FORMAT}. Upgrade aicd.")
+        with (folder / "predictions.csv").open(encoding="utf-8-sig", newline="") as file:
+            predictions = {(row["key"], row["true_label"]): row for row in csv.DictReader(file)}
+        return _Saved(metrics, flatten(tomli.loads((folder / "recipe.toml").read_text("utf-8-sig"))), predictions)
+    except (ValueError, KeyError, TypeError) as error:
+        raise InputError(f"Can't read the run {folder}: {error}") from error

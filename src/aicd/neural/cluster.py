@@ -1,0 +1,42 @@
+"""Several processes, as torchrun or `accelerate launch` starts them.
+
+Each process makes every choice from the same seed, and does its share of the heavy work. Only the first writes.
+"""
+
+import os
+from functools import cache
+from typing import TYPE_CHECKING, TypeVar
+
+from aicd.core import processes
+from aicd.core.errors import InputError
+
+if TYPE_CHECKING:
+    from accelerate import Accelerator
+
+Item = TypeVar("Item")
+
+
+def forced_to_cpu() -> bool:
+    return os.environ.get("AICD_DEVICE") == "cpu"
+
+
+@cache
+def accelerator() -> "Accelerator":
+    import torch
+    from accelerate import Accelerator
+
+    # Unless it is told to use the CPU, Accelerate lets torchrun's processes run as unconnected copies.
+    joined = Accelerator(cpu=processes.count() > 1 and (forced_to_cpu() or not torch.cuda.is_available()))
+    if joined.num_processes != processes.count():
+        raise InputError(f"{processes.count()} processes were started, but Accelerate joined {joined.num_processes}.")
+    return joined
+
+
+def gather(item: Item) -> list[Item]:
+    """Each process's item, by rank. Every process must call this."""
+    if processes.count() == 1:
+        return [item]
+    from accelerate.utils import gather_object
+
+    accelerator()
+    return list(gather_object([item]))

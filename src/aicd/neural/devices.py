@@ -1,0 +1,124 @@
+"""Where gradient members run, in what precision, and in what shapes."""
+
+import os
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, contextmanager
+from functools import cache
+from importlib.util import find_spec
+
+import numpy as np
+import torch
+
+from aicd.core import processes
+from aicd.core.rows import Array
+from aicd.neural import cluster
+from aicd.neural.cpu_kernels import QuickKernels
+
+_DTYPES = {"bf16": torch.bfloat16, "fp16": torch.float16}
+
+
+class Device:
+    """A GPU, or whatever else Accelerate found."""
+
+    overhead_tokens = 4096
+    """Padding that costs less than this is cheaper than another pass."""
+    max_tokens = 2**16
+    steps_per_check = 20
+    """Reading a loss makes the host wait for the device, so it happens only this often."""
+
+    def __init__(self, device: torch.device) -> None:
+        self.torch = device
+        self.shares = processes.count()
+        """Among how many processes or cores a batch is shared."""
+        self.fuses_optimizer = device.type in ("cpu", "cuda")
+
+    def __str__(self) -> str:
+        return self.torch.type if processes.count() == 1 else f"{processes.count()} processes on {self.torch.type}"
+
+    def precision(self, *, training: bool, overflows_in_fp16: bool) -> str:
+        if self.torch.type != "cuda":
+            return "fp32"
+        if torch.cuda.is_bf16_supported(including_emulation=False):
+            return "bf16"
+        return "fp32" if overflows_in_fp16 else "fp16"
+
+    @contextmanager
+    def computing(self, precision: str) -> Iterator[None]:
+        """The context for a forward pass."""
+        with ExitStack() as stack:
+            if precision != "fp32":
+                stack.enter_context(torch.autocast(self.torch.type, dtype=_DTYPES[precision]))
+            if self.torch.type == "cpu":
+                stack.enter_context(QuickKernels())
+            yield
+
+    def place(self, module: torch.nn.Module) -> None:
+        module.to(self.torch)
+
+    def micro_batches(self, tokens: Sequence[Array], max_rows: int) -> Iterator[Array]:
+        """Positions of rows of similar length, longest first, so that a lack of memory shows at once."""
+        lengths = np.array([len(ids) for ids in tokens])
+        order = np.argsort(-lengths, kind="stable")
+        while len(order):
+            longest = lengths[order[0]]
+            candidates = lengths[order[: min(max_rows, max(self.max_tokens // longest, 1))]]
+            count = int(np.searchsorted(np.cumsum(longest - candidates), self.overhead_tokens, side="right"))
+            yield order[:count]
+            order = order[count:]
+
+    def shape(self, rows: int, length: int, max_rows: int) -> tuple[int, int]:
+        """The shape that a micro-batch is padded to."""
+        return rows, length
+
+    def tensors(self, tokens: Sequence[Array], max_rows: int, *columns: Array) -> list[torch.Tensor]:
+        """A micro-batch's ids and mask, and its other columns. A filler row has one token, and zeros."""
+        ids, mask = padded(tokens, self.shape(len(tokens), max(map(len, tokens)), max_rows))
+        return [self.send(it) for it in (ids, mask, *(np.pad(it, (0, len(ids) - len(it))) for it in columns))]
+
+    def send(self, values: Array) -> torch.Tensor:
+        tensor = torch.from_numpy(values)
+        # Only a copy from pinned memory lets the host run ahead.
+        return (
+            tensor.pin_memory().to(self.torch, non_blocking=True)
+            if self.torch.type == "cuda"
+            else tensor.to(self.torch)
+        )
+
+    def seed(self, value: int) -> None:
+        torch.manual_seed(value)
+
+    def flush(self) -> None:
+        """End a pass or a step."""
+
+
+class Cpu(Device):
+    overhead_tokens = 96
+    max_tokens = 1280  # A larger pass no longer fits the cache.
+    steps_per_check = 1
+
+    def precision(self, *, training: bool, overflows_in_fp16: bool) -> str:
+        # Without instructions of its own, bf16 is slower than fp32. Predictions stay exact.
+        native = getattr(torch.cpu, "_is_avx512_bf16_supported", lambda: False)()
+        return "bf16" if training and native else "fp32"
+
+
+@cache
+def best_device() -> Device:
+    if cluster.forced_to_cpu():
+        return Cpu(torch.device("cpu"))
+    if find_spec("torch_xla") and (os.environ.get("PJRT_DEVICE") or not torch.cuda.is_available()):
+        from aicd.neural.xla import Xla
+
+        return Xla()
+    device = cluster.accelerator().device
+    return Cpu(torch.device("cpu")) if device.type == "cpu" else Device(device)
+
+
+def padded(tokens: Sequence[Array], shape: tuple[int, int] | None = None) -> tuple[Array, Array]:
+    """Ids and a mask, padded on the right."""
+    rows, length = shape or (len(tokens), max(map(len, tokens)))
+    tokens = [*tokens, *[tokens[0][:1]] * (rows - len(tokens))]
+    mask = np.arange(length) < np.array([len(ids) for ids in tokens])[:, None]
+    ids = np.zeros(mask.shape, dtype=np.int64)
+    ids[mask] = np.concatenate(tokens)
+    return ids, mask

@@ -1,0 +1,43 @@
+"""Running a network over rows."""
+
+from collections.abc import Callable, Sequence
+
+import numpy as np
+import torch
+
+from aicd.core import processes
+from aicd.core.interfaces import TokenEncoder
+from aicd.core.memo import once
+from aicd.core.rows import Array, Rows
+from aicd.neural import cluster
+from aicd.neural.devices import best_device
+
+ROWS_SORTED_TOGETHER = 4096
+_ROWS_PER_PASS = 64
+_PROBE = Rows({"code": ["def tokenize(self): return None"]})
+
+
+def tokens_of(encoder: TokenEncoder, rows: Rows) -> Sequence[Array]:
+    # Saving cuts a model's path short, so it is the probe that tells one vocabulary from another.
+    return once((encoder.identity(saved=True), encoder.tokenize(_PROBE)[0].tobytes()), rows, encoder.tokenize)
+
+
+def run_network(
+    network: torch.nn.Module, encoder: TokenEncoder, rows: Rows, advance: Callable[[int], None] = lambda _: None
+) -> Array:
+    """For one or more rows, the vector that a module of `(ids, mask)` gives each. Processes share the rows."""
+    device = best_device()
+    device.place(network.eval())
+    precision, blocks = device.precision(training=False, overflows_in_fp16=encoder.overflows_in_fp16), []
+    for block in rows.batches(ROWS_SORTED_TOGETHER * processes.count()):
+        mine = np.arange(processes.rank(), len(block), processes.count())
+        tokens, outputs = tokens_of(encoder, block.take(mine)), []
+        with torch.no_grad(), device.computing(precision):
+            for batch in device.micro_batches(tokens, _ROWS_PER_PASS):
+                outputs.append((batch, network(*device.tensors([tokens[at] for at in batch], _ROWS_PER_PASS))))
+                device.flush()
+                advance(len(batch) * processes.count())
+        done = [(mine[batch], output.cpu().float().numpy()[: len(batch)]) for batch, output in outputs]
+        positions, vectors = zip(*(part for parts in cluster.gather(done) for part in parts), strict=True)
+        blocks.append(np.vstack(vectors)[np.argsort(np.concatenate(positions))])
+    return np.vstack(blocks)

@@ -1,0 +1,1 @@
+"""Writing files, pages and terminal text safely."""

@@ -1,0 +1,75 @@
+"""Writing results so that a half-written one never looks complete."""
+
+import json
+import shutil
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+from uuid import uuid4
+
+import numpy as np
+
+from aicd.core.rows import Array
+
+
+@contextmanager
+def replacing(target: Path) -> Iterator[Path]:
+    """Give a path to write a file or folder to, which becomes `target` only if all goes well."""
+    if target.parent in (Path("/dev"), Path("/dev/fd")) or target.is_fifo() or target.is_char_device():
+        yield target  # A device or a pipe, such as /dev/stdout, can only be written in place.
+        return
+    target = target.resolve()
+    target.parent.mkdir(parents=True, exist_ok=True)
+    draft = target.with_name(f".{target.name}.{uuid4().hex[:8]}.tmp")
+    try:
+        yield draft
+        move_over(draft, target)
+    finally:
+        remove(draft)
+
+
+def move_over(source: Path, target: Path) -> None:
+    """Rename `source` to `target`. An old folder goes only once the new one is in place."""
+    old = target.with_name(f".{target.name}.{uuid4().hex[:8]}.old")
+    if source.is_dir() and target.is_dir():
+        target.rename(old)
+    source.replace(target)
+    shutil.rmtree(old, ignore_errors=True)
+
+
+def remove_drafts(folder: Path) -> None:
+    """Clear what a killed process left half-written, and put back a folder that it had moved aside."""
+    for path in list(folder.rglob(".*.????????.old")):
+        target = path.with_name(path.name[1:].rsplit(".", 2)[0])
+        shutil.rmtree(path) if target.exists() else path.rename(target)
+    for path in list(folder.rglob(".*.????????.tmp")):
+        remove(path)
+
+
+def remove(path: Path) -> None:
+    shutil.rmtree(path) if path.is_dir() else path.unlink(missing_ok=True)
+
+
+def kept_array(path: Path, compute: Callable[[], Array]) -> Array:
+    """The array in this file, which is computed and written first if need be."""
+    if not path.exists():
+        values = compute()
+        with replacing(path) as draft, draft.open("wb") as file:
+            np.save(file, values)
+    return np.asarray(np.load(path, allow_pickle=False))
+
+
+def write_json(path: Path, value: Any) -> None:
+    with replacing(path) as draft:
+        draft.write_text(json.dumps(value, indent=2, allow_nan=False) + "\n", encoding="utf-8")
+
+
+def read_json(path: Path) -> Any:
+    return json.loads(path.read_text(encoding="utf-8"))
+
+
+def spreadsheet_text(text: str) -> str:
+    """Keep a cell from being run as a formula. A signed number stays as it is."""
+    is_number = text.startswith(("+", "-")) and text[1:].replace(".", "", 1).isdigit()
+    return f"'{text}" if text.lstrip().startswith(("=", "+", "-", "@")) and not is_number else text

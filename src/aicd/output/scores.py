@@ -1,0 +1,29 @@
+"""Scores of predicted labels, as tables in the terminal."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from aicd.output.terminal import print_table, say
+from aicd.output.text import figure
+
+_MAX_SLICES = 12
+
+
+def print_scores(scores: Mapping[str, Any], *, slices: bool = False) -> None:
+    print_table(
+        ["class", "precision", "recall", "F1", "rows"],
+        [
+            [name, figure(it["precision"]), figure(it["recall"]), figure(it["f1"]), f"{it['rows']:,}"]
+            for name, it in scores["per_class"].items()
+        ],
+    )
+    for column, values in scores["slices"].items() if slices else ():
+        rows = [
+            [name, figure(it["macro_f1"]), figure(it["accuracy"]), f"{it['rows']:,}"] for name, it in values.items()
+        ]
+        more = [[f"({len(rows) - _MAX_SLICES} more in --json)", "", "", ""]] if len(rows) > _MAX_SLICES else []
+        print_table([column, "macro-F1", "accuracy", "rows"], rows[:_MAX_SLICES] + more)
+    say(
+        f"macro-F1 {figure(scores['macro_f1'])}, accuracy {figure(scores['accuracy'])}, on {scores['rows']:,} rows",
+        "bold",
+    )

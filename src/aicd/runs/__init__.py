@@ -1,1 +1,0 @@
-"""Runs: a recipe trained, evaluated and saved in a folder."""

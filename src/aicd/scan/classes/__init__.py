@@ -1,0 +1,1 @@
+"""Telling which student each file belongs to."""

@@ -1,0 +1,1 @@
+"""Scoring files, and giving verdicts on them and on groups of them."""

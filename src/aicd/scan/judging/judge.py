@@ -1,0 +1,113 @@
+"""From entries to results. A file's result depends on no other file in the batch."""
+
+from collections.abc import Sequence
+from contextvars import Context
+from typing import NamedTuple
+
+import attrs
+
+from aicd.code.eligibility import skip_reason
+from aicd.code.exclusions import MINIFIED, exclusion_reason, is_minified
+from aicd.code.languages import language_of_path
+from aicd.code.length import count_filled
+from aicd.core.decisions import LIKELY_HUMAN, LIKELY_MACHINE, UNCERTAIN
+from aicd.detector.saved import Detector
+from aicd.scan.judging.excerpts import Excerpt, excerpt_of
+from aicd.scan.judging.known import KnownCode
+from aicd.scan.judging.rollup import UNCALIBRATED
+from aicd.scan.judging.scoring import Score, score_all
+from aicd.scan.judging.spans import Found, find_spans
+from aicd.scan.reading.documents import NoCodeError, read_document
+from aicd.scan.reading.entries import Entry, Exemptions, unreadable
+from aicd.scan.results import FileResult, Listing
+
+NOTHING_NEW = "no new code: only moved, reformatted or removed lines"
+
+
+class _Pending(NamedTuple):
+    result: FileResult
+    excerpt: Excerpt
+    exemption: str | None
+    """What a handed-in file says that it is."""
+
+
+@attrs.frozen
+class Judge:
+    detector: Detector
+    known: KnownCode
+    encoding: str | None = None
+    listings: bool = False
+
+    def judge(self, entries: Sequence[Entry], list_all: bool = True) -> list[FileResult]:
+        """Without `list_all`, only files with spans get a listing."""
+        results = [skipped(entry) for entry in entries]
+        pending = []
+        for entry, result in zip(entries, results, strict=True):
+            try:
+                pending += [] if entry.reason else [self._prepare(entry, result)]
+            except NoCodeError as error:
+                result.reason = str(error)
+            except OSError as error:
+                result.reason = unreadable(error)
+        excerpts = [it.excerpt for it in pending]
+        scores = score_all(self.detector, [(it.code, it.document.language) for it in excerpts])
+        for it, score, found in zip(pending, scores, find_spans(self.detector, excerpts, scores), strict=True):
+            self._conclude(it, score, found)
+            if self.listings and it.result.lines and (list_all or found):
+                it.result.listing = self._listing(it.excerpt)
+        return results
+
+    def _prepare(self, entry: Entry, result: FileResult) -> _Pending:
+        document = read_document(entry.path, entry.read(), self.encoding, entry.language)
+        result.language, text = document.language, "\n".join(document.lines)
+        exemption = None if entry.exemptions is Exemptions.NONE else exclusion_reason(entry.inner_path, text)
+        if exemption and entry.exemptions is Exemptions.TRUSTED:
+            raise NoCodeError(exemption)
+        # A header alone is only the author's word, and exempts nothing.
+        result.claims_exemption = bool(exemption and (exclusion_reason(entry.inner_path) or is_minified(text)))
+        excerpt = excerpt_of(document, self.known, entry.added_lines)
+        if reason := skip_reason(excerpt.code, document.language, self.detector.settings.languages):
+            if result.claims_exemption:
+                reason = MINIFIED if is_minified(text) else str(exemption)
+            elif not excerpt.is_whole and entry.added_lines is not None:
+                reason = f"{reason}, counting only new code" if excerpt.lines else NOTHING_NEW
+            elif not excerpt.is_whole:
+                reason = f"{reason}, without the starter code" if excerpt.lines else "only starter code"
+            raise NoCodeError(reason)
+        return _Pending(result, excerpt, exemption)
+
+    def _conclude(self, pending: _Pending, score: Score, found: Found) -> None:
+        result, excerpt, exemption = pending
+        result.human_tail = score.human_tail
+        if result.claims_exemption and score.verdict != LIKELY_MACHINE:
+            result.reason = exemption
+            return
+        result.verdict, result.score, result.lines = score.verdict, score.value, count_filled(excerpt.lines)
+        result.spans = tuple(span for window, value in found for span in excerpt.spans(window, value))
+        result.flagged_lines = sum(count_filled(excerpt.lines[window.start : window.stop]) for window, _ in found)
+        if self.detector.false_positive_limit is None:
+            result.reason = UNCALIBRATED
+        elif exemption:
+            result.reason = f"it presents itself as {exemption}, but handed-in work can't exempt itself"
+        elif found and score.verdict != LIKELY_MACHINE:
+            result.reason = "some lines look machine-written, though the file as a whole doesn't"
+        elif score.verdict == UNCERTAIN:
+            result.reason = f"too close to call: {score.human_tail:.1%} of human code scores as high"
+        if found and score.verdict == LIKELY_HUMAN:
+            result.verdict = UNCERTAIN
+
+    def _listing(self, excerpt: Excerpt) -> Listing:
+        # The detector counts lines as Python does, where a form feed ends one.
+        positions = [
+            at for at, it in zip(excerpt.positions, excerpt.lines, strict=True) for _ in f"{it}\n".splitlines()
+        ]
+        evidence = [
+            attrs.evolve(it, line=positions[min(it.line, len(positions)) - 1] if it.line else None)
+            for it in Context().run(self.detector.explain, excerpt.code, excerpt.document.language)
+        ]
+        return Listing(excerpt.document, excerpt.positions, evidence)
+
+
+def skipped(entry: Entry) -> FileResult:
+    language = entry.language or language_of_path(entry.path)
+    return FileResult(path=entry.path, language=language, reason=entry.reason, submission=entry.submission)

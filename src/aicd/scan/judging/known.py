@@ -1,0 +1,133 @@
+"""Code that was there before its author began, recognised wherever it has moved and however it is formatted."""
+
+import re
+from collections.abc import Iterable, Sequence
+from itertools import groupby, pairwise
+from zlib import crc32
+
+import numpy as np
+
+from aicd.core.rows import Array
+
+# Formatters add and remove quotes, commas and brackets, and the marks that continue a comment or a string.
+_TOKEN = re.compile(r"""\b(?!l")\w+|[^\w\s'"`,;(){}\\#/*+]""")
+# They also sort the names within one of these.
+_IMPORT = re.compile(r"\s*(?:import|from|use|\} from)\b")
+# This many tokens in a row are the same code, wherever the lines break.
+_RUN_TOKENS = 8
+# A shorter line, such as `else:`, is in everyone's code, and counts only beside a known one.
+_TELLING_TOKENS = 3
+_EDGE = 0
+_BRACKET = re.compile(r""""(?:[^"\\]|\\.)*+"?|'(?:[^'\\]|\\.)'|([(){}\[\]])""")
+_OPENERS = {")": "(", "]": "[", "}": "{"}
+
+_Tokens = tuple[int, ...]
+
+
+class KnownCode:
+    """Starter code, or what a change removed. It holds hashes that are the same in every process."""
+
+    def __init__(self, texts: Iterable[Sequence[str]]) -> None:
+        self._lines: set[int] = set()
+        self._words: set[int] = set()
+        self._joined: set[int] = set()
+        self._neighbours: set[int] = set()
+        runs = [np.empty(0, dtype=np.uint64)]
+        for text in texts:
+            lines = [line for line in text if line.strip()]
+            tokens = [_tokens(line) for line in lines]
+            self._lines.update(map(hash, tokens))
+            self._words.update(*tokens)
+            self._joined.update(hash(joined) for _, _, joined in _short_joins(tokens))
+            self._neighbours.update(map(hash, pairwise([_EDGE, *map(_spelling, lines), _EDGE])))
+            runs.append(np.unique(_runs(tokens)))
+        self._runs = np.unique(np.concatenate(runs))
+
+    def __bool__(self) -> bool:
+        return bool(self._lines)
+
+    def find(self, text: Sequence[str]) -> set[int]:
+        """The positions of the known lines, none of them blank."""
+        positions = [at for at, line in enumerate(text) if line.strip()]
+        lines = [text[at] for at in positions]
+        tokens = [_tokens(line) for line in lines]
+        known = self._within_known_runs(tokens)
+        for start, stop, joined in _short_joins(tokens):
+            if len(joined) >= _TELLING_TOKENS and hash(joined) in self._joined:
+                known[start:stop] = [True] * (stop - start)
+        if any(known):
+            self._spread_to_neighbours(known, list(map(_spelling, lines)))
+            self._fill_gaps(known, list(map(self._is_familiar, lines, tokens)))
+            for at, owner in _bracket_owners(lines):
+                known[at] = known[owner]
+        return {at for at, is_known in zip(positions, known, strict=True) if is_known}
+
+    def _within_known_runs(self, tokens: list[_Tokens]) -> list[bool]:
+        runs = _runs(tokens)
+        if not (len(runs) and len(self._runs)):
+            return [False] * len(tokens)
+        found = self._runs[np.searchsorted(self._runs, runs) % len(self._runs)] == runs
+        uncovered = np.concatenate([[0], np.cumsum(np.convolve(found, np.ones(_RUN_TOKENS)) == 0)])
+        bounds = np.cumsum([0, *map(len, tokens)])
+        return list((np.diff(uncovered[bounds]) == 0) & (np.diff(bounds) > 0))
+
+    def _spread_to_neighbours(self, known: list[bool], spellings: list[int]) -> None:
+        """A line is known if it stands beside the same known line, or the same end of the file, as before."""
+        follows = [hash(pair) in self._neighbours for pair in pairwise([_EDGE, *spellings, _EDGE])]
+        for at in range(len(known)):
+            known[at] = known[at] or (follows[at] and (at == 0 or known[at - 1]))
+        for at in reversed(range(len(known))):
+            known[at] = known[at] or (follows[at + 1] and (at == len(known) - 1 or known[at + 1]))
+
+    def _is_familiar(self, line: str, tokens: _Tokens) -> bool:
+        is_loose = len(tokens) <= 1 or _IMPORT.match(line)
+        return hash(tokens) in self._lines or bool(is_loose and self._words.issuperset(tokens))
+
+    def _fill_gaps(self, known: list[bool], familiar: list[bool]) -> None:
+        """Between known lines, brackets, sorted imports and short lines from before are nobody's new work."""
+        for is_known, group in groupby(range(len(known)), key=known.copy().__getitem__):
+            gap = list(group)
+            if not is_known and all(familiar[at] for at in gap):
+                known[gap[0] : gap[-1] + 1] = [True] * len(gap)
+
+
+def _tokens(line: str) -> _Tokens:
+    return tuple(crc32(token.encode()) for token in _TOKEN.findall(line.lower()))
+
+
+def _bracket_owners(lines: list[str]) -> Iterable[tuple[int, int]]:
+    """Each line of nothing but brackets, with the line that it closes, or whose block it opens."""
+    opened: dict[str, list[int]] = {opener: [] for opener in _OPENERS.values()}
+    for at, line in enumerate(lines):
+        owner = at - 1 if line.strip() == "{" else -1
+        for bracket in _BRACKET.findall(line):
+            if bracket in opened:
+                opened[bracket].append(at)
+            elif bracket and opened[_OPENERS[bracket]]:
+                owner = opened[_OPENERS[bracket]].pop()
+        if 0 <= owner < at and not line.strip(" \t)]};,{"):
+            yield at, owner
+
+
+def _spelling(line: str) -> int:
+    return crc32("".join(line.split()).replace("'", '"').encode())
+
+
+def _runs(tokens: list[_Tokens]) -> Array:
+    """A hash of the run that starts at each token."""
+    stream = np.fromiter((token for line in tokens for token in line), dtype=np.uint64)
+    hashes = np.zeros(max(len(stream) - _RUN_TOKENS + 1, 0), dtype=np.uint64)
+    for offset in range(_RUN_TOKENS):
+        hashes = hashes * np.uint64(0x100000001B3) + stream[offset : offset + len(hashes)]
+    return hashes
+
+
+def _short_joins(tokens: list[_Tokens]) -> Iterable[tuple[int, int, _Tokens]]:
+    """Each line, alone or with those below it, that is too short to hold a run: its start, stop and tokens."""
+    for start, first in enumerate(tokens):
+        joined: _Tokens = ()
+        for stop, line in enumerate(tokens[start : start + _RUN_TOKENS] if first else (), start + 1):
+            if len(joined := joined + line) >= _RUN_TOKENS:
+                break
+            if line:
+                yield start, stop, joined

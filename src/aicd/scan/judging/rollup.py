@@ -1,0 +1,129 @@
+"""One verdict for many files, which is wrong no more often than the verdict on one."""
+
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Sequence
+from itertools import takewhile
+
+import attrs
+
+from aicd.core.decisions import LIKELY_HUMAN, LIKELY_MACHINE, SKIPPED, UNCERTAIN
+from aicd.scan.results import FileResult, Scan
+
+UNCALIBRATED = "the detector has no calibrated threshold"
+
+
+@attrs.frozen(kw_only=True)
+class Rollup:
+    name: str
+    verdict: str
+    reason: str | None
+    score: float | None
+    """The highest among its files."""
+    files: int
+    judged_files: int
+    flagged_files: int
+    lines: int
+    flagged_lines: int
+    skipped: str
+    """The reasons for its skipped files, with their counts."""
+
+    @property
+    def share(self) -> float | None:
+        """Of the judged lines, those that look machine-written."""
+        return self.flagged_lines / self.lines if self.lines else None
+
+
+def roll_up(name: str, files: Sequence[FileResult], limit: float | None) -> Rollup:
+    """`limit` is the share of all-human sets of files that may be called `likely-machine`."""
+    judged = [file for file in files if file.verdict != SKIPPED]
+    verdict, reason = _verdict(files, judged, limit)
+    return Rollup(
+        name=name,
+        verdict=verdict,
+        reason=reason,
+        score=max((file.score for file in judged if file.score is not None), default=None),
+        files=len(files),
+        judged_files=len(judged),
+        flagged_files=sum(file.verdict == LIKELY_MACHINE for file in judged),
+        lines=sum(file.lines for file in judged),
+        flagged_lines=sum(file.flagged_lines for file in judged),
+        skipped=_skip_reasons(files),
+    )
+
+
+def overall(scan: Scan) -> Rollup:
+    return roll_up(scan.subject, scan.files, scan.false_positive_limit)
+
+
+def by_submission(scan: Scan) -> list[Rollup]:
+    return _roll_up_by(scan, scan.files, lambda file: [file.submission])
+
+
+def by_language(scan: Scan) -> list[Rollup]:
+    return _roll_up_by(scan, (file for file in scan.files if file.lines), lambda file: [file.language])
+
+
+def by_folder(scan: Scan, depth: int | None = None) -> list[Rollup]:
+    """Each folder with all that is under it, from the one that the files share down to `depth` levels below."""
+    judged = [file for file in scan.files if file.lines]
+    levels = zip(*{tuple(file.path.split("/")[:-1]) for file in judged}, strict=False)
+    shared = len(list(takewhile(lambda names: len(set(names)) == 1, levels)))
+    stop = None if depth is None else shared + depth
+
+    def folders(file: FileResult) -> list[str]:
+        names = file.path.split("/")[:-1][:stop]
+        return ["/".join(names[:level]) or "." for level in range(shared, len(names) + 1)]
+
+    return _roll_up_by(scan, judged, folders)
+
+
+def skip_counts(files: Iterable[FileResult]) -> list[tuple[str, int]]:
+    """Each kind of reason for skipping, the commonest first."""
+    return Counter(str(file.reason).partition(": ")[0] for file in files if file.verdict == SKIPPED).most_common()
+
+
+def combined_tail(tails: Sequence[float]) -> float:
+    """Simes's test: how often all-human files would look so. It holds though one author's files are alike."""
+    return min((tail * len(tails) / rank for rank, tail in enumerate(sorted(tails), 1)), default=1.0)
+
+
+def _roll_up_by(
+    scan: Scan, files: Iterable[FileResult], names: Callable[[FileResult], Sequence[str | None]]
+) -> list[Rollup]:
+    groups: dict[str, list[FileResult]] = defaultdict(list)
+    for file in files:
+        for name in filter(None, names(file)):
+            groups[name].append(file)
+    return [roll_up(name, groups[name], scan.false_positive_limit) for name in sorted(groups, key=str.casefold)]
+
+
+def _skip_reasons(files: Sequence[FileResult]) -> str:
+    return "; ".join(f"{reason} ({count:,})" for reason, count in skip_counts(files))
+
+
+def _verdict(files: Sequence[FileResult], judged: list[FileResult], limit: float | None) -> tuple[str, str | None]:
+    if not judged:
+        return (
+            SKIPPED,
+            f"nothing to score: {files[0].reason if len(files) == 1 else _skip_reasons(files) or 'no files'}",
+        )
+    if limit is None:
+        return UNCERTAIN, UNCALIBRATED
+    if flagged := sum(file.verdict == LIKELY_MACHINE for file in judged):
+        count = f"{flagged:,} of {len(judged):,} files flagged" if len(judged) > 1 else "its one judged file is flagged"
+        if _tail(files) <= limit:
+            return LIKELY_MACHINE, count
+        return UNCERTAIN, f"{count}, which can happen by chance"
+    if any(file.spans for file in judged):
+        return UNCERTAIN, "some lines look machine-written"
+    human_lines = sum(file.lines for file in judged if file.verdict == LIKELY_HUMAN)
+    return (LIKELY_HUMAN if 2 * human_lines > sum(file.lines for file in judged) else UNCERTAIN), None
+
+
+def _tail(files: Sequence[FileResult]) -> float:
+    # Tested apart, so that a vendored library doesn't drown the author's own few files.
+    kinds: dict[bool, list[float]] = defaultdict(list)
+    for file in files:
+        if file.human_tail is not None:
+            kinds[file.claims_exemption].append(file.human_tail)
+    return combined_tail([combined_tail(tails) for tails in kinds.values()])

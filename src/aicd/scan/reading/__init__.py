@@ -1,0 +1,1 @@
+"""Finding the files of a scan in folders, archives, notebooks and diffs."""

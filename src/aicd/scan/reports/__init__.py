@@ -1,0 +1,1 @@
+"""A scan's results in each output format."""

@@ -1,0 +1,53 @@
+"""A scan as JSONL or CSV, and the sheet with a row for each submission."""
+
+import csv
+import io
+import json
+from collections.abc import Iterable, Sequence
+from typing import TextIO
+
+from aicd.output.files import spreadsheet_text
+from aicd.output.text import printable
+from aicd.scan.judging.rollup import by_submission, overall
+from aicd.scan.results import FileResult, Scan
+
+FILE_COLUMNS = tuple(FileResult(path="").record())
+SHEET_COLUMNS = (
+    *("submission", "verdict", "reason", "highest_score", "files", "judged_files", "flagged_files"),
+    *("lines", "flagged_lines", "flagged_share", "skipped_files", "note"),
+)
+_SHEET_NOTE = "a lead, not proof"
+
+
+def write_jsonl(scan: Scan, out: TextIO) -> None:
+    out.writelines(json.dumps(file.record()) + "\n" for file in scan.files)
+
+
+def write_csv(scan: Scan, out: TextIO) -> None:
+    records = (file.record() for file in scan.files)
+    _write_rows(out, FILE_COLUMNS, ((it | {"spans": json.dumps(it["spans"])}).values() for it in records))
+
+
+def write_sheet(scan: Scan, out: TextIO) -> None:
+    rows = [
+        (
+            *(it.name, it.verdict, it.reason, it.score, it.files, it.judged_files, it.flagged_files, it.lines),
+            it.flagged_lines,
+            None if it.share is None else round(it.share, 3),
+            it.skipped,
+            _SHEET_NOTE if it.flagged_lines else None,
+        )
+        for it in by_submission(scan) or [overall(scan)]
+    ]
+    _write_rows(sheet := io.StringIO(), SHEET_COLUMNS, rows)
+    text = sheet.getvalue()
+    # Excel needs the mark to read names with accents.
+    out.write(text if text.isascii() else f"\ufeff{text}")
+
+
+def _write_rows(out: TextIO, columns: Sequence[str], rows: Iterable[Iterable[object]]) -> None:
+    out.write(",".join(columns) + "\n")
+    # Quotes keep a spreadsheet that splits at semicolons from finding a formula inside a name.
+    csv.writer(out, lineterminator="\n", quoting=csv.QUOTE_NONNUMERIC).writerows(
+        [spreadsheet_text(printable(cell)) if isinstance(cell, str) else cell for cell in row] for row in rows
+    )

@@ -1,0 +1,83 @@
+"""A scan as tables."""
+
+from collections.abc import Sequence
+
+from aicd.core.decisions import SKIPPED
+from aicd.output.terminal import print_table, say
+from aicd.output.text import figure
+from aicd.scan.judging.rollup import Rollup, by_folder, by_language, by_submission, overall, skip_counts
+from aicd.scan.reports.wording import LEADS, STRONGEST_FIRST, counted, false_flags, percent, strength, tally
+from aicd.scan.results import FileResult, Scan
+
+_MAX_ROWS = 50
+_MAX_SPANS = 3
+_FOLDER_DEPTH = 2
+
+
+def print_scan(scan: Scan) -> None:
+    say(f"Scan of {scan.subject}", "bold")
+    say()
+    submissions, whole = by_submission(scan), overall(scan)
+    if len(submissions) > 1:
+        _print_submissions(submissions)
+    _print_files(scan.files)
+    if len(submissions) <= 1:
+        _print_shares("folder", by_folder(scan, _FOLDER_DEPTH))
+    _print_shares("language", by_language(scan))
+    if len(scan.files) > _MAX_ROWS and (reasons := skip_counts(scan.files)):
+        print_table(["skipped", "files"], [[reason, f"{count:,}"] for reason, count in reasons])
+    if len(submissions) > 1:
+        say(tally("submission", [it.verdict for it in submissions]), "bold")
+    say(tally("file", [file.verdict for file in scan.files]), "bold")
+    if not whole.lines:
+        hint = " Edits that are not committed, or with --staged not staged, don't count." * scan.is_change
+        say(f"There is nothing to score.{hint}")
+        return
+    say(f"{percent(whole.share)} of {counted(whole.lines, 'judged line')} look machine-written.")
+    if len(submissions) <= 1 < whole.judged_files:
+        say(f"Taken together: {whole.verdict}" + (f" ({whole.reason})." if whole.reason else "."), "bold")
+    say(false_flags(scan))
+    say(LEADS)
+
+
+def _print_submissions(submissions: list[Rollup]) -> None:
+    ranked = sorted(submissions, key=lambda it: STRONGEST_FIRST.index(it.verdict))
+    print_table(
+        ["submission", "verdict", "note", "files", "flagged lines"],
+        [
+            [it.name, it.verdict, it.reason or "", f"{it.judged_files:,} of {it.files:,}", percent(it.share)]
+            for it in ranked
+        ],
+        text_columns=3,
+    )
+
+
+def _print_files(files: Sequence[FileResult]) -> None:
+    ranked = sorted(files, key=strength)
+    shown = ranked if len(files) <= _MAX_ROWS else [file for file in ranked if file.spans][:_MAX_ROWS]
+    shown = shown or [file for file in ranked if file.verdict != SKIPPED][:_MAX_ROWS]
+    if shown:
+        rows = [[file.path, file.verdict, _note(file), figure(file.score)] for file in shown]
+        print_table(["file", "verdict", "note", "score"], rows, text_columns=3)
+    if len(shown) < len(files):
+        say(f"Not shown: {counted(len(files) - len(shown), 'file')}. The html, csv and jsonl formats list them all.")
+        say()
+
+
+def _note(file: FileResult) -> str:
+    if not file.spans:
+        return (file.reason or "") if file.verdict == SKIPPED else ""
+    more = f" and {len(file.spans) - _MAX_SPANS} more" if len(file.spans) > _MAX_SPANS else ""
+    return f"lines {', '.join(map(str, file.spans[:_MAX_SPANS]))}{more}"
+
+
+def _print_shares(kind: str, rollups: list[Rollup]) -> None:
+    if sum(it.files for it in rollups) < 2:
+        return
+    ranked = sorted(rollups, key=lambda it: (-it.flagged_lines, -it.lines))
+    rows = [
+        [it.name, f"{it.files:,}", f"{it.flagged_files:,}", f"{it.lines:,}", percent(it.share)]
+        for it in ranked[:_MAX_ROWS]
+    ]
+    more = [[f"({len(ranked) - _MAX_ROWS:,} more in the html format)", "", "", "", ""]] * (len(ranked) > _MAX_ROWS)
+    print_table([kind, "files", "flagged files", "lines", "flagged lines"], rows + more)

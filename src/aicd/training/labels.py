@@ -1,0 +1,77 @@
+"""From a data set's labels to class ids, and a check that they mean what the recipe thinks."""
+
+from collections.abc import Iterator
+
+import attrs
+import numpy as np
+
+from aicd.core.errors import InputError, unknown
+from aicd.core.identity import keys_of
+from aicd.core.interfaces import Source
+from aicd.core.rows import Array, Classes, Rows
+
+
+@attrs.frozen
+class Options:
+    """How the user, where they are, would write each of the table source's settings."""
+
+    column: str
+    label: str
+    keep: str
+
+
+IN_RECIPE = Options("--set data.columns.{}={}", "--set data.labels.{}={}", "--set 'data.keep.COLUMN=[...]'")
+IN_COMMAND = Options("--column {}={}", "--label {}={}", "--keep COLUMN=VALUE,VALUE")
+
+
+def read_labelled(source: Source, split: str, classes: Classes, options: Options) -> Iterator[Rows]:
+    """A split's batches, with class ids in `label` and with a `key`."""
+    for batch in source.read(split):
+        if "label" not in batch:
+            raise InputError(
+                f"The data has no `label` column; it has {', '.join(batch.columns)}. "
+                f"Name the one to use: {options.column.format('label', 'COLUMN')}"
+            )
+        labels = _class_ids(batch.labels, classes, options)
+        yield Rows(batch.columns | {"label": labels, "key": keys_of(batch.code)}, classes).cleaned()
+
+
+def _class_ids(labels: Array, classes: Classes, options: Options) -> Array:
+    ids = {spelling: index for index in range(len(classes)) for spelling in (str(index), f"{index}.0")}
+    ids |= {name.lower(): index for index, name in enumerate(classes.names)}
+    try:
+        return np.array([ids[str(label).strip().lower()] for label in labels.tolist()], dtype=np.int64)
+    except KeyError as error:
+        (label,) = error.args
+        if not label:
+            raise InputError(f"A row has no label. Fill it in, or leave such rows out: {options.keep}") from None
+        raise InputError(
+            f"The data has an {unknown('label', label, classes.names)} Their ids are 0 to {len(classes) - 1}. "
+            f"Map it with {options.label.format(label, 'CLASS')}, or leave its rows out with {options.keep}"
+        ) from None
+
+
+def refuse_contradictions(rows: Rows, options: Options) -> None:
+    """Refuse rows whose label and `generator` disagree on whether a person wrote them."""
+    generators = np.array([str(name).strip().lower() for name in rows.get("generator", "")], dtype=object)
+    by_person = generators == "human"
+    # Without the word "human", the column may name people, or say "none".
+    if not by_person.any():
+        return
+    named = generators != ""
+    wrong = named & (by_person != (rows.labels == rows.classes.human_id))
+    if not wrong.any():
+        return
+    first = int(wrong.argmax())
+    found = (
+        f"In {wrong.sum():,} of {len(rows):,} rows the label contradicts the `generator` column: one by "
+        f"{rows['generator'][first]!r} has label {rows.labels[first]}, which means "
+        f"{rows.classes.names[rows.labels[first]]!r}."
+    )
+    if len(rows.classes) == 2 and wrong.sum() > named.sum() / 2:
+        swap = " ".join(options.label.format(index, name) for index, name in enumerate(rows.classes.names[::-1]))
+        raise InputError(f"{found} The labels look inverted. Swap them with: {swap}")
+    raise InputError(
+        f"{found} Correct the labels, map them with {options.label.format('OLD', 'CLASS')}, "
+        f"or, if the column is wrong, ignore it with {options.column.format('generator', '')}"
+    )

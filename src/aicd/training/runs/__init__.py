@@ -1,0 +1,1 @@
+"""Runs: a recipe that is trained, evaluated and saved in a folder."""

@@ -1,0 +1,78 @@
+"""Training that need not be done again: an unfinished run's, or a finished one's with the same members."""
+
+import shutil
+from collections.abc import Mapping
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+import tomli
+
+from aicd.core import processes
+from aicd.core.errors import InputError
+from aicd.core.events import note
+from aicd.neural import cluster
+from aicd.output.files import read_json, remove, replacing, write_json
+from aicd.recipe.convert import flatten
+from aicd.training.runs.folder import holds_training
+
+_INPUTS = "checkpoints/inputs.json"
+
+
+def refuse_changed_recipe(work: Path, recipe: str) -> None:
+    """Before resuming. The micro-batch size may change, since a lack of memory calls for that."""
+    if holds_training(work):
+        old, new = (flatten(tomli.loads(it)) for it in ((work / "recipe.toml").read_text(encoding="utf-8"), recipe))
+        for key in old | new:
+            if old.get(key) != new.get(key) and not key.endswith(".micro_batch_size"):
+                raise InputError(
+                    f"Can't resume {work}: {key} was {old.get(key)!r}, and is now {new.get(key)!r}. "
+                    "Change it back, or use --overwrite in place of --resume to start again."
+                )
+
+
+def prepare(work: Path, recipe: str, inputs: Mapping[str, Any], *, resume: bool, reuse: bool) -> None:
+    """Fill the work folder with what can be kept. `inputs` holds the fingerprints of the data and the members."""
+    if processes.rank() == 0:
+        if resume and holds_training(work):
+            if read_json(work / _INPUTS)["data"] != inputs["data"]:
+                raise InputError(f"Can't resume {work}: its data has changed. Use --overwrite to start again.")
+            remove(work / "metrics.json")
+            remove(work / "detector")
+        else:
+            shutil.rmtree(work)
+            work.mkdir()
+        with replacing(work / "recipe.toml") as draft:
+            draft.write_text(recipe, encoding="utf-8")
+        write_json(work / _INPUTS, inputs)
+        if reuse and not holds_training(work):
+            _copy_same_members(work, recipe, inputs["members"])
+    _share(work)
+
+
+def _copy_same_members(work: Path, recipe: str, wanted: Mapping[str, str]) -> None:
+    """From the finished runs beside this one. The very same recipe is taken as a wish to train again."""
+    wanted = dict(wanted)
+    for run in sorted(path.parent for path in work.parent.glob("*/metrics.json")):
+        trained: dict[str, str] = {}
+        with suppress(OSError, ValueError, KeyError):
+            trained = read_json(run / _INPUTS)["members"] if (run / "recipe.toml").read_text("utf-8") != recipe else {}
+        for member in [name for name in wanted if trained.get(name) == wanted[name]]:
+            note(
+                f"Reusing the member {member} of {run}, which was trained the same way. --retrain would train it anew."
+            )
+            # The logs say that a phase is finished, so they come last.
+            for path in sorted(run.glob(f"checkpoints/{member}.*"), key=lambda it: it.suffix == ".json"):
+                with replacing(work / "checkpoints" / path.name) as draft:
+                    shutil.copytree(path, draft) if path.is_dir() else shutil.copyfile(path, draft)
+            del wanted[member]
+
+
+def _share(work: Path) -> None:
+    """Give every process the first one's checkpoints."""
+    first, has_some = cluster.gather((work, holds_training(work)))[0]
+    if has_some and not all(cluster.gather(first.is_dir())):
+        raise InputError(f"Every machine must see {first} to go on from its checkpoints. Or add --retrain.")
+    if has_some and processes.rank():
+        shutil.copytree(first / "checkpoints", work / "checkpoints")
+    cluster.gather(None)

@@ -1,0 +1,95 @@
+"""`aicd run`: train a recipe, evaluate it and save the result."""
+
+import os
+import time
+from pathlib import Path
+from typing import Any
+
+import attrs
+
+from aicd.core.events import emit, hookimpl, listening, note
+from aicd.core.listeners import installed_listeners
+from aicd.detector.saved import Detector, load
+from aicd.output.files import write_json
+from aicd.recipe.loading import File, Overrides, as_toml, check
+from aicd.training.ensemble import train
+from aicd.training.interruption import SAVE_SECONDS, saving_every
+from aicd.training.roles import load_roles
+from aicd.training.runs import earlier_work
+from aicd.training.runs.failures import explained
+from aicd.training.runs.folder import run_folder
+from aicd.training.runs.page import write_run_page
+from aicd.training.runs.provenance import member_fingerprints, provenance
+from aicd.training.runs.scoring import report
+from aicd.training.runs.trial import as_trial
+
+FORMAT = 1
+
+
+@attrs.frozen
+class Run:
+    """A finished run. `metrics` is the content of its `metrics.json`."""
+
+    folder: Path
+    metrics: dict[str, Any] = attrs.field(repr=False)
+
+    @property
+    def detector(self) -> Detector:
+        return load(self.folder / "detector")
+
+
+def run(
+    recipe: File,
+    *overlays: File,
+    settings: Overrides = (),
+    out: str | os.PathLike[str] | None = None,
+    trial: bool = False,
+    overwrite: bool = False,
+    resume: bool = False,
+    retrain: bool = False,
+    save_every: float = SAVE_SECONDS,
+) -> Run:
+    """Train, evaluate and save. `settings` are `key=value` texts, or a mapping from dotted keys to values."""
+    checked = check(recipe, *overlays, settings=settings)
+    checked = as_trial(checked) if trial else checked
+    name = "-".join([*(Path(file).stem for file in (recipe, *overlays)), *(["trial"] if trial else [])])
+    folder, text = Path(out or Path("runs", name)).expanduser(), as_toml(checked)
+    warnings, started = _Warnings(), time.monotonic()
+    with (
+        run_folder(folder.resolve(), overwrite=overwrite or (trial and not out), resume=resume) as work,
+        listening(warnings),
+        listening(*installed_listeners()),
+        explained(work),
+        saving_every(save_every),
+    ):
+        if resume:
+            earlier_work.refuse_changed_recipe(work, text)
+        if checked.notice:
+            note(checked.notice)
+        roles = load_roles(checked)
+        for member in checked.members.values():
+            member.encoder.prepare()
+        made_from = provenance(checked, roles)
+        inputs = {"data": made_from["data"], "members": member_fingerprints(checked, made_from)}
+        earlier_work.prepare(work, text, inputs, resume=resume, reuse=not (retrain or trial))
+        emit("aicd_run_started", name=name, recipe=text, log_folder=work / "logs")
+        detector, history = train(checked, roles, work / "checkpoints")
+        metrics = {"format": FORMAT, "name": name, "notice": checked.notice, "classes": list(checked.classes)}
+        metrics |= report(detector, roles.report, work / "predictions.csv")
+        metrics |= {"history": history, "warnings": warnings.messages} | made_from
+        metrics["seconds"] = round(time.monotonic() - started, 1)
+        detector.save(work / "detector")
+        write_run_page(work / "report.html", metrics, text)
+        emit("aicd_run_finished", metrics=metrics)
+        write_json(work / "metrics.json", metrics)
+    return Run(folder, metrics)
+
+
+class _Warnings:
+    def __init__(self) -> None:
+        self.messages: list[str] = []
+
+    @hookimpl
+    def aicd_note(self, message: str, warning: bool) -> None:
+        if warning and message not in self.messages:
+            self.messages.append(message)

@@ -1,0 +1,40 @@
+"""A trained detector's scores on the report rows."""
+
+from pathlib import Path
+from typing import Any
+
+import attrs
+
+from aicd.core.events import note
+from aicd.core.metrics import scores, slices
+from aicd.core.rows import Rows
+from aicd.detector.postprocessing import summaries
+from aicd.detector.prediction import PredictionWriter
+from aicd.detector.saved import Detector
+from aicd.detector.verdicts import measured
+from aicd.detector.votes import votes_of
+from aicd.recipe.convert import unstructure
+
+_EXTRA_COLUMNS = ("true_label", "key", "group")
+
+
+def report(detector: Detector, rows: Rows, predictions: Path) -> dict[str, Any]:
+    """Scores of the ensemble, and of each voter alone. The detector keeps its measured error rates."""
+    for voter in detector.voters.values():
+        voter.refuse_seen(rows, "report on")
+    inputs = detector.inputs(rows)
+    votes = votes_of(detector.voters, inputs)
+    decisions = detector.decide_from_votes(inputs, votes)
+    with PredictionWriter.open(predictions, detector.classes, scores=True, extra=_EXTRA_COLUMNS) as writer:
+        writer.write(rows.with_columns(true_label=rows.labels), decisions)
+    detector.settings = attrs.evolve(detector.settings, measured=measured(rows, decisions))
+    fitted = {
+        "verdicts": unstructure(detector.settings.measured),
+        "ensemble": detector.settings.ensemble.summary(),
+        "postprocessors": summaries(detector.settings.postprocessors),
+    }
+    if not len(rows):
+        note("No rows were kept to report on, so the only scores are those of rows that were tuned on.", warning=True)
+        return {"rows": 0, "macro_f1": None, "voters": {}, "slices": {}} | fitted
+    alone = {name: scores(rows, voter.decide(inputs, votes[name]).labels) for name, voter in detector.voters.items()}
+    return scores(rows, decisions.labels) | {"slices": slices(rows, decisions.labels), "voters": alone} | fitted
