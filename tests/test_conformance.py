@@ -104,7 +104,7 @@ def test_a_broken_listener_is_named_and_the_run_goes_on(monkeypatch):
         "class Typo:\n    @aicd.hookimpl\n    def aicd_epoch_finish(self): pass\n"
     )
     monkeypatch.syspath_prepend(".")
-    register(monkeypatch, *(EntryPoint(name, f"loud:{name}", "aicd.core.listeners") for name in ("Fails", "Typo")))
+    register(monkeypatch, *(EntryPoint(name, f"loud:{name}", "aicd.listeners") for name in ("Fails", "Typo")))
     warnings = aicd.run("quickstart").metrics["warnings"]
     assert [warning.split(" failed")[0] for warning in warnings] == [
         f"The listener {it!r} of loud" for it in ("Typo", "Fails")

@@ -7,7 +7,6 @@ import pytest
 
 import aicd
 from aicd_plugins.augmenters.canonicalize.augmenter import Canonicalize
-from aicd_plugins.encoders.transformer import TransformerEncoder
 
 
 @pytest.fixture
@@ -58,13 +57,13 @@ def test_an_adapter_learns_and_reloads(train, member, sample_records):
 
 def test_a_run_tokenizes_and_canonicalizes_a_text_once(corpus, tiny, monkeypatch):
     tokenized, canonicalized = [], []
-    tokenize, canonical = TransformerEncoder.tokenize, Canonicalize.canonical
+    tokenize, canonical = aicd.PretrainedEncoder.tokenize, Canonicalize.canonical
 
     def watch_tokenize(self, rows):
         tokenized.extend((Path(self.model).name, code) for code in rows.code if len(rows) > 1)
         return tokenize(self, rows)
 
-    monkeypatch.setattr(TransformerEncoder, "tokenize", watch_tokenize)
+    monkeypatch.setattr(aicd.PretrainedEncoder, "tokenize", watch_tokenize)
     monkeypatch.setattr(Canonicalize, "canonical", lambda *it: canonicalized.append(it[1]) or canonical(*it))
     data = corpus(("human", "machine", "hybrid", "adversarial"), train=48)
     aicd.run(

@@ -1,4 +1,4 @@
-"""Listeners that other packages register, in the entry-point group `aicd.core.listeners`."""
+"""Listeners that other packages register, in the entry-point group `aicd.listeners`."""
 
 from collections.abc import Callable
 from functools import wraps
