@@ -16,8 +16,8 @@ from aicd.core.rows import Array
 @contextmanager
 def replacing(target: Path) -> Iterator[Path]:
     """Give a path to write a file or folder to, which becomes `target` only if all goes well."""
-    if target.parent in (Path("/dev"), Path("/dev/fd")) or target.is_fifo() or target.is_char_device():
-        yield target  # A device or a pipe, such as /dev/stdout, can only be written in place.
+    if is_stream(target):
+        yield target
         return
     target = target.resolve()
     target.parent.mkdir(parents=True, exist_ok=True)
@@ -27,6 +27,11 @@ def replacing(target: Path) -> Iterator[Path]:
         move_over(draft, target)
     finally:
         remove(draft)
+
+
+def is_stream(target: Path) -> bool:
+    """Whether it is a device or a pipe, such as /dev/stdout, which can only be written in place."""
+    return target.parent in (Path("/dev"), Path("/dev/fd")) or target.is_fifo() or target.is_char_device()
 
 
 def move_over(source: Path, target: Path) -> None:

@@ -1,0 +1,64 @@
+"""Result files that the user names. Unless asked, aicd replaces only a file that is exactly as it wrote it.
+
+Content can't show that: true labels look just like predictions, and a marked sheet much like a fresh one. Nor has a
+CSV file room for a checksum. So the checksum goes in the microseconds of the file's modification time.
+"""
+
+import hashlib
+import os
+import shutil
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import TextIO
+
+from aicd.core.errors import InputError
+from aicd.output.files import is_stream, replacing
+
+_MICROSECONDS = 1_000_000
+
+
+def check_target(target: Path, *, overwrite: bool = False) -> None:
+    """Raise `InputError` unless a result may be written to `target`. Call it before long work, to fail early."""
+    if target.is_dir():
+        raise InputError(f"{target} is a folder. Name a file to write.")
+    if not overwrite and _holds_data(target) and not _is_sealed(target):
+        raise InputError(
+            f"{target} already exists, and aicd didn't write it or it has changed since. "
+            "Choose another name, or give --overwrite to replace it."
+        )
+
+
+@contextmanager
+def writing_result(target: Path, *, overwrite: bool = False) -> Iterator[TextIO]:
+    """Give a UTF-8 file that becomes `target` if all goes well, and that a later command may replace."""
+    check_target(target, overwrite=overwrite)
+    with replacing(target) as draft:
+        with draft.open("w", encoding="utf-8", errors="backslashreplace", newline="") as file:
+            if _holds_data(target):
+                with suppress(OSError):  # Some file systems have no permissions.
+                    shutil.copymode(target, draft)
+            yield file
+        if not is_stream(target):
+            _seal(draft)
+
+
+def _holds_data(target: Path) -> bool:
+    return not is_stream(target) and target.is_file() and target.stat().st_size > 0
+
+
+def _seal(path: Path) -> None:
+    now = time.time_ns() // 1000
+    stamp = (now - (now - _checksum(path)) % _MICROSECONDS) * 1000
+    with suppress(OSError):  # Without its seal, the file is merely kept from being replaced.
+        os.utime(path, ns=(stamp, stamp))
+
+
+def _is_sealed(path: Path) -> bool:
+    return path.stat().st_mtime_ns // 1000 % _MICROSECONDS == _checksum(path)
+
+
+def _checksum(path: Path) -> int:
+    with path.open("rb") as file:
+        return int.from_bytes(hashlib.file_digest(file, "sha256").digest()) % _MICROSECONDS
