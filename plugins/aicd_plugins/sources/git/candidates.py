@@ -2,12 +2,12 @@
 
 import re
 from collections.abc import Iterator
-from datetime import UTC, date, datetime
+from datetime import date
 
 import attrs
 
 from aicd import Repository
-from aicd_plugins.sources.git.commits import Commit, additions, last_commit
+from aicd_plugins.sources.git.commits import Commit, additions, last_commit, start_of
 from aicd_plugins.sources.git.listing import Entry
 from aicd_plugins.sources.git.signatures import hints_at_model, signing_agent
 
@@ -32,6 +32,7 @@ class Candidate:
     generator: str
     parent: str | None = None
     task: str = ""
+    author: str = ""
 
 
 def human_files(repository: Repository, entry: Entry, before: date) -> Iterator[Candidate]:
@@ -51,15 +52,14 @@ def machine_files(repository: Repository, entry: Entry) -> Iterator[Candidate]:
 def recent_files(repository: Repository, entry: Entry) -> Iterator[Candidate]:
     """The first text of each recent file. Other refs don't count: they hold what the project turned down."""
     for commit, files in _first_texts(additions(repository, entry.tip), entry):
-        if commit.authored >= _start_of(RECENT_FROM) and not hints_at_model(commit.author, commit.message):
+        if commit.authored >= start_of(RECENT_FROM) and not hints_at_model(commit.author, commit.message):
             yield from (Candidate(path, blob, commit.id, HUMAN, commit.parent) for path, blob in files.items())
 
 
 def dataset_files(repository: Repository, entry: Entry) -> Iterator[Candidate]:
     """The files whose path matches the pattern. Its named groups may give the task and the generator."""
-    commit = last_commit(repository, entry.tip) or entry.tip
     pattern = re.compile(entry.pattern)
-    for path, blob in repository.files(commit).items():
+    for path, blob, commit in _dataset_texts(repository, entry):
         if match := pattern.search(path):
             named = match.groupdict()
             model = (named.get("generator") or entry.generator or "unknown").lower()
@@ -67,18 +67,25 @@ def dataset_files(repository: Repository, entry: Entry) -> Iterator[Candidate]:
             yield Candidate(path, blob, commit, generator, task=named.get("task") or path)
 
 
+def _dataset_texts(repository: Repository, entry: Entry) -> Iterator[tuple[str, str, str]]:
+    """The path, blob and commit of each file at the tip, or of each first text if the row names a subject."""
+    if not entry.subject:
+        tip = last_commit(repository, entry.tip) or entry.tip
+        yield from ((path, blob, tip) for path, blob in repository.files(tip).items())
+        return
+    for commit, files in _first_texts(additions(repository, entry.tip), entry):
+        if re.search(entry.subject, commit.message.partition("\n")[0]):
+            yield from ((path, blob, commit.id) for path, blob in files.items())
+
+
 def _first_texts(commits: list[Commit], entry: Entry) -> Iterator[tuple[Commit, dict[str, str]]]:
     """Each commit with the paths that it is first to add, unless it seems to bring in existing code."""
-    end = _start_of(date.fromisoformat(entry.until)) if entry.until else float("inf")
+    end = start_of(date.fromisoformat(entry.until)) if entry.until else float("inf")
     seen: set[str] = set()
     for commit in commits:
         if commit.committed >= end:
             continue
-        files = {path: blob for path, blob in commit.added.items() if path not in seen}
+        files = {path: blob for path, blob in commit.files.items() if path not in seen}
         seen.update(files)
-        if files and len(commit.added) <= MAX_FILES_ADDED and not _REUSE.search(commit.message.partition("\n")[0]):
+        if files and len(commit.files) <= MAX_FILES_ADDED and not _REUSE.search(commit.message.partition("\n")[0]):
             yield commit, files
-
-
-def _start_of(day: date) -> float:
-    return datetime(day.year, day.month, day.day, tzinfo=UTC).timestamp()

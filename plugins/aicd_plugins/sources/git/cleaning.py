@@ -13,6 +13,13 @@ _CREDIT_LINES = (
     r"__(?:author|copyright)__ ?= ?['\"].*['\"]",
 )
 _CREDIT = re.compile(rf"^[ \t]*(?:<\?php )?(?:{'|'.join(_CREDIT_LINES)}).*\n?", re.IGNORECASE | re.MULTILINE)
+_CREDITED_NAME = re.compile(
+    rf"(^[ \t]*(?:{_COMMENT_START}[^\w\n]{{0,8}}|(?=(?-i:[A-Z@])))"
+    r"(?:(?:created|written|coded|made|contributed|submitted|implemented)[ -]by\b|@author\b|copyright\b(?= [(©\d])"
+    r"|(?:authors?|contributors?|coder|(?:student|full|my) name|github) ?[:-])[ \t:-]*|__author__ ?= ?['\"])"
+    r"[^\r\n]+?(?= on \d|[ \t]*(?:\*/|['\"]*\r?$))",
+    re.IGNORECASE | re.MULTILINE,
+)
 _DELIMITER = re.compile(r"<\?php |/\*+|\*/|\"\"\"|'''")
 _FENCE = re.compile(r"^[ \t]*```.*\n?", re.MULTILINE)
 _JAVA_PACKAGE = re.compile(r"^[ \t]*package [\w.]+;[ \t]*\n?", re.MULTILINE)
@@ -23,9 +30,19 @@ def without_credits(code: str) -> str:
     return _CREDIT.sub(_open_delimiters, code)
 
 
-def without_collection_marks(code: str, path: str, language: str) -> str:
-    """Level what tells how a data set's files were collected: line ends, tabs, fences and given names."""
+def with_credits_to(alias: str, code: str) -> str:
+    """Put an alias in place of whoever the author and copyright lines name."""
+    return _CREDITED_NAME.sub(lambda credit: credit[1] + alias, code)
+
+
+def without_collection_marks(code: str, path: str, language: str, remove: str = "") -> str:
+    """Level what tells how a data set's files were collected: line ends, tabs, fences and given names.
+
+    `remove` is a regular expression for marks of this one set, such as a task's statement above each answer.
+    """
     code = _FENCE.sub("", code.replace("\r\n", "\n").replace("\r", "\n"))
+    if remove:
+        code = re.sub(remove, "", code, flags=re.MULTILINE)
     if language == "java":
         code = _JAVA_PACKAGE.sub("", code)
         if re.search(r"\d", stem := PurePosixPath(path).stem):

@@ -1,13 +1,13 @@
 """The commits that labels come from."""
 
-from datetime import date
+from datetime import UTC, date, datetime
 
 import attrs
 
 from aicd import Repository
 
 _LOG = (
-    *("log", "--no-merges", "--author-date-order", "--reverse", "--root", "--diff-filter=A", "--no-renames"),
+    *("log", "--no-merges", "--author-date-order", "--reverse", "--root", "--no-renames"),
     *("--raw", "--no-abbrev", "-z", "--no-ext-diff", "--no-textconv", "--no-show-signature", "--no-color"),
     *("--encoding=UTF-8", "--format=%x00%x00%H%n%P%n%at%n%ct%n%an <%ae>%n%B"),
 )
@@ -15,7 +15,7 @@ _LOG = (
 
 @attrs.frozen
 class Commit:
-    """A commit that adds files. `added` maps each new path to its blob, and times are in Unix seconds."""
+    """A commit that adds or changes files. `files` maps each such path to its blob, and times are in Unix seconds."""
 
     id: str
     parent: str
@@ -23,7 +23,7 @@ class Commit:
     committed: int
     author: str
     message: str
-    added: dict[str, str]
+    files: dict[str, str]
 
 
 def last_commit(repository: Repository, tip: str, before: date | None = None) -> str | None:
@@ -35,16 +35,30 @@ def last_commit(repository: Repository, tip: str, before: date | None = None) ->
 def additions(repository: Repository, tip: str | None = None) -> list[Commit]:
     """The commits that add files, oldest first: those that lead to `tip`, or else those on any ref."""
     refs = [tip] if tip else ["--exclude=refs/stash", "--all"]
-    records = repository.output(*_LOG, *refs, "--").decode(errors="replace").split("\0\0")
+    return _log(repository, "--diff-filter=A", *refs)
+
+
+def changes(repository: Repository, *revisions: str) -> list[Commit]:
+    """The commits that add or change files among these revisions, oldest first."""
+    return _log(repository, "--diff-filter=AM", *revisions)
+
+
+def start_of(day: date) -> float:
+    """The Unix time at which a day begins in UTC."""
+    return datetime(day.year, day.month, day.day, tzinfo=UTC).timestamp()
+
+
+def _log(repository: Repository, *arguments: str) -> list[Commit]:
+    records = repository.output(*_LOG, *arguments, "--").decode(errors="replace").split("\0\0")
     return [_parse_commit(record.strip("\0")) for record in records if record.strip("\0")]
 
 
 def _parse_commit(record: str) -> Commit:
     header, *changes = record.split("\0")
     name, parent, authored, committed, author, message = header.split("\n", 5)
-    added = {}
+    files = {}
     for change, path in zip(changes[::2], changes[1::2], strict=True):
         _, mode, _, blob, _ = change.split()
         if mode.startswith(Repository.REGULAR_FILE_MODE):
-            added[path] = blob
-    return Commit(name, parent, int(authored or 0), int(committed or 0), author, message, added)
+            files[path] = blob
+    return Commit(name, parent, int(authored or 0), int(committed or 0), author, message, files)

@@ -9,7 +9,7 @@ import attrs
 
 from aicd import InputError, unknown
 
-SIDES = ("human", "machine", "recent")
+SIDES = ("human", "machine", "recent", "students")
 
 _OWNER_AND_NAME = re.compile(r"\w[\w-]*/(?!\.\.?$)[\w.-]+")
 _COMMIT = re.compile(r"(?:[0-9a-f]{7,64})?")
@@ -27,9 +27,13 @@ class Entry:
     human_commit: str = ""
     until: str = ""
     exclude: str = ""
+    max_files: str = ""
+    source: str = ""
     dataset: str = ""
     pattern: str = ""
     generator: str = ""
+    subject: str = ""
+    remove: str = ""
 
     @property
     def sides(self) -> list[str]:
@@ -72,7 +76,7 @@ def _problem(entry: Entry) -> str | None:
     for column in ("head_commit", "human_commit"):
         if not _COMMIT.fullmatch(getattr(entry, column)):
             return f"`{column}` must be a commit's hash."
-    for column in ("exclude", "pattern"):
+    for column in ("exclude", "pattern", "subject", "remove"):
         try:
             re.compile(getattr(entry, column))
         except re.error as error:
@@ -81,6 +85,10 @@ def _problem(entry: Entry) -> str | None:
         date.fromisoformat(entry.until or "2000-01-01")
     except ValueError:
         return f"`until` must be a date such as 2026-01-31, not {entry.until!r}."
+    if not re.fullmatch(r"(?:[1-9][0-9]*)?", entry.max_files):
+        return f"`max_files` must be a whole number above 0, not {entry.max_files!r}."
+    if (entry.subject or entry.remove) and not entry.dataset:
+        return "`subject` and `remove` need a `dataset`."
     if bool(entry.dataset) != bool(entry.pattern):
         return "`dataset` and `pattern` go together."
     if entry.dataset and entry.take not in ("human", "machine"):

@@ -3,6 +3,7 @@
 import re
 
 from aicd import Repository, language_of_path
+from aicd_plugins.sources.git.candidates import Candidate
 
 MAX_KNOWN_SHARE = 0.4
 
@@ -22,8 +23,11 @@ class Novelty:
         self._lines_of_commit: dict[str, list[frozenset[int]]] = {"": []}
         self._accepted: set[int] = set()
 
-    def accept(self, blob: str, parent: str) -> bool:
-        """Whether few of a blob's lines are known at the commit `parent`. If so, they count as known now."""
+    def accept(self, candidate: Candidate) -> bool:
+        """Whether a file need not be new, or few of its lines are known at its parent. Those count as known now."""
+        blob, parent = candidate.blob, candidate.parent
+        if parent is None:
+            return True
         lines = self._lines(blob)
         known = self._accepted.intersection(lines)
         for old_lines in self._files_at(parent):
@@ -49,12 +53,15 @@ class Novelty:
         return self._lines_of_commit[commit]
 
     def _lines(self, blob: str) -> frozenset[int]:
-        """Hashes of the telling lines: braces, imports and licence headers recur in any new file."""
         if blob not in self._lines_of_blob:
-            data = self._repository.blob(blob) or b""
-            header = _HEADER_COMMENT.match(data)
-            lines = map(bytes.strip, data[header.end() if header else 0 :].splitlines())
-            self._lines_of_blob[blob] = frozenset(
-                hash(line) for line in lines if len(line) >= _SHORTEST_TELLING_LINE and not line.startswith(_IMPORT)
-            )
+            self._lines_of_blob[blob] = telling_lines(self._repository.blob(blob) or b"")
         return self._lines_of_blob[blob]
+
+
+def telling_lines(data: bytes) -> frozenset[int]:
+    """Hashes of a file's lines, without the braces, imports and licence header that recur in any new file."""
+    header = _HEADER_COMMENT.match(data)
+    lines = map(bytes.strip, data[header.end() if header else 0 :].splitlines())
+    return frozenset(
+        hash(line) for line in lines if len(line) >= _SHORTEST_TELLING_LINE and not line.startswith(_IMPORT)
+    )

@@ -1,9 +1,10 @@
 """Choose among labelled files, and read the chosen ones."""
 
 import hashlib
+import os
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 
 import attrs
 
@@ -11,7 +12,6 @@ from aicd import Repository, decode_source, exclusion_reason, language_of_path
 from aicd_plugins.sources.git.candidates import Candidate
 from aicd_plugins.sources.git.cleaning import without_collection_marks, without_credits
 from aicd_plugins.sources.git.listing import Entry
-from aicd_plugins.sources.git.novelty import Novelty
 
 MAX_BYTES = 100_000
 MAX_TEST_SHARE = 0.3
@@ -40,26 +40,34 @@ class File:
     is_test: bool
 
 
-def choose(
-    repository: Repository, entry: Entry, candidates: Iterable[Candidate], *, cap: int, min_lines: int
-) -> Iterator[File]:
-    """Up to `cap` usable files, or that many per language of a data set, in an order that a hash fixes."""
-    novelty = Novelty(repository)
+@attrs.frozen(kw_only=True)
+class Rules:
+    """How to choose the files of one side. `accept` is asked last, about files that are otherwise usable."""
+
+    cap: int
+    cap_per_language: bool
+    min_lines: int
+    keep_credits: bool
+    accept: Callable[[Candidate], bool]
+
+
+def choose(repository: Repository, entry: Entry, candidates: Iterable[Candidate], rules: Rules) -> Iterator[File]:
+    """The usable files up to the cap, in an order that a hash fixes."""
     taken: Counter[str | None] = Counter()
-    tests = 0
-    for candidate in sorted(candidates, key=lambda it: hashlib.sha256(it.path.encode()).digest()):
-        quota = language_of_path(candidate.path) if entry.dataset else None
-        if taken[quota] >= cap or not _is_wanted(candidate.path, entry):
+    tests: Counter[str | None] = Counter()
+    for candidate in sorted(candidates, key=lambda it: hashlib.sha256(os.fsencode(it.author + it.path)).digest()):
+        quota = language_of_path(candidate.path) if rules.cap_per_language else None
+        if taken[quota] >= rules.cap or not _is_wanted(candidate.path, entry):
             continue
         is_test = not entry.dataset and bool(_TEST_PATH.search(candidate.path))
-        if is_test and tests >= MAX_TEST_SHARE * cap:
+        if is_test and tests[quota] >= MAX_TEST_SHARE * rules.cap:
             continue
-        file = _read(repository, entry, candidate, is_test)
-        if file is None or sum(bool(line.strip()) for line in file.code.splitlines()) < min_lines:
+        file = _read(repository, entry, candidate, is_test, rules.keep_credits)
+        if file is None or sum(bool(line.strip()) for line in file.code.splitlines()) < rules.min_lines:
             continue
-        if candidate.parent is None or novelty.accept(candidate.blob, candidate.parent):
+        if rules.accept(candidate):
             taken[quota] += 1
-            tests += is_test
+            tests[quota] += is_test
             yield file
 
 
@@ -70,7 +78,7 @@ def _is_wanted(path: str, entry: Entry) -> bool:
     return bool(entry.dataset) or not (exclusion_reason(path) or _SCAFFOLD.search(path))
 
 
-def _read(repository: Repository, entry: Entry, candidate: Candidate, is_test: bool) -> File | None:
+def _read(repository: Repository, entry: Entry, candidate: Candidate, is_test: bool, keep_credits: bool) -> File | None:
     data = repository.blob(candidate.blob)
     code = decode_source(data) if data and len(data) <= MAX_BYTES else None
     if code is None or exclusion_reason(candidate.path.rpartition("/")[2], code):
@@ -78,7 +86,8 @@ def _read(repository: Repository, entry: Entry, candidate: Candidate, is_test: b
     language = language_of_path(candidate.path) or ""
     if candidate.path.endswith(".h") and _CPP_MARK.search(code):
         language = "cpp"
-    code = without_credits(code)
+    if not keep_credits:
+        code = without_credits(code)
     if entry.dataset:
-        code = without_collection_marks(code, candidate.path, language)
+        code = without_collection_marks(code, candidate.path, language, entry.remove)
     return File(candidate, code, language, is_test)

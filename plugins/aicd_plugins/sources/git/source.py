@@ -1,7 +1,7 @@
 """The `git` source: files of local or listed repositories, as labelled rows."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from datetime import date
 from pathlib import Path
 from typing import Any
@@ -23,7 +23,9 @@ from aicd import (
 )
 from aicd_plugins.sources.git import candidates
 from aicd_plugins.sources.git.listing import Entry, read_list
-from aicd_plugins.sources.git.selection import File, choose
+from aicd_plugins.sources.git.novelty import Novelty
+from aicd_plugins.sources.git.selection import File, Rules, choose
+from aicd_plugins.sources.git.students import Course
 
 Record = dict[str, Any]
 
@@ -47,7 +49,9 @@ class GitSource(Source):
     max_human_files: int = attrs.field(default=80, validator=positive)
     max_machine_files: int = attrs.field(default=150, validator=positive)
     max_dataset_files: int = attrs.field(default=600, validator=positive)
+    max_student_files: int = attrs.field(default=400, validator=positive)
     min_lines: int = attrs.field(default=8, validator=positive)
+    keep_credits: bool = False
 
     def __attrs_post_init__(self) -> None:
         if not self.paths and not self.repositories:
@@ -92,6 +96,9 @@ class GitSource(Source):
             return [_record(entry, side, file) for side in entry.sides for file in self._files(repository, entry, side)]
 
     def _files(self, repository: Repository, entry: Entry, side: str) -> Iterator[File]:
+        cut_off = date.fromisoformat(self.human_before)
+        if side == "students":
+            return self._students_files(repository, entry, Course(repository, entry, cut_off))
         if entry.dataset:
             found, cap = candidates.dataset_files(repository, entry), self.max_dataset_files
         elif side == "machine":
@@ -99,9 +106,23 @@ class GitSource(Source):
         elif side == "recent":
             found, cap = candidates.recent_files(repository, entry), self.max_human_files
         else:
-            cut_off = date.fromisoformat(self.human_before)
             found, cap = candidates.human_files(repository, entry, cut_off), self.max_human_files
-        return choose(repository, entry, found, cap=cap, min_lines=self.min_lines)
+        return choose(repository, entry, found, self._rules(entry, cap, Novelty(repository).accept))
+
+    def _students_files(self, repository: Repository, entry: Entry, course: Course) -> Iterator[File]:
+        rules = self._rules(entry, self.max_student_files, course.accept)
+        for file in choose(repository, entry, course.answers(), rules):
+            origin = attrs.evolve(file.origin, path=course.anonymous_path(file.origin))
+            yield attrs.evolve(file, origin=origin, code=course.anonymous_code(file.origin, file.code))
+
+    def _rules(self, entry: Entry, cap: int, accept: Callable[[candidates.Candidate], bool]) -> Rules:
+        return Rules(
+            cap=int(entry.max_files or cap),
+            cap_per_language=bool(entry.dataset or entry.max_files),
+            min_lines=self.min_lines,
+            keep_credits=self.keep_credits,
+            accept=accept,
+        )
 
 
 def _record(entry: Entry, side: str, file: File) -> Record:
@@ -111,10 +132,11 @@ def _record(entry: Entry, side: str, file: File) -> Record:
         "language": file.language,
         "group": f"{entry.dataset}/{file.origin.task}" if entry.dataset else entry.owner,
         "owner": entry.dataset or entry.owner,
-        "source": entry.dataset or "repositories",
+        "source": entry.source or entry.dataset or ("students" if side == "students" else "repositories"),
         "repository": entry.repository,
         "path": file.origin.path,
         "commit": file.origin.commit,
+        "author": file.origin.author,
         "generator": file.origin.generator,
         "domain": entry.domain,
         "is_test": file.is_test,

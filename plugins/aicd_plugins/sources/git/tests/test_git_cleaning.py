@@ -1,6 +1,6 @@
 import pytest
 
-from aicd_plugins.sources.git.cleaning import without_collection_marks, without_credits
+from aicd_plugins.sources.git.cleaning import with_credits_to, without_collection_marks, without_credits
 
 
 @pytest.mark.parametrize(
@@ -42,3 +42,18 @@ def test_collection_marks_are_levelled():
 def test_go_keeps_its_tabs_and_package():
     code = "package main\nfunc a() {\n\tb()\n}\n"
     assert without_collection_marks(code, "day1.go", "go") == code
+
+
+@pytest.mark.parametrize(
+    ("code", "masked"),
+    [
+        ("/* Author: Some One */\r\n", "/* Author: alias */\r\n"),
+        (" * @author Some One\r\n", " * @author alias\r\n"),
+        ("__author__ = 'Some One'\n", "__author__ = 'alias'\n"),
+        ("//  Copyright © 2019 Some One.\n", "//  Copyright alias\n"),
+        ("    author: str\n", "    author: str\n"),
+        ("// Frees what was created by open.\n", "// Frees what was created by open.\n"),
+    ],
+)
+def test_an_alias_takes_the_place_of_a_credited_name(code, masked):
+    assert with_credits_to("alias", code) == masked

@@ -29,6 +29,7 @@ def test_human_files_are_as_of_the_last_commit_before_the_cut_off(repository):
         "repository": ["project"],
         "path": ["a.py"],
         "commit": [last],
+        "author": [""],
         "generator": ["human"],
         "domain": [""],
         "is_test": [False],

@@ -108,6 +108,32 @@ def test_a_data_set_is_levelled_and_capped_by_language(repository, listed):
     assert not any("\r" in code for (code,) in table(source, "code"))
 
 
+def test_a_row_can_name_its_source_and_a_cap_per_language(repository, listed):
+    repository.commit([f"{number}.{extension}" for number in range(3) for extension in ("py", "go")], day=OLD)
+    source = listed({"max_files": "2", "source": "beginners"}, max_human_files=1)
+    assert table(source, "language", "source") == [("go", "beginners")] * 2 + [("python", "beginners")] * 2
+
+
+def test_a_subject_picks_the_first_texts_of_a_data_set(repository, listed):
+    repository.commit({"a.py": repository.code("first")}, "Add solution for a")
+    repository.commit({"a.py": repository.code("edited"), "b.py": repository.code("b")}, "Tidy up")
+    source = listed({"dataset": "tasks", "take": "machine", "pattern": ".", "subject": "^Add solution"})
+    assert table(source, "code") == [(repository.code("first"),)]
+
+
+def test_a_data_set_loses_the_text_that_its_row_removes(repository, listed):
+    repository.commit({"a.py": "# Task: add.\r\n# Task: print.\r\n" + repository.code("a")})
+    source = listed({"dataset": "tasks", "take": "machine", "pattern": ".", "remove": r"^# Task.*\n"})
+    assert table(source, "code") == [(repository.code("a"),)]
+
+
+def test_credits_stay_only_on_request(repository, listed):
+    credit = "# Copyright 2020 The Team\n"
+    repository.commit({"a.py": credit + repository.code("a")}, day=OLD)
+    assert table(listed({}), "code") == [(repository.code("a"),)]
+    assert table(listed({}, keep_credits=True), "code") == [(credit + repository.code("a"),)]
+
+
 @pytest.mark.parametrize(
     ("row", "problem"),
     [
@@ -117,6 +143,8 @@ def test_a_data_set_is_levelled_and_capped_by_language(repository, listed):
         ({"head_commit": "--all"}, "commit's hash"),
         ({"until": "yesterday"}, "must be a date"),
         ({"exclude": "("}, "no regular expression"),
+        ({"max_files": "0"}, "whole number above 0"),
+        ({"remove": "^#"}, "need a `dataset`"),
         ({"dataset": "tasks"}, "go together"),
         ({"dataset": "tasks", "pattern": "."}, "either human or machine"),
     ],
