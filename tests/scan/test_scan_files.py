@@ -67,7 +67,7 @@ def test_an_encoding_can_be_named(write, scan, code, detector):
     write({"a.py": (text := f"# привет\n{code.human()}").encode("cp1251")})
     scan("a.py", encoding="cp1251")
     assert detector.seen == [text]
-    assert scan("a.py", encoding="utf-8")["a.py"].reason == "not utf-8 text"
+    assert scan("a.py", encoding="utf-8")["a.py"].verdict == "likely-human"
 
 
 @pytest.mark.parametrize(

@@ -1,28 +1,47 @@
 """A file's bytes as text."""
 
+from collections.abc import Sequence
+
 from aicd.core.errors import InputError
 
-# Left to choose among all encodings, charset-normalizer misreads much of Windows-1252.
-_LIKELY_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "gb18030", "cp1252"]
+_UNICODE = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32")
+# What editors on Windows save by default. Each further candidate would be one more way to misread these.
+_CODE_PAGES = (
+    "cp1252",
+    "cp1250",
+    "cp1251",
+    "cp1253",
+    "cp1254",
+    "cp1255",
+    "cp1256",
+    "cp932",
+    "gb18030",
+    "cp949",
+    "big5",
+)
 
 
-def text_encoding(data: bytes) -> str | None:
-    # charset-normalizer can rank Windows-1252 above valid UTF-8. A zero byte is a sign of UTF-16.
-    if b"\0" not in data and data.decode(errors="ignore").encode() == data:
-        return "utf_8"
-    from charset_normalizer import from_bytes
+def text_encoding(data: bytes, code_pages: Sequence[str] = ("cp1252", "gb18030")) -> str | None:
+    """The likeliest Unicode encoding or code page, or the first code page if none fits. None means binary."""
+    from chardet import detect
 
-    match = from_bytes(data, cp_isolation=_LIKELY_ENCODINGS).best()
-    return match.encoding if match else None
+    candidates = [*_UNICODE, *code_pages]
+    found = detect(
+        data,
+        max_bytes=len(data) or 1,
+        include_encodings=candidates,
+        no_match_encoding=code_pages[0],
+        compat_names=False,
+    )["encoding"]
+    # The data may be the start of a longer file, whose accents come later.
+    return "utf-8" if found == "ascii" else found
 
 
 def decode_source(data: bytes, encoding: str | None = None) -> str | None:
-    """The text without its byte-order mark, or None if the bytes are binary or not in the given encoding."""
-    encoding = encoding or text_encoding(data)
+    """The text without its byte-order mark, or None if it is binary. `encoding` is for data that is not Unicode."""
     try:
-        text = data.decode(encoding) if encoding else None
-    except UnicodeError:
-        return None
-    except LookupError:
+        found = text_encoding(data, [encoding] if encoding else _CODE_PAGES)
+        text = data.decode(found or encoding or "utf-8", errors="replace")
+    except (LookupError, ValueError):
         raise InputError(f"Unknown text encoding {encoding!r}.") from None
-    return None if text is None or "\0" in text else text.removeprefix("\ufeff")
+    return None if "\0" in text or 2 * text.count("\ufffd") > len(text) else text.removeprefix("\ufeff")

@@ -3,6 +3,7 @@
 import os
 from collections.abc import Iterable
 from itertools import chain
+from pathlib import Path
 
 from aicd.code.decoding import decode_source
 from aicd.code.languages import LANGUAGES, language_name
@@ -13,8 +14,11 @@ from aicd.scan.classes.grouping import AUTO
 from aicd.scan.judging.judge import Judge
 from aicd.scan.judging.known import KnownCode
 from aicd.scan.judging.workers import judge_all
-from aicd.scan.reading.entries import Entry, as_text, scratch_space
-from aicd.scan.reading.gathering import STANDARD_INPUT, gather, open_root
+from aicd.scan.reading.archives import Unpacker
+from aicd.scan.reading.entries import Entry, as_text
+from aicd.scan.reading.gathering import gather
+from aicd.scan.reading.roots import STANDARD_INPUT, open_roots
+from aicd.scan.reading.scratch import scratch_space
 from aicd.scan.reading.templates import starter_code
 from aicd.scan.results import Scan
 
@@ -31,6 +35,7 @@ def scan_paths(
     templates: Paths = (),
     exclude: Iterable[str] = (),
     group: str = AUTO,
+    roster: PathName | None = None,
     handed_in: bool = False,
     submission: str | None = None,
     encoding: str | None = None,
@@ -49,11 +54,12 @@ def scan_paths(
         raise InputError(f"--language names an {unknown('language', language, LANGUAGES)}")
     _check_encoding(encoding)
     with scratch_space() as scratch:
-        known = KnownCode(starter_code(templates, scratch, encoding))
-        roots = [open_root(name, scratch, language) for name in names]
+        unpacker = Unpacker(scratch, encoding)
+        known = KnownCode(starter_code(templates, unpacker))
+        roots = open_roots(names, unpacker, language)
         handed_in |= submission is not None or bool(templates and not all(root.is_file for root in roots))
         entries = gather(
-            roots, scratch, group=group, handed_in=handed_in, patterns=_names(exclude), everything=everything
+            roots, unpacker, group=group, handed_in=handed_in, patterns=_names(exclude), everything=everything
         )
         shown = [
             "standard input" if name == STANDARD_INPUT else root.name for name, root in zip(names, roots, strict=True)
@@ -87,7 +93,7 @@ def scan_diff(
     with scratch_space() as scratch:
         reader = ChangeReader(scratch, encoding, _names(exclude), everything)
         removed = reader.read(_names(paths), base, staged=staged)
-        known = KnownCode(chain(starter_code(_names(templates), scratch, encoding), removed))
+        known = KnownCode(chain(starter_code(_names(templates), Unpacker(scratch, encoding)), removed))
         subject = ("staged changes" if staged else "changes") + (f" since {as_text(base)}" if base else "")
         return _scan(subject, reader.entries, Judge(_opened(detector), known, encoding, listings), is_change=True)
 
@@ -97,7 +103,7 @@ def _scan(subject: str, entries: list[Entry], judge: Judge, *, is_change: bool =
     return Scan(
         subject=subject,
         files=judge_all(judge, entries),
-        detector=detector.name,
+        detector=Path(detector.name).name if Path(detector.name).is_absolute() else detector.name,
         false_positive_limit=detector.false_positive_limit,
         measured=detector.settings.measured,
         notice=detector.settings.notice,

@@ -4,14 +4,12 @@ import os
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator
-from pathlib import Path
-
-import attrs
 
 from aicd.core.errors import InputError
 from aicd.scan.classes import layouts
 from aicd.scan.classes.layouts import Tree
 from aicd.scan.reading.entries import Entry
+from aicd.scan.reading.roots import Root
 
 AUTO, NONE = "auto", "none"
 
@@ -21,28 +19,8 @@ _FOLDERS_PER_SIGN = 10
 _Place = tuple[str, ...]
 
 
-@attrs.define
-class Root:
-    """A path that the user named, and what it holds."""
-
-    name: str
-    entries: list[Entry]
-    folder: Path | None = None
-    is_archive: bool = False
-
-    @property
-    def is_file(self) -> bool:
-        return not (self.folder or self.is_archive)
-
-    @property
-    def tree(self) -> Tree:
-        return layouts.tree_of(entry.inner_path for entry in self.entries)
-
-    @property
-    def work_tree(self) -> Path | None:
-        """The top of the git work tree that the folder lies in."""
-        folders = (self.folder, *self.folder.parents) if self.folder else ()
-        return next((folder for folder in folders if (folder / ".git").exists()), None)
+def _tree(root: Root) -> Tree:
+    return layouts.tree_of(entry.inner_path for entry in root.entries)
 
 
 def look_handed_in(roots: list[Root]) -> bool:
@@ -54,7 +32,7 @@ def look_handed_in(roots: list[Root]) -> bool:
 def _looks_handed_in(root: Root) -> bool:
     if not root.folder:
         return root.is_archive
-    name, tree, folder = root.name, root.tree, root.folder
+    name, tree, folder = root.name, _tree(root), root.folder
     while not (layouts.is_collection(name) or layouts.project_signs(tree)) and (wrapper := layouts.only_folder(tree)):
         name, tree, folder = wrapper, tree[wrapper] or {}, folder / wrapper
     if layouts.is_project(tree) or (folder / ".git").exists():
@@ -100,7 +78,7 @@ def assign_submissions(roots: list[Root], group: str) -> None:
 
 def _places(root: Root, *, alone: bool) -> Iterator[_Place]:
     """Where each submission lies, as the names that lead to it from the root."""
-    tree = root.tree
+    tree = _tree(root)
     if root.is_file or not (alone or _holds_a_class(tree)):
         return iter([()])
     return _places_within(tree, ())

@@ -11,15 +11,15 @@ from contextlib import contextmanager
 from functools import partial
 from typing import IO, NamedTuple, cast
 
-from aicd.code.decoding import text_encoding
 from aicd.scan.reading import limits
-from aicd.scan.reading.entries import LINK, as_text
+from aicd.scan.reading.entries import LINK, Unjudged, as_text
+from aicd.scan.reading.zip_names import member_names
 
 DAMAGE = (
     *(zipfile.BadZipFile, tarfile.TarError, zlib.error, lzma.LZMAError, struct.error),
     *(EOFError, OSError, ValueError, NotImplementedError, OverflowError),
 )
-_ENCRYPTED, _UTF8_NAMES = 0x1, 0x800
+_ENCRYPTED = 0x1
 
 
 class OverLimitError(Exception):
@@ -35,11 +35,11 @@ class Member(NamedTuple):
 
 
 @contextmanager
-def members_of(file: IO[bytes], suffix: str, max_bytes: int) -> Iterator[list[Member]]:
+def members_of(file: IO[bytes], suffix: str, max_bytes: int, encoding: str | None) -> Iterator[list[Member]]:
     # Students rename one format to the other, so the content decides.
     if (suffix == ".zip" and zipfile.is_zipfile(file)) or not _is_tar(file):
         with zipfile.ZipFile(file) as zipped:
-            yield list(_zip_members(zipped))
+            yield list(_zip_members(zipped, encoding))
     else:
         with tarfile.open(fileobj=file) as tarred:
             yield list(_tar_members(tarred, max_bytes))
@@ -50,21 +50,16 @@ def _is_tar(file: IO[bytes]) -> bool:
     return tarfile.is_tarfile(file)
 
 
-def _zip_members(archive: zipfile.ZipFile) -> Iterator[Member]:
-    # A name without the flag is in the code page of the machine that zipped it.
-    unflagged = [it.filename for it in archive.infolist() if not (it.flag_bits & _UTF8_NAMES or it.filename.isascii())]
-    encoding = text_encoding("\n".join(unflagged).encode("cp437", errors="replace")) if unflagged else None
-    for info in archive.infolist():
-        name, problem = info.filename, None
-        if encoding in ("utf_8", "gb18030") and not info.flag_bits & _UTF8_NAMES:
-            name = name.encode("cp437", errors="replace").decode(encoding, errors="backslashreplace")
+def _zip_members(archive: zipfile.ZipFile, encoding: str | None) -> Iterator[Member]:
+    for info, name in zip(archive.infolist(), member_names(archive.infolist(), encoding), strict=True):
+        problem = None
         if stat.S_ISLNK(info.external_attr >> 16):
             problem = LINK
         elif info.flag_bits & _ENCRYPTED:
-            problem = "protected by a password"
+            problem = Unjudged("protected by a password")
         elif info.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
             # The other methods unpack without a bound on memory.
-            problem = "compressed in an unusual way: zip it again with the standard method"
+            problem = Unjudged("compressed in an unusual way: zip it again with the standard method")
         yield Member(name.replace("\\", "/"), info.file_size, partial(archive.open, info), problem)
 
 

@@ -9,7 +9,7 @@ import attrs
 
 from aicd.code.decoding import decode_source
 from aicd.code.languages import LANGUAGES, guess_language, language_name, language_of_path
-from aicd.scan.reading.entries import UNSUPPORTED, is_notebook, size_refusal
+from aicd.scan.reading.entries import UNSUPPORTED, Unjudged, is_notebook, size_refusal, source_name
 
 _LINE_END = re.compile(r"\r{0,2}\n|\r")
 _MAGIC = re.compile(r"\s*(?:%[a-z]|![\w./])")
@@ -18,6 +18,10 @@ _OTHER_LANGUAGE_CELL = re.compile(r"\s*%%(?!time|capture|prun|writefile \S+\.py)
 
 class NoCodeError(Exception):
     """A file holds no code to read, and the message is the reason."""
+
+    @property
+    def unjudged(self) -> bool:
+        return isinstance(self.args[0], Unjudged)
 
 
 @attrs.frozen
@@ -35,10 +39,10 @@ def read_document(path: str, data: bytes, encoding: str | None = None, language:
     # A notebook is JSON, whatever the encoding of the source files around it.
     text = decode_source(data, None if is_notebook(path) else encoding)
     if text is None:
-        raise NoCodeError(f"not {encoding} text" if encoding else "binary, or in an unknown encoding: see --encoding")
+        raise NoCodeError(Unjudged("binary, or in an unknown encoding: see --encoding"))
     if is_notebook(path) or (language == "" and text.lstrip().startswith("{") and '"nbformat"' in text):
         return _notebook(text)
-    return Document(language or language_of_path(path) or guess_language(text), split_lines(text))
+    return Document(language or language_of_path(source_name(path)) or guess_language(text), split_lines(text))
 
 
 def split_lines(text: str) -> list[str]:
@@ -57,7 +61,7 @@ def _notebook(text: str) -> Document:
         cells = notebook["cells"] if "cells" in notebook else notebook["worksheets"][0]["cells"]
         found = [(number, *line) for number, cell in enumerate(cells, 1) for line in _code_lines(cell)]
     except (ValueError, LookupError, TypeError, AttributeError, RecursionError) as error:
-        raise NoCodeError("a damaged notebook") from error
+        raise NoCodeError(Unjudged("a damaged notebook")) from error
     if language not in LANGUAGES:
         raise NoCodeError(UNSUPPORTED)
     if not found:

@@ -1,25 +1,32 @@
 """A file that a scan has found, and where its bytes lie."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
+import re
 from enum import Enum, auto
 from pathlib import Path
-from tempfile import TemporaryDirectory
-from typing import IO
+from typing import Any
 
 import attrs
 
 from aicd.code.eligibility import skip_reason
 from aicd.code.languages import language_of_path
 from aicd.scan.reading import limits
+from aicd.scan.reading.scratch import Scratch as Scratch
+
+
+class Unjudged(str):
+    """A reason for not reading a file which means that source code may have gone unjudged."""
+
 
 UNSUPPORTED = str(skip_reason("", None))
 LINK = "a link, which is not followed"
 EMPTY_FOLDER = "an empty folder"
+TOO_DEEP = Unjudged(f"nested too deeply: the limit is {limits.FOLDER_DEPTH} folders")
 
 _ARCHIVE_SUFFIXES = (".zip", ".tar", ".tar.gz", ".tgz", ".tar.bz2", ".tar.xz")
 _CLOSED_SUFFIXES = (".rar", ".7z")
 _CLUTTER = frozenset({"__macosx", ".ds_store", "thumbs.db", "desktop.ini", ".git", ".hg", ".svn"})
+# Editors and browsers add an extension, and a platform may then number a second upload before it.
+_ADDED_SUFFIX = re.compile(r"(?:-\d+| ?\(\d+\))?\.txt$|(?<=\.ipynb)\.json$|(?: ?\(\d+\)|[ .])$")
 
 
 class Exemptions(Enum):
@@ -34,10 +41,11 @@ class Exemptions(Enum):
 @attrs.define
 class Entry:
     path: str
-    """As it is reported."""
+    """As it is reported. It is never absolute."""
     inner_path: str
     """Within its project or submission, which is all that a rule may look at."""
-    location: str = ""
+    location: str | Scratch | bytes = ""
+    """Where the contents are: a file's path, the scratch file or, in a worker, the contents themselves."""
     offset: int = 0
     size: int = 0
     reason: str | None = None
@@ -48,39 +56,40 @@ class Entry:
     exemptions: Exemptions = Exemptions.TRUSTED
     added_lines: list[range] | None = None
     """In a change: the only lines to judge, from 0."""
+    real_path: str = ""
+    """The absolute form of `path`, if it has one. No result may show it."""
+
+    @property
+    def unjudged(self) -> bool:
+        return isinstance(self.reason, Unjudged)
 
     def read(self) -> bytes:
+        if isinstance(self.location, bytes):
+            return self.location
+        if isinstance(self.location, Scratch):
+            return self.location.read(self.offset, self.size)
         with Path(self.location).open("rb") as file:
-            file.seek(self.offset)
             return file.read(self.size)
 
-
-class Scratch:
-    """One private file for the contents of archives, pipes and commits. No scanned name reaches the disk."""
-
-    def __init__(self, folder: Path, file: IO[bytes]) -> None:
-        self.folder = folder
-        self._file = file
-
-    def hold(self, entry: Entry, data: bytes) -> Entry:
-        entry.location, entry.offset, entry.size = self._file.name, self._file.tell(), len(data)
-        self._file.write(data)
-        self._file.flush()
-        return entry
+    def __reduce__(self) -> tuple[Any, ...]:
+        # Another process can't open the scratch file, so the contents travel with the entry.
+        sent = self
+        if isinstance(self.location, Scratch):
+            sent = attrs.evolve(self, location=b"" if self.reason else self.read())
+        return Entry, attrs.astuple(sent, recurse=False)
 
 
-@contextmanager
-def scratch_space() -> Iterator[Scratch]:
-    with TemporaryDirectory(prefix="aicd-") as folder, Path(folder, "contents").open("wb") as file:
-        yield Scratch(Path(folder), file)
+def source_name(path: str) -> str:
+    """The path in lower case, without what was added after its extension, as in `main.py.txt`."""
+    return _ADDED_SUFFIX.sub("", path.lower())
 
 
 def is_notebook(path: str) -> bool:
-    return path.lower().endswith(".ipynb")
+    return source_name(path).endswith(".ipynb")
 
 
 def is_code(path: str) -> bool:
-    return is_notebook(path) or language_of_path(path) is not None
+    return is_notebook(path) or language_of_path(source_name(path)) is not None
 
 
 def archive_suffix(path: str) -> str:
@@ -96,17 +105,17 @@ def is_clutter(name: str) -> bool:
 def refusal(path: str, size: int) -> str | None:
     """Why a file of this name and size isn't worth reading."""
     if path.lower().endswith(_CLOSED_SUFFIXES):
-        return "an archive that can't be opened: only zip and tar can"
+        return Unjudged("an archive that can't be opened: only zip and tar can")
     return size_refusal(size, notebook=is_notebook(path)) if is_code(path) else UNSUPPORTED
 
 
 def size_refusal(size: int, *, notebook: bool = False) -> str | None:
     limit = limits.NOTEBOOK_BYTES if notebook else limits.SOURCE_BYTES
-    return f"too large: the limit is {limits.in_megabytes(limit)}" if size > limit else None
+    return Unjudged(f"too large: the limit is {limits.in_megabytes(limit)}") if size > limit else None
 
 
 def unreadable(error: OSError) -> str:
-    return f"unreadable: {error.strerror or error}"
+    return Unjudged(f"unreadable: {error.strerror or error}")
 
 
 def as_text(name: str) -> str:

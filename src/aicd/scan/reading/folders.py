@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from aicd.scan.reading import limits
-from aicd.scan.reading.entries import EMPTY_FOLDER, LINK, Entry, as_text, is_clutter, refusal, unreadable
+from aicd.scan.reading.entries import EMPTY_FOLDER, LINK, TOO_DEEP, Entry, as_text, is_clutter, refusal, unreadable
 
 
 def walk(root: Path, shown: str) -> Iterator[Entry]:
@@ -20,7 +20,7 @@ def file_entry(location: str, path: str, inner_path: str, size: int) -> Entry:
 
 def _walk(folder: str, prefix: str, inner: str) -> Iterator[Entry]:
     if inner.count("/") > limits.FOLDER_DEPTH:
-        yield Entry(prefix + inner, inner, reason=f"nested too deeply: the limit is {limits.FOLDER_DEPTH} folders")
+        yield Entry(prefix + inner, inner, reason=TOO_DEEP)
         return
     try:
         with os.scandir(folder) as found:

@@ -5,23 +5,23 @@ from collections.abc import Iterator, Sequence
 from aicd.code.exclusions import installed_folder
 from aicd.core.errors import InputError
 from aicd.scan.reading import limits
+from aicd.scan.reading.archives import Unpacker
 from aicd.scan.reading.documents import NoCodeError, read_document
-from aicd.scan.reading.entries import Scratch
-from aicd.scan.reading.gathering import open_archives, open_root
+from aicd.scan.reading.roots import open_archives, open_roots
 
 
-def starter_code(templates: Sequence[str], scratch: Scratch, encoding: str | None) -> Iterator[list[str]]:
+def starter_code(templates: Sequence[str], unpacker: Unpacker) -> Iterator[list[str]]:
     """The lines of each source file in these files, folders and archives."""
     total = 0
     for template in templates:
-        root = open_root(template, scratch)
-        open_archives(root, scratch)
+        (root,) = open_roots([template], unpacker)
+        open_archives(root, unpacker)
         before, problems = total, [entry.reason for entry in root.entries if entry.reason]
         for entry in root.entries:
             if entry.reason or installed_folder(entry.inner_path):
                 continue
             try:
-                lines = read_document(entry.path, entry.read(), encoding, entry.language).lines
+                lines = read_document(entry.path, entry.read(), unpacker.encoding, entry.language).lines
             except NoCodeError as error:
                 problems.append(str(error))
                 continue
