@@ -4,6 +4,7 @@ import pyarrow.parquet as pq
 import pytest
 
 from aicd import LANGUAGES, guess_language, language_name, language_of_path
+from aicd.code.languages import language_column
 
 CORPUS = Path(__file__).parents[1].parent / "shared/data/corpus/validation.parquet"
 SNIPPETS = {
@@ -45,3 +46,41 @@ def test_names_and_paths():
 def test_guess_is_right_on_real_rows():
     rows = pq.read_table(CORPUS, columns=["code", "language"]).to_pylist()[::3]
     assert sum(guess_language(row["code"]) == row["language"] for row in rows) > 0.97 * len(rows)
+
+
+SPELLINGS = {
+    "python": "Python 3|python3.11|PyPy 3-64|PyPy3|Python (3.8.2)|Python (CPython 3.11.4)|PYTH 3.6|ipython3|py3|.py"
+    "|Python 3 (ipykernel)|text/x-python|language-python|python_3|Ｐython",  # noqa: RUF001
+    "cpp": "GNU C++17|GNU C++20 (64)|GNU G++17 7.3.0|GNU C++0x|MS C++ 2017|Clang++17 Diagnostics|C++ 20 (gcc 12.2)"
+    "|C++14 (GCC 6-32)|CPP14|xcpp17|C/C++|c_plus_plus|Visual C++|text/x-c++src|GNU G++20 11.2.0 (64 bit, winlibs)",
+    "c": "GNU C11|GNU GCC C11 5.1.0|C (Clang 10.0.0)|C99|ANSI C|GCC|C(gcc)",
+    "java": "Java 8|Java 21 64bit|Java (OpenJDK 11.0.6)|java17|Java SE 8|OpenJDK 17",
+    "javascript": "Node.js|NODEJS|Node.js 15.8.0 (64bit)|JavaScript V8 4.8.0|Java Script|ES6|JavaScript (Node.js)",
+    "typescript": "TypeScript 5.1 (Node.js 18.16.1)|TS|tsx|typescriptreact",
+    "csharp": "C# (Mono)|Mono C#|MS C#|.NET Core C#|C# 10|c_sharp|C-Sharp|C Sharp|C♯|.net-csharp",
+    "go": "Golang|Go 1.19.5|go1.21",
+    "rust": "Rust 2021|Rust (rustc 1.70.0)",
+    "php": "PHP 8.1.7|PHP7",
+    "kotlin": "Kotlin 1.9|Kotlin (Kotlin/JVM 1.8.20)",
+}
+
+
+@pytest.mark.parametrize("language", SPELLINGS)
+def test_a_name_is_known_with_any_version_compiler_or_remark(language, caplog):
+    names = SPELLINGS[language].split("|")
+    assert dict(zip(names, language_column(names), strict=True)) == dict.fromkeys(names, language)
+    assert not caplog.text
+
+
+@pytest.mark.parametrize(
+    "name", ["Objective-C", "Objective-C++", "F# (Mono)", "Scala (Java 8)", "D (GDC 9.2.1)", "Free Pascal 3", "SQL"]
+)
+def test_another_language_keeps_its_name_with_a_warning(name, caplog):
+    assert language_column([name, "C"]) == [name.lower(), "c"]
+    assert f"no lexer for {name.lower()!r}" in caplog.text
+
+
+@pytest.mark.parametrize("name", ["Pyhton", "unknown", "N/A", "54", "Plain text", "None"])
+def test_a_name_that_is_no_language_is_guessed_with_a_warning(name, caplog):
+    assert language_column([name, ""]) == ["", ""]
+    assert f"no language called {name.lower()!r}" in caplog.text

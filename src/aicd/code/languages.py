@@ -1,10 +1,13 @@
 """The languages that aicd knows: their names, their file extensions, and a guess from the code alone."""
 
 import re
+from collections.abc import Iterable
 from functools import cache
 from pathlib import PurePosixPath
 
+from aicd.code.language_names import is_other_language, known_language
 from aicd.code.lexing import neutral_layout
+from aicd.core.events import note
 
 EXTENSIONS = {
     "python": (".py", ".pyw", ".pyi"),
@@ -21,11 +24,11 @@ EXTENSIONS = {
 LANGUAGES = tuple(EXTENSIONS)
 """The languages that have a parser, that can be guessed, and that every detector judges."""
 
-# These have only a lexer, and a detector judges them only if it was trained on them.
+# These have no parser, and a detector judges them only if it was trained on them.
 EXTENSIONS |= {"kotlin": (".kt", ".kts"), "swift": (".swift",), "ruby": (".rb",), "r": (".r",)}
 
 _BY_EXTENSION = {extension: name for name, extensions in EXTENSIONS.items() for extension in extensions}
-_ALIASES = {"c#": "csharp", "c_sharp": "csharp", "c-sharp": "csharp", "golang": "go", "python3": "python"}
+_LISTED_NAMES = 8
 
 _SAMPLE_CHARACTERS = 6000
 # Comments and strings hold words of any language. A `#` or `//` between operands is left, as it may be code.
@@ -93,7 +96,7 @@ _MARKS = {
         r"[ (]\$[a-z]\w*[,;)\[]",
     ),
 }
-# A superset has no marks of its own to be counted, but one sign of it is enough.
+# C++ and TypeScript share the marks of C and JavaScript. One sign that only they have decides for them.
 _SUPERSETS = {
     "c": (
         "cpp",
@@ -113,9 +116,30 @@ _PROOFS = {language: [re.compile(mark) for mark in marks[1:]] for language, mark
 
 @cache
 def language_name(text: str) -> str:
-    """Our name for a language, however a data set spells it. Any other language keeps its own."""
+    """Our name for a language, such as `cpp` for "GNU C++17". Any other name is only put in lower case."""
     name = text.strip().lower()
-    return _ALIASES.get(name) or _BY_EXTENSION.get(f".{name}", name)
+    return known_language(text) or _BY_EXTENSION.get(f".{name.removeprefix('.')}", name)
+
+
+def language_column(names: Iterable[str]) -> list[str]:
+    """Our name for each row's language, with a warning about those that aicd doesn't know.
+
+    A name that is no language at all, such as "unknown" or a misspelling, becomes "" so that the language is guessed.
+    """
+    column = [language_name(str(name)) for name in names]
+    unknown = sorted(set(column) - EXTENSIONS.keys() - {"", "other"})
+    others = [name for name in unknown if is_other_language(name)]
+    if others:
+        note(f"aicd has no lexer for {_listed(others)}, so it reads such rows by C's rules.", warning=True)
+    if guessed := set(unknown) - set(others):
+        listed = _listed(sorted(guessed))
+        note(f"aicd knows no language called {listed}, so it guesses the language of such rows.", warning=True)
+    return ["" if name in guessed else name for name in column]
+
+
+def _listed(names: list[str]) -> str:
+    more = len(names) - _LISTED_NAMES
+    return ", ".join(repr(name[:40]) for name in names[:_LISTED_NAMES]) + (f" and {more:,} more" if more > 0 else "")
 
 
 def language_of_path(path: str) -> str | None:

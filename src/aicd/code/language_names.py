@@ -1,0 +1,55 @@
+"""The many ways in which judges, notebooks, editors and data sets write a language's name."""
+
+import re
+import unicodedata
+from functools import cache
+
+_SPELLINGS = {
+    "python": "python py pyth pypy cpython ipython jython ironpython micropython pandas",
+    "java": "java jdk openjdk",
+    "c": "c gcc clang csrc",
+    "cpp": "cpp c++ cplusplus g++ clang++ vc++ msvc c++src xcpp cc++ ccpp arduino",
+    "csharp": "csharp c# cs",
+    "go": "go golang",
+    "php": "php httpdphp",
+    "javascript": "javascript js node nodejs ecmascript es javascriptreact",
+    "typescript": "typescript ts typescriptreact",
+    "rust": "rust rustc rustsrc",
+    "kotlin": "kotlin ktln",
+    "swift": "swift",
+    "ruby": "ruby jruby",
+    "r": "r rscript rsrc ir",
+}
+_BY_SPELLING = {spelling: name for name, spellings in _SPELLINGS.items() for spelling in spellings.split()}
+# Vendors, compilers and platforms that stand beside a name, as in "GNU GCC C11" and ".NET Core C#".
+_QUALIFIER = re.compile(
+    "gnu|gcc|clang|llvm|ansi|iso|ms|msvc|microsoft|visual|mingw|mono|net|dotnet|core|oracle|openjdk|jdk|jvm|se"
+    "|spidermonkey|rhino|node|deno|diagnostics|bit|x|text|application|source|language|lang"
+)
+_REMARK = re.compile(r"[(\[].*", re.DOTALL)
+_VERSION = re.compile(r"(?:\bv)?\d[\w.]*")
+_WORD = re.compile(r"[^\W\d]+[+#]*|[+#]+")
+
+
+def known_language(text: str) -> str | None:
+    """Our name for the language that `text` spells, whatever version, compiler or remark comes with it."""
+    plain = unicodedata.normalize("NFKC", text).lower().replace("♯", "#").replace("_", " ")
+    words = _WORD.findall(_VERSION.sub(" ", _REMARK.sub("", plain)))
+    # All of the name must match, or "Objective-C" would pass for C, and "Scala (Java 8)" for Java.
+    bare = [word for word in words if not _QUALIFIER.fullmatch(word)]
+    spellings = ["".join(words), "".join(bare), *([] if bare else words)]
+    return next((_BY_SPELLING[spelling] for spelling in spellings if spelling in _BY_SPELLING), None)
+
+
+def is_other_language(text: str) -> bool:
+    """Whether `text` names a real language, such as "Haskell" or "Free Pascal 3", by Pygments' list of them."""
+    words = _WORD.findall(_VERSION.sub(" ", text.lower()))
+    return not _pygments_names().isdisjoint([text.lower(), *words])
+
+
+@cache
+def _pygments_names() -> frozenset[str]:
+    from pygments.lexers import get_all_lexers
+
+    names = {name.lower() for title, aliases, _, _ in get_all_lexers(plugins=False) for name in (title, *aliases)}
+    return frozenset(names - _BY_SPELLING.keys() - {"text", "raw", "output"})
