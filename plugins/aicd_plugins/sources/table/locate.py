@@ -15,6 +15,9 @@ FORMATS = {
 }
 HUB_TIMEOUT_SECONDS = 10
 
+# How SemEval-2026 Task 13 names its files, such as task_a_training_set_1 and task_a_test_set_sample.
+_TASK_FILE = re.compile(r"task_(?P<subtask>[a-z])_(?P<split>train|validation|test)(?:ing)?(?:_set)?(?:_sample|_\d+)?")
+
 _LOCAL_ADVICE = (
     "To use local data, name a Parquet, CSV or JSONL file, or a folder with train.parquet and validation.parquet. "
     "In a recipe, that is: --set data.path=PATH"
@@ -27,7 +30,7 @@ def split_files(name: str, subset: str | None) -> dict[str, list[str]]:
     if path.is_file():
         return {"train": [str(path)]}
     if path.is_dir():
-        if files := _folder_files(path):
+        if files := _folder_files(path, subset) or _subtask_folder_files(path, subset):
             return files
         if (path / "README.md").is_file():
             return _card_files(str(path), subset)
@@ -41,14 +44,14 @@ def split_files(name: str, subset: str | None) -> dict[str, list[str]]:
         dataset_info(name, timeout=HUB_TIMEOUT_SECONDS)
     except Exception as error:  # The Hub's client passes on its transport's errors.
         raise InputError(
-            f"{name} is no local path, and no data set that the Hugging Face Hub would give "
+            f"The data set {name} is not a local path, and can't be fetched from the Hugging Face Hub "
             f"({str(error).strip().partition(chr(10))[0]}). {_LOCAL_ADVICE}"
         ) from error
     return _card_files(name, subset)
 
 
 def fetch(file: str) -> Path:
-    """A local copy. Files come one by one, so a split that isn't read is never downloaded."""
+    """The file's local path, after downloading it if need be. A split that isn't read is never downloaded."""
     if "://" not in file:
         return Path(file)
     from datasets import DownloadManager
@@ -56,11 +59,14 @@ def fetch(file: str) -> Path:
     return Path(DownloadManager().download(file))
 
 
-def _folder_files(folder: Path) -> dict[str, list[str]]:
+def _folder_files(folder: Path, subset: str | None) -> dict[str, list[str]]:
     splits: dict[str, list[Path]] = {}
     for file in sorted(folder.iterdir()):
         if file.suffix.lower() in FORMATS and not file.name.startswith((".", "~$")):
             splits.setdefault(re.sub(r"-\d+(-of-\d+.*)?$", "", file.stem).lower(), []).append(file)
+    # A lone file is one split, so that a command needs no --split for it.
+    named = _task_splits(splits, subset)
+    splits = named if named and len(splits) == 1 else named | splits
     for split, files in splits.items():
         if len({file.suffix.lower() for file in files}) > 1:
             names = " and ".join(file.name for file in files)
@@ -68,11 +74,36 @@ def _folder_files(folder: Path) -> dict[str, list[str]]:
     return {split: list(map(str, files)) for split, files in splits.items()}
 
 
-def _card_files(name: str, subset: str | None) -> dict[str, list[str]]:
-    from datasets import load_dataset_builder
+def _task_splits(files: dict[str, list[Path]], subset: str | None) -> dict[str, list[Path]]:
+    """The files that have the organisers' names, by split. `subset` chooses among several subtasks."""
+    subtasks: dict[str, dict[str, list[Path]]] = {}
+    for name, paths in files.items():
+        if match := _TASK_FILE.fullmatch(name):
+            subtasks.setdefault(match["subtask"], {}).setdefault(match["split"], []).extend(paths)
+    if subset:
+        return subtasks.get(subset.lower(), {})
+    return next(iter(subtasks.values())) if len(subtasks) == 1 else {}
 
+
+def _subtask_folder_files(folder: Path, subset: str | None) -> dict[str, list[str]]:
+    """The organisers' download has a folder for each subtask, such as task_a."""
+    for inner in folder.iterdir():
+        if subset and inner.name.lower() == f"task_{subset.lower()}" and inner.is_dir():
+            return _folder_files(inner, subset)
+    return {}
+
+
+def _card_files(name: str, subset: str | None) -> dict[str, list[str]]:
+    """The splits that a data set's README.md declares."""
+    from datasets import config, load_dataset_builder
+
+    # With these on, `datasets` also calls a download counter and a viewer service, whichever Hub is configured.
+    earlier = config.HF_UPDATE_DOWNLOAD_COUNTS, config.USE_PARQUET_EXPORT
+    config.HF_UPDATE_DOWNLOAD_COUNTS = config.USE_PARQUET_EXPORT = False
     try:
         files = load_dataset_builder(name, subset).config.data_files
     except (OSError, ValueError) as error:
         raise InputError(f"Can't open the data set {name}: {error}") from error
+    finally:
+        config.HF_UPDATE_DOWNLOAD_COUNTS, config.USE_PARQUET_EXPORT = earlier
     return {str(split): list(addresses) for split, addresses in files.items()}

@@ -10,12 +10,15 @@ from pathlib import Path
 from typing import Any
 
 from aicd import InputError, text_encoding
+from aicd_plugins.sources.table.json_records import json_records
 
 Columns = dict[str, list[str]]
 
 BATCH_ROWS = 8192
 _SEPARATORS = ",;\t|"
 _LINES_BEFORE_HEADER = 20
+# With more candidates, a short Western table would be misread.
+_CODE_PAGES = ("cp1252", "gb18030")
 _ENCODING_SAMPLE_BYTES = 32 * 2**20
 
 
@@ -46,9 +49,13 @@ def _read_parquet(path: Path) -> Iterator[Columns]:
 
 
 def _read_json(path: Path, encoding: str) -> Iterator[Columns]:
-    from datasets import IterableDataset
-
-    return _as_text(IterableDataset.from_json(_pattern(path), encoding=encoding).iter(BATCH_ROWS))
+    records = json_records(path, encoding)
+    names: dict[str, None] = {}  # A record may leave a field out, and so may a whole batch.
+    while batch := list(islice(records, BATCH_ROWS)):
+        names |= {name: None for record in batch for name in record}
+        yield {name: [_text(record.get(name)) for record in batch] for name in names}
+    if not names:
+        raise ValueError("it has no rows")
 
 
 def _read_csv(path: Path, code_column: str, encoding: str) -> Iterator[Columns]:
@@ -58,7 +65,7 @@ def _read_csv(path: Path, code_column: str, encoding: str) -> Iterator[Columns]:
     numbers = [str(index) for index in range(len(header))]
     # The header is read as a row: pandas would take a longer first row to hold an index, and shift it silently.
     table = IterableDataset.from_csv(
-        _pattern(path),
+        glob.escape(str(path.absolute())),
         features=Features({number: Value("string") for number in numbers}),
         names=numbers,
         header=None,
@@ -102,29 +109,25 @@ def _encoding_of(path: Path) -> str:
     if len(sample) == _ENCODING_SAMPLE_BYTES:
         # A cut within a character would make valid text look broken.
         sample = sample[: sample.rfind(b"\n") + 1] + (b"\0" if sample.startswith(b"\xff\xfe") else b"")
-    return (text_encoding(sample) or "utf_8").replace("_", "-")
-
-
-def _pattern(path: Path) -> str:
-    return glob.escape(str(path.absolute()))
+    return text_encoding(sample, _CODE_PAGES) or "utf-8"
 
 
 def _as_text(batches: Iterable[dict[str, list[Any]]]) -> Iterator[Columns]:
     import pyarrow
 
     for batch in batches:
-        yield {
-            name: [value if type(value) is str else _text(value) for value in values] for name, values in batch.items()
-        }
-        # Arrow would keep hundreds of megabytes that Python has copied and has no more use for.
+        yield {name: list(map(_text, values)) for name, values in batch.items()}
+        # Otherwise Arrow keeps hundreds of megabytes of buffers that Python has already copied.
         pyarrow.default_memory_pool().release_unused()
 
 
 def _text(value: object) -> str:
+    if isinstance(value, str):
+        return value
     if value is None or value != value:
         return ""
     if isinstance(value, bytes):
         return value.decode(errors="replace")
-    if isinstance(value, datetime):  # The JSON reader takes text that looks like a date for one.
+    if isinstance(value, datetime):
         return value.isoformat().removesuffix("T00:00:00")
     return sys.intern(str(int(value) if isinstance(value, bool) else value))

@@ -11,8 +11,8 @@ from aicd_plugins.sources.table.locate import FORMATS, fetch, split_files
 from aicd_plugins.sources.table.readers import Columns, missing_code, read_file
 
 ROLES = ("code", "label", "language", "generator", "group", "source", "domain", "owner", "id")
-# Components write these, and a data set's own column must not pass for one.
-_RESERVED = {"key", "weight", "hard", "window", "rewritten", "parent"}
+# Components write these columns, so a data set's own columns of these names are dropped.
+_RESERVED = {"key", "weight", "hard", "window", "rewritten", "parent", "augmenter", "mining_loss", "mined_with"}
 
 
 @attrs.define(kw_only=True, slots=False)

@@ -122,3 +122,48 @@ def test_a_bad_file_gets_its_cause(tmp_path, name, content, message):
 def test_data_out_of_reach_names_the_local_option(path):
     with pytest.raises(InputError, match=r"--set data\.path=PATH"):
         TableSource(path=path).splits()
+
+
+@pytest.mark.parametrize(
+    "ids",
+    [
+        ["9007199254740993", "null", "1.10", "1e3", "123456789012345678901234567890"],
+        ['"2024-01-01T00:00:00"', '"2024-01-01 10:00:00"', '"2024-01-02"', '"2024-01-01T10:00:00+02:00"'],
+    ],
+)
+def test_json_ids_stay_as_they_are_written(tmp_path, ids):
+    (tmp_path / "a.jsonl").write_text("".join(f'{{"id": {value}, "code": "x"}}\n' for value in ids))
+    assert read(tmp_path / "a.jsonl")["id"].tolist() == [value.strip('"').replace("null", "") for value in ids]
+
+
+@pytest.mark.parametrize("indent", [None, 2])
+@pytest.mark.parametrize("as_list", [False, True])
+def test_json_records_may_span_lines_and_chunks(tmp_path, monkeypatch, indent, as_list):
+    monkeypatch.setattr("aicd_plugins.sources.table.json_records._CHUNK_CHARACTERS", 5)
+    records = [{"code": code, "tags": [1, {"a": True}]} for code in CODE]
+    text = "\r\n".join(json.dumps(value, indent=indent) for value in ([records] if as_list else records))
+    (tmp_path / "a.json").write_text(text, encoding="utf-8-sig")
+    assert read(tmp_path / "a.json").code.tolist() == CODE
+
+
+def test_a_json_mistake_is_reported_with_its_line(tmp_path, monkeypatch):
+    monkeypatch.setattr("aicd_plugins.sources.table.json_records._CHUNK_CHARACTERS", 20)
+    (tmp_path / "a.jsonl").write_text('{"code": "a"}\n' * 6 + "{'code': 1}\n")
+    with pytest.raises(InputError, match="line 7: Expecting property name"):
+        read(tmp_path / "a.jsonl")
+
+
+@pytest.mark.parametrize("inner", ["", "task_{}"])
+def test_the_organisers_names_are_splits(tmp_path, write_jsonl, inner):
+    for letter in "ab":
+        for name in ("training_set_1", "training_set_2", "validation_set", "test_set_sample", "trial"):
+            write_jsonl(tmp_path / inner.format(letter) / f"task_{letter}_{name}.jsonl", [{"code": f"{letter} {name}"}])
+    assert read(tmp_path, subset="B").code.tolist() == ["b training_set_1", "b training_set_2"]
+    assert read(tmp_path, "validation", subset="A").code.tolist() == ["a validation_set"]
+    assert read(tmp_path, "task_a_validation_set", subset="A").code.tolist() == ["a validation_set"]
+
+
+def test_another_subtasks_files_are_not_taken_for_the_wanted_ones(tmp_path, write_jsonl):
+    write_jsonl(tmp_path / "task_a_training_set_1.jsonl", [{"code": "a"}])
+    assert TableSource(path=str(tmp_path)).splits() == ["train"]
+    assert "train" not in TableSource(path=str(tmp_path), subset="C").splits()
