@@ -43,7 +43,7 @@ def corpus(tmp_path_factory, sample_records, write_jsonl):
 @pytest.fixture(scope="session")
 def tiny(tiny_models):
     """Settings that put tiny checkpoints, and a rate at which they learn, into any paper's recipe."""
-    settings = {f"members.{name}*.encoder.model": tiny_models / name for name in ("codebert", "unixcoder", "codet5")}
+    settings = {f"members.{name}*?.encoder.model": tiny_models / name for name in ("codebert", "unixcoder", "codet5")}
     return settings | {"members.*.optimizer.learning_rate": 0.01, "members.*.optimizer.batch_size": 16}
 
 

@@ -23,7 +23,8 @@ from aicd import (
 class Threshold(PostProcessor):
     """Calls a row non-human once 1 - P(human) reaches the threshold with the best macro-F1, or `fixed`.
 
-    `flip` swaps the two classes afterwards: `always`, `never`, or `auto` if that scores better.
+    `flip` swaps the two classes afterwards: `always`, `never`, or `auto` if that scores better. Of thresholds that
+    score the same, `ties` keeps the `first` (lowest) or the `middle` one (nearest to 0.5).
     """
 
     start: float = attrs.field(default=0.25, validator=fraction)
@@ -31,6 +32,7 @@ class Threshold(PostProcessor):
     step: float = attrs.field(default=0.02, validator=positive)
     fixed: float | None = attrs.field(default=None, validator=fraction)
     flip: Literal["auto", "always", "never"] = "never"
+    ties: Literal["first", "middle"] = "middle"
 
     threshold: float = learned(0.5)
     flipped: bool = learned(False)
@@ -53,8 +55,10 @@ class Threshold(PostProcessor):
         grid = np.arange(self.start, self.stop + self.step / 2, self.step).round(10).tolist()
         thresholds = [value for value in grid if value <= self.stop] if self.fixed is None else [self.fixed]
         flips = {"auto": (False, True), "always": (True,), "never": (False,)}[self.flip]
-        # The first of equals wins: no flip, and the threshold nearest to even odds.
-        choices = [(value, flip) for flip in flips for value in sorted(thresholds, key=lambda it: abs(it - 0.5))]
+        if self.ties == "middle":
+            thresholds.sort(key=lambda value: abs(value - 0.5))
+        # `max` keeps the earliest of tied choices, so a flip must score strictly better to win.
+        choices = [(value, flip) for flip in flips for value in thresholds]
         if self.learns:
             choices = [max(choices, key=lambda choice: macro_f1(rows.labels, _decide(decisions, *choice).labels))]
         self.threshold, self.flipped = choices[0]

@@ -1,17 +1,20 @@
 """Recipe files and `--set` values, merged into one table that remembers where each key came from."""
 
+import copy
 import os
 import re
 from collections.abc import Iterable, Mapping
-from fnmatch import fnmatchcase
 from pathlib import Path
 from typing import Any
 
 import tomli
 
 from aicd.core.errors import InputError, unknown
+from aicd.recipe.overriding import Merge
 
 Key = tuple[str, ...]
+
+SAME_AS = "same_as"
 
 _PACKAGE = Path(__file__).parents[1]
 # A wheel holds the recipes inside the package; a clone holds them at its top.
@@ -19,7 +22,7 @@ SHIPPED = _PACKAGE / "recipes" if (_PACKAGE / "recipes").is_dir() else _PACKAGE.
 
 
 def recipe_file(name: str) -> Path:
-    """A file that a recipe names: its path, or else a file of that bare name among the shipped recipes."""
+    """Find a file that a recipe names. A bare name that isn't in the current folder may be a shipped file."""
     path = Path(name).expanduser()
     return SHIPPED / name if not path.exists() and path.name == name and (SHIPPED / name).is_file() else path
 
@@ -41,9 +44,16 @@ def find_file(name: str | os.PathLike[str]) -> Path:
 
 
 class Layers:
+    """A recipe's files and settings. Each layer overrides the earlier ones."""
+
     def __init__(self) -> None:
-        self.table: dict[str, Any] = {}
+        self._table: dict[str, Any] = {}
         self._origins: dict[Key, str] = {}
+
+    @property
+    def table(self) -> dict[str, Any]:
+        """The merged settings, with each `same_as` replaced by the table that it names."""
+        return self._with_copies(self._table, ())
 
     def add_file(self, name: str | os.PathLike[str]) -> None:
         path = find_file(name)
@@ -60,46 +70,58 @@ class Layers:
         pairs = settings.items() if isinstance(settings, Mapping) else map(_parse_setting, settings)
         for key, value in pairs:
             value = os.fspath(value) if isinstance(value, os.PathLike) else value
-            for quoted, bare in reversed(re.findall(r'"([^"]*)"|([^."]+)', key)):
-                value = {quoted or bare.strip(): value}
+            for name in reversed(_split_key(key)):
+                value = {name: value}
             self.add(value, "--set")
 
     def add(self, layer: Mapping[str, Any], origin: str) -> None:
         self._origins.setdefault((), origin)
-        self._merge(self.table, layer, (), origin)
+        merge = Merge()
+        merge.tables(self._table, layer)
+        self._origins |= dict.fromkeys(merge.keys, origin)
+        if problems := [f"{origin}: {problem}" for problem in merge.unmatched_patterns()]:
+            raise InputError("\n".join(problems))
 
     def locate(self, key: Key, problem: str) -> str:
-        """A problem, headed by its key and by the file that last set that key."""
+        """Prefix a problem with its key, and with the file that last set that key."""
         known = next(key[:length] for length in range(len(key), -1, -1) if key[:length] in self._origins)
         return f"{self._origins[known]}: {'.'.join(key)}: {problem}"
 
-    def _merge(self, table: dict[str, Any], layer: Mapping[str, Any], key: Key, origin: str) -> None:
-        # Another component takes other settings, so the old ones go. The voters stay whoever counts them.
-        if isinstance(layer.get("type"), str) and layer["type"] != table.get("type", layer["type"]):
-            for name in table.keys() - {"voters"}:
-                del table[name]
-        patterns = sorted((name for name in layer if "*" in name), key=lambda name: name != "*")
-        plain = [name for name in layer if "*" not in name]
-        # Patterns go first, so that a named table wins, and they reach the tables that this layer adds.
-        for pattern in patterns:
-            if isinstance(layer[pattern], Mapping):
-                table |= {name: {} for name in plain if name not in table and isinstance(layer[name], Mapping)}
-            for name in [name for name in table if fnmatchcase(name, pattern)]:
-                self._set(table, name, layer[pattern], key, origin)
-        for name in plain:
-            self._set(table, name, layer[name], key, origin)
+    def _with_copies(self, table: dict[str, Any], key: Key) -> dict[str, Any]:
+        resolved = {}
+        for name, value in table.items():
+            if isinstance(value, dict) and SAME_AS in value:
+                value = self._copy_for(value, (*key, name))
+            if value is not None:
+                resolved[name] = self._with_copies(value, (*key, name)) if isinstance(value, dict) else value
+        return resolved
 
-    def _set(self, table: dict[str, Any], name: str, value: Any, parent: Key, origin: str) -> None:
-        key = (*parent, name)
-        self._origins[key] = origin
-        if isinstance(value, Mapping):
-            if not isinstance(old := table.get(name), dict):
-                table[name] = {"type": old} if isinstance(old, str) else {}  # A bare name is short for its table.
-            self._merge(table[name], value, key, origin)
-        elif value is None or (value is False and isinstance(table.get(name), dict)):
-            table.pop(name, None)
-        else:
-            table[name] = value
+    def _copy_for(self, table: dict[str, Any], key: Key) -> dict[str, Any] | None:
+        """The table that `same_as` names, overridden by the keys beside it. None if a layer removed that table."""
+        source_key = _split_key(str(table[SAME_AS]))
+        source: Any = self._table
+        for name in source_key:
+            source = source.get(name) if isinstance(source, dict) else None
+        if source is None and source_key in self._origins:
+            return None
+        source = {"type": source} if isinstance(source, str) else source
+        if not isinstance(source, dict) or _refers(source):
+            problem = f"must name a table that holds no `{SAME_AS}` itself, not {table[SAME_AS]!r}."
+            raise InputError(self.locate((*key, SAME_AS), problem))
+        for inner, origin in list(self._origins.items()):
+            if inner[: len(source_key)] == source_key:
+                self._origins.setdefault(key + inner[len(source_key) :], origin)
+        merged = copy.deepcopy(source)
+        Merge().tables(merged, {name: value for name, value in table.items() if name != SAME_AS})
+        return merged
+
+
+def _refers(value: Any) -> bool:
+    return isinstance(value, dict) and (SAME_AS in value or any(map(_refers, value.values())))
+
+
+def _split_key(dotted: str) -> Key:
+    return tuple(quoted or bare.strip() for quoted, bare in re.findall(r'"([^"]*)"|([^."]+)', dotted))
 
 
 def _parse_setting(text: str) -> tuple[str, Any]:

@@ -13,7 +13,7 @@ def open_table(
     split: str | None,
     **settings: Mapping[str, str | Sequence[str]] | str | None,
 ) -> tuple[Source, str]:
-    """The source, and the split to read: the only one, unless `split` names another."""
+    """Return the source and the name of the split to read. Without `split`, the data must have only one."""
     given = {name: value for name, value in settings.items() if value}
     source = structure({"type": default_name("source"), "path": os.fspath(data), **given}, Source)  # type: ignore[type-abstract]
     splits = source.splits()

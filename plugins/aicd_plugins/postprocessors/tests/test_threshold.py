@@ -49,3 +49,8 @@ def test_it_reloads(tmp_path):
     threshold.save(tmp_path)
     reloaded.load(tmp_path)
     assert reloaded.summary() == {"threshold": 0.61, "flipped": True}
+
+
+@pytest.mark.parametrize(("settings", "kept"), [({"ties": "first"}, 0.25), ({}, 0.49)])
+def test_ties_chooses_among_thresholds_that_score_the_same(settings, kept):
+    assert fitted([0, 1, 1, 1, 1, 1], **settings)[0].threshold == kept
