@@ -1,5 +1,6 @@
 import csv
 import json
+import shlex
 import subprocess
 import sys
 from importlib.metadata import version
@@ -61,6 +62,31 @@ def test_overwrite_never_takes_a_users_files(command, out):
     assert Path("mine/thesis.tex").read_text() == "years of work"
 
 
+@pytest.mark.parametrize(
+    "mine", ["exp.unfinished/notes.txt", "exp.unfinished/logs/a", "exp.unfinished", "exp/metrics.json"]
+)
+@pytest.mark.parametrize("options", [["--set", "splits.train=none"], ["--overwrite"], ["--resume"]])
+def test_a_run_never_takes_over_a_folder_that_no_run_made(command, mine, options):
+    Path(mine).parent.mkdir(parents=True, exist_ok=True)
+    Path(mine).write_text("mine")
+    result = command("run", "quickstart", "--out", "exp", *options)
+    assert (result.status, Path(mine).read_text()) == (2, "mine")
+    assert "choose another --out" in result.err
+
+
+@pytest.mark.parametrize("has_data", [False, True])
+def test_without_the_hub_one_message_names_all_that_is_missing_and_a_command_that_works(command, corpus, has_data):
+    folder = corpus(("human", "machine", "hybrid", "adversarial"))
+    settings = ["--set=members.codet5.encoder.max_length=64", "--set=seed=3", *[f"--set=data.path={folder}"] * has_data]
+    result = command("run", "malto_subtask_c", *settings)
+    assert result.status == 2
+    assert all(name in result.err for name in ("microsoft/unixcoder-base", "Salesforce/codet5-base"))
+    assert ("DaniilOr/SemEval-2026-Task13" in result.err) != has_data
+    (advice,) = [line for line in result.err.splitlines() if line.startswith("  aicd run")]
+    assert command(*shlex.split(advice.replace("FOLDER", str(folder)))[1:]).status == 0
+    assert json.loads(Path("runs/malto_subtask_c-ngrams/metrics.json").read_text())["seed"] == 3
+
+
 def test_the_report_stands_alone_and_keeps_text_as_text(sample_records, write_jsonl):
     records = [record | {"source": "<script>alert(1)</script>"} for record in sample_records(200)]
     run = aicd.run("codebert_baseline", "ngrams", settings={"data.path": write_jsonl(Path("a.jsonl"), records)})
@@ -93,11 +119,30 @@ def test_predict_numbers_rows_across_batches(command, ngram_run, write_jsonl, mo
 def test_a_failed_prediction_loses_nothing(command, ngram_run, out):
     Path("in.csv").write_text("id,code\n1,a\n2,b,c\n")
     Path("old.csv").write_text("earlier")
-    assert command("predict", "in.csv", "-d", ngram_run.folder, "-o", out).status == 2
+    assert command("predict", "in.csv", "-d", ngram_run.folder, "-o", out, "--overwrite").status == 2
     assert {path.name: path.read_text()[:7] for path in Path().iterdir()} == {
         "in.csv": "id,code",
         "old.csv": "earlier",
     }
+
+
+@pytest.mark.parametrize(("name", "content"), [("keep.py", HUMAN), ("gold.csv", "id,label\n0,1\n")])
+def test_predict_replaces_unasked_only_its_own_file(command, ngram_run, write_jsonl, name, content):
+    arguments = ["predict", write_jsonl(Path("in.jsonl"), [{"code": HUMAN}]), "-d", ngram_run.folder, "-o", name]
+    Path(name).write_text(content)
+    refused = command(*arguments)
+    assert (refused.status, Path(name).read_text()) == (2, content)
+    assert "--overwrite" in refused.err
+    assert (command(*arguments, "--overwrite").status, command(*arguments, "--scores").status) == (0, 0)
+    assert read_csv(name)[1][:2] == ["0", "0"]
+
+
+def test_predict_keeps_each_id_on_its_own_line(command, ngram_run, write_jsonl):
+    ids = [9007199254740993, 0.5, "2024-01-01 00:00:00", "a\rb", 'x,"y"', "a;=1"]
+    write_jsonl(Path("in.jsonl"), [{"ID": value, "code": HUMAN} for value in ids])
+    command("predict", "in.jsonl", "-d", ngram_run.folder, "-o", "out.csv", "--id-header", "id")
+    assert read_csv("out.csv") == [["id", "label"], *([str(value).replace("\r", r"\r"), "0"] for value in ids)]
+    assert len(Path("out.csv").read_text().splitlines()) == 1 + len(ids)
 
 
 def test_evaluate_maps_columns_and_labels(command, ngram_run, write_jsonl):

@@ -26,6 +26,9 @@ Columns = Annotated[
 Labels = Annotated[list[str] | None, Option("--label", metavar="VALUE=CLASS", help="What a label in the data means.")]
 Keep = Annotated[list[str] | None, Option("--keep", metavar="COLUMN=A,B", help="Read only rows with these values.")]
 Int8 = Annotated[bool, Option("--int8", help="Run neural members with 8-bit weights on the CPU: quicker, not exact.")]
+Overwrite = Annotated[
+    bool, Option("--overwrite", help="Replace a file that aicd didn't write, or that has changed since.")
+]
 AsJson = Annotated[bool, Option("--json", help="Print JSON.")]
 
 
@@ -50,7 +53,7 @@ def table_settings(
 
 
 def open_detector(name: str, *, int8: bool = False) -> "Detector":
-    """Load a detector, and say which it is."""
+    """Load a detector, and print its classes and its notice."""
     from aicd.core.events import note
     from aicd.detector.saved import load
 

@@ -11,6 +11,13 @@ def predict(
     out: Annotated[Path, Option("--out", "-o", help="The CSV file to write.")],
     detector: options.DetectorName = "fast",
     scores: Annotated[bool, Option("--scores", help="Add each class's probability, as p_<class>.")] = False,
+    id_header: Annotated[
+        str | None,
+        Option(
+            metavar="NAME", help="The ids' header: ID for Kaggle, id for the task's checker. By default, DATA's own."
+        ),
+    ] = None,
+    overwrite: options.Overwrite = False,
     int8: options.Int8 = False,
     columns: options.Columns = None,
     split: options.Split = None,
@@ -28,6 +35,8 @@ def predict(
             out,
             options.open_detector(detector, int8=int8),
             scores=scores,
+            id_header=id_header,
+            overwrite=overwrite,
             split=split,
             subset=subset,
             columns=options.pairs("--column", columns),

@@ -1,4 +1,4 @@
-"""Whether a model is within reach."""
+"""Finding a model: in a folder, on the Hugging Face Hub, or in the Hub's local cache."""
 
 from functools import cache
 from pathlib import Path
@@ -10,8 +10,12 @@ from aicd.core.errors import InputError
 HUB_TIMEOUT_SECONDS = 10
 
 
+class ModelOutOfReach(InputError):
+    """A model is not in a local folder, and can't be downloaded."""
+
+
 def model_source(name: str) -> str:
-    """What to give `from_pretrained`, once it is known to be within reach."""
+    """The folder or Hub name to give `from_pretrained`, after checking that the model is there."""
     path = Path(name).expanduser()
     if path.is_dir():
         if not (path / "config.json").is_file():
@@ -28,9 +32,9 @@ def _hub_source(name: str) -> str:
     except Exception as error:  # The Hub's client passes on its transport's errors.
         if not isinstance(error, ValueError) and isinstance(cached := try_to_load_from_cache(name, "config.json"), str):
             return str(Path(cached).parent)
-        raise InputError(
-            f"{name} is no local folder, and no model that the Hugging Face Hub would give "
-            f"({str(error).strip().partition(chr(10))[0]}). To use a local checkpoint, name its folder: "
+        raise ModelOutOfReach(
+            f"The model {name} is not a local folder, and can't be fetched from the Hugging Face Hub "
+            f"({str(error).strip().partition(chr(10))[0]}). If you have a copy, name its folder: "
             "--set members.NAME.encoder.model=FOLDER"
         ) from error
     return name

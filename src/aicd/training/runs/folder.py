@@ -13,6 +13,9 @@ from aicd.core.errors import InputError
 from aicd.output.files import move_over, remove_drafts
 
 RUN_FILES = {"recipe.toml", "metrics.json", "predictions.csv", "report.html", "detector", "checkpoints", "logs"}
+# Other tools also write `metrics.json`, `checkpoints` and `logs`. Only a run writes one of these.
+_SIGNS_OF_A_RUN = ("checkpoints/inputs.json", "detector/detector.json")
+_LITTER = (".DS_Store", "Thumbs.db", ".*.????????.tmp", ".*.????????.old")
 
 
 def unfinished(out: Path) -> Path:
@@ -20,12 +23,13 @@ def unfinished(out: Path) -> Path:
 
 
 def holds_training(work: Path) -> bool:
+    """Whether the folder holds checkpoints or other work that `--resume` could use."""
     return any(path.name != "inputs.json" for path in work.glob("checkpoints/[!.]*"))
 
 
 @contextmanager
 def run_folder(out: Path, *, overwrite: bool, resume: bool) -> Iterator[Path]:
-    """Give the folder to work in. Every process but the first gets a scratch folder."""
+    """Yield the folder to work in. In a cluster, every process but the first gets a scratch folder."""
     if processes.rank():
         with tempfile.TemporaryDirectory(prefix="aicd-process-") as scratch:
             yield Path(scratch)
@@ -36,6 +40,9 @@ def run_folder(out: Path, *, overwrite: bool, resume: bool) -> Iterator[Path]:
     work = unfinished(out)
     with _locked(out):
         _refuse_to_lose(out, overwrite)
+        if work.is_symlink():
+            raise InputError(f"{work} is a link, and the run needs that name. Move it, or choose another --out.")
+        _refuse_foreign_files(work)
         if holds_training(work) and not (resume or overwrite):
             raise InputError(f"{work} holds an unfinished run. Add --resume to go on, or --overwrite to start again.")
         work.mkdir(exist_ok=True)
@@ -66,10 +73,19 @@ def _locked(out: Path) -> Iterator[None]:
 
 
 def _refuse_to_lose(out: Path, overwrite: bool) -> None:
-    if out.exists() and not out.is_dir():
-        raise InputError(f"{out} is a file. Give --out a folder.")
-    names = {path.name for path in out.glob("*")} - {".DS_Store", "Thumbs.db"}
-    if others := sorted(names - RUN_FILES if "metrics.json" in names else names):
-        raise InputError(f"{out} holds {others[0]}, which no run wrote. Move it, or choose another --out.")
-    if names and not overwrite:
+    _refuse_foreign_files(out)
+    if _contents(out) and not overwrite:
         raise InputError(f"{out} holds a finished run. Choose another --out, or add --overwrite to replace it.")
+
+
+def _refuse_foreign_files(folder: Path) -> None:
+    """A run may delete this folder, so everything in it must come from an earlier run."""
+    if folder.exists() and not folder.is_dir():
+        raise InputError(f"{folder} is a file, and the run needs a folder there. Move it, or choose another --out.")
+    is_run = any((folder / sign).is_file() for sign in _SIGNS_OF_A_RUN)
+    if others := sorted(_contents(folder) - (RUN_FILES if is_run else set())):
+        raise InputError(f"{folder} holds {others[0]}, which no run wrote. Move it, or choose another --out.")
+
+
+def _contents(folder: Path) -> set[str]:
+    return {path.name for path in folder.glob("*") if not any(map(path.match, _LITTER))}

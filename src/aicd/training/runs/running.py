@@ -2,6 +2,7 @@
 
 import os
 import time
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
@@ -20,6 +21,7 @@ from aicd.training.runs.failures import explained
 from aicd.training.runs.folder import run_folder
 from aicd.training.runs.page import write_run_page
 from aicd.training.runs.provenance import member_fingerprints, provenance
+from aicd.training.runs.requirements import prepare_inputs
 from aicd.training.runs.scoring import report
 from aicd.training.runs.trial import as_trial
 
@@ -50,6 +52,7 @@ def run(
     save_every: float = SAVE_SECONDS,
 ) -> Run:
     """Train, evaluate and save. `settings` are `key=value` texts, or a mapping from dotted keys to values."""
+    settings = settings if isinstance(settings, Mapping) else list(settings)
     checked = check(recipe, *overlays, settings=settings)
     checked = as_trial(checked) if trial else checked
     name = "-".join([*(Path(file).stem for file in (recipe, *overlays)), *(["trial"] if trial else [])])
@@ -66,9 +69,8 @@ def run(
             earlier_work.refuse_changed_recipe(work, text)
         if checked.notice:
             note(checked.notice)
+        prepare_inputs(checked, [recipe, *overlays], settings)
         roles = load_roles(checked)
-        for member in checked.members.values():
-            member.encoder.prepare()
         made_from = provenance(checked, roles)
         inputs = {"data": made_from["data"], "members": member_fingerprints(checked, made_from)}
         earlier_work.prepare(work, text, inputs, resume=resume, reuse=not (retrain or trial))
@@ -86,6 +88,8 @@ def run(
 
 
 class _Warnings:
+    """Collects the run's warnings for its report."""
+
     def __init__(self) -> None:
         self.messages: list[str] = []
 
