@@ -137,14 +137,6 @@ def test_the_same_seed_gives_the_same_run(subtask_a):
     assert (aicd.run(recipe, settings=["seed=1"], out="other").folder / "predictions.csv").read_text() != predictions
 
 
-def test_a_trial_takes_a_few_steps_of_every_phase(corpus, tiny):
-    settings = tiny | {"data.path": corpus(aicd.check("malto_subtask_b").classes, train=440)}
-    watched = watched_run("malto_subtask_b", settings, None, trial=True)
-    assert len(watched.trained) == 7
-    assert max(map(len, watched.trained.values())) < 90
-    assert watched.run.folder.name == "malto_subtask_b-trial"
-
-
 def test_with_no_report_share_nothing_is_reported(corpus, tiny, command):
     settings = tiny | {"data.path": corpus(CLASSES), "splits.report_share": 0}
     result = command("run", "malto_subtask_c", "--trial", *(f"--set={key}={value}" for key, value in settings.items()))

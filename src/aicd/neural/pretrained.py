@@ -1,6 +1,7 @@
 """Any encoder that Transformers can load."""
 
 import json
+import os
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
@@ -19,10 +20,11 @@ from aicd.neural.hub import model_source
 
 # No tokenizer packs more characters than this into a token of ordinary code, so the rest would be cut anyway.
 _MAX_CHARACTERS_PER_TOKEN = 64
+_NO_CONVERSION = "DISABLE_SAFETENSORS_CONVERSION"
 
 
 class TokenStates(torch.nn.Module):
-    """A Transformers model behind aicd's `(ids, mask)` call."""
+    """Wraps a Transformers model as a module from `(ids, mask)` to token states."""
 
     def __init__(self, model: Any) -> None:
         super().__init__()
@@ -30,7 +32,7 @@ class TokenStates(torch.nn.Module):
         self.pad_id = getattr(model.config, "pad_token_id", None) or 0
 
     def forward(self, ids: torch.Tensor, mask: torch.Tensor) -> torch.Tensor:
-        # RoBERTa reads positions from where the padding id stands.
+        # RoBERTa numbers the positions by looking for its padding id, so padding must have that id.
         output = self.model(input_ids=ids.masked_fill(~mask, self.pad_id), attention_mask=mask)
         return cast(torch.Tensor, output.last_hidden_state)
 
@@ -40,6 +42,7 @@ class PretrainedEncoder(TokenEncoder):
     """A Transformers checkpoint as a token encoder. Subclass it for a model that needs loading in its own way."""
 
     config_overrides: ClassVar[dict[str, Any]] = {}
+    copied_paths: ClassVar[tuple[str, ...]] = ("model",)
 
     model: str
     max_length: int = attrs.field(default=512, validator=positive)
@@ -101,7 +104,7 @@ class PretrainedEncoder(TokenEncoder):
         is_text_encoder = type(self._config) in transformers.MODEL_FOR_TEXT_ENCODING_MAPPING
         auto: Any = transformers.AutoModelForTextEncoding if is_text_encoder else transformers.AutoModel
         options = {"dtype": torch.float32, "trust_remote_code": False}
-        with self._loading():
+        with self._loading(), _without_conversion():
             if self._saved:
                 model = auto.from_config(self._config, **options)
             else:
@@ -173,3 +176,17 @@ class PretrainedEncoder(TokenEncoder):
             logging.set_verbosity(verbosity)
             if bars:
                 logging.enable_progress_bar()
+
+
+@contextmanager
+def _without_conversion() -> Iterator[None]:
+    """Keep Transformers from asking an outside service to convert `.bin` weights. Its only switch is a variable."""
+    earlier = os.environ.get(_NO_CONVERSION)
+    os.environ[_NO_CONVERSION] = "1"
+    try:
+        yield
+    finally:
+        if earlier is None:
+            del os.environ[_NO_CONVERSION]
+        else:
+            os.environ[_NO_CONVERSION] = earlier
