@@ -10,6 +10,7 @@ import attrs
 
 from aicd.core.events import emit, hookimpl, listening, note
 from aicd.core.listeners import installed_listeners
+from aicd.core.memo import remembering
 from aicd.detector.saved import Detector, load
 from aicd.output.files import write_json
 from aicd.recipe.loading import File, Overrides, as_toml, check
@@ -64,6 +65,7 @@ def run(
         listening(*installed_listeners()),
         explained(work),
         saving_every(save_every),
+        remembering(),
     ):
         if resume:
             earlier_work.refuse_changed_recipe(work, text)
