@@ -142,7 +142,7 @@ def test_a_gradient_detector_scans_in_one_process(tiny_models, corpus, write, co
     )
     aicd.run("recipe.toml", out="run")
     monkeypatch.setattr(workers, "MIN_PARALLEL_BYTES", 0)
-    monkeypatch.setattr(workers, "_start_worker", None)
+    monkeypatch.setattr("aicd.core.parallel.Worker", None)
     write({"a.py": code.human()})
     (file,) = scan_paths("a.py", "run", listings=True).files
     assert (file.verdict, file.listing.evidence) == ("uncertain", [])

@@ -1,39 +1,125 @@
-"""Work on rows, spread over the cores."""
+"""Work spread over the cores, by the one pool of worker processes."""
 
-from collections.abc import Callable, Iterator
+import atexit
+import threading
+from collections import deque
+from collections.abc import Callable, Generator, Iterable, Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import closing
+from queue import SimpleQueue
 from typing import TypeVar
 
 from aicd.core.events import progress
 from aicd.core.rows import Rows
+from aicd.core.worker import Worker, outcome, pack
 
+Batch = TypeVar("Batch")
 Result = TypeVar("Result")
 
 BATCH_ROWS = 1024
 # Each worker holds its own interpreter, so more of them would cost more memory than they save time.
 MAX_WORKERS = 8
-_BATCHES_PER_WORKER = 8
 # Less text than this is done sooner than the workers can start.
 MIN_PARALLEL_CHARACTERS = 8_000_000
+# So many batches may be under way or waiting to be read, which bounds the memory behind a slow reader.
+_BATCHES_PER_WORKER = 4
+_IDLE_SECONDS = 300
 
 
 def map_batches(
     work: Callable[[Rows], Result], rows: Rows, description: str, *, parallel: bool = True
 ) -> Iterator[Result]:
     """Yield `work` of each batch, in order and with a progress bar. `work` must pickle."""
-    results: Iterator[Result] = map(work, rows.batches(BATCH_ROWS))
-    if parallel and len(rows) > BATCH_ROWS and sum(map(len, rows.code)) >= MIN_PARALLEL_CHARACTERS:
-        results = _in_workers(work, rows)
-    with progress(description, len(rows)) as advance:
+    is_large = parallel and len(rows) > BATCH_ROWS and sum(map(len, rows.code)) >= MIN_PARALLEL_CHARACTERS
+    results = map_in_workers(work, rows.batches(BATCH_ROWS), MAX_WORKERS if is_large else 1)
+    with progress(description, len(rows)) as advance, closing(results):
         for start, result in zip(range(0, len(rows), BATCH_ROWS), results, strict=True):
             advance(min(BATCH_ROWS, len(rows) - start))
             yield result
 
 
-def _in_workers(work: Callable[[Rows], Result], rows: Rows) -> Iterator[Result]:
-    from joblib import Parallel, cpu_count, delayed
+def map_in_workers(
+    work: Callable[[Batch], Result], batches: Iterable[Batch], max_workers: int
+) -> Generator[Result, None, None]:
+    """Yield `work` of each batch, in order. With one worker or one core, this process does it all.
 
-    workers = min(cpu_count(), MAX_WORKERS)
-    with Parallel(workers, return_as="generator", batch_size=1, max_nbytes=None) as pool:
-        # joblib doesn't wait for a slow reader, so it gets a wave at a time, and results can't pile up.
-        for wave in rows.batches(BATCH_ROWS * _BATCHES_PER_WORKER * workers):
-            yield from pool(delayed(work)(batch) for batch in wave.batches(BATCH_ROWS))
+    An error, an interruption or closing the generator kills the workers at once.
+    """
+    count = min(max_workers, _core_count()) if max_workers > 1 else 1
+    if count == 1:
+        yield from map(work, batches)
+        return
+    packed_work = pack(work)
+    workers = _idle.take(count)
+    free: SimpleQueue[Worker] = SimpleQueue()
+    for worker in workers:
+        free.put(worker)
+
+    def call(batch: bytes) -> bytes:
+        worker = free.get()
+        try:
+            return worker.call(packed_work, batch)
+        finally:
+            free.put(worker)
+
+    threads = ThreadPoolExecutor(count)
+    pending: deque[Future[bytes]] = deque()
+    try:
+        for batch in batches:
+            pending.append(threads.submit(call, pack(batch)))
+            if len(pending) == count * _BATCHES_PER_WORKER:
+                yield outcome(pending.popleft().result())
+        while pending:
+            yield outcome(pending.popleft().result())
+    except BaseException:
+        for worker in workers:
+            worker.kill()
+        raise
+    finally:
+        threads.shutdown(cancel_futures=True)
+        _idle.keep(workers)
+
+
+def _core_count() -> int:
+    from joblib import cpu_count  # Unlike the standard library, it heeds a container's quota.
+
+    return int(cpu_count())
+
+
+class _IdleWorkers:
+    """Workers wait a while for more work, since starting one takes longer than a batch."""
+
+    def __init__(self) -> None:
+        self._timers: dict[Worker, threading.Timer] = {}
+
+    def take(self, count: int) -> list[Worker]:
+        workers: list[Worker] = []
+        for worker in list(self._timers):
+            if len(workers) == count or not worker.is_reusable:
+                self._dismiss(worker)
+            elif self._claim(worker):
+                workers.append(worker)
+        return workers + [Worker() for _ in range(count - len(workers))]
+
+    def keep(self, workers: list[Worker]) -> None:
+        for worker in workers:
+            if worker.is_reusable:
+                timer = self._timers[worker] = threading.Timer(_IDLE_SECONDS, self._dismiss, [worker])
+                timer.daemon = True
+                timer.start()
+            else:
+                worker.close()
+
+    def _dismiss(self, worker: Worker) -> None:
+        if self._claim(worker):
+            worker.close()
+
+    def _claim(self, worker: Worker) -> bool:
+        """False if another thread came first."""
+        if timer := self._timers.pop(worker, None):
+            timer.cancel()
+        return timer is not None
+
+
+_idle = _IdleWorkers()
+atexit.register(_idle.take, 0)

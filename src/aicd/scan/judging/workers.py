@@ -1,11 +1,12 @@
 """Judging in batches, over the cores if there is enough to do."""
 
-import os
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import closing
+from functools import partial
 
 from aicd.core.events import progress
 from aicd.core.interfaces import FeatureEncoder
+from aicd.core.parallel import map_in_workers
 from aicd.detector.saved import Detector
 from aicd.scan.judging.judge import Judge
 from aicd.scan.reading.entries import Entry, is_notebook
@@ -14,6 +15,8 @@ from aicd.scan.results import FileResult
 
 BATCH_BYTES = MEGABYTE // 2
 BATCH_FILES = 500
+# Notebooks hold little code for their size, but a batch may have to carry all their bytes to its worker.
+_BATCH_RAW_BYTES = 8 * MEGABYTE
 # Less than this is done sooner than the workers can start.
 MIN_PARALLEL_BYTES = 3 * MEGABYTE
 # To explain one score takes as long as to judge this much code.
@@ -23,18 +26,15 @@ MAX_WORKERS = 4
 # A browser can open a page of this much code, and of as much again in files that have spans.
 LISTED_BYTES = 40 * MEGABYTE
 
-# Without a safe path, a new Python would import from the current folder, which may be the one being scanned.
-_WORKER_ENVIRONMENT = {"PYTHONSAFEPATH": "1", "OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"}
-
 _Batch = tuple[list[Entry], bool]
-_worker_judge: Judge
 
 
 def judge_all(judge: Judge, entries: Sequence[Entry]) -> list[FileResult]:
     """The results, in the order of the entries."""
     results: list[FileResult] = []
     room = 2 * LISTED_BYTES
-    with progress("Scanning", len(entries)) as advance, _judged_batches(judge, entries) as batches:
+    batches = map_in_workers(partial(_judge_batch, judge), _batches(entries), _max_workers(judge, entries))
+    with progress("Scanning", len(entries)) as advance, closing(batches):
         for batch in batches:
             for result in batch:
                 room -= sum(map(len, result.listing.document.lines)) if result.listing else 0
@@ -44,46 +44,23 @@ def judge_all(judge: Judge, entries: Sequence[Entry]) -> list[FileResult]:
     return results
 
 
-@contextmanager
-def _judged_batches(judge: Judge, entries: Sequence[Entry]) -> Iterator[Iterator[list[FileResult]]]:
+def _max_workers(judge: Judge, entries: Sequence[Entry]) -> int:
     explaining = _EXPLANATION_BYTES * judge.listings
     work = sum(_weight(entry) + explaining for entry in entries if not entry.reason)
-    if work >= MIN_PARALLEL_BYTES and _can_be_copied(judge.detector):
-        from joblib.externals.loky import ProcessPoolExecutor, cpu_count
-
-        if (count := min(cpu_count(), MAX_WORKERS)) > 1:
-            with _environment(_WORKER_ENVIRONMENT):
-                pool = ProcessPoolExecutor(count, initializer=_start_worker, initargs=(judge,))
-                try:
-                    yield pool.map(_judge_in_worker, _batches(entries))
-                finally:
-                    pool.shutdown(kill_workers=True)
-            return
-    yield (judge.judge(*batch) for batch in _batches(entries))
-
-
-@contextmanager
-def _environment(settings: dict[str, str]) -> Iterator[None]:
-    before = {name: os.environ[name] for name in settings if name in os.environ}
-    os.environ.update(settings)
-    try:
-        yield
-    finally:
-        for name in settings:
-            del os.environ[name]
-        os.environ.update(before)
+    return MAX_WORKERS if work >= MIN_PARALLEL_BYTES and _can_be_copied(judge.detector) else 1
 
 
 def _batches(entries: Sequence[Entry]) -> Iterator[_Batch]:
     """Each with whether a report still has room for all of its code."""
     batch: list[Entry] = []
-    before = size = 0
+    before = size = raw_size = 0
     for entry in entries:
         batch.append(entry)
         size += _weight(entry)
-        if size >= BATCH_BYTES or len(batch) >= BATCH_FILES:
+        raw_size += 0 if entry.reason else entry.size
+        if size >= BATCH_BYTES or raw_size >= _BATCH_RAW_BYTES or len(batch) >= BATCH_FILES:
             yield batch, before < LISTED_BYTES
-            batch, before, size = [], before + size, 0
+            batch, before, size, raw_size = [], before + size, 0, 0
     yield batch, before < LISTED_BYTES
 
 
@@ -98,10 +75,5 @@ def _can_be_copied(detector: Detector) -> bool:
     return all(isinstance(encoder, FeatureEncoder) and encoder.parallel for encoder in encoders)
 
 
-def _start_worker(judge: Judge) -> None:
-    global _worker_judge
-    _worker_judge = judge
-
-
-def _judge_in_worker(batch: _Batch) -> list[FileResult]:
-    return _worker_judge.judge(*batch)
+def _judge_batch(judge: Judge, batch: _Batch) -> list[FileResult]:
+    return judge.judge(*batch)
