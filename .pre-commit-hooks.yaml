@@ -1,9 +1,9 @@
 - id: aicd
   name: aicd scan
-  description: Show staged code that looks machine-written. Verdicts are leads, never proof.
-  entry: aicd scan --staged
+  description: Show code that looks machine-written. Verdicts are leads, never proof.
+  entry: aicd scan --pre-commit
   language: python
-  pass_filenames: false
+  require_serial: true
   always_run: true
   verbose: true
   stages: [pre-commit]

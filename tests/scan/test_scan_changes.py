@@ -1,4 +1,5 @@
 import json
+import subprocess
 from pathlib import Path
 
 import pytest
@@ -138,3 +139,52 @@ def test_the_gate_is_opt_in_and_passes_a_change_with_nothing_to_score(branch, sc
     failed = scan_command(*gated, "--format", "jsonl")
     assert failed.status == 1
     assert [json.loads(line)["verdict"] for line in failed.out.splitlines()] == ["skipped", "likely-machine"]
+
+
+@pytest.mark.parametrize("remote", ["origin", "upstream"])
+def test_a_stale_copy_of_the_base_blames_nobody_elses_commits(branch, changed, code, remote):
+    branch("update-ref", "refs/remotes/origin/main", "main")
+    branch.commit({"theirs.py": code.machine("others")})
+    branch("update-ref", f"refs/remotes/{remote}/main", "HEAD")
+    branch.commit({"mine.py": code.human()})
+    branch("update-ref", "refs/remotes/contributor/main", "HEAD")
+    assert list(changed()) == ["mine.py"]
+    branch("branch", "--force", "main", "HEAD~1")
+    branch("update-ref", f"refs/remotes/{remote}/main", "HEAD~2")
+    assert list(changed()) == ["mine.py"]
+
+
+@pytest.mark.parametrize("bring", ["merge one", "merge one two", "cherry-pick one"])
+@pytest.mark.parametrize("base", [None, "main"])
+def test_staged_lines_that_another_branch_wrote_are_not_judged(git, changed, code, detector, write, bring, base):
+    git.commit({"a.py": "first = 1\nsecond = 2\nthird = 3\n"})
+    for name in ("one", "two"):
+        git("switch", "--create", name, "main")
+        git.commit({"a.py" if name == "one" else "b.py": Path("a.py").read_text() + code.machine(name)})
+    git("switch", "--create", "work", "main")
+    git.commit({"a.py": "start = 0\n" + Path("a.py").read_text() + "last = 4\n" * bring.startswith("cherry")})
+    if bring.startswith("merge"):
+        git(*bring.split(), "--no-commit")
+    else:
+        with pytest.raises(subprocess.CalledProcessError):
+            git(*bring.split())
+        with pytest.raises(aicd.InputError, match="conflict"):
+            changed(base, staged=True)
+    write({"a.py": git("show", "one:a.py").stdout + code.human()})
+    git("add", "a.py")
+    changed(base, staged=True)
+    assert detector.seen == [code.human()]
+
+
+def test_a_range_may_end_elsewhere_than_head(branch, changed, code):
+    branch.commit({"c.py": code.human()})
+    branch("switch", "main")
+    assert list(changed("main...work")) == ["c.py"]
+
+
+def test_a_repository_is_found_through_git_dir(branch, changed, code, monkeypatch, write):
+    write({"c.py": code.human()})
+    branch("add", "c.py")
+    Path(".git").rename("elsewhere")
+    monkeypatch.setenv("GIT_DIR", "elsewhere")
+    assert list(changed(None, staged=True)) == ["c.py"]

@@ -1,7 +1,9 @@
 import csv
 import io
 import json
-import shlex
+import math
+import random
+import shutil
 import subprocess
 import sys
 from importlib.metadata import distribution
@@ -11,8 +13,11 @@ import jsonschema
 import pytest
 
 import aicd
-from aicd.scan import scan_paths
+from aicd.output.cells import write_rows
+from aicd.output.text import printable
+from aicd.scan import FileResult, Scan, Span, scan_paths
 from aicd.scan.judging import workers
+from aicd.scan.reports.sarif import write_sarif
 
 PROJECT = Path(__file__).parents[2]
 FIELDS = ["path", "language", "verdict", "score", "reason", "submission", "spans"]
@@ -95,11 +100,57 @@ def test_a_gate_needs_a_threshold(scan_command, detector):
     assert "calibrated threshold" in scan_command(".", "--fail-on", "likely-machine").err
 
 
-def test_the_hooks_command_judges_what_is_staged(git, write, scan_command, code):
-    entry = (PROJECT / ".pre-commit-hooks.yaml").read_text().partition("entry: aicd scan")[2].splitlines()[0]
-    write({"a.py": code.machine()})
-    git("add", "a.py")
-    assert scan_command(*shlex.split(entry), "--fail-on", "likely-machine").status == 1
+@pytest.mark.parametrize("option", ["-o", "--sheet"])
+@pytest.mark.parametrize(
+    "edit",
+    [
+        lambda text: "name,grade\nfirst,7\n",
+        lambda text: text.replace("\n", ",8\n"),
+        lambda text: text.replace("likely-machine", "likely-human"),
+        lambda text: text + "talked to first\n",
+    ],
+)
+def test_a_file_that_a_user_wrote_or_edited_is_replaced_only_when_asked(course, scan_command, option, edit):
+    arguments, target = (course, option, "grades.csv"), Path("grades.csv")
+    scan_command(*arguments)
+    fresh = target.read_text("utf-8")
+    target.write_text(edit(fresh), "utf-8")
+    target.chmod(0o600)
+    refused = scan_command(*arguments)
+    assert (refused.status, target.read_text("utf-8")) == (2, edit(fresh))
+    assert "--overwrite" in refused.err
+    assert scan_command(*arguments, "--overwrite").status == 0
+    assert (target.read_text("utf-8"), target.stat().st_mode & 0o777) == (fresh, 0o600)
+
+
+def test_sarif_paths_start_at_the_repositorys_top(git, write, scan_command, code, monkeypatch, tmp_path):
+    write({"src/deep/a.py": code.machine(), "docs/": ""})
+    for folder, path in ((".", "src"), ("src", "deep"), ("docs", "../src/deep/a.py"), ("..", tmp_path / "src")):
+        monkeypatch.chdir(tmp_path / folder)
+        (result,) = json.loads(scan_command(path, "--format", "sarif").out)["runs"][0]["results"]
+        assert result["locations"][0]["physicalLocation"]["artifactLocation"] == {"uri": "src/deep/a.py"}
+
+
+def test_sarif_keeps_the_strongest_results_that_github_accepts():
+    files = [
+        FileResult(path=f"{at}.py", verdict="likely-machine", score=at / 30_000, spans=(Span(1, 12, 0.9),))
+        for at in range(25_001)
+    ]
+    scan = Scan(subject="many", files=files, detector="fake", false_positive_limit=0.01, measured=None)
+    write_sarif(scan, out := io.StringIO())
+    (run,) = json.loads(out.getvalue())["runs"]
+    assert len(run["results"]) == 25_000
+    assert '"0.py"' not in out.getvalue()
+    assert "25,000 of 25,001" in run["invocations"][0]["toolExecutionNotifications"][0]["message"]["text"]
+
+
+def test_every_cell_reads_back_on_one_line_and_is_no_formula():
+    rng = random.Random(0)
+    rows = [["".join(rng.choices('=+-@ \t\r\n",;a1.é', k=rng.randrange(6))) for _ in range(3)] for _ in range(2000)]
+    write_rows(out := io.StringIO(), rows)
+    for row, cells in zip(rows, csv.reader(out.getvalue().splitlines()), strict=True):
+        assert [cell.removeprefix("'") for cell in cells] == list(map(printable, row))
+        assert all(math.isfinite(float(cell)) for cell in cells if cell.lstrip().startswith(tuple("=+-@")))
 
 
 def test_the_bundled_detector_scans_the_example_without_heavy_imports():
@@ -114,12 +165,13 @@ def test_the_bundled_detector_scans_the_example_without_heavy_imports():
 
 
 def test_a_files_result_is_the_same_alone_among_others_and_in_a_worker(monkeypatch):
-    detector, folder = aicd.load(), PROJECT / "src" / "aicd" / "scan"
+    shutil.copytree(PROJECT / "src" / "aicd" / "scan", folder := "scan")
+    detector = aicd.load()
     together = scan_paths(folder, detector, listings=True).files
-    monkeypatch.setattr(workers, "MIN_PARALLEL_BYTES", 0)
-    monkeypatch.setattr(workers, "BATCH_FILES", 5)
-    assert scan_paths(folder, detector, listings=True).files == together
-    monkeypatch.undo()
+    with monkeypatch.context() as patch:
+        patch.setattr(workers, "MIN_PARALLEL_BYTES", 0)
+        patch.setattr(workers, "BATCH_FILES", 5)
+        assert scan_paths(folder, detector, listings=True).files == together
     for file in [file for file in together if file.lines][:5]:
         assert scan_paths(file.path, detector, listings=True).files == [file]
         text = Path(file.path).read_text(encoding="utf-8")

@@ -21,6 +21,7 @@ def audit(
     rewritten_rows: Annotated[int, Option(min=0, help="How many rows to reformat, strip and rename.")] = 1000,
     as_json: options.AsJson = False,
     html: Annotated[Path | None, Option(help="Also write the audit as a page.")] = None,
+    overwrite: options.Overwrite = False,
     columns: options.Columns = None,
     labels: options.Labels = None,
     keep: options.Keep = None,
@@ -31,13 +32,16 @@ def audit(
     """Show how a detector or a recipe holds up on new code."""
     from aicd.evaluation.audit.audits import audit_detector, audit_recipe
     from aicd.evaluation.audit.tables import LEGEND, audit_tables
-    from aicd.output.pages import write_page
+    from aicd.output.pages import render_page
     from aicd.output.progress import showing_progress
+    from aicd.output.targets import check_target, writing_result
     from aicd.output.terminal import print_json, print_table, say
     from aicd.recipe.merging import is_recipe
 
     if html and html.suffix.lower() not in (".html", ".htm"):
         raise InputError(f"--html takes a file that ends in .html, not {html}.")
+    if html:
+        check_target(html, overwrite=overwrite)
     with showing_progress():
         if is_recipe(target):
             if detector or columns or labels or keep or split or subset or encoding:
@@ -62,9 +66,9 @@ def audit(
                 **options.table_settings(subset, columns, labels, keep, encoding),
             )
     if html:
-        write_page(
-            html, "aicd.evaluation.audit", "audit.html", audit=result, tables=list(audit_tables(result)), legend=LEGEND
-        )
+        with writing_result(html, overwrite=overwrite) as file:
+            tables = list(audit_tables(result))
+            render_page(file, "aicd.evaluation.audit", "audit.html", audit=result, tables=tables, legend=LEGEND)
     if as_json:
         print_json(result)
     else:

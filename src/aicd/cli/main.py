@@ -7,7 +7,9 @@ from typing import Annotated
 import typer
 
 from aicd.cli import audit, check, compare, evaluate, new_plugin, plugins, predict, run, scan
+from aicd.cli.exiting import FAILURE, report_failure, reporting_failures, stopping_on_signals
 from aicd.core.errors import InputError
+from aicd.output.streams import guard_standard_streams
 
 app = typer.Typer(
     help="Tell who wrote source code: a person, a model, or both.",
@@ -27,7 +29,7 @@ for command in (
     plugins.plugins,
     new_plugin.new_plugin,
 ):
-    app.command()(command)
+    app.command()(reporting_failures(command))
 
 
 def _print_version(wanted: bool) -> None:
@@ -49,12 +51,14 @@ def main() -> None:
     # Without these, `datasets` imports torch only to read a table, and logs errors that we explain ourselves.
     os.environ.setdefault("USE_TORCH", "0")
     os.environ.setdefault("DATASETS_VERBOSITY", "critical")
-    # Worker processes would otherwise import from the current folder, which may hold a stranger's code.
-    os.environ.setdefault("PYTHONSAFEPATH", "1")
-    try:
-        app()
-    except (InputError, OSError) as error:
-        from aicd.output.text import printable
-
-        print(f"aicd: {printable(str(error), lines=True)}", file=sys.stderr)
-        sys.exit(2)
+    guard_standard_streams()
+    with stopping_on_signals():
+        try:
+            try:
+                scan.check_hook_arguments(sys.argv[1:])
+                app()
+            finally:
+                sys.stdout.flush()  # A full disk may show only now.
+        except (InputError, OSError) as error:
+            report_failure(error)
+            sys.exit(FAILURE)

@@ -1,11 +1,14 @@
+import os
 from enum import StrEnum
 from functools import partial
+from itertools import takewhile
 from pathlib import Path
 from typing import Annotated
 
 from typer import Argument, Exit, Option
 
 from aicd.cli import options
+from aicd.cli.exiting import GATE_FAILED
 from aicd.core.errors import InputError
 
 Format = StrEnum("Format", ["table", "jsonl", "csv", "html", "sarif"])
@@ -26,10 +29,22 @@ Group = Annotated[
 Submission = Annotated[str | None, Option(metavar="NAME", help="Report on this submission alone.")]
 Diff = Annotated[str | None, Option(metavar="BRANCH", help="Judge only code committed since the merge base.")]
 Staged = Annotated[bool, Option("--staged", help="Judge only code that is staged for a commit.")]
-FailOn = Annotated[Gate | None, Option(help="Exit with 1 on this verdict for all files together, or any flagged file.")]
+PreCommit = Annotated[bool, Option("--pre-commit", help="As a hook: judge what the pre-commit program asks about.")]
+FailOn = Annotated[
+    Gate | None,
+    Option(help="Exit with 1 on this verdict for all files together, or any flagged file; and on unreadable source."),
+]
 Exclude = Annotated[list[str] | None, Option(metavar="PATTERN", help="Leave out these files, named as in .gitignore.")]
 Everything = Annotated[bool, Option("--all", help="Judge vendored, generated and ignored files too.")]
 Language = Annotated[str | None, Option(help="The language of standard input, or of a named file with no extension.")]
+
+
+def check_hook_arguments(arguments: list[str]) -> None:
+    """pre-commit puts file names after the options, where a file called `--help` would pass the gate."""
+    if "--pre-commit" in arguments:
+        for argument in takewhile("--".__ne__, arguments):
+            if argument.startswith("-") and os.path.lexists(argument):
+                raise InputError(f"The file {argument} would be taken for an option. End the hook's args with `--`.")
 
 
 def scan(
@@ -38,11 +53,13 @@ def scan(
     output_format: OutputFormat = None,
     out: Out = None,
     sheet: Sheet = None,
+    overwrite: options.Overwrite = False,
     templates: Templates = None,
     group: Group = "auto",
     submission: Submission = None,
     diff: Diff = None,
     staged: Staged = False,
+    pre_commit: PreCommit = False,
     fail_on: FailOn = None,
     exclude: Exclude = None,
     everything: Everything = False,
@@ -53,26 +70,31 @@ def scan(
     from aicd.core.events import note
     from aicd.output.progress import showing_progress
     from aicd.scan import scan_diff, scan_paths
+    from aicd.scan.hook import scan_for_hook
     from aicd.scan.judging.gate import gate
-    from aicd.scan.reports.output import SHEET, check_targets, format_of, write_scan
+    from aicd.scan.reports.output import SHEET, STANDARD_OUTPUT, check_targets, format_of, write_scan
     from aicd.scan.reports.wording import summary
 
-    paths, templates, is_change = paths or [], templates or [], diff is not None or staged
+    paths, templates, is_change = paths or [], templates or [], diff is not None or staged or pre_commit
     if is_change and (group != "auto" or submission or language):
-        raise InputError("--group, --submission and --language don't apply to --diff or --staged.")
+        raise InputError("--group, --submission and --language don't apply to --diff, --staged or --pre-commit.")
+    if pre_commit and (diff is not None or staged):
+        raise InputError("--pre-commit chooses what to judge, so it takes neither --diff nor --staged.")
     chosen_format = output_format or format_of(out)
-    check_targets([out, sheet], [*(paths or ["."]), *templates, detector])
+    targets = [target for target in (out, sheet) if target]
+    check_targets(targets, [*paths, *templates], overwrite=overwrite)
     with showing_progress():
         opened = options.open_detector(detector)
         if fail_on and opened.false_positive_limit is None:
             raise InputError(f"--fail-on needs a detector with a calibrated threshold, and {detector} has none.")
-        run = (
-            partial(scan_diff, diff, staged=staged, paths=paths)
-            if is_change
-            else partial(
+        if pre_commit:
+            run = partial(scan_for_hook, paths)
+        elif is_change:
+            run = partial(scan_diff, diff, staged=staged, paths=paths)
+        else:
+            run = partial(
                 scan_paths, paths, group=group, handed_in=bool(sheet), submission=submission, language=language
             )
-        )
         result = run(
             detector=opened,
             templates=templates,
@@ -81,13 +103,14 @@ def scan(
             everything=everything,
             listings=chosen_format == "html",
         )
-    write_scan(result, chosen_format, out)
+    # The sheet comes first, since a pager may hold standard output up until the user interrupts it.
     if sheet:
-        write_scan(result, SHEET, sheet)
+        write_scan(result, SHEET, sheet, overwrite=overwrite)
+    write_scan(result, chosen_format, out or STANDARD_OUTPUT, overwrite=overwrite)
     fails, outcome = gate(result, fail_on) if fail_on else (False, "")
     with showing_progress():
         if out or chosen_format != "table":
             note(summary(result))
-        for message in [*(f"Wrote {path}." for path in (out, sheet) if path), *filter(None, [outcome])]:
+        for message in [*(f"Wrote {it}." for it in targets if it != STANDARD_OUTPUT), *filter(None, [outcome])]:
             note(message)
-    raise Exit(int(fails))
+    raise Exit(GATE_FAILED if fails else 0)

@@ -21,18 +21,28 @@ class Repository:
     """A work tree or a bare repository. Use it in a `with` block, which ends the process that reads its blobs.
 
     Unless `search_upwards` is set, the folder must be the repository's top. Run only commands that read objects
-    or the index: one that looks at the work tree can start the repository's filters.
+    or the index: one that looks at the work tree can start the repository's filters. `settings` are added to git's
+    environment.
     """
 
     REGULAR_FILE_MODE = "100"
     """How the mode of a file begins, unless it is a link or a submodule."""
 
-    def __init__(self, folder: Path, *, search_upwards: bool = False) -> None:
+    def __init__(
+        self, folder: Path, *, search_upwards: bool = False, settings: Mapping[str, str] | None = None
+    ) -> None:
         if not folder.is_dir():
             raise InputError(f"There is no git repository at {folder}.")
         self.top = folder.resolve()
-        self._settings = _READ_ONLY | ({} if search_upwards else {"GIT_CEILING_DIRECTORIES": str(self.top.parent)})
+        ceiling = {} if search_upwards else {"GIT_CEILING_DIRECTORIES": str(self.top.parent)}
+        self._settings = {**(settings or {}), **ceiling, **_READ_ONLY}
         self.top = (self.top / os.fsdecode(self.output("rev-parse", "--show-cdup")).strip()).resolve()
+
+    @classmethod
+    def around(cls, folder: Path) -> Self:
+        """The repository that git would use in `folder`. As for git, `GIT_DIR` in the environment comes first."""
+        given = {name: str(Path(os.environ[name]).absolute()) for name in _REDIRECTIONS if os.environ.get(name)}
+        return cls(Path() if given else folder, search_upwards=True, settings=given)
 
     def __enter__(self) -> Self:
         return self
@@ -73,9 +83,11 @@ class Repository:
         requests.write(f"{name}\n".encode())
         requests.flush()
         header = replies.readline().split()
-        if not header:
-            raise InputError(f"git can't read the object {name} in {self.top}. Is it a partial clone?")
-        return None if header[-1] == b"missing" else replies.read(int(header[-1]) + 1)[:-1]
+        if header and header[-1] == b"missing":
+            return None
+        if not header or len(data := replies.read(int(header[-1]) + 1)) <= int(header[-1]):
+            raise InputError(f"git can't read the object {name} in {self.top}. Is the clone partial or damaged?")
+        return data[:-1]
 
     @cached_property
     def _blob_reader(self) -> subprocess.Popen[bytes]:

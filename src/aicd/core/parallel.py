@@ -55,10 +55,17 @@ def map_in_workers(
     for worker in workers:
         free.put(worker)
 
+    def kill_all() -> None:
+        for worker in workers:
+            worker.kill()
+
     def call(batch: bytes) -> bytes:
         worker = free.get()
         try:
             return worker.call(packed_work, batch)
+        except ChildProcessError:
+            kill_all()  # The reader may be waiting for another worker's batch.
+            raise
         finally:
             free.put(worker)
 
@@ -72,8 +79,7 @@ def map_in_workers(
         while pending:
             yield outcome(pending.popleft().result())
     except BaseException:
-        for worker in workers:
-            worker.kill()
+        kill_all()
         raise
     finally:
         threads.shutdown(cancel_futures=True)

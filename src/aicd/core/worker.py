@@ -50,10 +50,8 @@ class Worker:
             self._work = work
             return cast(bytes, pickle.load(self._replies))
         except (EOFError, OSError, pickle.UnpicklingError):
-            self.kill()
             raise ChildProcessError(
-                f"A worker process died with status {self._process.returncode}, so the work is incomplete. "
-                "The system may have killed it for lack of memory."
+                "A worker process died, so the work is incomplete. The system may have killed it for lack of memory."
             ) from None
 
     def kill(self) -> None:

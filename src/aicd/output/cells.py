@@ -11,14 +11,14 @@ _PLAIN = re.compile(r"(?:\w[\w./:+-]*|[+-](?:\d+\.?\d*|\.\d+)(?:e[+-]?\d+)?)?", 
 _FORMULA_STARTS = ("=", "+", "-", "@")
 
 
-def write_rows(out: TextIO, rows: Iterable[Iterable[object]]) -> None:
-    """Write each row as a line. A header is a row like any other, and None is an empty cell."""
-    out.writelines(",".join(map(_cell, row)) + "\n" for row in rows)
+def write_rows(out: TextIO, rows: Iterable[Iterable[object]], *, quote_text: bool = False) -> None:
+    """Write each row as a line. None is an empty cell. With `quote_text`, even plain text is told from numbers."""
+    out.writelines(",".join(_cell(value, quote_text) for value in row) + "\n" for row in rows)
 
 
-def _cell(value: object) -> str:
+def _cell(value: object, quote_text: bool) -> str:
     text = "" if value is None else str(value)
     if _PLAIN.fullmatch(text):
-        return text
+        return f'"{text}"' if quote_text and isinstance(value, str | None) else text
     text = printable(text).replace('"', '""')
     return f'"\'{text}"' if text.lstrip().startswith(_FORMULA_STARTS) else f'"{text}"'

@@ -12,6 +12,8 @@ import numpy as np
 
 from aicd.core.rows import Array
 
+_DEVICE_FOLDERS = (Path("/dev"), Path("/dev/fd"), Path("/proc/self/fd"))
+
 
 @contextmanager
 def replacing(target: Path) -> Iterator[Path]:
@@ -31,7 +33,7 @@ def replacing(target: Path) -> Iterator[Path]:
 
 def is_stream(target: Path) -> bool:
     """Whether it is a device or a pipe, such as /dev/stdout, which can only be written in place."""
-    return target.parent in (Path("/dev"), Path("/dev/fd")) or target.is_fifo() or target.is_char_device()
+    return target.parent in _DEVICE_FOLDERS or target.is_fifo() or target.is_char_device()
 
 
 def move_over(source: Path, target: Path) -> None:

@@ -1,15 +1,21 @@
 """HTML pages that stand alone: everything is inline, and every value is escaped."""
 
 from pathlib import Path
-from typing import Any
+from typing import Any, TextIO
 
 from jinja2 import ChoiceLoader, Environment, PackageLoader, StrictUndefined
 
-from aicd.output.files import replacing
+from aicd.output.targets import writing_result
 from aicd.output.text import figure
 
 
 def write_page(path: Path, package: str, template: str, **values: Any) -> None:
+    """Render a page to a file in a folder of aicd's own, replacing any that is there."""
+    with writing_result(path, overwrite=True) as file:
+        render_page(file, package, template, **values)
+
+
+def render_page(out: TextIO, package: str, template: str, **values: Any) -> None:
     """Render a template from the `templates` folder of `package`. It may extend this package's `page.html`."""
     environment = Environment(
         loader=ChoiceLoader([PackageLoader(package), PackageLoader("aicd.output")]),
@@ -19,7 +25,4 @@ def write_page(path: Path, package: str, template: str, **values: Any) -> None:
         lstrip_blocks=True,
     )
     environment.filters |= {"figure": figure, "count": "{:,}".format}
-    with replacing(path) as draft:
-        environment.get_template(template).stream(**values).dump(
-            str(draft), encoding="utf-8", errors="backslashreplace"
-        )
+    out.writelines(environment.get_template(template).generate(**values))

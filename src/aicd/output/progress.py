@@ -56,6 +56,7 @@ class _Terminal:
         self.bars = bars
         self.tasks: dict[Task, tuple[TaskID, float]] = {}
         self.last_line = time.monotonic()
+        self.warnings: set[str] = set()
 
     @hookimpl
     def aicd_progress(self, task: Task) -> None:
@@ -75,7 +76,11 @@ class _Terminal:
 
     @hookimpl
     def aicd_note(self, message: str, warning: bool) -> None:
-        self._say(f"Warning: {message}" if warning else message, "yellow" if warning else None)
+        if not warning:
+            self._say(message)
+        elif message not in self.warnings:  # Each batch of a table may bring the same one.
+            self.warnings.add(message)
+            self._say(f"Warning: {message}", "yellow")
 
     @hookimpl
     def aicd_epoch_finished(self, epoch: Mapping[str, Any]) -> None:

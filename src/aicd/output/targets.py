@@ -5,16 +5,18 @@ CSV file room for a checksum. So the checksum goes in the microseconds of the fi
 """
 
 import hashlib
+import io
 import os
 import shutil
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import TextIO
+from typing import BinaryIO, TextIO
 
 from aicd.core.errors import InputError
 from aicd.output.files import is_stream, replacing
+from aicd.output.streams import open_stream
 
 _MICROSECONDS = 1_000_000
 
@@ -34,14 +36,20 @@ def check_target(target: Path, *, overwrite: bool = False) -> None:
 def writing_result(target: Path, *, overwrite: bool = False) -> Iterator[TextIO]:
     """Give a UTF-8 file that becomes `target` if all goes well, and that a later command may replace."""
     check_target(target, overwrite=overwrite)
-    with replacing(target) as draft:
-        with draft.open("w", encoding="utf-8", errors="backslashreplace", newline="") as file:
-            if _holds_data(target):
-                with suppress(OSError):  # Some file systems have no permissions.
-                    shutil.copymode(target, draft)
+    if is_stream(target):
+        with _as_text(open_stream(target)) as file:
             yield file
-        if not is_stream(target):
-            _seal(draft)
+        return
+    with replacing(target) as draft:
+        with _as_text(draft.open("wb")) as file:
+            with suppress(OSError):  # There may be no earlier file, whose permissions the new one should keep.
+                shutil.copymode(target, draft)
+            yield file
+        _seal(draft)
+
+
+def _as_text(file: BinaryIO) -> TextIO:
+    return io.TextIOWrapper(file, encoding="utf-8", errors="backslashreplace", newline="")
 
 
 def _holds_data(target: Path) -> bool:

@@ -51,6 +51,12 @@ class FileResult:
     """The share of held-out human code that scores at least as high, if the file was scored."""
     claims_exemption: bool = False
     """It was handed in under a vendored or generated name, and scored only to check that."""
+    unjudged: bool = False
+    """It holds source that should have been judged and could not be, which fails a gate."""
+    skipped_lines: float = 0
+    """About how many of its author's lines went without a verdict, be they only too few. It is infinite if unknown."""
+    real_path: str = attrs.field(default="", repr=False)
+    """The absolute form of `path`, if it has one. No report may show it."""
     listing: Listing | None = None
 
     def record(self) -> dict[str, Any]:

@@ -12,13 +12,14 @@ from aicd.code.languages import language_of_path
 from aicd.code.length import count_filled
 from aicd.core.decisions import LIKELY_HUMAN, LIKELY_MACHINE, UNCERTAIN
 from aicd.detector.saved import Detector
+from aicd.scan.judging.coverage import unread_lines
 from aicd.scan.judging.excerpts import Excerpt, excerpt_of
 from aicd.scan.judging.known import KnownCode
 from aicd.scan.judging.rollup import UNCALIBRATED
 from aicd.scan.judging.scoring import Score, score_all
 from aicd.scan.judging.spans import Found, find_spans
 from aicd.scan.reading.documents import NoCodeError, read_document
-from aicd.scan.reading.entries import Entry, Exemptions, unreadable
+from aicd.scan.reading.entries import Entry, Exemptions, Unjudged, unreadable
 from aicd.scan.results import FileResult, Listing
 
 NOTHING_NEW = "no new code: only moved, reformatted or removed lines"
@@ -46,9 +47,9 @@ class Judge:
             try:
                 pending += [] if entry.reason else [self._prepare(entry, result)]
             except NoCodeError as error:
-                result.reason = str(error)
+                _skip(result, entry, error.args[0])
             except OSError as error:
-                result.reason = unreadable(error)
+                _skip(result, entry, unreadable(error))
         excerpts = [it.excerpt for it in pending]
         scores = score_all(self.detector, [(it.code, it.document.language) for it in excerpts])
         for it, score, found in zip(pending, scores, find_spans(self.detector, excerpts, scores), strict=True):
@@ -67,8 +68,13 @@ class Judge:
         result.claims_exemption = bool(exemption and (exclusion_reason(entry.inner_path) or is_minified(text)))
         excerpt = excerpt_of(document, self.known, entry.added_lines)
         if reason := skip_reason(excerpt.code, document.language, self.detector.settings.languages):
-            if result.claims_exemption:
-                reason = MINIFIED if is_minified(text) else str(exemption)
+            result.skipped_lines = 0 if result.claims_exemption else count_filled(excerpt.lines)
+            if entry.exemptions is not Exemptions.TRUSTED and is_minified(excerpt.code):
+                # A whole program may be packed into these few lines. A student's copy of a library is no such case.
+                is_library = entry.added_lines is None and exclusion_reason(entry.inner_path)
+                reason = MINIFIED if is_library else Unjudged(MINIFIED)
+            elif result.claims_exemption:
+                reason = str(exemption)
             elif not excerpt.is_whole and entry.added_lines is not None:
                 reason = f"{reason}, counting only new code" if excerpt.lines else NOTHING_NEW
             elif not excerpt.is_whole:
@@ -110,4 +116,12 @@ class Judge:
 
 def skipped(entry: Entry) -> FileResult:
     language = entry.language or language_of_path(entry.path)
-    return FileResult(path=entry.path, language=language, reason=entry.reason, submission=entry.submission)
+    result = FileResult(path=entry.path, language=language, submission=entry.submission, real_path=entry.real_path)
+    if entry.reason:
+        _skip(result, entry, entry.reason)
+    return result
+
+
+def _skip(result: FileResult, entry: Entry, reason: str) -> None:
+    result.reason, result.unjudged = str(reason), isinstance(reason, Unjudged)
+    result.skipped_lines = unread_lines(entry, unjudged=result.unjudged) or result.skipped_lines

@@ -1,5 +1,6 @@
 """One verdict for many files, which is wrong no more often than the verdict on one."""
 
+import math
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from itertools import takewhile
@@ -60,13 +61,13 @@ def by_submission(scan: Scan) -> list[Rollup]:
 
 
 def by_language(scan: Scan) -> list[Rollup]:
-    return _roll_up_by(scan, (file for file in scan.files if file.lines), lambda file: [file.language])
+    return [it for it in _roll_up_by(scan, _with_code(scan), lambda file: [file.language]) if it.lines]
 
 
 def by_folder(scan: Scan, depth: int | None = None) -> list[Rollup]:
     """Each folder with all that is under it, from the one that the files share down to `depth` levels below."""
-    judged = [file for file in scan.files if file.lines]
-    levels = zip(*{tuple(file.path.split("/")[:-1]) for file in judged}, strict=False)
+    files = _with_code(scan)
+    levels = zip(*{tuple(file.path.split("/")[:-1]) for file in files}, strict=False)
     shared = len(list(takewhile(lambda names: len(set(names)) == 1, levels)))
     stop = None if depth is None else shared + depth
 
@@ -74,7 +75,7 @@ def by_folder(scan: Scan, depth: int | None = None) -> list[Rollup]:
         names = file.path.split("/")[:-1][:stop]
         return ["/".join(names[:level]) or "." for level in range(shared, len(names) + 1)]
 
-    return _roll_up_by(scan, judged, folders)
+    return [it for it in _roll_up_by(scan, files, folders) if it.lines]
 
 
 def skip_counts(files: Iterable[FileResult]) -> list[tuple[str, int]]:
@@ -85,6 +86,10 @@ def skip_counts(files: Iterable[FileResult]) -> list[tuple[str, int]]:
 def combined_tail(tails: Sequence[float]) -> float:
     """Simes's test: how often all-human files would look so. It holds though one author's files are alike."""
     return min((tail * len(tails) / rank for rank, tail in enumerate(sorted(tails), 1)), default=1.0)
+
+
+def _with_code(scan: Scan) -> list[FileResult]:
+    return [file for file in scan.files if file.lines or file.skipped_lines]
 
 
 def _roll_up_by(
@@ -116,8 +121,14 @@ def _verdict(files: Sequence[FileResult], judged: list[FileResult], limit: float
         return UNCERTAIN, f"{count}, which can happen by chance"
     if any(file.spans for file in judged):
         return UNCERTAIN, "some lines look machine-written"
-    human_lines = sum(file.lines for file in judged if file.verdict == LIKELY_HUMAN)
-    return (LIKELY_HUMAN if 2 * human_lines > sum(file.lines for file in judged) else UNCERTAIN), None
+    lines, skipped_lines = sum(file.lines for file in judged), sum(file.skipped_lines for file in files)
+    if 2 * sum(file.lines for file in judged if file.verdict == LIKELY_HUMAN) <= lines:
+        return UNCERTAIN, None
+    if skipped_lines > lines:
+        unseen = [file for file in files if file.skipped_lines]
+        amount = "some" if math.isinf(skipped_lines) else "most"
+        return UNCERTAIN, f"{amount} of its code was not judged: {_skip_reasons(unseen)}"
+    return LIKELY_HUMAN, None
 
 
 def _tail(files: Sequence[FileResult]) -> float:

@@ -8,9 +8,12 @@ from typing import NamedTuple
 
 from aicd.code.git import Repository, complaint, run_git
 from aicd.core.errors import InputError
+from aicd.scan.reading.entries import as_text
 
 _PLAIN_DIFF = ("-r", "-z", "--raw", "--no-abbrev", "--no-renames", "--no-ext-diff", "--no-textconv")
 _HUNK = re.compile(rb"^@@ -(\d+)(?:,(\d+))? \+(\d+)(?:,(\d+))? @@", re.MULTILINE)
+# Any other remote may be a contributor's, whose branch of the same name holds the very change to judge.
+_PROJECT_REMOTES = ("origin", "upstream")
 _SHALLOW = (
     "This is a shallow clone, and lacks the history that --diff needs. "
     "Run `git fetch --unshallow`, or set `fetch-depth: 0` on the checkout step in CI."
@@ -30,30 +33,69 @@ class Change(NamedTuple):
     is_deleted: bool
 
 
-def merge_base(repository: Repository, branch: str) -> str:
-    # A checkout in CI has the remote's branches, and none of its own.
-    base = repository.commit(branch) or repository.commit(f"origin/{branch}")
-    if base and (found := repository.answer("merge-base", base, "HEAD")):
-        return found
+class Comparison(NamedTuple):
+    """`head` is a commit, or None for the index. A line is new only if it is new against every one of `bases`."""
+
+    bases: list[str]
+    head: str | None
+
+
+def comparison(repository: Repository, revisions: str | None, *, staged: bool) -> Comparison:
+    """What to compare for `BRANCH`, for `BRANCH...TIP`, or with None for the index alone."""
+    if not revisions:
+        return Comparison([repository.commit("HEAD") or empty_tree(repository), *_incoming(repository)], None)
+    branch, _, tip = revisions.partition("...")
+    if tip and staged:
+        raise InputError(f"--staged judges the index, so --diff takes one branch with it, not {revisions!r}.")
+    if not (head := repository.commit(tip or "HEAD")):
+        raise InputError(f"There is no branch or commit {tip or 'HEAD'!r}.")
+    bases = _merge_bases(repository, branch, head)
+    return Comparison([*bases, *_incoming(repository)], None) if staged else Comparison(bases, head)
+
+
+def _merge_bases(repository: Repository, branch: str, head: str) -> list[str]:
+    tips = _tips(repository, branch)
+    if tips and (found := repository.answer("merge-base", "--all", head, *tips)):
+        return found.split()
     fetch = f"`git fetch origin {branch}:{branch}`"
     if repository.is_shallow:
-        raise InputError(_SHALLOW if base else f"{_SHALLOW} It lacks {branch} too: get that with {fetch}.")
-    if base:
-        raise InputError(f"{branch} and HEAD share no history, so there is no change to judge.")
+        raise InputError(_SHALLOW if tips else f"{_SHALLOW} It lacks {branch} too: get that with {fetch}.")
+    if tips:
+        raise InputError(f"{branch} and the change share no history, so there is nothing to compare.")
     raise InputError(f"There is no branch or commit {branch!r}. Check the name, or get it with {fetch}.")
+
+
+def _tips(repository: Repository, branch: str) -> list[str]:
+    """The branch here and on the project's remotes. Any of them may be stale, or missing as in CI."""
+    copies = [f"refs/remotes/{remote}/{branch}" for remote in _PROJECT_REMOTES]
+    # `HEAD` and `main~2` name a commit, not a branch that has copies.
+    if branch == "HEAD" or repository.answer("check-ref-format", f"refs/heads/{branch}") is None:
+        found = repository.commit(branch) or repository.commit(copies[0])
+        return [found] if found else []
+    return list(filter(None, map(repository.commit, [branch, f"{branch}@{{upstream}}", *copies])))
+
+
+def _incoming(repository: Repository) -> list[str]:
+    """The commits whose lines a merge, cherry-pick or revert in progress is bringing into the index."""
+    # It has a line for each merged branch, of which rev-parse gives only the first.
+    listing = repository.top / os.fsdecode(repository.output("rev-parse", "--git-path", "MERGE_HEAD")).rstrip("\n")
+    merged = listing.read_text(encoding="utf-8").split() if listing.is_file() else []
+    return list(filter(None, map(repository.commit, [*merged, "CHERRY_PICK_HEAD", "REVERT_HEAD^"])))
 
 
 def empty_tree(repository: Repository) -> str:
     return repository.output("hash-object", "-t", "tree", "--stdin").decode().strip()
 
 
-def changes_since(repository: Repository, base: str, *, staged: bool) -> list[Change]:
-    """The files that differ between `base` and HEAD, or between `base` and the index."""
-    command = ("diff-index", "--cached", *_PLAIN_DIFF, base) if staged else ("diff-tree", *_PLAIN_DIFF, base, "HEAD")
+def changes_since(repository: Repository, base: str, head: str | None) -> list[Change]:
+    """The files that differ between `base` and `head`, or between `base` and the index."""
+    command = ("diff-tree", *_PLAIN_DIFF, base, head) if head else ("diff-index", "--cached", *_PLAIN_DIFF, base)
     fields = os.fsdecode(repository.output(*command, "--")).split("\0")
     changes = []
     for header, path in zip(fields[::2], fields[1::2], strict=False):
         old_mode, new_mode, old, new, status = header.removeprefix(":").split()
+        if status == "U":
+            raise InputError(f"{as_text(path)} has a merge conflict. Resolve it and stage the result first.")
         was_file, is_file = (mode.startswith(repository.REGULAR_FILE_MODE) for mode in (old_mode, new_mode))
         changes.append(Change(path, old if was_file else None, new if is_file else None, status == "D"))
     return changes
@@ -79,8 +121,8 @@ def differing_lines(old: list[str], new: list[str], folder: Path) -> list[tuple[
     }
     options = ("--no-index", "--no-ext-diff", "--no-textconv", "--no-color", "--text", "--patience", "--unified=0")
     answer = run_git(folder, "diff", *options, "old", "new", settings=unconfigured)
-    if answer.returncode > 1:
-        raise InputError(f"git diff failed: {complaint(answer)}")
+    if answer.returncode not in (0, 1):
+        raise InputError(f"git diff failed: {complaint(answer) or 'it was killed'}")
     return [(_positions(*hunk[:2]), _positions(*hunk[2:])) for hunk in _HUNK.findall(answer.stdout)]
 
 

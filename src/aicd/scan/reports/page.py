@@ -4,12 +4,12 @@ import json
 from collections import Counter
 from itertools import groupby
 from pathlib import Path
-from typing import Any
+from typing import Any, TextIO
 
 from markupsafe import Markup
 
 from aicd.code.lexing import is_comment, split_regions
-from aicd.output.pages import write_page
+from aicd.output.pages import render_page
 from aicd.output.text import printable
 from aicd.scan.judging.rollup import by_folder, by_language, by_submission, overall, skip_counts
 from aicd.scan.reports.wording import LEADS, STRONGEST_FIRST, false_flags, percent, strength
@@ -18,7 +18,7 @@ from aicd.scan.results import FileResult, Listing, Scan
 _ROLLUP_FIELDS = ("verdict", "score", "files", "judged_files", "flagged_files", "lines", "share")
 
 
-def write_scan_page(scan: Scan, path: Path) -> None:
+def write_scan_page(scan: Scan, out: TextIO) -> None:
     files, submissions = sorted(scan.files, key=strength), by_submission(scan)
     is_class = len(submissions) > 1
     rollups = {"submissions": submissions * is_class, "folders": by_folder(scan), "languages": by_language(scan)}
@@ -32,8 +32,8 @@ def write_scan_page(scan: Scan, path: Path) -> None:
     }
     overview["skipped"] = [{"name": printable(reason), "files": count} for reason, count in skip_counts(files)]
     verdicts = Counter([it.verdict for it in submissions] if is_class else [file.verdict for file in files])
-    write_page(
-        path,
+    render_page(
+        out,
         "aicd.scan.reports",
         "scan.html",
         scan=scan,

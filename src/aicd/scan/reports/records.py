@@ -1,13 +1,11 @@
 """A scan as JSONL or CSV, and the sheet with a row for each submission."""
 
-import csv
 import io
 import json
 from collections.abc import Iterable, Sequence
 from typing import TextIO
 
-from aicd.output.files import spreadsheet_text
-from aicd.output.text import printable
+from aicd.output.cells import write_rows
 from aicd.scan.judging.rollup import by_submission, overall
 from aicd.scan.results import FileResult, Scan
 
@@ -25,7 +23,7 @@ def write_jsonl(scan: Scan, out: TextIO) -> None:
 
 def write_csv(scan: Scan, out: TextIO) -> None:
     records = (file.record() for file in scan.files)
-    _write_rows(out, FILE_COLUMNS, ((it | {"spans": json.dumps(it["spans"])}).values() for it in records))
+    _write_table(out, FILE_COLUMNS, ((it | {"spans": json.dumps(it["spans"])}).values() for it in records))
 
 
 def write_sheet(scan: Scan, out: TextIO) -> None:
@@ -39,15 +37,12 @@ def write_sheet(scan: Scan, out: TextIO) -> None:
         )
         for it in by_submission(scan) or [overall(scan)]
     ]
-    _write_rows(sheet := io.StringIO(), SHEET_COLUMNS, rows)
+    _write_table(sheet := io.StringIO(), SHEET_COLUMNS, rows)
     text = sheet.getvalue()
     # Excel needs the mark to read names with accents.
     out.write(text if text.isascii() else f"\ufeff{text}")
 
 
-def _write_rows(out: TextIO, columns: Sequence[str], rows: Iterable[Iterable[object]]) -> None:
-    out.write(",".join(columns) + "\n")
-    # Quotes keep a spreadsheet that splits at semicolons from finding a formula inside a name.
-    csv.writer(out, lineterminator="\n", quoting=csv.QUOTE_NONNUMERIC).writerows(
-        [spreadsheet_text(printable(cell)) if isinstance(cell, str) else cell for cell in row] for row in rows
-    )
+def _write_table(out: TextIO, columns: Sequence[str], rows: Iterable[Iterable[object]]) -> None:
+    write_rows(out, [columns])
+    write_rows(out, rows, quote_text=True)

@@ -1,15 +1,17 @@
 """A scan as SARIF 2.1.0, for code scanning in CI."""
 
 import json
+import os
 from importlib.metadata import version
 from pathlib import Path
 from typing import Any, TextIO
 from urllib.parse import quote
 
 from aicd.core.decisions import LIKELY_MACHINE, SKIPPED
+from aicd.core.events import note
 from aicd.scan.judging.rollup import overall, skip_counts
 from aicd.scan.reading.entries import is_notebook
-from aicd.scan.reports.wording import LEADS, counted, false_flags
+from aicd.scan.reports.wording import LEADS, counted, false_flags, strength
 from aicd.scan.results import FileResult, Scan, Span
 
 _FILE_RULE, _SPAN_RULE = "likely-machine", "likely-machine-lines"
@@ -17,6 +19,8 @@ _RULES = {
     _FILE_RULE: "The judged code in this file looks machine-written",
     _SPAN_RULE: "These lines look machine-written, though the rest of the file doesn't",
 }
+# GitHub refuses a run with more results.
+MAX_RESULTS = 25_000
 
 
 def write_sarif(scan: Scan, out: TextIO) -> None:
@@ -32,14 +36,19 @@ def write_sarif(scan: Scan, out: TextIO) -> None:
         }
         for rule, text in _RULES.items()
     ]
-    skipped = [
-        {"level": "note", "message": {"text": f"Skipped {counted(count, 'file')}: {reason}."}}
-        for reason, count in skip_counts(scan.files)
-    ]
+    notices = [_notice("note", f"Skipped {counted(count, 'file')}: {why}.") for why, count in skip_counts(scan.files)]
+    if unjudged := sum(file.unjudged for file in scan.files):
+        notices.append(_notice("warning", f"The source in {counted(unjudged, 'file')} could not be judged."))
+    spans = [(file, span) for file in scan.files for span in file.spans]
+    if len(spans) > MAX_RESULTS:
+        message = f"SARIF holds only the strongest {MAX_RESULTS:,} of {len(spans):,} spans. JSONL holds them all."
+        note(message, warning=True)
+        notices.append(_notice("warning", message))
+        spans = sorted(spans, key=lambda it: strength(it[0]))[:MAX_RESULTS]
     run = {
         "tool": {"driver": {"name": "aicd", "version": version("aicd-detect"), "rules": rules}},
-        "invocations": [{"executionSuccessful": True, "toolExecutionNotifications": skipped}],
-        "results": [_result(file, span, level) for file in scan.files for span in file.spans],
+        "invocations": [{"executionSuccessful": True, "toolExecutionNotifications": notices}],
+        "results": [_result(file, span, level) for file, span in spans],
         "properties": {
             "verdict": whole.verdict,
             "reason": whole.reason,
@@ -53,7 +62,7 @@ def write_sarif(scan: Scan, out: TextIO) -> None:
 
 def _result(file: FileResult, span: Span, level: str) -> dict[str, Any]:
     is_flagged = file.verdict == LIKELY_MACHINE
-    location: dict[str, Any] = {"artifactLocation": {"uri": _uri(file.path)}}
+    location: dict[str, Any] = {"artifactLocation": {"uri": quote(os.fsencode(_repository_path(file)))}}
     # A cell's lines are not the lines of the notebook's JSON.
     first, last = (1, 1) if is_notebook(file.path) else (span.start_line, span.end_line)
     location["region"] = {"startLine": first, "endLine": last}
@@ -67,8 +76,15 @@ def _result(file: FileResult, span: Span, level: str) -> dict[str, Any]:
     }
 
 
-def _uri(name: str) -> str:
-    path = Path(name)
-    if not path.is_absolute():
-        return quote(name)
-    return quote(path.relative_to(Path.cwd()).as_posix()) if path.is_relative_to(Path.cwd()) else path.as_uri()
+def _notice(level: str, text: str) -> dict[str, Any]:
+    return {"level": level, "message": {"text": text}}
+
+
+def _repository_path(file: FileResult) -> str:
+    """The path from the top of the current folder's repository, or else of the file's own. A change has it already."""
+    real = Path(file.real_path)
+    for folder in (Path.cwd(), real.parent) if file.real_path else ():
+        top = next((it for it in (folder, *folder.parents) if os.path.lexists(it / ".git")), None)
+        if top and real.is_relative_to(top):
+            return real.relative_to(top).as_posix()
+    return file.path

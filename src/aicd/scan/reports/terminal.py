@@ -72,11 +72,11 @@ def _note(file: FileResult) -> str:
 
 
 def _print_shares(kind: str, rollups: list[Rollup]) -> None:
-    if sum(it.files for it in rollups) < 2:
+    if sum(it.judged_files for it in rollups) < 2:
         return
     ranked = sorted(rollups, key=lambda it: (-it.flagged_lines, -it.lines))
     rows = [
-        [it.name, f"{it.files:,}", f"{it.flagged_files:,}", f"{it.lines:,}", percent(it.share)]
+        [it.name, f"{it.judged_files:,}", f"{it.flagged_files:,}", f"{it.lines:,}", percent(it.share)]
         for it in ranked[:_MAX_ROWS]
     ]
     more = [[f"({len(ranked) - _MAX_ROWS:,} more in the html format)", "", "", "", ""]] * (len(ranked) > _MAX_ROWS)

@@ -18,7 +18,7 @@ const COLUMNS = {
   lines: { title: "Lines", show: count },
   share: { title: "Flagged lines", show: (share) => `${(100 * share).toFixed(1)}%` },
 };
-const SHARES = ["name", "files", "flagged_files", "lines", "share"];
+const SHARES = ["name", "judged_files", "flagged_files", "lines", "share"];
 const VIEWS = {
   submissions: {
     title: "Submission",
