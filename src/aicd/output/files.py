@@ -74,9 +74,3 @@ def write_json(path: Path, value: Any) -> None:
 
 def read_json(path: Path) -> Any:
     return json.loads(path.read_text(encoding="utf-8"))
-
-
-def spreadsheet_text(text: str) -> str:
-    """Keep a cell from being run as a formula. A signed number stays as it is."""
-    is_number = text.startswith(("+", "-")) and text[1:].replace(".", "", 1).isdigit()
-    return f"'{text}" if text.lstrip().startswith(("=", "+", "-", "@")) and not is_number else text
