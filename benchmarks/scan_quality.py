@@ -19,6 +19,7 @@ import pyarrow.parquet
 
 import aicd
 from aicd.code.languages import EXTENSIONS
+from aicd.evaluation.intervals import rate_with_interval
 from aicd.scan import FileResult, roll_up, scan_diff, scan_paths
 
 SUBMISSION_SIZES = (1, 3, 10, 50)
@@ -68,22 +69,17 @@ def grouped(pairs: Iterable[tuple]) -> dict:
 
 
 def report(label: str, outcomes: Iterable[tuple]) -> None:
-    """Print a rate from (owner, hits) or (owner, hits, total), with a 95% interval from resampling owners."""
+    """Print a rate from (owner, hits) or (owner, hits, total), with the audit's 95% interval."""
     by_owner = grouped((owner, (hits, *(total or [1]))) for owner, hits, *total in outcomes)
     sums = np.array([np.sum(counts, axis=0) for counts in by_owner.values()]).reshape(-1, 2)
-    sums = sums[sums[:, 1] > 0]
-    if not len(sums):
+    hits, totals = sums[sums[:, 1] > 0].T
+    if not len(totals):
         print(f"| {label} | no cases | | |")
         return
-    hits, total = sums.sum(axis=0)
-    draws = sums[np.random.default_rng(0).integers(len(sums), size=(2000, len(sums)))].sum(axis=1)
-    low, high = np.quantile(draws[:, 0] / draws[:, 1], [0.025, 0.975])
-    # Resampling can't vary a count of none or of all, so those get the exact bound for that many owners.
-    bound = 0.025 ** (1 / len(sums))
-    low, high = (0, 1 - bound) if hits == 0 else (bound, 1) if hits == total else (low, high)
-    print(
-        f"| {label} | {hits / total:.1%} ({low:.1%} to {high:.1%}) | {hits:,} of {total:,} | {len(sums)} |", flush=True
-    )
+    rate = rate_with_interval(hits, totals)
+    interval = "" if rate["low"] is None else f" ({rate['low']:.1%} to {rate['high']:.1%})"
+    counts = f"{hits.sum():,} of {totals.sum():,}"
+    print(f"| {label} | {rate['value']:.1%}{interval} | {counts} | {len(totals)} |", flush=True)
 
 
 def report_files(label: str, samples: list[Sample], results: list[FileResult]) -> None:

@@ -114,5 +114,7 @@ def test_a_stack_learns_from_scores_of_rows_that_its_voters_never_saw(data, monk
     assert run.detector.explain("def f():\n    total_count = result_value + 1\n")[0].weight > 0
 
 
-def test_a_rate_with_no_events_claims_no_interval():
-    assert figures(scored_rows(0))["humans_flagged"] == {"value": 0, "low": None, "high": None}
+def test_a_rate_with_no_events_still_has_an_upper_bound():
+    found = figures(scored_rows(0))
+    high = pytest.approx(1 - 0.025 ** (1 / found["human_rows"]))
+    assert found["humans_flagged"] == {"value": 0, "low": 0, "high": high}

@@ -37,7 +37,7 @@ def audit_detector(
     split: str | None = None,
     **table_settings: Mapping[str, str | Sequence[str]] | str | None,
 ) -> dict[str, Any]:
-    """Figures on a labelled table, without the rows that the detector was fitted on."""
+    """A detector's figures on a labelled table. Rows that it was trained or tuned on are left out."""
     detector = detector if isinstance(detector, Detector) else load(detector)
     rows = read_split(*open_table(data, split, **table_settings), detector.task, IN_COMMAND)
     seen = detector.has_seen(rows)
@@ -60,7 +60,7 @@ def audit_recipe(
     folds: int | None = None,
     rewritten_rows: int = REWRITTEN_ROWS,
 ) -> dict[str, Any]:
-    """Figures on the recipe's train and tune rows, each scored by a detector made without its language and so on."""
+    """Figures on the recipe's train and tune rows. Each is scored by a detector that never saw its value of `by`."""
     checked = check(recipe, *overlays, settings=settings)
     roles = load_roles(checked)
     rows = Rows.concat([roles.train, roles.tune])

@@ -7,7 +7,7 @@ import numpy as np
 from aicd.core.decisions import LIKELY_HUMAN, LIKELY_MACHINE, SKIPPED, UNCERTAIN
 from aicd.core.metrics import confusion, macro_f1_of
 from aicd.core.rows import Array, Rows
-from aicd.evaluation.intervals import with_intervals
+from aicd.evaluation.intervals import Estimate, rate_with_interval, with_intervals
 
 FALSE_POSITIVE_RATE = 0.01
 _CALIBRATION_BINS = 10
@@ -34,14 +34,19 @@ def figures(rows: Rows) -> dict[str, Any]:
                 "recall_at_1_percent": true[false <= FALSE_POSITIVE_RATE + 1e-12][-1],
                 "calibration_error": _calibration_error(scores, ~human, (of_humans + of_others) / 2),
             }
-        # Skipping must flatter neither figure: a skipped human row is no success, a skipped machine row is a miss.
-        return result | {
-            "humans_flagged": _share(verdicts[LIKELY_MACHINE], of_humans * ~verdicts[SKIPPED]),
-            "others_flagged": _share(verdicts[LIKELY_MACHINE], of_others),
-            "uncertain": _share(verdicts[UNCERTAIN], weights),
-            "skipped": _share(verdicts[SKIPPED], weights),
-        }
+        return result
 
+    def rate(verdict: str, among: Array) -> Estimate:
+        return rate_with_interval(np.bincount(groups, verdicts[verdict] & among), np.bincount(groups, among))
+
+    # Skipping must flatter neither figure: a skipped human row isn't counted, and a skipped machine row is a miss.
+    every_row = np.ones(len(rows), dtype=bool)
+    rates = {
+        "humans_flagged": rate(LIKELY_MACHINE, human & ~verdicts[SKIPPED]),
+        "others_flagged": rate(LIKELY_MACHINE, ~human),
+        "uncertain": rate(UNCERTAIN, every_row),
+        "skipped": rate(SKIPPED, every_row),
+    }
     counts = {
         "human_rows": int(human.sum()),
         "other_rows": int((~human).sum()),
@@ -53,17 +58,13 @@ def figures(rows: Rows) -> dict[str, Any]:
     }
     estimates = with_intervals(measure, groups)
     for estimate in estimates.values():
-        # Resampling can't show an event that never happened, so 0 to 0 would claim a certainty that it lacks.
+        # Every resample of a perfect score is perfect, and an interval from 1 to 1 would claim a false certainty.
         if estimate["low"] == estimate["high"]:
             estimate |= {"low": None, "high": None}
-    return counts | estimates
-
-
-def _share(chosen: Array, weights: Array) -> float:
-    return float(weights @ chosen / weights.sum()) if weights.any() else np.nan
+    return counts | estimates | rates
 
 
 def _calibration_error(scores: Array, truth: Array, shares: Array) -> float:
-    """Expected calibration error. The classes weigh the same, since a score assumes that they do."""
+    """Expected calibration error. Human and other rows weigh the same in total, as a score assumes."""
     bins = np.minimum((scores * _CALIBRATION_BINS).astype(int), _CALIBRATION_BINS - 1)
     return float(np.abs(np.bincount(bins, shares * (scores - truth))).sum())

@@ -23,7 +23,7 @@ DEFAULT_FOLDS = 5
 def left_out(
     recipe: Recipe, rows: Rows, tune_share: float, column: str, folds: int | None
 ) -> Iterator[tuple[Detector, Rows]]:
-    """For each fold, a detector that was trained and calibrated without it, and its rows."""
+    """For each fold, yield a detector that was trained and calibrated without that fold, and the fold's rows."""
     seed = Seed(recipe.seed) / "audit"
     values = len(set(rows[column]))
     count = min(folds or (values if values <= ONE_AT_A_TIME_UP_TO else DEFAULT_FOLDS), values)
@@ -34,7 +34,7 @@ def left_out(
         note(
             f"Fold {fold + 1} of {count} leaves out {column} {', '.join(names[:4])}{', ...' if len(names) > 4 else ''}."
         )
-        # Sources may share tasks. So do languages, nearly all of theirs, which would leave nothing to train on.
+        # A group's other rows are left out too, except by language: most tasks come in every language.
         others = apart_from(rows, assigned == fold, whole_groups=column != "language")
         rest, tune = set_aside(others, tune_share, seed.rng())
         tune = tune.take(~np.isin(tune["key"], rest["key"]))

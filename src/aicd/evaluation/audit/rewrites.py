@@ -22,17 +22,18 @@ _COUNTS = (
 
 
 def installed_rewrites() -> dict[str, Rewriter]:
-    """Each row of the audit's table. An entry point in `aicd.rewrites` names a mapping from titles to rewriters."""
+    """The rewrites to try, by title. An entry point in `aicd.rewrites` names a mapping from titles to rewriters."""
     return {title: it.fresh() for entry in registry.entry_points("rewrite") for title, it in entry.load().items()}
 
 
 def scored(detector: Detector, rows: Rows) -> Rows:
+    """The rows with the detector's `score`, `predicted` label and `verdict`."""
     decisions = detector.decide(rows)
     return rows.with_columns(score=decisions.scores, predicted=decisions.labels, verdict=verdicts_of(rows, decisions))
 
 
 class RewriteTally:
-    """Counts over the rows to which each rewrite applies."""
+    """For each rewrite, counts the rows that it applies to, and how their labels and verdicts change."""
 
     def __init__(self) -> None:
         self._rewriters = installed_rewrites()

@@ -19,8 +19,8 @@ _VERDICTS = {
 }
 
 LEGEND = (
-    "Brackets hold 95% intervals from resampling whole groups. Flagged means likely-machine: of the human rows "
-    "that were judged, and of all the other rows. A slice of one class has no AUROC."
+    "Brackets hold 95% intervals, which allow for the rows of a group being alike. Flagged means likely-machine. "
+    "It is a share of the human rows that were judged, or of all the other rows. A slice of one class has no AUROC."
 )
 
 
@@ -60,7 +60,7 @@ def audit_tables(audit: Mapping[str, Any]) -> Iterator[Table]:
         [[name, *(f"{count:,}" for count in counts.values())] for name, counts in audit["rewrites"].items()],
     )
     yield Table(
-        "Trivial rules on the same rows, human or not",
+        "How well trivial rules tell human rows from the others",
         ["rule", "AUROC", "macro-F1"],
         [
             [name, estimate(it["auroc"], ".3f"), estimate(it["macro_f1"], ".3f")]

@@ -12,7 +12,7 @@ _FOLDS = 5
 
 
 def trivial_rules(rows: Rows) -> dict[str, dict[str, Any]]:
-    """Each rule's AUROC and macro-F1, as human or not. It is fitted on other groups than those it scores."""
+    """Each rule's AUROC and macro-F1 at telling human rows from others. The rules are fitted out of fold."""
     lengths = np.array([len(code) for code in rows.code])
     clues = {
         "has a tab": np.array(["\t" in code for code in rows.code]),
