@@ -26,6 +26,13 @@ def edit_manifest(folder, **changes):
     path.write_text(json.dumps(json.loads(path.read_text()) | changes))
 
 
+def as_format_1(folder):
+    manifest = json.loads((folder / "detector.json").read_text())
+    del manifest["checksum"], manifest["versions"]
+    (folder / "detector.json").write_text(json.dumps(manifest | {"format": 1}))
+    return manifest
+
+
 def test_any_text_gets_probabilities(folder):
     detector = aicd.load(folder)
     probabilities = detector.predict_proba(["", "\0", "\ud800", "漢" * 9999], ["Python", None, "C++", "cobol"])
@@ -48,14 +55,45 @@ def test_a_damaged_detector_is_refused_by_name(folder):
 @pytest.mark.parametrize(
     ("changes", "message"),
     [
-        ({"format": 2}, "format 2.*Upgrade"),
+        ({"format": 3}, "format 3.*Upgrade"),
         ({"plugins": {"aicd.encoders:theirs": "their-package"}}, "encoder 'theirs'. Install their-package"),
         ({"files": 3}, "damaged"),
     ],
 )
 def test_a_detector_that_cannot_open_says_why(folder, changes, message):
+    as_format_1(folder)
     edit_manifest(folder, **changes)
     with pytest.raises(aicd.InputError, match=message):
+        aicd.load(folder)
+
+
+SWAPPED = {"classes": {"names": ["machine", "human"], "human": "human"}}
+
+
+@pytest.mark.parametrize("change", [SWAPPED, {"postprocessors": {}}, {"languages": ["go"]}])
+@pytest.mark.parametrize("claimed_format", [1, 2])
+def test_changed_settings_are_refused(folder, change, claimed_format):
+    settings = json.loads((folder / "detector.json").read_text())["settings"]
+    edit_manifest(folder, settings=settings | change, format=claimed_format)
+    with pytest.raises(aicd.InputError, match=r"detector\.json is changed"):
+        aicd.load(folder)
+
+
+def test_a_new_layout_of_the_manifest_and_stray_notes_do_no_harm(folder):
+    edit_manifest(folder)
+    for name in ("README.md", "notes.json", "voters/._state.npz", "voters/.DS_Store"):
+        (folder / name).write_text("x")
+    assert aicd.load(folder).classes == ("human", "machine")
+    assert json.loads((folder / "detector.json").read_text())["versions"].keys() == {"aicd-detect"}
+
+
+@pytest.mark.parametrize("change", [SWAPPED, {"postprocessors": {}}, {"voters": []}])
+def test_format_1_is_checked_against_its_files_and_its_run(ngram_run, change):
+    folder = shutil.copytree(ngram_run.folder, Path("run")) / "detector"
+    settings = as_format_1(folder)["settings"]
+    aicd.load(folder)
+    edit_manifest(folder, settings=settings | change)
+    with pytest.raises(aicd.InputError, match="damaged"):
         aicd.load(folder)
 
 

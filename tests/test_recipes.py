@@ -101,7 +101,7 @@ def test_every_mistake_names_its_file_its_key_and_the_nearest_name():
         ("members.codet6.head.type=logistic", "members.codet6.encoder: is required"),
         ("members.unixcoder.phases.phase3.monitor.patience=1", "monitor: would be fitted on the tune rows"),
         ("ensemble.voters=['codet5.phase2.bst', 'a']", "Did you mean 'codet5.phase2.best'"),
-        ("ensemble.weights=[1]", "1 numbers for 2"),
+        ("ensemble.weights=[1]", "1 numbers for"),
         ("ensemble.weights=search", "which unixcoder.phase3.latest trains on"),
         ("postprocessors.cut.type=threshold", "which unixcoder.phase3.latest trains on"),
         ("data.labels.0=humn", "Did you mean 'human'"),

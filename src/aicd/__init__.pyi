@@ -20,6 +20,7 @@ from .code.parsing import find_blocks as find_blocks
 from .code.parsing import parse as parse
 from .code.windows import cut_windows as cut_windows
 from .code.windows import window_code as window_code
+from .core.component import ColumnUse as ColumnUse
 from .core.component import Component as Component
 from .core.component import fraction as fraction
 from .core.component import learned as learned

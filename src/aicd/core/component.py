@@ -1,8 +1,8 @@
 """What all components share: settings as attrs fields, and learned state that is saved without pickle."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from pathlib import Path, PurePosixPath, PureWindowsPath
-from typing import Any, ClassVar, Self
+from typing import Any, ClassVar, NamedTuple, Self
 
 import attrs
 import numpy as np
@@ -14,7 +14,7 @@ _STATE_FILE = "state.npz"
 
 
 def learned(default: Any = None) -> Any:
-    """Declare a field that fitting fills with an array, a number or a string. It is saved, and no setting."""
+    """Declare a field that fitting fills with an array, a number or a string. It is saved, and isn't a setting."""
     return attrs.field(init=False, default=default, eq=False, repr=False, metadata={"learned": True})
 
 
@@ -41,14 +41,28 @@ def fraction(_: object, field: "attrs.Attribute[Any]", value: float | None) -> N
         raise SettingError(field.name, f"must be from 0 to 1, not {value}.")
 
 
+class ColumnUse(NamedTuple):
+    """A column of the data that a setting names, and the values in it that the setting names, if any."""
+
+    setting: str
+    column: str
+    values: tuple[str, ...] = ()
+
+
 @attrs.define(kw_only=True, slots=False)
 class Component:
-    """A swappable part. Its attrs fields are its recipe settings, and making one must be cheap."""
+    """A part that a recipe can swap. Its attrs fields are its settings, and making one must be cheap."""
 
     kind: ClassVar[str]
+    copied_paths: ClassVar[tuple[str, ...]] = ()
+    """The settings that name a file or folder which `save` copies. A detector keeps only such a path's last name."""
 
     def check(self, classes: Classes) -> None:
-        """Raise `SettingError` if the settings don't suit the task. Downloads nothing."""
+        """Raise `SettingError` if the settings don't suit the task's classes. It must download nothing."""
+
+    def column_uses(self) -> Iterable[ColumnUse]:
+        """The columns and values that the settings name. A run refuses any that its data lacks, before it trains."""
+        return ()
 
     def fresh(self) -> Self:
         """An unfitted copy with the same settings."""
@@ -56,11 +70,13 @@ class Component:
         return type(self)(**{name: _fresh(value) for name, value in settings.items()})
 
     def identity(self, *, saved: bool = False) -> str:
-        """Equal for components of one class with equal settings, or with settings that are equal once `saved`."""
+        """A text that components share if their class and settings are equal. `saved` compares them as if saved."""
         settings = attrs.asdict(self, filter=lambda field, _: field.init)
-        settings = portable(settings) if saved else settings
-        parts = [part.identity(saved=saved) for part in self.parts().values()]
-        return f"{type(self).__module__}.{type(self).__qualname__}{settings}{parts}"
+        for key, part in self.parts().items():
+            name, _, inner = key.partition(".")
+            (settings[name] if inner else settings)[inner or name] = part.identity(saved=saved)
+        settings = without_copied_paths(self, settings) if saved else settings
+        return f"{type(self).__module__}.{type(self).__qualname__}{settings}"
 
     def save(self, folder: Path) -> None:
         """Write the `learned` fields, and the state of the components within this one."""
@@ -104,12 +120,12 @@ def _fresh(value: Any) -> Any:
     return value.fresh() if isinstance(value, Component) else value
 
 
-def portable(table: Any) -> Any:
-    """Settings with each absolute path cut to its last name. What it pointed to is saved with the model."""
-    if isinstance(table, Mapping):
-        return {name: portable(value) for name, value in table.items()}
-    if isinstance(table, list | tuple):
-        return [portable(value) for value in table]
-    if isinstance(table, str) and (PurePosixPath(table).is_absolute() or PureWindowsPath(table).is_absolute()):
-        return PureWindowsPath(table).name or table
-    return table
+def without_copied_paths(component: Component, settings: Mapping[str, Any]) -> dict[str, Any]:
+    """The settings with each absolute path in `copied_paths` cut to its last name, which gives no user name away."""
+    return {name: _last_name(value) if name in component.copied_paths else value for name, value in settings.items()}
+
+
+def _last_name(path: Any) -> Any:
+    if isinstance(path, str) and (PurePosixPath(path).is_absolute() or PureWindowsPath(path).is_absolute()):
+        return PureWindowsPath(path).name or path
+    return path

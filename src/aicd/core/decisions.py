@@ -12,25 +12,29 @@ LIKELY_HUMAN, LIKELY_MACHINE, UNCERTAIN, SKIPPED = "likely-human", "likely-machi
 
 @attrs.frozen(eq=False)
 class Decisions:
-    """`probabilities` is rows x classes and assumes the class shares `priors`. `labels` never abstains."""
+    """A detector's conclusions about some rows, with one entry for each row."""
 
     classes: Classes
     probabilities: Array
+    """An array of rows x classes."""
     labels: Array
+    """The class id of each row. Every row gets one, even if its verdict is `uncertain`."""
     priors: Array
+    """How common each class is assumed to be in `probabilities`."""
     verdicts: Array | None = None
     """`likely-human`, `likely-machine` or `uncertain`, if a post-processor has calibrated thresholds."""
     human_tails: Array | None = None
-    """With verdicts: the share of held-out human code, like each row, that scored at least as high."""
+    """For each row, the share of human code that scores at least as high: a p-value. It is set with `verdicts`."""
 
     @classmethod
     def most_likely(cls, classes: Classes, probabilities: Array, priors: Array | None = None) -> Decisions:
+        """Give each row its most probable class. Without `priors`, the classes count as equally common."""
         priors = np.full(len(classes), 1 / len(classes)) if priors is None else priors
         return cls(classes, probabilities, probabilities.argmax(axis=1), priors)
 
     @property
     def scores(self) -> Array:
-        """1 - P(human), had human and other code been equally common in training."""
+        """Each row's probability of not being human, rescaled as if human and other code were equally common."""
         human = self.probabilities[:, self.classes.human_id]
         prior = np.clip(self.priors[self.classes.human_id], 1e-9, 1 - 1e-9)
         other = (1 - human) / (1 - prior)

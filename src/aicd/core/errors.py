@@ -4,6 +4,7 @@ import difflib
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 
+_MAX_LISTED = 40
 _EXTRAS = {
     "neural": {"torch", "transformers", "accelerate", "peft", "safetensors", "tokenizers"},
     "int8": {"onnx", "onnxruntime"},
@@ -15,11 +16,11 @@ class InputError(ValueError):
 
 
 class TooFewRows(InputError):
-    """There is nothing, or only one class, to learn from."""
+    """Training has no rows, or rows of only one class."""
 
 
 class SettingError(InputError):
-    """One setting is wrong. `key` is relative to the component, so that a recipe can place it in a file."""
+    """One setting is wrong. `key` is its name within the component. The recipe adds the full key and the file."""
 
     def __init__(self, key: str, problem: str) -> None:
         super().__init__(key, problem)
@@ -35,12 +36,13 @@ def unknown(what: str, name: object, known: Iterable[str]) -> str:
     names = list(known)
     nearest = difflib.get_close_matches(str(name), names, n=1, cutoff=0.5)
     guess = f" Did you mean {nearest[0]!r}?" if nearest else ""
-    return f"unknown {what} {name!r}.{guess} Valid: {', '.join(names) or 'none'}."
+    more = f" and {len(names) - _MAX_LISTED:,} more" if len(names) > _MAX_LISTED else ""
+    return f"unknown {what} {name!r}.{guess} Valid: {', '.join(names[:_MAX_LISTED]) or 'none'}{more}."
 
 
 @contextmanager
 def needing_extra(extra: str, user: str) -> Iterator[None]:
-    """Around imports: name the extra that holds a missing library."""
+    """Wrap imports in this, so that a missing library gives a message that names the extra to install."""
     try:
         yield
     except ModuleNotFoundError as error:

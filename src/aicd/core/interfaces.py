@@ -29,11 +29,11 @@ class Source(Component, ABC):
 
     @abstractmethod
     def splits(self) -> Sequence[str]:
-        """The names of the splits. Data that has none is one split, "train"."""
+        """The names of the splits. Data without splits has a single one, called "train"."""
 
     @abstractmethod
     def read(self, split: str) -> Iterator[Rows]:
-        """A split's rows, in order and in batches. `label` may hold class names or ids."""
+        """Yield a split's rows in batches, in their order. `label` may hold class names or ids."""
 
 
 @attrs.define(kw_only=True, slots=False)
@@ -49,13 +49,13 @@ class Encoder(Component, ABC):
                 part.prepare()
 
     def fits(self, rows: Rows) -> Array:
-        """For each row, whether the encoder reads all of it."""
+        """For each row, whether it is short enough for the encoder to read all of it."""
         return np.ones(len(rows), dtype=bool)
 
 
 @attrs.define(kw_only=True, slots=False)
 class FeatureEncoder(Encoder):
-    """Gives a feature vector per row, for a `FittedHead`. Needs no torch."""
+    """Gives a feature vector for each row, for a `FittedHead`. It needs no torch."""
 
     @property
     def parallel(self) -> bool:
@@ -67,30 +67,32 @@ class FeatureEncoder(Encoder):
 
     @abstractmethod
     def encode(self, rows: Rows) -> Features:
-        """Rows x features. A row's features must not depend on the other rows."""
+        """The features, as an array of rows x features. A row's features must not depend on the other rows."""
 
     def describe(self, row: Rows, columns: Sequence[int]) -> Sequence[tuple[str, int | None]] | None:
-        """For one row, these features in plain words, each with a line that shows it. Optional."""
+        """Optional: for each feature column, a plain description and the line of `row` that shows it, if any."""
         return None
 
 
 @attrs.define(kw_only=True, slots=False)
 class TokenEncoder(Encoder):
-    """Gives a state per token, for a `GradientHead`. The core trains, saves and restores the weights."""
+    """Gives a vector for each token, for a `GradientHead`. The core trains, saves and restores the weights."""
 
     @property
     def overflows_in_fp16(self) -> bool:
+        """Whether the model's values outgrow fp16, as T5's do, so that it must run in bf16 or fp32."""
         return False
 
     @abstractmethod
     def tokenize(self, rows: Rows) -> Sequence[Array]:
-        """Each row's token ids: at least one, and no padding."""
+        """An array of token ids for each row. It holds at least one id, and no padding."""
 
     @abstractmethod
     def build(self) -> torch.nn.Module:
-        """A module from `(ids, mask)`, both batch x tokens and padded on the right, to the token states.
+        """A torch module that takes `(ids, mask)` and returns the token states, as batch x tokens x width.
 
-        After `load`, only its shape matters, and it must download nothing.
+        `ids` and `mask` are batch x tokens, and are padded on the right. After `load`, the core fills in the saved
+        weights, so `build` need only make a module of the right shape, and must download nothing.
         """
 
 
@@ -106,27 +108,28 @@ class FittedHead(Head):
     """A scikit-learn style classifier."""
 
     @abstractmethod
-    def fit(self, examples: Examples, rng: np.random.Generator) -> None: ...
+    def fit(self, examples: Examples, rng: np.random.Generator) -> None:
+        """Learn from the examples' features, labels and weights."""
 
     @abstractmethod
     def predict_proba(self, features: Features) -> Array:
-        """Rows x classes, with a column for every class of the task."""
+        """The probabilities, as rows x classes. Every class has a column, even one that training lacked."""
 
     def contributions(self, features: Features, human_id: int) -> tuple[Array, Array] | None:
-        """For one row, the columns that count, and what each adds to the log-odds against human. Optional."""
+        """Optional: for one row, the feature columns, and what each adds to the log-odds against human."""
         return None
 
 
 @attrs.define(kw_only=True, slots=False)
 class GradientHead(Head):
-    """A torch module and its loss."""
+    """A head that is trained together with a `TokenEncoder`, by gradient descent."""
 
     @abstractmethod
     def build(self, width: int, class_count: int) -> torch.nn.Module:
-        """A module from `(states, mask)` to logits."""
+        """A torch module that takes the encoder's `(states, mask)` and returns logits, as batch x classes."""
 
     def loss(self, logits: torch.Tensor, labels: torch.Tensor) -> torch.Tensor:
-        """One loss per row."""
+        """The loss of each row, not their mean. It is the cross-entropy by default."""
         from torch.nn.functional import cross_entropy
 
         return cross_entropy(logits, labels, reduction="none")
@@ -140,26 +143,29 @@ class Chunker(Component, ABC):
 
     @abstractmethod
     def split(self, rows: Rows, encoder: Encoder) -> Rows:
-        """One or more chunks of each row, in order, with `parent` (its position), `start_line` and `end_line`."""
+        """Cut each row into one or more chunks, in order.
+
+        A chunk has the columns `parent` (the position of its row in `rows`), `start_line` and `end_line`.
+        """
 
     @abstractmethod
     def pool(self, chunks: Rows, probabilities: Array) -> Array:
-        """From chunks x classes to rows x classes."""
+        """Join the chunks' probabilities, given as chunks x classes, into those of their rows, as rows x classes."""
 
 
 class Context(Protocol):
     """What the core offers to a component that annotates rows."""
 
     def losses(self, rows: Rows, *, epochs: int, max_rows: int | None = None) -> Array:
-        """Train a throwaway copy of the member on up to `max_rows` rows, and give every row's cross-entropy."""
+        """Train a throwaway copy of the member on up to `max_rows` rows, and return each row's cross-entropy."""
 
 
 @attrs.define(kw_only=True, slots=False)
 class PhaseComponent(Component, ABC):
-    """A part that shapes a phase's rows."""
+    """The base of augmenters and samplers, which prepare the rows that a phase trains on."""
 
     def annotate(self, rows: Rows, context: Context) -> Rows:
-        """Add columns to the original rows, before any augmenter runs. Copies inherit them."""
+        """Return the rows with any columns added. This runs before the phase's augmenters, so copies inherit them."""
         return rows
 
 
@@ -171,7 +177,7 @@ class Augmenter(PhaseComponent):
 
     @abstractmethod
     def augment(self, rows: Rows, rng: np.random.Generator) -> Rows:
-        """All the rows to train on. Make a copy with `rows.take(...).with_columns(code=...)`."""
+        """Return all the rows to train on, originals first. Copy with `rows.take(...).with_columns(code=...)`."""
 
 
 @attrs.define(kw_only=True, slots=False)
@@ -182,15 +188,15 @@ class Sampler(PhaseComponent):
 
     @abstractmethod
     def epochs(self, rows: Rows, rng: np.random.Generator) -> Iterator[Rows]:
-        """Endlessly yield an epoch's rows, in training order. They may repeat, or carry a `weight`."""
+        """Yield each epoch's rows in training order, without end. Rows may repeat or have a `weight`."""
 
 
 @attrs.define(kw_only=True, slots=False)
 class Ensembler(Component, ABC):
-    """Joins the probabilities of checkpoints, each named `member.phase.best` or `member.phase.latest`.
+    """Joins the voters' probabilities. A voter is a checkpoint, named `member.phase.best` or `member.phase.latest`.
 
-    With `folds`, it and the final post-processors also learn from out-of-fold scores of the train rows.
-    Rows with one value of the column `fold_by` share a fold.
+    The ensembler and the final post-processors learn from the tune rows. With `folds`, they also learn from
+    out-of-fold scores of the train rows. Rows with the same value in the column `fold_by` go in the same fold.
     """
 
     kind = "ensembler"
@@ -201,7 +207,7 @@ class Ensembler(Component, ABC):
 
     @property
     def learns(self) -> bool:
-        """Whether `fit` reads labels. If so, it is refused rows that a voter trained on."""
+        """Whether `fit` reads labels. If so, a recipe that would fit it on a voter's training rows is refused."""
         return False
 
     def check_voters(self, voters: Sequence[str]) -> None:
@@ -212,14 +218,14 @@ class Ensembler(Component, ABC):
 
     @abstractmethod
     def combine(self, rows: Rows, votes: Mapping[str, Array]) -> Array:
-        """Rows x classes."""
+        """The joined probabilities, as rows x classes. `votes` holds each voter's probabilities, in that shape."""
 
     def influence(self, row: Rows, votes: Mapping[str, Array]) -> Mapping[str, float]:
         """For one row, how much a change in each voter's log-odds moves the ensemble's."""
         return dict.fromkeys(votes, 1 / len(votes))
 
     def priors(self, voters: Mapping[str, Array]) -> Array:
-        """The class shares that `combine` assumes, given those that each voter trained on."""
+        """How common `combine` assumes each class to be, given the class shares that each voter trained on."""
         return np.asarray(np.mean(list(voters.values()), axis=0))
 
     def summary(self) -> dict[str, float | bool | str]:
@@ -235,7 +241,7 @@ class PostProcessor(Component, ABC):
 
     @property
     def learns(self) -> bool:
-        """Whether `fit` reads labels. If so, it is refused rows that a voter trained on."""
+        """Whether `fit` reads labels. If so, a recipe that would fit it on a voter's training rows is refused."""
         return True
 
     @property
@@ -245,7 +251,7 @@ class PostProcessor(Component, ABC):
 
     @property
     def false_positive_limit(self) -> float | None:
-        """If it gives verdicts, the share of human code that `likely-machine` stays within."""
+        """The largest share of human code that it may call `likely-machine`, or None if it gives no verdicts."""
         return None
 
     def fit(self, rows: Rows, decisions: Decisions) -> None:
@@ -253,7 +259,7 @@ class PostProcessor(Component, ABC):
 
     @abstractmethod
     def apply(self, rows: Rows, decisions: Decisions) -> Decisions:
-        """New decisions. A row's must not depend on the other rows."""
+        """Return new decisions, and leave the given ones unchanged. A row's result must not depend on other rows."""
 
     def summary(self) -> dict[str, float | bool | str]:
         """What was learned, for logs and reports."""

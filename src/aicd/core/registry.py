@@ -1,6 +1,7 @@
 """Components by name, from entry points. A plugin is imported only when something asks for it."""
 
 import importlib.metadata
+from collections.abc import Iterable
 from functools import cache
 from importlib.metadata import EntryPoint
 from typing import Any
@@ -24,6 +25,12 @@ def entry_points(kind: str) -> tuple[EntryPoint, ...]:
 
 def distribution(entry: EntryPoint) -> str:
     return entry.dist.name if entry.dist else entry.module
+
+
+def versions(entries: Iterable[EntryPoint]) -> dict[str, str]:
+    """The installed version of aicd, and of each distribution that these entry points come from."""
+    found = {entry.dist.name: entry.dist.version for entry in entries if entry.dist}
+    return {DISTRIBUTION: importlib.metadata.version(DISTRIBUTION)} | found
 
 
 def find(kind: str, name: str) -> type[Component]:

@@ -15,7 +15,7 @@ from aicd.core.rows import Rows
 class Rewriter(Augmenter):
     """Rewrites each row with chance `probability`, or `hard_probability` if its `hard` column is set.
 
-    A rewritten row has `rewritten` set.
+    A rewritten row has `rewritten` set. It is added beside its original or, without `keep_original`, replaces it.
     """
 
     probability: float = attrs.field(default=0.3, validator=fraction)
@@ -34,9 +34,8 @@ class Rewriter(Augmenter):
         usable = np.array([bool(code and code.strip()) for code in rewritten], dtype=bool)
         if self.keep_original:
             copies = rows.take(chosen[usable])
-            return Rows.concat(
-                [rows, copies.with_columns(code=rewritten[usable], rewritten=np.ones(len(copies), bool))]
-            )
+            copies = copies.with_columns(code=rewritten[usable], rewritten=np.ones(len(copies), bool))
+            return Rows.concat([rows.with_columns(rewritten=rows.get("rewritten", False)), copies])
         code, marks = rows.code.copy(), rows.get("rewritten", False).copy()
         code[chosen[usable]], marks[chosen[usable]] = rewritten[usable], True
         return rows.with_columns(code=code, rewritten=marks)

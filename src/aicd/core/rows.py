@@ -103,6 +103,8 @@ class Rows:
             allowed, column = set(values), self[name]
             if name == "label" and not column.dtype.hasobject:
                 column = np.array(self.classes.names, dtype=object)[column]
+            elif column.dtype == bool and (strays := sorted(allowed - {"True", "False"})):
+                raise InputError(f"A setting names an {unknown(f'`{name}` value', strays[0], ['True', 'False'])}")
             mask &= np.array([str(value) in allowed for value in column.tolist()], dtype=bool)
         return mask
 

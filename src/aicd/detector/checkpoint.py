@@ -8,7 +8,6 @@ from pathlib import Path
 import attrs
 import numpy as np
 
-from aicd.core.component import portable
 from aicd.core.decisions import Decisions
 from aicd.core.errors import InputError
 from aicd.core.interfaces import PostProcessor
@@ -28,17 +27,21 @@ class Settings:
     parts: Parts
     epoch: int
     priors: tuple[float, ...]
-    """The class shares of the rows as they were sampled."""
+    """Each class's share of the rows that the member trained on, after sampling and weighting."""
     postprocessors: dict[str, PostProcessor]
-    """The monitor's. They shape this member's own decisions, not its vote."""
+    """The phase monitor's post-processors. They apply when the member decides alone, and not to its vote."""
 
 
 class Checkpoint:
+    """A saved member. Its model loads on first use."""
+
     def __init__(self, folder: Path, classes: Classes) -> None:
         self.folder = folder
         self.classes = classes
         self.settings = structure(read_json(folder / _SETTINGS), Settings)
         self.priors = np.array(self.settings.priors)
+        if len(self.priors) != len(classes):
+            raise InputError(f"{folder.name} was trained on {len(self.priors)} classes, not {len(classes)}.")
         load_all(self.settings.postprocessors, folder)
 
     @staticmethod
@@ -49,7 +52,7 @@ class Checkpoint:
         np.save(folder / _TRAINED_ON, trained_on)
         if tune_votes is not None:
             np.save(folder / _TUNE_VOTES, tune_votes)
-        write_json(folder / _SETTINGS, portable(unstructure(settings)))
+        write_json(folder / _SETTINGS, unstructure(settings, saved=True))
 
     @cached_property
     def model(self) -> Model:
@@ -57,7 +60,7 @@ class Checkpoint:
 
     @cached_property
     def encoder_is_stateless(self) -> bool:
-        """Whether the encoder saved nothing, so that its settings say all about it."""
+        """Whether the encoder saved nothing, so that two encoders with equal settings give equal features."""
         return not (self.folder / "encoder").exists()
 
     @property
@@ -67,10 +70,11 @@ class Checkpoint:
 
     @property
     def tune_votes(self) -> Array:
-        """Its probabilities on the run's tune rows, which the monitor needed already."""
+        """The member's probabilities on the run's tune rows, kept from when the epoch was judged."""
         return np.asarray(np.load(self.folder / _TUNE_VOTES, allow_pickle=False))
 
     def refuse_seen(self, rows: Rows, purpose: str) -> None:
+        """Raise `InputError` if the member trained on any of these rows."""
         if seen := int(np.isin(rows["key"], self.trained_on).sum()):
             raise InputError(f"Refusing to {purpose} {seen:,} rows that {self.folder.name} trained on.")
 

@@ -33,7 +33,7 @@ class FittedModel(Model):
 
     def explain(self, row: Rows, limit: int) -> list[Evidence]:
         row = row.with_languages()
-        # A pooled score is no sum of one row's features.
+        # With a chunker the score is pooled over chunks, so the row's own features don't explain it.
         found = None if self.parts.chunker else self.head.contributions(self.encoder.encode(row), row.classes.human_id)
         if found is None:
             return []
@@ -47,7 +47,7 @@ class FittedModel(Model):
 
 
 def score_together(groups: Sequence[Sequence[FittedModel]], rows: Rows) -> list[Array]:
-    """Each model's probabilities. The models of a group have encoders that are alike, so one encodes for all."""
+    """Each model's probabilities. The models in a group have equal encoders, so each group encodes the rows once."""
     encoders = [group[0].encoder for group in groups]
     batches = map_batches(partial(_encode, encoders), rows, "Scoring", parallel=all(it.parallel for it in encoders))
     scored = [

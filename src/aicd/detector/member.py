@@ -1,4 +1,4 @@
-"""What fitted and gradient members share."""
+"""A member's model: the base class of the fitted kind and the gradient kind."""
 
 from abc import ABC, abstractmethod
 from pathlib import Path
@@ -16,6 +16,8 @@ from aicd.core.rows import Array, Rows
 
 @attrs.frozen(kw_only=True)
 class Parts:
+    """The components that make up one member's model."""
+
     encoder: Encoder
     head: Head
     chunker: Chunker | None = None
@@ -38,7 +40,7 @@ class Model(ABC):
 
     @abstractmethod
     def score(self, rows: Rows) -> Array:
-        """Probabilities of one or more rows, each read as a whole."""
+        """The class probabilities of one or more rows, without chunking."""
 
     def predict_proba(self, rows: Rows) -> Array:
         if not len(rows):
@@ -57,7 +59,7 @@ class Model(ABC):
         return self
 
     def as_examples(self, rows: Rows) -> Rows:
-        """What to train on for these rows. A row's chunks share its weight."""
+        """The rows to train on: these rows or, with a chunker, their chunks, which divide each row's weight."""
         if not self.parts.chunker:
             return rows
         chunks = self.parts.chunker.split(rows, self.parts.encoder)
@@ -69,7 +71,7 @@ class Model(ABC):
 
 
 def create_model(parts: Parts, class_count: int, *, seed: int = 0, saved: Path | None = None) -> Model:
-    """A model to train, or the one that was saved in a folder."""
+    """A new model to train or, with `saved`, the model in that folder."""
     if saved:
         for name, part in parts.named().items():
             part.load(saved / name)

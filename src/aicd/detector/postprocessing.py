@@ -11,7 +11,7 @@ Chain = Mapping[str, PostProcessor]
 
 
 def fit_all(chain: Chain, rows: Rows, decisions: Decisions) -> tuple[dict[str, PostProcessor], Decisions]:
-    """Fitted copies, and their decisions on these rows."""
+    """Fit a copy of each post-processor in turn. Returns the copies, and their final decisions on these rows."""
     fitted = {name: postprocessor.fresh() for name, postprocessor in chain.items()}
     for postprocessor in fitted.values():
         postprocessor.fit(rows, decisions)

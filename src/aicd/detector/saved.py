@@ -3,33 +3,28 @@
 import os
 import shutil
 from collections.abc import Iterable, Mapping
-from hashlib import file_digest
-from importlib.metadata import version
 from pathlib import Path
 
 import attrs
 import numpy as np
 
-from aicd.code.languages import EXTENSIONS, LANGUAGES, language_name
-from aicd.core import registry
-from aicd.core.component import portable
+from aicd.code.languages import EXTENSIONS, LANGUAGES, language_column
 from aicd.core.decisions import Decisions, Evidence
 from aicd.core.errors import InputError, unknown
 from aicd.core.identity import keys_of
 from aicd.core.interfaces import Ensembler, PostProcessor
 from aicd.core.rows import Array, Classes, Rows
 from aicd.detector.checkpoint import FOR_TRAINING_ONLY, Checkpoint
+from aicd.detector.manifest import MANIFEST, read_settings, write_manifest
 from aicd.detector.postprocessing import apply_all, load_all, save_all
 from aicd.detector.votes import votes_of
-from aicd.output.files import read_json, replacing, write_json
+from aicd.output.files import replacing
 from aicd.recipe.convert import structure, unstructure
 from aicd.recipe.schema import components
 
-FORMAT = 1
 DEFAULT = "fast"
 BUNDLED = Path(__file__).parent / "bundled"
 
-_MANIFEST = "detector.json"
 _SEEN = "seen.npy"
 
 
@@ -56,7 +51,7 @@ class Settings:
 
 
 class Detector:
-    """Voters, their ensembler and the final post-processors."""
+    """Scores code: its voters give probabilities, its ensembler joins them, and its post-processors decide."""
 
     def __init__(self, name: str, settings: Settings, voters: Mapping[str, Checkpoint], seen: Array) -> None:
         self.name = name
@@ -80,7 +75,7 @@ class Detector:
         return next((limit for limit in limits if limit is not None), None)
 
     def predict_proba(self, code: Iterable[str], languages: Iterable[str | None] | None = None) -> Array:
-        """Rows x classes."""
+        """The probability of each class for each text, as an array of rows x classes."""
         return self.decide(self._rows(code, languages)).probabilities
 
     def predict(self, code: Iterable[str], languages: Iterable[str | None] | None = None) -> Array:
@@ -93,10 +88,10 @@ class Detector:
         return self.decide_from_votes(rows, votes_of(self.voters, rows))
 
     def inputs(self, rows: Rows) -> Rows:
-        """All that a decision may depend on: no label, and no metadata that new code would lack."""
-        # A language that it wasn't trained on is read like any unknown one, also once aicd has a lexer for it.
+        """The rows with only `code` and `language`, so that no decision can depend on a label or other metadata."""
+        # A language that the detector never trained on counts as unknown, even if a later aicd has a lexer for it.
         untrained = EXTENSIONS.keys() - self.settings.languages
-        languages = ["other" if language in untrained else language for language in rows.languages]
+        languages = ["other" if language in untrained else language for language in language_column(rows.languages)]
         return Rows({"code": rows.cleaned().code, "language": languages}, self.task)
 
     def decide_from_votes(self, rows: Rows, votes: Mapping[str, Array]) -> Decisions:
@@ -118,8 +113,12 @@ class Detector:
         return [it for it in ranked if it.weight > 0][:limit] + [it for it in ranked if it.weight < 0][:limit]
 
     def has_seen(self, rows: Rows) -> Array:
-        """Which of these rows a weight or a threshold was fitted on."""
+        """For each row, whether the detector was trained or tuned on its code."""
         return np.isin(rows["key"] if "key" in rows else keys_of(rows.code), self._seen)
+
+    def with_measured(self, measured: Measured | None) -> "Detector":
+        """A copy that records these error rates."""
+        return Detector(self.name, attrs.evolve(self.settings, measured=measured), self.voters, self._seen)
 
     def save(self, folder: str | os.PathLike[str]) -> None:
         """Write the detector to a new folder."""
@@ -134,15 +133,8 @@ class Detector:
             save_all(self.settings.postprocessors, draft)
             np.save(draft / _SEEN, self._seen)
             every_setting = {"": self.settings} | {name: voter.settings for name, voter in self.voters.items()}
-            entries = [registry.entry_point_of(type(part)) for _, part in components(every_setting)]
-            manifest = {
-                "format": FORMAT,
-                "aicd": version("aicd-detect"),
-                "plugins": {f"{entry.group}:{entry.name}": registry.distribution(entry) for entry in entries},
-                "settings": portable(unstructure(self.settings)),
-                "files": _digests(draft),
-            }
-            write_json(draft / _MANIFEST, manifest)
+            parts = [part for _, part in components(every_setting)]
+            write_manifest(draft, unstructure(self.settings, saved=True), parts)
 
     def _rows(self, code: Iterable[str], languages: Iterable[str | None] | None) -> Rows:
         if isinstance(code, str | bytes):
@@ -153,7 +145,7 @@ class Detector:
                 raise InputError(f"Each row of code must be a str, not {type(text).__name__}.")
         if languages is None or isinstance(languages, str):
             languages = [languages] * len(texts)
-        names = [language_name(name) if isinstance(name, str) else "" for name in languages]
+        names = [name if isinstance(name, str) else "" for name in languages]
         return Rows({"code": texts, "language": names}, self.task)
 
 
@@ -178,18 +170,9 @@ def load(detector: str | os.PathLike[str] = DEFAULT, *, int8: bool = False) -> D
 def _open(detector: str | os.PathLike[str]) -> Detector:
     folder = _find(os.fspath(detector))
     try:
-        manifest = read_json(folder / _MANIFEST)
-        if manifest["format"] > FORMAT:
-            raise InputError(f"it has format {manifest['format']}, and this aicd reads {FORMAT}. Upgrade aicd.")
-        _require_plugins(manifest["plugins"])
-        found = _digests(folder)
-        if changed := [name for name, digest in manifest["files"].items() if found.get(name) != digest]:
-            raise InputError(f"it is damaged: {changed[0]} is {'changed' if changed[0] in found else 'missing'}.")
-        settings = structure(manifest["settings"], Settings)
+        settings = structure(read_settings(folder), Settings)
         settings.ensemble.load(folder / "ensemble")
         load_all(settings.postprocessors, folder)
-        if strays := [name for name in settings.voters if f"voters/{name}/checkpoint.json" not in found]:
-            raise InputError(f"it is damaged: the voter {strays[0]} is not in its folder.")
         voters = {name: Checkpoint(folder / "voters" / name, settings.classes) for name in settings.voters}
         for voter in voters.values():
             voter.model  # noqa: B018 - A fault must show now, and not at the first prediction.
@@ -201,31 +184,14 @@ def _open(detector: str | os.PathLike[str]) -> Detector:
 
 
 def _find(name: str) -> Path:
-    bundled = {manifest.parent.name: manifest.parent for manifest in BUNDLED.glob(f"*/{_MANIFEST}")}
+    bundled = {manifest.parent.name: manifest.parent for manifest in BUNDLED.glob(f"*/{MANIFEST}")}
     # A bundled name wins, so that a folder called `fast` among scanned code can't stand in for it.
     if name in bundled:
         return bundled[name]
     path = Path(name).expanduser()
     for folder in (path, path / "detector"):
-        if (folder / _MANIFEST).is_file():
+        if (folder / MANIFEST).is_file():
             return folder
     if path.exists():
-        raise InputError(f"{name} is not a detector's folder: it has no {_MANIFEST}.")
+        raise InputError(f"{name} is not a detector's folder: it has no {MANIFEST}.")
     raise InputError(f"There is no folder {name}, and it is an {unknown('bundled detector', name, bundled)}")
-
-
-def _require_plugins(plugins: Mapping[str, str]) -> None:
-    for plugin, distribution in plugins.items():
-        group, _, name = plugin.partition(":")
-        kind = group.removeprefix("aicd.").removesuffix("s")
-        if name not in (entry.name for entry in registry.entry_points(kind)):
-            raise InputError(f"it needs the {kind} {name!r}. Install {distribution}, or a newer version of it.")
-
-
-def _digests(folder: Path) -> dict[str, str]:
-    digests = {}
-    for path in sorted(folder.rglob("*")):
-        if path.is_file():
-            with path.open("rb") as file:
-                digests[path.relative_to(folder).as_posix()] = file_digest(file, "sha256").hexdigest()
-    return digests

@@ -9,6 +9,7 @@ from aicd.detector.saved import Measured
 
 
 def verdicts_of(rows: Rows, decisions: Decisions) -> Array:
+    """Each row's verdict, which is `skipped` for a row that a scan would not judge."""
     verdicts = np.full(len(rows), UNCERTAIN, dtype=object) if decisions.verdicts is None else decisions.verdicts.copy()
     verdicts[[bool(skip_reason(*row)) for row in zip(rows.code, rows.languages, strict=True)]] = SKIPPED
     return verdicts

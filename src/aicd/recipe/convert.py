@@ -9,7 +9,7 @@ import attrs
 import cattrs
 
 from aicd.core import registry
-from aicd.core.component import Component
+from aicd.core.component import Component, without_copied_paths
 from aicd.core.errors import InputError, SettingError, unknown
 
 Settings = TypeVar("Settings")
@@ -31,14 +31,17 @@ def structure(table: Any, cls: type[Settings]) -> Settings:
     return _converter.structure(table, cls)
 
 
-def unstructure(value: Any) -> Any:
-    """Settings as plain tables, with every default written out."""
+def unstructure(value: Any, *, saved: bool = False) -> Any:
+    """Settings as plain tables, with every default written out. `saved` gives them as a detector stores them."""
     if attrs.has(type(value)):
-        named = {"type": registry.entry_point_of(type(value)).name} if isinstance(value, Component) else {}
-        value = named | {field.alias: getattr(value, field.name) for field in setting_fields(type(value))}
+        table = {field.alias: getattr(value, field.name) for field in setting_fields(type(value))}
+        if isinstance(value, Component):
+            table = {"type": registry.entry_point_of(type(value)).name} | table
+            table = without_copied_paths(value, table) if saved else table
+        value = table
     if isinstance(value, Mapping):
-        return {name: unstructure(item) for name, item in value.items() if item is not None}
-    return [unstructure(item) for item in value] if isinstance(value, list | tuple) else value
+        return {name: unstructure(item, saved=saved) for name, item in value.items() if item is not None}
+    return [unstructure(item, saved=saved) for item in value] if isinstance(value, list | tuple) else value
 
 
 def default_name(role: str) -> str:

@@ -1,0 +1,98 @@
+"""`detector.json`: a saved detector's format, settings, plugins and checksums.
+
+Format 1 has a checksum for every other file. Format 2 adds one for this file, and the plugins' versions.
+"""
+
+import json
+from collections.abc import Iterable, Mapping
+from hashlib import file_digest, sha256
+from pathlib import Path, PurePosixPath
+from typing import Any
+
+import tomli
+
+from aicd.core import registry
+from aicd.core.component import Component
+from aicd.core.errors import InputError
+from aicd.output.files import read_json, write_json
+
+FORMAT = 2
+MANIFEST = "detector.json"
+
+_STATE_SUFFIXES = (".json", ".npy", ".npz", ".safetensors")
+
+
+def write_manifest(folder: Path, settings: Mapping[str, Any], components: Iterable[Component]) -> None:
+    """Describe the detector in `folder`, whose other files must be written already."""
+    entries = [registry.entry_point_of(type(component)) for component in components]
+    manifest = {
+        "format": FORMAT,
+        "aicd": registry.versions([])[registry.DISTRIBUTION],
+        "plugins": {f"{entry.group}:{entry.name}": registry.distribution(entry) for entry in entries},
+        "versions": registry.versions(entries),
+        "settings": settings,
+        "files": _digests(folder),
+    }
+    write_json(folder / MANIFEST, manifest | {"checksum": checksum(manifest)})
+
+
+def read_settings(folder: Path) -> dict[str, Any]:
+    """The detector's settings. Raises `InputError` if it is too new, lacks a plugin or has been changed."""
+    manifest = read_json(folder / MANIFEST)
+    if manifest["format"] > FORMAT:
+        raise InputError(f"it has format {manifest['format']}, and this aicd reads up to {FORMAT}. Upgrade aicd.")
+    if manifest["format"] == 1 and "checksum" not in manifest:
+        _compare_with_run(folder, manifest["settings"])
+    elif manifest.get("checksum") != checksum(manifest):
+        raise InputError(f"it is damaged: {MANIFEST} is changed. Restore it, or run its recipe again.")
+    _require_plugins(manifest["plugins"], manifest.get("versions", {}))
+    _check_files(_digests(folder), manifest["files"], manifest["settings"])
+    return dict(manifest["settings"])
+
+
+def checksum(manifest: Mapping[str, Any]) -> str:
+    """A hash of the content, which survives new indents and line ends. Order counts, as post-processors run in it."""
+    return sha256(json.dumps({key: it for key, it in manifest.items() if key != "checksum"}).encode()).hexdigest()
+
+
+def _compare_with_run(folder: Path, settings: Mapping[str, Any]) -> None:
+    """Format 1 keeps no second record of its classes, but the run that it lies in does."""
+    run = folder.resolve().parent
+    if folder.resolve().name == "detector" and (run / "metrics.json").is_file() and (run / "recipe.toml").is_file():
+        recipe = tomli.loads((run / "recipe.toml").read_text(encoding="utf-8-sig"))
+        if settings["classes"] != {"names": recipe["classes"], "human": recipe["human"]}:
+            raise InputError(f"it is damaged: the classes in {MANIFEST} are not those in its run's recipe.toml.")
+
+
+def _require_plugins(plugins: Mapping[str, str], versions: Mapping[str, str]) -> None:
+    for plugin, distribution in plugins.items():
+        group, _, name = plugin.partition(":")
+        kind = group.removeprefix("aicd.").removesuffix("s")
+        if name not in (entry.name for entry in registry.entry_points(kind)):
+            wanted = f"{distribution} {versions.get(distribution, '')}".strip()
+            raise InputError(f"it needs the {kind} {name!r}. Install {wanted}, or a newer version of it.")
+
+
+def _check_files(found: Mapping[str, str], listed: Mapping[str, str], settings: Mapping[str, Any]) -> None:
+    for name, digest in listed.items():
+        if found.get(name) != digest:
+            raise InputError(f"it is damaged: {name} is {'changed' if name in found else 'missing'}.")
+    for path in map(PurePosixPath, found):
+        top, *inner = path.parts
+        # Notes at the top and a file manager's hidden files are never read, so they do no harm.
+        if inner and path.suffix in _STATE_SUFFIXES and not any(part.startswith(".") for part in path.parts):
+            unused = top in ("voters", "postprocessors") and inner[0] not in settings[top]
+            if unused or str(path) not in listed:
+                raise InputError(f"it is damaged: {MANIFEST} doesn't account for {path}.")
+    for name in settings["voters"]:
+        if f"voters/{name}/checkpoint.json" not in listed:
+            raise InputError(f"it is damaged: the voter {name} is not in its folder.")
+
+
+def _digests(folder: Path) -> dict[str, str]:
+    digests = {}
+    for path in sorted(folder.rglob("*")):
+        if path.is_file():
+            with path.open("rb") as file:
+                digests[path.relative_to(folder).as_posix()] = file_digest(file, "sha256").hexdigest()
+    return digests
