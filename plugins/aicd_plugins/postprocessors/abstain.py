@@ -1,4 +1,6 @@
-"""Verdicts that hold a false-positive rate."""
+"""Verdicts that keep to a false-positive rate."""
+
+from collections.abc import Iterator
 
 import attrs
 import numpy as np
@@ -9,6 +11,7 @@ from aicd import (
     UNCERTAIN,
     Array,
     Classes,
+    ColumnUse,
     Decisions,
     PostProcessor,
     Rows,
@@ -22,22 +25,26 @@ from aicd import (
 )
 
 _LOG_ODDS = np.linspace(-20, 20, 4001)
+_USUAL_RELATIONS = ("owner", "group")
 
 
 @attrs.define(kw_only=True, slots=False)
 class Abstain(PostProcessor):
     """Says `likely-machine` only above a threshold that held-out human code seldom passes, and abstains near it.
 
-    The threshold holds `false_positive_rate` over all human rows, and each rate in `slices` within each value of
-    its column that has `min_slice_rows` of them. `likely-human` needs a score under even odds, and
-    under that of all but `miss_rate` of the other rows.
+    The threshold keeps to `false_positive_rate` on the code of new owners. Rows that share a value in a column of
+    `related_by` count as one piece of evidence, and so do copies of a row. The threshold also keeps to each rate in
+    `slices` on the held-out rows, within each value of that column that has `min_slice_rows` distinct human rows.
+    `likely-human` needs a score under even odds, and under that of all but `miss_rate` of the other rows.
     """
 
     false_positive_rate: float = attrs.field(default=0.01, validator=[fraction, positive])
+    related_by: tuple[str, ...] = _USUAL_RELATIONS
     slices: dict[str, float] = attrs.field(factory=lambda: {"language": 0.03})
     min_slice_rows: int = attrs.field(default=200, validator=positive)
     miss_rate: float = attrs.field(default=0.1, validator=fraction)
 
+    # For each point of the log-odds grid, the share of human code that scores at least as high.
     tails: Array = learned()
     human_below: float = learned(0.0)
 
@@ -46,6 +53,10 @@ class Abstain(PostProcessor):
             if not 0 < rate <= 1:
                 raise SettingError(f"slices.{column}", f"must be a rate above 0 and up to 1, not {rate}.")
 
+    def column_uses(self) -> Iterator[ColumnUse]:
+        yield from (ColumnUse("slices", column) for column in self.slices if column != "language")
+        yield from (ColumnUse("related_by", column) for column in self.related_by if column not in _USUAL_RELATIONS)
+
     @property
     def false_positive_limit(self) -> float:
         return self.false_positive_rate
@@ -53,21 +64,20 @@ class Abstain(PostProcessor):
     def fit(self, rows: Rows, decisions: Decisions) -> None:
         judged = np.array([not skip_reason(*row) for row in zip(rows.code, rows.languages, strict=True)], dtype=bool)
         human = rows.labels == rows.classes.human_id
-        humans, odds = rows.take(human & judged), _log_odds(decisions)
-        self.tails = _tails(odds[human & judged])
-        for column, rate in self.slices.items():
-            for positions in positions_by_cell(humans.cells([column])) if column in humans else ():
-                if len(positions) >= self.min_slice_rows:
-                    tails = _tails(odds[human & judged][positions], smooth=False)
-                    self.tails = np.maximum(self.tails, np.minimum(tails * self.false_positive_rate / rate, 1))
-        others = odds[~human & judged]
+        rows = rows.with_columns(log_odds=_log_odds(decisions), key=rows.get("key", np.arange(len(rows))))
+        humans, others = rows.take(human & judged), rows["log_odds"][~human & judged]
+        relations = {column: _relatives(humans, column) for column in self.related_by if column in rows}
+        relations = relations or {"key": humans.cells(["key"])}
+        # Copies that score low must not hide their originals, which come first, so those are also measured alone.
+        originals = np.unique(humans["key"], return_index=True)[1]
+        bounds = [
+            _new_owner_tails(humans.take(chosen), owners[chosen], self.false_positive_rate)
+            for owners in relations.values()
+            for chosen in (originals, slice(None))
+        ]
+        self.tails = np.max([*bounds, *self._slice_tails(humans, next(iter(relations.values())))], axis=0)
         self.human_below = min(float(np.quantile(others, self.miss_rate)), 0.0) if len(others) else 0.0
-        if self.tails[-1] > self.false_positive_rate:
-            note(
-                f"{len(humans):,} held-out human rows are too few to hold a false-positive rate of "
-                f"{self.false_positive_rate:.1%}, so nothing will be called likely-machine.",
-                warning=True,
-            )
+        self._warn_of_too_few(relations)
 
     def apply(self, rows: Rows, decisions: Decisions) -> Decisions:
         odds = _log_odds(decisions)
@@ -82,12 +92,67 @@ class Abstain(PostProcessor):
         cuts = {"likely_human_below": self.human_below, "likely_machine_from": passing[0] if len(passing) else np.inf}
         return {name: round(float(1 / (1 + np.exp(-odds))), 4) for name, odds in cuts.items()}
 
+    def _slice_tails(self, humans: Rows, owners: Array) -> Iterator[Array]:
+        """Each slice's shares, scaled so that they reach `false_positive_rate` where the slice reaches its own rate."""
+        humans = humans.with_languages() if "language" in self.slices else humans
+        for column, rate in self.slices.items():
+            for positions in positions_by_cell(humans.cells([column])):
+                if len(np.unique(humans["key"][positions])) >= self.min_slice_rows:
+                    # A slice may have few owners. With equal weights, one with a single row could set the threshold.
+                    shares = _shares(humans.take(positions), owners[positions], size_power=0.5)
+                    yield np.minimum(shares * self.false_positive_rate / rate, 1)
+
+    def _warn_of_too_few(self, relations: dict[str, Array]) -> None:
+        count, column = min((len(np.unique(owners)), column) for column, owners in relations.items())
+        if 1 / (count + 1) > self.false_positive_rate:
+            counted = "distinct rows" if column == "key" else f"values of `{column}`"
+            note(
+                f"The held-out human code has {count:,} {counted}, which are too few to keep to a false-positive rate "
+                f"of {self.false_positive_rate:.1%}, so nothing will be called likely-machine. That rate needs "
+                f"{np.ceil(1 / self.false_positive_rate) - 1:,.0f}. Add data, set `ensemble.folds` so that the train "
+                "rows count too, or raise `false_positive_rate`.",
+                warning=True,
+            )
+
 
 def _log_odds(decisions: Decisions) -> Array:
     scores = np.clip(decisions.scores, 1e-8, 1 - 1e-8)
     return np.asarray(np.log(scores / (1 - scores)))
 
 
-def _tails(odds: Array, smooth: bool = True) -> Array:
-    """The share of rows at or above each grid point. Smoothed, it counts the new row too, as conformal tests do."""
-    return np.asarray((len(odds) - np.searchsorted(np.sort(odds), _LOG_ODDS) + smooth) / (len(odds) + smooth))
+def _relatives(rows: Rows, column: str) -> Array:
+    """A number for each row, shared by rows with one value of `column`. A copy takes its original's number."""
+    keys = rows.cells(["key"])
+    numbers = np.where(rows[column] == "", -1 - keys, rows.cells([column]))
+    return np.asarray(numbers[np.unique(keys, return_index=True)[1]][keys])
+
+
+def _shares(rows: Rows, owners: Array, size_power: float) -> Array:
+    """The weighted share of rows at or above each grid point.
+
+    An owner with n distinct rows weighs n ** `size_power`, and the copies of a row divide its weight among them.
+    """
+    keys, owners = rows.cells(["key"]), np.unique(owners, return_inverse=True)[1]
+    weights = 1 / np.bincount(keys)[keys]
+    weights *= np.bincount(owners, weights)[owners] ** (size_power - 1)
+    places = np.searchsorted(_LOG_ODDS, rows["log_odds"], side="right") - 1
+    totals = np.bincount(places, weights, len(_LOG_ODDS))[::-1].cumsum()[::-1]
+    return np.asarray(totals / totals[0])
+
+
+def _new_owner_tails(rows: Rows, owners: Array, rate: float) -> Array:
+    """The share of a new owner's rows to expect at or above each grid point.
+
+    This is hierarchical conformal prediction: owners weigh the same, and the new one counts as always scoring highest.
+    """
+    if not len(rows):
+        return np.ones(len(_LOG_ODDS))
+    shares, owner_count, row_count = _shares(rows, owners, 0), len(np.unique(owners)), len(np.unique(rows["key"]))
+    bound = (owner_count * shares + 1) / (owner_count + 1)
+    share_at_threshold = rate - (1 - rate) / owner_count
+    if share_at_threshold <= 0:
+        return np.asarray(bound)
+    # The bound never falls below 1 / owners, but a scan needs finer shares to weigh a file's parts. Past the
+    # threshold they are estimates: the measured share, with the margin that it has at the threshold.
+    estimate = np.maximum(shares * rate / share_at_threshold, (row_count * shares + 1) / (row_count + 1))
+    return np.asarray(np.minimum(bound, estimate))

@@ -1,5 +1,6 @@
 import numpy as np
 import pytest
+from scipy.special import expit, logit, ndtr
 
 from aicd import Classes, Decisions, Rows
 from aicd_plugins.postprocessors.abstain import Abstain
@@ -49,3 +50,77 @@ def test_too_few_rows_accuse_nobody(caplog):
     abstain.fit(*sample(0, 100))
     assert "likely-machine" not in abstain.apply(*sample(1, 1000, sharpness=20)).verdicts
     assert "too few" in caplog.text
+
+
+def humans(odds, **columns):
+    rows = Rows({"code": ["x = 1\n" * 12] * len(odds), "label": [0] * len(odds), "language": ["c"] * len(odds)})
+    return rows.with_columns(**columns), Decisions.most_likely(Classes(), expit(np.stack([-odds, odds], axis=1)))
+
+
+def fitted(odds, settings=None, **columns):
+    abstain = Abstain(**settings or {})
+    abstain.fit(*humans(odds, **columns))
+    return abstain
+
+
+def threshold(abstain):
+    return logit(abstain.summary()["likely_machine_from"])
+
+
+@pytest.mark.parametrize(
+    "columns",
+    [
+        {"key": np.tile(np.arange(40), 3)},
+        {"key": np.tile(np.arange(40), 3), "group": np.arange(120)},
+        {"group": np.arange(300) // 30},
+        {"owner": np.arange(300) // 30, "group": np.arange(300)},
+        {"owner": np.arange(300), "group": np.arange(300) // 30},
+    ],
+)
+def test_copies_and_rows_of_a_few_owners_unlock_no_verdict(columns, caplog):
+    odds = np.random.default_rng(0).normal(size=len(next(iter(columns.values()))))
+    assert threshold(fitted(odds, **columns)) == np.inf
+    assert "too few" in caplog.text
+
+
+def test_rows_without_an_owner_are_unrelated():
+    odds = np.random.default_rng(0).normal(size=300)
+    assert threshold(fitted(odds, owner=[""] * 300)) == threshold(fitted(odds)) < 4
+
+
+@pytest.mark.parametrize("spread", [0.5, 0.95])
+def test_the_rate_holds_for_new_owners_of_very_unequal_size(spread):
+    """Scores are standard normal, and `spread` of each comes from its owner."""
+    rates = []
+    for rng in map(np.random.default_rng, range(60)):
+        owners = np.repeat(np.arange(250), np.ceil(rng.lognormal(0, 1.2, 250)).astype(int))
+        odds = spread * rng.normal(size=250)[owners] + np.sqrt(1 - spread**2) * rng.normal(size=len(owners))
+        rates.append(ndtr(-threshold(fitted(odds, owner=owners))))
+    assert 0.005 < np.mean(rates) < 0.011
+
+
+def test_copies_that_score_low_do_not_lower_the_threshold():
+    odds = np.random.default_rng(0).normal(size=500)
+    with_copies = fitted(np.concatenate([odds, odds - 3, odds - 3]), key=np.tile(np.arange(500), 3))
+    assert threshold(with_copies) == threshold(fitted(odds))
+
+
+def test_each_kind_of_copy_can_be_a_slice():
+    odds = np.random.default_rng(0).normal(size=1000)
+    columns = {"key": np.tile(np.arange(1000), 3), "augmenter": np.repeat(["", "tidy", "stripped"], 1000)}
+    abstain = fitted(np.concatenate([odds, odds + 2, odds - 2]), {"slices": {"augmenter": 0.01}}, **columns)
+    assert np.mean(odds + 2 >= threshold(abstain)) == pytest.approx(0.01, abs=0.0011)
+
+
+def test_shares_stay_finer_than_one_owner_past_the_threshold():
+    abstain = fitted(np.random.default_rng(0).normal(size=5000), owner=np.arange(5000) // 25)
+    tails = abstain.apply(*humans(np.linspace(-5, 8, 200))).human_tails
+    assert tails[-1] == pytest.approx(1 / 5001)
+    assert (np.diff(tails) <= 0).all()
+
+
+def test_the_default_slices_need_no_language_column():
+    rows, decisions = humans(np.random.default_rng(0).normal(size=300))
+    abstain = Abstain()
+    abstain.fit(Rows({"code": rows.code, "label": rows.labels}), decisions)
+    assert threshold(abstain) < 4
