@@ -69,3 +69,30 @@ def test_splitting_loses_no_row_and_parts_no_group(seed):
     assert not set(rest["group"]) & set(aside["group"])
     assert set(aside.labels) == set(cap(rows, 5, rng).labels) == {0, 1, 2}
     assert len(set(zip(rows["group"], assign_folds(rows, 4, rng), strict=True))) == len(set(rows["group"]))
+
+
+@pytest.mark.parametrize("split", ["validation", "test"])
+def test_a_group_is_in_one_role_even_across_named_splits(tmp_path, sample_records, write_jsonl, split, caplog):
+    splits = {name: sample_records(40, seed=seed) for seed, name in enumerate(["train", "validation", "test"])}
+
+    def roles_with(count, *settings):
+        splits[split][:count] = [record | {"group": "g0-0"} for record in splits[split][:count]]
+        for name, records in splits.items():
+            write_jsonl(tmp_path / f"{name}.jsonl", records)
+        return roles_of(tmp_path, "splits.report=test", *settings)
+
+    roles = roles_with(10)
+    assert (len(roles.train), len(roles.tune) + len(roles.report)) == (40, 70)
+    assert f"10 of 40 {split} rows share a `group` with train rows" in caplog.text
+    with pytest.raises(aicd.InputError, match="none is left"):
+        roles_with(40)
+    roles = roles_with(40, "splits.keep_groups_apart=false")
+    assert len(roles.tune) == len(roles.report) == 40
+
+
+@pytest.mark.parametrize(("groups", "count"), [(1, 5), (3, 5), (4, 4), (40, 4)])
+def test_folds_are_even_in_groups_and_classes(groups, count):
+    rows = aicd.Rows({"label": np.arange(groups) % 2, "group": np.arange(groups)})
+    folds = assign_folds(rows, count, np.random.default_rng(0))
+    assert np.bincount(folds).tolist() == [max(groups // count, 1)] * min(groups, count)
+    assert groups < 40 or np.bincount(folds, rows.labels).tolist() == [5] * 4

@@ -5,16 +5,17 @@ from collections.abc import Iterator
 import attrs
 import numpy as np
 
-from aicd import Classes, Rows, Sampler, SettingError, fraction
+from aicd import Classes, ColumnUse, Rows, Sampler, SettingError, fraction
 
 
 @attrs.define(kw_only=True, slots=False)
 class Balanced(Sampler):
     """Every row once an epoch, weighted so that the classes weigh the same within each combination of `within`.
 
-    The n rows with one value of the column `group` weigh as n ** `group_power`, which damps large groups.
-    A combination weighs as its classes' geometric mean, to the power of `cell_power`, and one of a single
-    class as `one_class_weight` times that. `emphasis.COLUMN.VALUE` multiplies some rows' weight within their class.
+    The n rows that share a value in the column `group` weigh n ** `group_power` together, which damps large groups.
+    Within a combination, each class weighs the geometric mean of the classes' totals, to the power of `cell_power`.
+    If a combination has only one class, that is multiplied by `one_class_weight`.
+    `emphasis.COLUMN.VALUE` multiplies the weight of the rows with that value, relative to the rest of their class.
     """
 
     within: tuple[str, ...] = ()
@@ -28,8 +29,13 @@ class Balanced(Sampler):
         if not all(0 < factor < np.inf for factors in self.emphasis.values() for factor in factors.values()):
             raise SettingError("emphasis", "takes factors above 0.")
 
+    def column_uses(self) -> Iterator[ColumnUse]:
+        yield ColumnUse("group", self.group)
+        yield from (ColumnUse("within", column) for column in self.within)
+        yield from (ColumnUse("emphasis", column, tuple(factors)) for column, factors in self.emphasis.items())
+
     def epochs(self, rows: Rows, rng: np.random.Generator) -> Iterator[Rows]:
-        if "language" in self.within:
+        if "language" in (*self.within, *self.emphasis):
             rows = rows.with_languages()
         weights = rows.weights
         for column, factors in self.emphasis.items():

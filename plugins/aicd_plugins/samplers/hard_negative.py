@@ -27,11 +27,15 @@ class HardNegative(Sampler):
         classes.require("hard_classes", self.hard_classes)
 
     def annotate(self, rows: Rows, context: Context) -> Rows:
-        if "hard" in rows:
-            return rows
-        losses = context.losses(rows, epochs=self.mining_epochs, max_rows=self.mining_rows)
+        if "hard" in rows and "mined_with" not in rows:
+            return rows  # Another component has chosen the hard rows.
+        # Mining is slow, so a later phase reuses the losses if it would mine in the same way.
+        method = f"{self.mining_epochs} epochs on {self.mining_rows or 'all'} rows"
+        if not (rows.get("mined_with", "") == method).all():
+            losses = context.losses(rows, epochs=self.mining_epochs, max_rows=self.mining_rows)
+            rows = rows.with_columns(mining_loss=losses, mined_with=[method] * len(rows))
         hard = np.zeros(len(rows), dtype=bool)
-        hard[np.argsort(-losses, kind="stable")[: round(self.hard_share * len(rows))]] = True
+        hard[np.argsort(-rows["mining_loss"], kind="stable")[: round(self.hard_share * len(rows))]] = True
         return rows.with_columns(hard=hard)
 
     def epochs(self, rows: Rows, rng: np.random.Generator) -> Iterator[Rows]:

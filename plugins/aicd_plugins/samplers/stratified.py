@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import attrs
 import numpy as np
 
-from aicd import Rows, Sampler, note, positions_by_cell, positive
+from aicd import ColumnUse, Rows, Sampler, note, positions_by_cell, positive
 
 
 @attrs.define(kw_only=True, slots=False)
@@ -19,6 +19,9 @@ class Stratified(Sampler):
     by: tuple[str, ...] = ("label",)
     per_stratum: int | None = attrs.field(default=None, validator=positive)
     oversample: bool = False
+
+    def column_uses(self) -> Iterator[ColumnUse]:
+        return (ColumnUse("by", column) for column in self.by)
 
     def epochs(self, rows: Rows, rng: np.random.Generator) -> Iterator[Rows]:
         if "language" in self.by:

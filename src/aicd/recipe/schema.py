@@ -26,6 +26,7 @@ class Splits:
     report: str | None = None
     tune_share: float = attrs.field(default=0.2, validator=fraction)
     report_share: float = attrs.field(default=0.1, validator=fraction)
+    keep_groups_apart: bool = True
     max_train: int | None = attrs.field(default=None, validator=positive)
     max_tune: int | None = attrs.field(default=None, validator=positive)
     max_report: int | None = attrs.field(default=None, validator=positive)

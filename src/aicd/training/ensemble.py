@@ -18,18 +18,23 @@ from aicd.detector.checkpoint import Checkpoint
 from aicd.detector.postprocessing import fit_all
 from aicd.detector.saved import Detector, Settings, combine
 from aicd.recipe.schema import Recipe
+from aicd.training.augmenting import augment, augment_within_folds
+from aicd.training.columns import check_calibration_columns
 from aicd.training.member import MemberTraining
-from aicd.training.out_of_fold import ensemble_out_of_fold, voters_out_of_fold
+from aicd.training.out_of_fold import ensemble_out_of_fold, folds_of, voters_out_of_fold
 from aicd.training.roles import Roles
 
 
 @remembering()
 def train(recipe: Recipe, roles: Roles, folder: Path) -> tuple[Detector, list[dict[str, Any]]]:
-    """A detector, whose checkpoints lie in `folder`, and the record of each epoch. It never reads `report`."""
+    """Train a detector, with its checkpoints in `folder`, and return it with a record of each epoch.
+
+    The report rows are never read.
+    """
     _require_rows(recipe, roles)
     seed, history = Seed(recipe.seed), []
-    for key, augmenter in recipe.augmenters.items():
-        roles = attrs.evolve(roles, train=augmenter.fresh().augment(roles.train, (seed / key).rng()))
+    roles, folds = _augmented(recipe, roles)
+    check_calibration_columns(recipe, roles.train, roles.tune)
     for name, member in recipe.members.items():
         history += MemberTraining(name, member, roles, folder, seed / name).run()
     voters = {voter: Checkpoint(folder / voter, recipe.task) for voter in recipe.voters}
@@ -41,13 +46,29 @@ def train(recipe: Recipe, roles: Roles, folder: Path) -> tuple[Detector, list[di
         ensemble=recipe.ensemble.fresh(),
         postprocessors={},
     )
-    rows, votes = _unseen_votes(recipe, roles, voters, folder)
+    rows, votes = _unseen_votes(recipe, roles, folds, voters, folder)
     settings.ensemble.fit(rows, votes)
     decisions = combine(settings, voters, rows, votes)
     if recipe.ensemble.learns and _postprocessors_learn(recipe):
-        decisions = Decisions.most_likely(recipe.task, ensemble_out_of_fold(recipe, rows, votes), decisions.priors)
+        probabilities = ensemble_out_of_fold(recipe, rows, votes, folds)
+        decisions = Decisions.most_likely(recipe.task, probabilities, decisions.priors)
     settings = attrs.evolve(settings, postprocessors=fit_all(recipe.postprocessors, rows, decisions)[0])
     return Detector(folder.name, settings, voters, np.union1d(roles.train["key"], roles.tune["key"])), history
+
+
+def uses_folds(recipe: Recipe) -> bool:
+    """Whether anything in the recipe learns from out-of-fold scores of the train rows."""
+    return bool(recipe.ensemble.folds) and _learns(recipe)
+
+
+def _augmented(recipe: Recipe, roles: Roles) -> tuple[Roles, Array | None]:
+    """The roles after the recipe's own augmenters, and each train row's fold if it needs one."""
+    seed = Seed(recipe.seed)
+    if not uses_folds(recipe):
+        return attrs.evolve(roles, train=augment(recipe.augmenters, roles.train, seed)), None
+    folds = folds_of(recipe, roles.train, recipe.ensemble.folds)
+    rows, folds = augment_within_folds(recipe.augmenters, roles.train, folds, seed)
+    return attrs.evolve(roles, train=rows), folds
 
 
 def _postprocessors_learn(recipe: Recipe) -> bool:
@@ -72,15 +93,15 @@ def _require_rows(recipe: Recipe, roles: Roles) -> None:
 
 
 def _unseen_votes(
-    recipe: Recipe, roles: Roles, voters: Mapping[str, Checkpoint], folder: Path
+    recipe: Recipe, roles: Roles, folds: Array | None, voters: Mapping[str, Checkpoint], folder: Path
 ) -> tuple[Rows, dict[str, Array]]:
-    """The rows that the ensembler and the post-processors may learn from, with votes that never saw them."""
+    """The rows that the ensembler and the post-processors may learn from, and votes from models that never saw them."""
     parts = [(roles.tune.take(slice(0)), dict.fromkeys(voters, np.empty((0, len(recipe.classes)))))]
     if _learns(recipe) and len(roles.tune):
         for voter in voters.values():
             voter.refuse_seen(roles.tune, "fit weights or thresholds on")
         parts.append((roles.tune, {name: voter.tune_votes for name, voter in voters.items()}))
-    if _learns(recipe) and recipe.ensemble.folds:
-        parts.append((roles.train, voters_out_of_fold(recipe, roles, folder)))
+    if folds is not None:
+        parts.append((roles.train, voters_out_of_fold(recipe, roles, folds, folder)))
     votes = {name: np.vstack([part[name] for _, part in parts]) for name in voters}
     return Rows.concat([rows for rows, _ in parts]), votes

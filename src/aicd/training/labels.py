@@ -5,6 +5,7 @@ from collections.abc import Iterator
 import attrs
 import numpy as np
 
+from aicd.code.languages import language_column
 from aicd.core.errors import InputError, unknown
 from aicd.core.identity import keys_of
 from aicd.core.interfaces import Source
@@ -13,7 +14,7 @@ from aicd.core.rows import Array, Classes, Rows
 
 @attrs.frozen
 class Options:
-    """How the user, where they are, would write each of the table source's settings."""
+    """How messages spell the table source's settings: as a recipe's `--set`, or as a command's options."""
 
     column: str
     label: str
@@ -32,6 +33,8 @@ def read_labelled(source: Source, split: str, classes: Classes, options: Options
                 f"The data has no `label` column; it has {', '.join(batch.columns)}. "
                 f"Name the one to use: {options.column.format('label', 'COLUMN')}"
             )
+        if "language" in batch:
+            batch = batch.with_columns(language=language_column(batch.languages))
         labels = _class_ids(batch.labels, classes, options)
         yield Rows(batch.columns | {"label": labels, "key": keys_of(batch.code)}, classes).cleaned()
 

@@ -1,4 +1,4 @@
-"""A member's way through its phases. Work that its folder holds already is not done again."""
+"""Training one member through its phases. A phase that the folder holds already is not trained again."""
 
 import shutil
 import time
@@ -20,6 +20,7 @@ from aicd.detector.member import Model
 from aicd.detector.postprocessing import fit_all, summaries
 from aicd.output.files import read_json, replacing, write_json
 from aicd.recipe.schema import Member, Monitor, Phase
+from aicd.training.augmenting import augment
 from aicd.training.learners import learning, new_model
 from aicd.training.mining import MiningContext
 from aicd.training.roles import Roles
@@ -32,22 +33,26 @@ class MemberTraining:
 
     def __init__(self, name: str, member: Member, roles: Roles, folder: Path, seed: Seed) -> None:
         self.name, self.member, self.folder, self.seed = name, member, folder, seed
-        self.splits = {"train": roles.train, "tune": roles.tune}
-        self.classes = roles.train.classes
-        self.trained_on = np.empty(0, dtype=np.uint64)
+        self.roles, self.classes = roles, roles.train.classes
 
     def run(self) -> list[Record]:
-        """Train, and give the record of each epoch."""
-        logs = {name: self._log(name) for name in self.member.phases}
-        previous = None
-        for name, phase in self.member.phases.items() if not all(it["finished"] for it in logs.values()) else ():
-            rows = self._annotated(name, phase)
-            if not logs[name]["finished"]:
-                self._run_phase(name, phase, rows, self._starting_model(previous, phase), logs[name]["epochs"])
-            previous = name
+        """Train, and return a record of each epoch."""
+        if not all(self._log(name)["finished"] for name in self.member.phases):
+            self._run_phases()
         for state in self.folder.glob(f"{self.name}.*.state"):
             state.unlink()
-        return [record for name in logs for record in self._log(name)["epochs"]]
+        return [record for name in self.member.phases for record in self._log(name)["epochs"]]
+
+    def _run_phases(self) -> None:
+        train, trained_on, previous = self.roles.train, np.empty(0, dtype=np.uint64), None
+        for name, phase in self.member.phases.items():
+            rows = self._annotated(name, phase, self._chosen(name, phase, train))
+            trained_on = np.union1d(trained_on, rows["key"])
+            if not self._log(name)["finished"]:
+                self._run_phase(name, phase, rows, self._starting_model(previous, phase), trained_on)
+            if phase.splits == ("train",) and not (phase.where or phase.without):
+                train = rows  # Later phases reuse the annotations, such as `hard`.
+            previous = name
 
     def _log(self, phase: str) -> dict[str, Any]:
         path = self.folder / f"{self.name}.{phase}.json"
@@ -58,36 +63,36 @@ class MemberTraining:
             return Checkpoint(self.folder / f"{self.name}.{previous}.{phase.start_from}", self.classes).model
         return new_model(self.member, len(self.classes), self.seed)
 
-    def _annotated(self, name: str, phase: Phase) -> Rows:
-        rows = Rows.concat([self.splits[split] for split in dict.fromkeys(phase.splits)]).where(phase.where)
+    def _chosen(self, name: str, phase: Phase, train: Rows) -> Rows:
+        splits = {"train": train, "tune": self.roles.tune}
+        rows = Rows.concat([splits[split] for split in dict.fromkeys(phase.splits)]).where(phase.where)
         for unwanted in phase.without.values():
             rows = rows.take(~rows.matches(unwanted))
         if not len(rows):
             raise TooFewRows(f"{self.name}.{name} has no rows to train on. Check its `splits`, `where` and `without`.")
-        self.trained_on = np.union1d(self.trained_on, rows["key"])
+        return rows
+
+    def _annotated(self, name: str, phase: Phase, rows: Rows) -> Rows:
         context = MiningContext(f"{self.name}.{name}", self.member, self.seed / name / "mining", self.folder)
         for component in (*phase.augmenters.values(), phase.sampler):
             rows = component.fresh().annotate(rows, context)
-        if phase.splits == ("train",) and not (phase.where or phase.without):
-            self.splits["train"] = rows  # Later phases reuse the annotations, such as `hard`.
         return rows
 
-    def _run_phase(self, name: str, phase: Phase, rows: Rows, model: Model, earlier: list[Record]) -> None:
+    def _run_phase(self, name: str, phase: Phase, rows: Rows, model: Model, trained_on: Array) -> None:
         title, seed = f"{self.name}.{name}", self.seed / name
-        for key, augmenter in phase.augmenters.items():
-            rows = augmenter.fresh().augment(rows, (seed / key).rng())
+        rows = augment(phase.augmenters, rows, seed)
         samples = phase.sampler.fresh().epochs(rows, (seed / "sampler").rng())
         optimizer = self.member.optimizer
         optimizer = attrs.evolve(optimizer, learning_rate=phase.learning_rate or optimizer.learning_rate)
         with learning(model, optimizer, phase.epochs, seed, self.folder / f"{title}.state") as learner:
-            records = earlier[: learner.first_epoch - 1]
+            records = self._log(name)["epochs"][: learner.first_epoch - 1]
             for epoch, sample in zip(range(1, learner.epochs + 1), samples, strict=False):
                 if epoch < learner.first_epoch:
                     continue
                 started = time.monotonic()
                 record: Record = {"member": self.name, "phase": name, "epoch": epoch, "rows": len(sample)}
                 record["loss"] = learner.run_epoch(sample, epoch, f"{title}, epoch {epoch}/{learner.epochs}")
-                record |= self._save_latest(name, phase.monitor, model, sample, epoch)
+                record |= self._save_latest(name, phase.monitor, model, sample, epoch, trained_on)
                 records.append(record | {"seconds": round(time.monotonic() - started, 1)})
                 best = max(records, key=lambda it: _merit(phase.monitor, it))["epoch"]
                 if best == epoch:
@@ -99,9 +104,11 @@ class MemberTraining:
                 if finished:
                     break
 
-    def _save_latest(self, phase: str, monitor: Monitor, model: Model, sample: Rows, epoch: int) -> Record:
+    def _save_latest(
+        self, phase: str, monitor: Monitor, model: Model, sample: Rows, epoch: int, trained_on: Array
+    ) -> Record:
         """Judge the model on the tune rows, unless it has trained on them, and save it."""
-        tune, judgement = self.splits["tune"], {}
+        tune, judgement = self.roles.tune, {}
         priors = np.bincount(sample.labels, sample.weights, len(self.classes)) / sample.weights.sum()
         votes: Array | None = None
         fitted: dict[str, PostProcessor] = {}
@@ -113,7 +120,7 @@ class MemberTraining:
             judgement = {"tune": _tune_scores(tune, decisions), "postprocessors": summaries(fitted)}
         settings = Settings(parts=model.parts, epoch=epoch, priors=tuple(priors.tolist()), postprocessors=fitted)
         with replacing(self.folder / f"{self.name}.{phase}.latest") as draft:
-            Checkpoint.write(draft, model, settings, self.trained_on, votes)
+            Checkpoint.write(draft, model, settings, trained_on, votes)
         return judgement
 
 
@@ -126,7 +133,7 @@ def _tune_scores(tune: Rows, decisions: Decisions) -> dict[str, Any]:
 
 
 def _merit(monitor: Monitor, record: Record) -> float:
-    """Higher is better. Without a monitor's scores, later is better."""
+    """A number that is highest for the best epoch. Without scores on tune rows, the latest epoch is best."""
     if "tune" not in record:
         return float(record["epoch"])
     return float(record["tune"][monitor.metric]) * (-1 if monitor.metric == "log_loss" else 1)

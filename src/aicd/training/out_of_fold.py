@@ -1,6 +1,7 @@
 """Scores of rows by copies of a model that didn't learn from them."""
 
 import shutil
+import zlib
 from collections.abc import Mapping
 from functools import partial
 from pathlib import Path
@@ -22,13 +23,13 @@ from aicd.training.splitting import apart_from, assign_folds
 _ENSEMBLER_FOLDS = 5
 
 
-def voters_out_of_fold(recipe: Recipe, roles: Roles, folder: Path) -> dict[str, Array]:
-    """Each voter's probabilities on the train rows. They are kept in `folder`, and the folds' models are not."""
-    folds = _folds(recipe, roles.train, recipe.ensemble.folds)
+def voters_out_of_fold(recipe: Recipe, roles: Roles, folds: Array, folder: Path) -> dict[str, Array]:
+    """Each voter's probabilities on the train rows. They stay in `folder`, and the folds' models are deleted."""
     votes = {voter: np.empty((len(folds), len(recipe.classes))) for voter in recipe.voters}
     for fold in np.unique(folds).tolist():
         note(f"Out-of-fold scores, fold {fold + 1} of {recipe.ensemble.folds}.")
-        name = f"fold{fold + 1}of{recipe.ensemble.folds}by{int(Seed(0) / recipe.ensemble.fold_by):x}"
+        # The checksum keeps scores that were saved for another division of the rows from being reused.
+        name = f"fold{fold + 1}of{recipe.ensemble.folds}by{zlib.crc32(folds.tobytes()):x}"
         rest = attrs.evolve(roles, train=apart_from(roles.train, folds == fold))
         for voter in recipe.voters:
             score = partial(_train_and_score, recipe, rest, voter, roles.train.take(folds == fold), folder / name)
@@ -37,9 +38,19 @@ def voters_out_of_fold(recipe: Recipe, roles: Roles, folder: Path) -> dict[str, 
     return votes
 
 
-def ensemble_out_of_fold(recipe: Recipe, rows: Rows, votes: Mapping[str, Array]) -> Array:
-    """The ensembler's probabilities. Those on its own training rows would make a threshold trust it too much."""
-    folds, probabilities = _folds(recipe, rows, _ENSEMBLER_FOLDS), np.empty((len(rows), len(recipe.classes)))
+def ensemble_out_of_fold(recipe: Recipe, rows: Rows, votes: Mapping[str, Array], train_folds: Array | None) -> Array:
+    """Each row's probabilities from a copy of the ensembler that was fitted without it.
+
+    The ensembler is too sure of the rows that it was fitted on, so a threshold set on those would be too low.
+    `rows` holds the tune rows and then, with `train_folds`, the train rows, which stay in those folds.
+    """
+    if train_folds is None:
+        folds = folds_of(recipe, rows, _ENSEMBLER_FOLDS)
+    else:
+        tune = rows.take(slice(len(rows) - len(train_folds)))
+        tune_folds = assign_folds(tune, recipe.ensemble.folds, Seed(recipe.seed).rng(), recipe.ensemble.fold_by)
+        folds = np.concatenate([tune_folds, train_folds])
+    probabilities = np.empty((len(rows), len(recipe.classes)))
     for held in (folds == fold for fold in np.unique(folds)):
         ensembler = recipe.ensemble.fresh()
         ensembler.fit(rows.take(~held), {name: it[~held] for name, it in votes.items()})
@@ -55,7 +66,8 @@ def _train_and_score(recipe: Recipe, roles: Roles, voter: str, rows: Rows, folde
     return checkpoint.model.predict_proba(rows)
 
 
-def _folds(recipe: Recipe, rows: Rows, count: int) -> Array:
+def folds_of(recipe: Recipe, rows: Rows, count: int) -> Array:
+    """Each row's fold, by the recipe's seed and its `fold_by`."""
     folds = assign_folds(rows, count, (Seed(recipe.seed) / "folds").rng(), recipe.ensemble.fold_by)
     if not folds.any():
         raise InputError(f"Every row has the same {recipe.ensemble.fold_by}, so the rows can't be put in folds.")

@@ -11,6 +11,7 @@ from aicd.core.interfaces import Source
 from aicd.core.rows import Classes, Rows
 from aicd.core.seeding import Seed
 from aicd.recipe.schema import Recipe
+from aicd.training.columns import check_against_data
 from aicd.training.labels import IN_RECIPE, Options, read_labelled, refuse_contradictions
 from aicd.training.splitting import cap, set_aside, with_groups
 
@@ -19,7 +20,7 @@ _TUNE_SPLITS = ("validation", "valid", "val", "dev")
 
 @attrs.frozen
 class Roles:
-    """No code is in two of these."""
+    """The rows of each role. No code is in two roles and, by default, no group is."""
 
     train: Rows
     tune: Rows
@@ -27,6 +28,7 @@ class Roles:
 
 
 def load_roles(recipe: Recipe) -> Roles:
+    """Read the recipe's data, check the settings against it, and give each row its role."""
     settings, seed = recipe.splits, Seed(recipe.seed) / "splits"
     tune_split = settings.tune or next((name for name in _TUNE_SPLITS if name in recipe.data.splits()), None)
     read = partial(read_split, recipe.data, classes=recipe.task, options=IN_RECIPE)
@@ -37,12 +39,15 @@ def load_roles(recipe: Recipe) -> Roles:
             note(f"The data has no validation split, so {len(tune):,} train rows are set aside as one.")
     else:
         tune = read(str(tune_split))
-    tune = without(tune, train, "validation", "train")
-    if settings.report:
-        report = without(read(settings.report), train, settings.report, "train")
-    else:
+    report = read(settings.report) if settings.report else None
+    check_against_data(recipe, [train, tune] if report is None else [train, tune, report])
+    apart = partial(_apart, by_group=settings.keep_groups_apart)
+    tune = apart(tune, train, "validation", "train")
+    if report is None:
         tune, report = set_aside(tune, settings.report_share, (seed / "report").rng())
-    report = without(report, tune, "report", "tune")
+    else:
+        report = apart(report, train, str(settings.report), "train")
+    report = apart(report, tune, "report", "tune")
     roles = Roles(
         cap(train, settings.max_train, (seed / "max_train").rng()),
         cap(tune, settings.max_tune, (seed / "max_tune").rng()),
@@ -53,7 +58,7 @@ def load_roles(recipe: Recipe) -> Roles:
 
 
 def read_split(source: Source, split: str, classes: Classes, options: Options) -> Rows:
-    """A split's rows that hold code."""
+    """A split's labelled rows, each with a `key` and a `group`. Rows without code are left out."""
     if split not in source.splits():
         raise InputError(f"The recipe's `splits` names an {unknown('split', split, source.splits())}")
     batches = []
@@ -71,13 +76,21 @@ def read_split(source: Source, split: str, classes: Classes, options: Options) -
     return with_groups(rows.take(~blank))
 
 
-def without(rows: Rows, other: Rows, name: str, other_name: str) -> Rows:
-    """Leave out the rows whose code is also among `other`."""
-    shared = np.isin(rows["key"], other["key"])
-    if shared.any():
+def _apart(rows: Rows, other: Rows, name: str, other_name: str, *, by_group: bool) -> Rows:
+    """Leave out the rows whose code or group is also among `other`, since a score on them would be too high."""
+    copies = np.isin(rows["key"], other["key"])
+    if copies.any():
         note(
-            f"{shared.sum():,} of {len(rows):,} {name} rows are also {other_name} rows, "
+            f"{copies.sum():,} of {len(rows):,} {name} rows are also {other_name} rows, "
             f"and count only as {other_name} rows.",
             warning=True,
         )
-    return rows.take(~shared)
+    rows = rows.take(~copies)
+    related = rows.matches({"group": other["group"].tolist() if by_group else ()})
+    if related.any():
+        found = f"{related.sum():,} of {len(rows):,} {name} rows share a `group` with {other_name} rows"
+        advice = "If groups may span splits, add --set splits.keep_groups_apart=false"
+        if related.all():
+            raise InputError(f"{found}, so none is left to judge a detector on. Split the data by group. {advice}")
+        note(f"{found}, and are left out. {advice}", warning=True)
+    return rows.take(~related)

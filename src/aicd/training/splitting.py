@@ -1,5 +1,7 @@
 """Dividing rows so that a group stays together and every class is on each side."""
 
+import warnings
+
 import numpy as np
 
 from aicd.core.rows import Array, Rows, positions_by_cell
@@ -12,10 +14,10 @@ def with_groups(rows: Rows) -> Rows:
 
 
 def set_aside(rows: Rows, share: float, rng: np.random.Generator) -> tuple[Rows, Rows]:
-    """The rest, and about `share` of each class's groups."""
+    """Divide the rows in two. The second part has about `share` of each class's groups, and the first the rest."""
     groups = rows.cells(["group"])
     chosen = np.zeros(len(rows), dtype=bool)
-    for members in _groups_by_class(rows, groups, rng):
+    for members in map(rng.permutation, positions_by_cell(_class_of_each_group(rows, groups))):
         count = round(share * len(members))
         if 0 < share < 1 and len(members) > 1:
             count = min(max(count, 1), len(members) - 1)
@@ -24,21 +26,35 @@ def set_aside(rows: Rows, share: float, rng: np.random.Generator) -> tuple[Rows,
 
 
 def assign_folds(rows: Rows, count: int, rng: np.random.Generator, column: str = "group") -> Array:
-    """Each row's fold. Rows with one value of `column` share a fold."""
+    """Each row's fold. Rows with one value of `column` share a fold, so few values give fewer than `count` folds."""
+    from sklearn.model_selection import KFold, StratifiedKFold
+
+    # Splitting the groups themselves is much quicker than StratifiedGroupKFold, which loops over them in Python.
     groups = rows.cells([column])
-    order = np.concatenate(_groups_by_class(rows, groups, rng))
-    folds = np.empty(len(order), dtype=np.int64)
-    folds[order] = np.arange(len(order)) % count
+    classes = _class_of_each_group(rows, groups)
+    folds, count = np.zeros(len(classes), dtype=np.int64), min(count, len(classes))
+    if count > 1:
+        # scikit-learn stratifies only if some class has a group for every fold, and warns of each class that doesn't.
+        splitter = StratifiedKFold if np.bincount(classes).max() >= count else KFold
+        with warnings.catch_warnings(action="ignore", category=UserWarning):
+            splits = splitter(count, shuffle=True, random_state=int(rng.integers(2**31))).split(classes, classes)
+            for fold, (_, held) in enumerate(splits):
+                folds[held] = fold
     return np.asarray(folds[groups])
 
 
-def apart_from(rows: Rows, held: Array, *, whole_groups: bool = True) -> Rows:
-    """The rows outside the mask `held` that share no code with it and, by default, no group."""
-    shared = np.isin(rows["key"], rows["key"][held])
+def related_to(rows: Rows, held: Array, *, whole_groups: bool = True) -> Array:
+    """A mask of the rows in the mask `held`, and of those that share their code or, by default, their group."""
+    related = held | np.isin(rows["key"], rows["key"][held])
     if whole_groups:
         groups = rows.cells(["group"])
-        shared |= np.isin(groups, groups[held])
-    return rows.take(~shared)
+        related |= np.isin(groups, groups[held])
+    return np.asarray(related)
+
+
+def apart_from(rows: Rows, held: Array, *, whole_groups: bool = True) -> Rows:
+    """The rows that a model may train on, if it is to score those in the mask `held`."""
+    return rows.take(~related_to(rows, held, whole_groups=whole_groups))
 
 
 def cap(rows: Rows, limit: int | None, rng: np.random.Generator) -> Rows:
@@ -51,9 +67,9 @@ def cap(rows: Rows, limit: int | None, rng: np.random.Generator) -> Rows:
     return rows.take(np.sort(np.argsort(place, kind="stable")[:limit]))
 
 
-def _groups_by_class(rows: Rows, groups: Array, rng: np.random.Generator) -> list[Array]:
-    # A group counts towards the rarest class that it holds.
+def _class_of_each_group(rows: Rows, groups: Array) -> Array:
+    """For each group, the rank of the rarest class that it holds, where 0 is the rarest class of all."""
     rarity = np.argsort(np.argsort(np.bincount(rows.labels), kind="stable"))
     rarest = np.full(groups.max(initial=-1) + 1, len(rarity))
     np.minimum.at(rarest, groups, rarity[rows.labels])
-    return [rng.permutation(members) for members in positions_by_cell(rarest)]
+    return rarest

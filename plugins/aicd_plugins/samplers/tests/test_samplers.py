@@ -94,3 +94,11 @@ def test_emphasis_shifts_weight_within_a_class():
         3 * sample.where({"language": ["go"]}).weights[0]
     )
     assert sample.weights.sum() == pytest.approx(1000 / 3)
+
+
+def test_a_later_phase_applies_its_own_share_and_mines_again_only_if_it_would_differ():
+    context = LossIsPosition()
+    rows = HardNegative(hard_share=0.5).annotate(HardNegative(hard_share=0.2).annotate(ROWS, context), context)
+    assert (rows["hard"].sum(), context.calls) == (500, 1)
+    HardNegative(mining_epochs=2).annotate(rows, context)
+    assert context.calls == 2

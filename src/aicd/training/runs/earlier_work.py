@@ -20,7 +20,7 @@ _INPUTS = "checkpoints/inputs.json"
 
 
 def refuse_changed_recipe(work: Path, recipe: str) -> None:
-    """Before resuming. The micro-batch size may change, since a lack of memory calls for that."""
+    """Refuse to resume with other settings. Only the micro-batch size may change, as it must after memory runs out."""
     if holds_training(work):
         old, new = (flatten(tomli.loads(it)) for it in ((work / "recipe.toml").read_text(encoding="utf-8"), recipe))
         for key in old | new:
@@ -35,8 +35,12 @@ def prepare(work: Path, recipe: str, inputs: Mapping[str, Any], *, resume: bool,
     """Fill the work folder with what can be kept. `inputs` holds the fingerprints of the data and the members."""
     if processes.rank() == 0:
         if resume and holds_training(work):
-            if read_json(work / _INPUTS)["data"] != inputs["data"]:
+            earlier = read_json(work / _INPUTS)
+            if earlier["data"] != inputs["data"]:
                 raise InputError(f"Can't resume {work}: its data has changed. Use --overwrite to start again.")
+            # A member whose code changed on the way is a mix of old and new, which no later run may reuse.
+            unchanged = {name: it for name, it in inputs["members"].items() if earlier["members"].get(name) == it}
+            inputs = {**inputs, "members": unchanged}
             remove(work / "metrics.json")
             remove(work / "detector")
         else:
@@ -51,7 +55,10 @@ def prepare(work: Path, recipe: str, inputs: Mapping[str, Any], *, resume: bool,
 
 
 def _copy_same_members(work: Path, recipe: str, wanted: Mapping[str, str]) -> None:
-    """From the finished runs beside this one. The very same recipe is taken as a wish to train again."""
+    """Copy members from the finished runs beside this one, except from a run of the very same recipe.
+
+    Someone who runs an unchanged recipe again means to train it again.
+    """
     wanted = dict(wanted)
     for run in sorted(path.parent for path in work.parent.glob("*/metrics.json")):
         trained: dict[str, str] = {}

@@ -1,8 +1,9 @@
 """What a run was made from."""
 
-import inspect
 import json
 import platform
+import sys
+from collections.abc import Iterator
 from contextlib import suppress
 from hashlib import sha256
 from importlib.metadata import PackageNotFoundError, version
@@ -11,41 +12,83 @@ from typing import Any
 
 import attrs
 
+import aicd
+from aicd.core import registry
+from aicd.core.component import Component
 from aicd.core.rows import Rows
 from aicd.recipe.convert import flatten, unstructure
 from aicd.recipe.schema import Recipe, components
+from aicd.training.ensemble import uses_folds
 from aicd.training.roles import Roles
 
-_LIBRARIES = ("aicd-detect", "numpy", "scipy", "scikit-learn", "datasets", "torch", "transformers", "accelerate")
+_LIBRARIES = (
+    "numpy", "scipy", "scikit-learn", "datasets", "tree-sitter", "torch", "transformers", "tokenizers", "accelerate",
+    "peft",
+)  # fmt: skip
 
 
 def provenance(recipe: Recipe, roles: Roles) -> dict[str, Any]:
-    versions = {"python": platform.python_version()}
-    for library in _LIBRARIES:
-        with suppress(PackageNotFoundError):
-            versions[library] = version(library)
+    """The seed, a fingerprint of each role's rows, and the versions of Python, the libraries and the plugins."""
     data = {
         role: {"rows": len(rows), "fingerprint": _fingerprint(rows)}
         for role, rows in attrs.asdict(roles, recurse=False).items()
     }
-    return {"seed": recipe.seed, "data": data, "versions": versions}
+    return {"seed": recipe.seed, "data": data, "versions": _versions(recipe)}
 
 
 def member_fingerprints(recipe: Recipe, made_from: dict[str, Any]) -> dict[str, str]:
-    """For each member, a hash of all that its training depends on: settings, rows, code and local models."""
+    """For each member, a hash of all that its training depends on: settings, rows, code and local files."""
     data = [made_from["data"][role]["fingerprint"] for role in ("train", "tune")]
+    # The recipe's augmenters run fold by fold, so the folds shape the rows that they add.
+    folds = [recipe.ensemble.folds, recipe.ensemble.fold_by] if recipe.augmenters and uses_folds(recipe) else None
     fingerprints = {}
     for name, member in recipe.members.items():
         parts = {"member": member, "augmenters": recipe.augmenters}
-        settings = unstructure(parts)
-        code = {Path(inspect.getfile(type(part))).parent for _, part in components(parts)}
-        folders = [Path(it).expanduser() for key, it in flatten(settings).items() if key.endswith(".model")]
-        files = [file for folder in sorted(code) for file in sorted(folder.glob("*.py"))]
-        files += [file for folder in folders for file in sorted(folder.glob("*"))]
-        stamps = [(file.name, file.stat().st_size, file.stat().st_mtime_ns) for file in files]
-        facts = [name, recipe.seed, recipe.classes, recipe.human, settings, data, made_from["versions"], stamps]
-        fingerprints[name] = sha256(json.dumps(facts).encode()).hexdigest()[:16]
+        used = [part for _, part in components(parts)]
+        paths = {Path(aicd.__file__).parent}.union(*map(_code_paths, used), *map(_named_paths, used))
+        stamps = [stamp for path in sorted(paths) for stamp in _stamps(path)]
+        settings = [name, recipe.seed, recipe.classes, recipe.human, unstructure(parts), folds]
+        fingerprints[name] = sha256(json.dumps([settings, data, _versions(parts), stamps]).encode()).hexdigest()[:16]
     return fingerprints
+
+
+def _versions(settings: object) -> dict[str, str]:
+    versions = {"python": platform.python_version()}
+    versions |= registry.versions(registry.entry_point_of(type(part)) for _, part in components(settings))
+    for library in _LIBRARIES:
+        with suppress(PackageNotFoundError):
+            versions[library] = version(library)
+    return versions
+
+
+def _code_paths(component: Component) -> Iterator[Path]:
+    """The source that the component may run: the whole package of its class, and of each of its base classes."""
+    for name in {cls.__module__.partition(".")[0] for cls in type(component).__mro__} - sys.stdlib_module_names:
+        module = sys.modules.get(name)
+        for location in filter(None, getattr(module, "__path__", [getattr(module, "__file__", None)])):
+            yield Path(location)
+            # A project in development may also import the modules beside this one, and change without a new version.
+            if (project := Path(location).parent).name not in ("site-packages", "dist-packages"):
+                yield from project.glob("*.py")
+                yield from (it.parent for it in project.glob("*/__init__.py"))
+
+
+def _named_paths(component: Component) -> Iterator[Path]:
+    """The files and folders that the component's settings name, such as a local model or a vocabulary."""
+    for key, setting in flatten(unstructure(component)).items():
+        for value in setting if isinstance(setting, list) else [setting]:
+            if isinstance(value, str) and value and key.rpartition(".")[2] != "type":
+                with suppress(OSError, RuntimeError, ValueError):  # Not all text can be a path.
+                    if (path := Path(value).expanduser()).exists() and path.name:
+                        yield path
+
+
+def _stamps(path: Path) -> Iterator[tuple[str, int, int]]:
+    """The name, size and time of change of each file at or under the path. A model is too large to hash."""
+    for file in [path, *sorted(path.rglob("*"))]:
+        name = file.relative_to(path)
+        if file.is_file() and not any(part == "__pycache__" or part.startswith(".") for part in name.parts):
+            yield str(name), file.stat().st_size, file.stat().st_mtime_ns
 
 
 def _fingerprint(rows: Rows) -> str:

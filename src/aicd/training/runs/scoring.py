@@ -3,8 +3,6 @@
 from pathlib import Path
 from typing import Any
 
-import attrs
-
 from aicd.core.events import note
 from aicd.core.metrics import scores, slices
 from aicd.core.rows import Rows
@@ -19,7 +17,16 @@ _EXTRA_COLUMNS = ("true_label", "key", "group")
 
 
 def report(detector: Detector, rows: Rows, predictions: Path) -> dict[str, Any]:
-    """Scores of the ensemble, and of each voter alone. The detector keeps its measured error rates."""
+    found, metrics = report_on(detector, rows, predictions)
+    detector.settings = found.settings
+    return metrics
+
+
+def report_on(detector: Detector, rows: Rows, predictions: Path) -> tuple[Detector, dict[str, Any]]:
+    """Score the rows and write `predictions`.
+
+    Returns a copy of the detector that records its error rates, and the scores of the ensemble and of each voter.
+    """
     for voter in detector.voters.values():
         voter.refuse_seen(rows, "report on")
     inputs = detector.inputs(rows)
@@ -27,7 +34,7 @@ def report(detector: Detector, rows: Rows, predictions: Path) -> dict[str, Any]:
     decisions = detector.decide_from_votes(inputs, votes)
     with PredictionWriter.open(predictions, detector.classes, scores=True, extra=_EXTRA_COLUMNS) as writer:
         writer.write(rows.with_columns(true_label=rows.labels), decisions)
-    detector.settings = attrs.evolve(detector.settings, measured=measured(rows, decisions))
+    detector = detector.with_measured(measured(rows, decisions))
     fitted = {
         "verdicts": unstructure(detector.settings.measured),
         "ensemble": detector.settings.ensemble.summary(),
@@ -35,6 +42,7 @@ def report(detector: Detector, rows: Rows, predictions: Path) -> dict[str, Any]:
     }
     if not len(rows):
         note("No rows were kept to report on, so the only scores are those of rows that were tuned on.", warning=True)
-        return {"rows": 0, "macro_f1": None, "voters": {}, "slices": {}} | fitted
+        return detector, {"rows": 0, "macro_f1": None, "voters": {}, "slices": {}} | fitted
     alone = {name: scores(rows, voter.decide(inputs, votes[name]).labels) for name, voter in detector.voters.items()}
-    return scores(rows, decisions.labels) | {"slices": slices(rows, decisions.labels), "voters": alone} | fitted
+    together = scores(rows, decisions.labels) | {"slices": slices(rows, decisions.labels)}
+    return detector, together | {"voters": alone} | fitted
