@@ -29,7 +29,7 @@ def read_file(path: Path, kind: str, code_column: str, encoding: str | None) -> 
         if kind == "csv":
             yield from _read_csv(path, code_column, encoding or _encoding_of(path))
         elif kind == "json":
-            yield from _read_json(path, encoding or _encoding_of(path))
+            yield from _read_json(path, code_column, encoding or _encoding_of(path))
         else:
             yield from _read_parquet(path)
     except InputError:
@@ -48,11 +48,16 @@ def _read_parquet(path: Path) -> Iterator[Columns]:
         yield from _as_text(batch.to_pydict() for batch in file.iter_batches(BATCH_ROWS))
 
 
-def _read_json(path: Path, encoding: str) -> Iterator[Columns]:
+def _read_json(path: Path, code_column: str, encoding: str) -> Iterator[Columns]:
     records = json_records(path, encoding)
     names: dict[str, None] = {}  # A record may leave a field out, and so may a whole batch.
     while batch := list(islice(records, BATCH_ROWS)):
         names |= {name: None for record in batch for name in record}
+        code_names = [name for name in names if name.strip().lower() == code_column.lower()]
+        if any(isinstance(record.get(name), list | dict) for name in code_names for record in batch):
+            raise ValueError(
+                f"its {code_column!r} is a list or an object. Write one record for each row, with text there"
+            )
         yield {name: [_text(record.get(name)) for record in batch] for name in names}
     if not names:
         raise ValueError("it has no rows")

@@ -108,6 +108,7 @@ def test_the_hub_layout_gives_one_subset_and_reads_only_the_wanted_split(tmp_pat
         ("a.csv", "", "is empty"),
         ("a.jsonl", '{"code": "a"}\n{"code": \n', "Can't read .* as JSON"),
         ("a.jsonl", '{"text": "a"}\n', "no column 'code'; it has text"),
+        ("a.json", '{"code": {"0": "a", "1": "b"}}', "one record for each row"),
         ("a.parquet", "not parquet", "Can't read .* as PARQUET"),
         ("a.xlsx", "a", "unknown file type"),
     ],
