@@ -3,6 +3,7 @@ from pathlib import Path
 import pyarrow.parquet as pq
 import pytest
 
+import aicd
 from aicd import LANGUAGES, guess_language, language_name, language_of_path
 from aicd.code.languages import language_column
 
@@ -84,3 +85,15 @@ def test_another_language_keeps_its_name_with_a_warning(name, caplog):
 def test_a_name_that_is_no_language_is_guessed_with_a_warning(name, caplog):
     assert language_column([name, ""]) == ["", ""]
     assert f"no language called {name.lower()!r}" in caplog.text
+
+
+def test_a_judges_name_gives_the_same_scores_in_a_table_and_in_the_api(write_jsonl, caplog):
+    detector, code = aicd.load(), "# It's the area.\ndef area(r):\n    return r * r // 2\n"
+    right = detector.predict_proba([code], "python")
+    assert right.tolist() != detector.predict_proba([code], "c").tolist()
+    assert detector.predict_proba([code], "PyPy 3-64").tolist() == right.tolist()
+    assert not caplog.text
+    table = write_jsonl(Path("a.jsonl"), [{"code": code, "language": name} for name in ("Python 3", "Pyhton")])
+    aicd.predict(table, "out.csv", detector, scores=True)
+    assert [line.split(",")[-1] for line in Path("out.csv").read_text().split()[1:]] == [f"{right[0, 1]:.6g}"] * 2
+    assert "'pyhton'" in caplog.text

@@ -23,7 +23,7 @@ from aicd.training.runs.folder import run_folder
 from aicd.training.runs.page import write_run_page
 from aicd.training.runs.provenance import member_fingerprints, provenance
 from aicd.training.runs.requirements import prepare_inputs
-from aicd.training.runs.scoring import report
+from aicd.training.runs.scoring import report_on
 from aicd.training.runs.trial import as_trial
 
 FORMAT = 1
@@ -79,8 +79,8 @@ def run(
         emit("aicd_run_started", name=name, recipe=text, log_folder=work / "logs")
         detector, history = train(checked, roles, work / "checkpoints")
         metrics = {"format": FORMAT, "name": name, "notice": checked.notice, "classes": list(checked.classes)}
-        metrics |= report(detector, roles.report, work / "predictions.csv")
-        metrics |= {"history": history, "warnings": warnings.messages} | made_from
+        detector, scores = report_on(detector, roles.report, work / "predictions.csv")
+        metrics |= scores | {"history": history, "warnings": warnings.messages} | made_from
         metrics["seconds"] = round(time.monotonic() - started, 1)
         detector.save(work / "detector")
         write_run_page(work / "report.html", metrics, text)
