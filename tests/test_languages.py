@@ -51,7 +51,7 @@ def test_guess_is_right_on_real_rows():
 
 SPELLINGS = {
     "python": "Python 3|python3.11|PyPy 3-64|PyPy3|Python (3.8.2)|Python (CPython 3.11.4)|PYTH 3.6|ipython3|py3|.py"
-    "|Python 3 (ipykernel)|text/x-python|language-python|python_3|Ｐython",  # noqa: RUF001
+    "|Python 3 (ipykernel)|text/x-python|language-python|python_3|conda_python3|Python3 PyPy|Python 3+|Ｐython",  # noqa: RUF001
     "cpp": "GNU C++17|GNU C++20 (64)|GNU G++17 7.3.0|GNU C++0x|MS C++ 2017|Clang++17 Diagnostics|C++ 20 (gcc 12.2)"
     "|C++14 (GCC 6-32)|CPP14|xcpp17|C/C++|c_plus_plus|Visual C++|text/x-c++src|GNU G++20 11.2.0 (64 bit, winlibs)",
     "c": "GNU C11|GNU GCC C11 5.1.0|C (Clang 10.0.0)|C99|ANSI C|GCC|C(gcc)",

@@ -5,7 +5,7 @@ import unicodedata
 from functools import cache
 
 _SPELLINGS = {
-    "python": "python py pyth pypy cpython ipython jython ironpython micropython pandas",
+    "python": "python py pyth pypy cpython ipython jython ironpython micropython pandas pyspark",
     "java": "java jdk openjdk",
     "c": "c gcc clang csrc",
     "cpp": "cpp c++ cplusplus g++ clang++ vc++ msvc c++src xcpp cc++ ccpp arduino",
@@ -24,10 +24,10 @@ _BY_SPELLING = {spelling: name for name, spellings in _SPELLINGS.items() for spe
 # Vendors, compilers and platforms that stand beside a name, as in "GNU GCC C11" and ".NET Core C#".
 _QUALIFIER = re.compile(
     "gnu|gcc|clang|llvm|ansi|iso|ms|msvc|microsoft|visual|mingw|mono|net|dotnet|core|oracle|openjdk|jdk|jvm|se"
-    "|spidermonkey|rhino|node|deno|diagnostics|bit|x|text|application|source|language|lang"
+    "|conda|anaconda|spidermonkey|rhino|node|deno|diagnostics|bit|x|text|application|source|language|lang"
 )
 _REMARK = re.compile(r"[(\[].*", re.DOTALL)
-_VERSION = re.compile(r"(?:\bv)?\d[\w.]*")
+_VERSION = re.compile(r"(?:\bv)?\d[\w.]*\+?")
 _WORD = re.compile(r"[^\W\d]+[+#]*|[+#]+")
 
 
@@ -37,8 +37,11 @@ def known_language(text: str) -> str | None:
     words = _WORD.findall(_VERSION.sub(" ", _REMARK.sub("", plain)))
     # All of the name must match, or "Objective-C" would pass for C, and "Scala (Java 8)" for Java.
     bare = [word for word in words if not _QUALIFIER.fullmatch(word)]
-    spellings = ["".join(words), "".join(bare), *([] if bare else words)]
-    return next((_BY_SPELLING[spelling] for spelling in spellings if spelling in _BY_SPELLING), None)
+    if name := _BY_SPELLING.get("".join(words)) or _BY_SPELLING.get("".join(bare)):
+        return name
+    # Several words may each name the same language, as in "C++17 g++".
+    names = {_BY_SPELLING.get(word) for word in bare or words}
+    return names.pop() if len(names) == 1 else None
 
 
 def is_other_language(text: str) -> bool:
