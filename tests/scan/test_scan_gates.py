@@ -74,7 +74,7 @@ def test_a_submission_is_not_likely_human_while_most_of_its_code_went_unjudged(w
 def test_the_hook_judges_what_pre_commit_was_asked_about(git, write, code, tmp_path_factory):
     """Source with a NUL byte fails the gate whatever the detector thinks, and so shows which files were read."""
     (hook,) = yaml.safe_load((PROJECT / ".pre-commit-hooks.yaml").read_text())
-    hook |= {"language": "system", "args": ["--fail-on", "any-file"]}
+    hook |= {"language": "system", "args": ["--fail-on", "any-file", "--exclude", "tests/"]}
     environment = os.environ | {
         "PRE_COMMIT_HOME": str(tmp_path_factory.mktemp("pre-commit")),
         "PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}",
@@ -85,10 +85,10 @@ def test_the_hook_judges_what_pre_commit_was_asked_about(git, write, code, tmp_p
         done = subprocess.run(command, env=environment, capture_output=True, text=True)
         notice = done.stdout.partition("could not be judged")[2]
         assert done.returncode == bool(notice), done.stdout
-        return [name for name in ("old.py", "vendor/lib.py", "branch.py", "staged.py") if name in notice]
+        return [name for name in ("old.py", "vendor/lib.py", "t.py", "branch.py", "staged.py") if name in notice]
 
     config = yaml.safe_dump({"repos": [{"repo": "local", "hooks": [hook]}]})
-    git.commit({".pre-commit-config.yaml": config, "old.py": "a\0", "vendor/lib.py": "b\0"})
+    git.commit({".pre-commit-config.yaml": config, "old.py": "a\0", "vendor/lib.py": "b\0", "tests/a/t.py": "e\0"})
     git("switch", "--create", "work")
     git.commit({"branch.py": "c\0"})
     git("switch", "main")

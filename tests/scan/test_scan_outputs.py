@@ -199,3 +199,10 @@ def test_a_gradient_detector_scans_in_one_process(tiny_models, corpus, write, co
     (file,) = scan_paths("a.py", "run", listings=True).files
     assert (file.verdict, file.listing.evidence) == ("uncertain", [])
     assert 0 < file.score < 1
+
+
+def test_an_audit_page_replaces_only_an_earlier_one(command, corpus):
+    arguments = ("audit", corpus() / "validation.jsonl", "--rewritten-rows", 0, "--html", "index.html")
+    Path("index.html").write_text("<h1>Mine</h1>")
+    assert (command(*arguments).status, Path("index.html").read_text()) == (2, "<h1>Mine</h1>")
+    assert command(*arguments, "--overwrite").status == command(*arguments).status == 0

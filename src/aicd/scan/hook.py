@@ -11,6 +11,7 @@ from aicd.scan.api import scan_diff, scan_paths
 from aicd.scan.classes.grouping import NONE
 from aicd.scan.reading.changes import attribute_rules
 from aicd.scan.reading.entries import Entry, Exemptions, as_text, is_code
+from aicd.scan.reading.ignoring import ProjectRules, exclude
 from aicd.scan.reading.revisions import changes_since, comparison
 from aicd.scan.results import Scan
 
@@ -28,18 +29,16 @@ def scan_for_hook(names: Sequence[str], *, everything: bool = False, **options: 
         staged = {change.path for base in bases for change in changes_since(repository, base, None)}
         # No variable tells of --all-files or --files. They show in names that aren't staged.
         files = [] if staged.issuperset(names) else list(filter(is_code, names))
-        if files and not everything:
-            files = _own_files(files, repository, bases[0])
+        rules = attribute_rules(repository, bases[0]) if files and not everything else None
+    # A scan takes the naming of a file as a wish to have it judged, so the project's rules are applied here.
+    entries = {name: Entry(as_text(name), as_text(name)) for name in files}
+    exclude(entries.values(), options.get("exclude", ()))
+    files = [name for name, entry in entries.items() if not entry.reason and not (rules and _is_exempt(entry, rules))]
     if not files:
         return scan_diff(staged=True, everything=everything, **options)
     return scan_paths(files, group=NONE, everything=everything, **options)
 
 
-def _own_files(names: list[str], repository: Repository, commit: str) -> list[str]:
-    """Without vendored and generated files. A scan would take their being named as a wish to have them judged."""
-    rules, kept = attribute_rules(repository, commit), []
-    for name in names:
-        rules.apply(entry := Entry(as_text(name), as_text(name)), entry.path)
-        if not entry.reason and (entry.exemptions is Exemptions.NONE or not exclusion_reason(entry.path)):
-            kept.append(name)
-    return kept
+def _is_exempt(entry: Entry, rules: ProjectRules) -> bool:
+    rules.apply(entry, entry.path)
+    return bool(entry.reason or (entry.exemptions is not Exemptions.NONE and exclusion_reason(entry.path)))
