@@ -61,3 +61,10 @@ def test_runs_on_other_rows_are_not_paired(command, ngram_run):
     assert "no common rows" in command("compare", "base", ngram_run.folder).out
     Path("empty").mkdir()
     assert "empty is not a finished run" in command("compare", "base", "empty").err
+
+
+def test_runs_that_share_a_few_rows_by_chance_get_no_gain(command):
+    result = aicd.compare(*(aicd.run("quickstart", settings={"seed": seed}, out=str(seed)).folder for seed in (0, 1)))
+    assert 0 < result["shared_rows"] < result["runs"][0]["rows"] / 2
+    assert result["runs"][1]["gain"] is None
+    assert "too few" in " ".join(command("compare", "0", "1").out.split())

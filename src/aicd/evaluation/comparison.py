@@ -17,16 +17,23 @@ from aicd.output.files import read_json
 from aicd.recipe.convert import flatten
 from aicd.training.runs.running import FORMAT
 
+# Runs with different seeds share a few report rows by chance, and a gain on those few would mislead.
+MIN_SHARED_ROWS = 100
+_NEARLY_ALL = 0.9
+
 
 class _Saved(NamedTuple):
     metrics: dict[str, Any]
     settings: dict[str, Any]
     predictions: dict[tuple[str, str], dict[str, str]]
-    """By the row's key and its true label."""
+    """Each line of predictions.csv, by the row's key and its true label."""
 
 
 def compare(*folders: str | os.PathLike[str]) -> dict[str, Any]:
-    """The settings that differ, the scores, and each run's gain over the first on the rows that all report on."""
+    """The settings that differ, the scores, and each run's gain over the first.
+
+    The gain is measured on the rows that all the runs report on. It is None if those are too few.
+    """
     if len(folders) < 2:
         raise InputError("Name two or more runs to compare.")
     runs = [_read(Path(folder)) for folder in folders]
@@ -35,7 +42,7 @@ def compare(*folders: str | os.PathLike[str]) -> dict[str, Any]:
     values = {key: [run.settings.get(key) for run in runs] for key in keys}
     same_task = all(run.metrics["classes"] == first.metrics["classes"] for run in runs)
     shared = [row for row in first.predictions if same_task and all(row in run.predictions for run in runs)]
-    gains = _gains(runs, shared) if shared else [None] * len(runs)
+    gains = _gains(runs, shared) if _are_enough(runs, shared) else [None] * len(runs)
     scores = ("rows", "macro_f1", "accuracy", "per_class", "seconds")
     return {
         "runs": [
@@ -47,8 +54,15 @@ def compare(*folders: str | os.PathLike[str]) -> dict[str, Any]:
     }
 
 
+def _are_enough(runs: Sequence[_Saved], shared: list[tuple[str, str]]) -> bool:
+    """Whether the shared rows are many, or nearly all that any run has, and hold two classes and two groups."""
+    needed = min(MIN_SHARED_ROWS, _NEARLY_ALL * max(len(run.predictions) for run in runs))
+    labels, groups = {label for _, label in shared}, {runs[0].predictions[row]["group"] for row in shared}
+    return len(shared) >= needed and len(labels) > 1 and len(groups) > 1
+
+
 def _gains(runs: Sequence[_Saved], shared: list[tuple[str, str]]) -> Sequence[Estimate | None]:
-    """Paired: each resample of groups scores every run on the same rows."""
+    """Each run's gain in macro-F1. Each resample scores every run on the same rows, so the intervals are paired."""
     labels, class_count = np.array([int(label) for _, label in shared]), len(runs[0].metrics["classes"])
     predicted = [np.array([int(run.predictions[row]["label"]) for row in shared]) for run in runs]
     groups = Rows({"group": [runs[0].predictions[row]["group"] for row in shared]}).cells(["group"])

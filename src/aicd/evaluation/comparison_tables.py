@@ -30,10 +30,16 @@ def print_comparison(comparison: Mapping[str, Any]) -> None:
             ["seconds", *(f"{run['seconds']:,.0f}" for run in runs)],
         ],
     )
-    if comparison["shared_rows"]:
+    if runs[-1]["gain"]:
         say(
             f"The gain in macro-F1 over the first run is on the {comparison['shared_rows']:,} rows that all report on. "
             "Its 95% interval resamples whole groups, and doesn't cover a change of seed."
+        )
+    elif comparison["shared_rows"]:
+        say(
+            f"The runs have {comparison['shared_rows']:,} of their report rows in common, which is too few, or too "
+            "alike, to measure a gain. The seed chooses those rows, so give the runs one seed or one `splits.report`.",
+            "yellow",
         )
     else:
         say("The runs report on no common rows, so their scores can't be paired.", "yellow")
