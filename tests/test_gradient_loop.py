@@ -91,3 +91,23 @@ def test_micro_batches_hold_every_row_once_with_little_padding(seed):
     assert sorted(np.concatenate(batches)) == list(range(128))
     assert max(map(len, batches)) <= 8
     assert sum(len(batch) * lengths[batch].max() for batch in batches) < 1.1 * lengths.sum()
+
+
+def test_torchs_private_kernel_works_in_the_tested_version():
+    assert cpu_kernels.has_onednn_product() == torch.backends.mkldnn.is_available()
+
+
+@pytest.mark.parametrize("kernel", [None, lambda left, right, bias: left @ right.T])
+def test_a_missing_or_changed_private_kernel_is_not_used(kernel, monkeypatch):
+    monkeypatch.setattr(cpu_kernels, "_product", kernel or (lambda *it: torch.ops.mkldnn.renamed(*it)))
+    assert not cpu_kernels.has_onednn_product.__wrapped__()
+
+
+@pytest.mark.parametrize(("setting", "replaced"), [("", True), ("0", False), ("off", False)])
+def test_the_quick_kernels_can_be_turned_off(setting, replaced, monkeypatch):
+    monkeypatch.setenv("AICD_CPU_KERNELS", setting)
+    table = torch.nn.Embedding(5000, 2)
+    with Cpu(torch.device("cpu")).computing("fp32"):
+        total = table(torch.tensor([1])).sum()
+    total.backward()
+    assert table.weight.grad.is_sparse == replaced

@@ -1,6 +1,11 @@
-"""Quicker CPU kernels for the same maths. They replace torch's within any encoder, a plugin's too."""
+"""Quicker CPU kernels for four of torch's functions. They apply within any encoder or head, a plugin's too.
 
+`AICD_CPU_KERNELS=0` turns them off.
+"""
+
+import os
 from collections.abc import Callable
+from functools import cache
 from typing import Any, cast
 
 import numpy as np
@@ -12,10 +17,17 @@ from torch.overrides import TorchFunctionMode
 # Below this many multiplications, setting up a oneDNN kernel takes longer than the product.
 _MIN_PRODUCT = 2**22
 _MIN_SPARSE_ROWS = 4096
-_HAS_ONEDNN = torch.backends.mkldnn.is_available() and hasattr(torch.ops.mkldnn, "_linear_pointwise")
+# torch has no public call for oneDNN's fp32 product, so the private one is used only before this version.
+_PRIVATE_KERNEL_BEFORE = "2.17"
+
+
+def quick_kernels_wanted() -> bool:
+    return os.environ.get("AICD_CPU_KERNELS", "").strip().lower() not in ("0", "off", "false", "no")
 
 
 class QuickKernels(TorchFunctionMode):
+    """A context in which calls to those functions go to the quicker kernels."""
+
     def __torch_function__(self, func: Any, types: Any, args: Any = (), kwargs: Any = None) -> Any:
         chosen = func if torch.compiler.is_compiling() else _REPLACEMENTS.get(func, func)
         return chosen(*args, **(kwargs or {}))
@@ -24,6 +36,18 @@ class QuickKernels(TorchFunctionMode):
 def _product(left: Tensor, right: Tensor, bias: Tensor | None = None) -> Tensor:
     """`left @ right.T + bias`. torch's default, MKL, runs at half this speed on AMD processors."""
     return cast(Tensor, torch.ops.mkldnn._linear_pointwise(left, right, bias, "none", [], ""))
+
+
+@cache
+def has_onednn_product() -> bool:
+    """Whether torch's private kernel exists, and gives the right product for transposed inputs."""
+    if torch.__version__ >= _PRIVATE_KERNEL_BEFORE or not torch.backends.mkldnn.is_available():
+        return False
+    left, right, bias = torch.arange(12.0).view(4, 3), torch.arange(8.0).view(4, 2), torch.arange(2.0)
+    try:
+        return torch.equal(_product(left.T, right.T, bias), left.T @ right + bias)
+    except (AttributeError, RuntimeError):
+        return False
 
 
 class _Linear(torch.autograd.Function):
@@ -51,7 +75,7 @@ class _Linear(torch.autograd.Function):
 def _linear(input: Tensor, weight: Tensor, bias: Tensor | None = None) -> Tensor:
     large = input.ndim > 1 and input.numel() * weight.shape[0] >= _MIN_PRODUCT
     in_fp32 = input.dtype == weight.dtype == torch.float32 and not torch.is_autocast_enabled("cpu")
-    if _HAS_ONEDNN and large and in_fp32:
+    if large and in_fp32 and has_onednn_product():
         return cast(Tensor, _Linear.apply(input.contiguous(), weight, bias))  # type: ignore[no-untyped-call]
     return functional.linear(input, weight, bias)
 
@@ -76,7 +100,7 @@ def _attention(
     is_causal: bool = False,
     **options: Any,
 ) -> Tensor:
-    """With dropout torch has no fused kernel, and its plain one would not reach `_dropout`."""
+    """Attention that uses `_dropout`. With dropout, torch has no fused CPU kernel, so nothing is lost."""
     if not dropout_p or is_causal or options.get("enable_gqa"):
         return functional.scaled_dot_product_attention(query, key, value, attn_mask, dropout_p, is_causal, **options)
     logits = (query * (options.get("scale") or query.shape[-1] ** -0.5)) @ key.transpose(-1, -2)

@@ -12,7 +12,7 @@ import torch
 from aicd.core import processes
 from aicd.core.rows import Array
 from aicd.neural import cluster
-from aicd.neural.cpu_kernels import QuickKernels
+from aicd.neural.cpu_kernels import QuickKernels, quick_kernels_wanted
 
 _DTYPES = {"bf16": torch.bfloat16, "fp16": torch.float16}
 
@@ -21,7 +21,7 @@ class Device:
     """A GPU, or whatever else Accelerate found."""
 
     overhead_tokens = 4096
-    """Padding that costs less than this is cheaper than another pass."""
+    """A micro-batch may hold this many padding tokens, which cost about as much as starting another pass."""
     max_tokens = 2**16
     steps_per_check = 20
     """Reading a loss makes the host wait for the device, so it happens only this often."""
@@ -29,13 +29,14 @@ class Device:
     def __init__(self, device: torch.device) -> None:
         self.torch = device
         self.shares = processes.count()
-        """Among how many processes or cores a batch is shared."""
+        """The number of processes or cores that share each batch."""
         self.fuses_optimizer = device.type in ("cpu", "cuda")
 
     def __str__(self) -> str:
         return self.torch.type if processes.count() == 1 else f"{processes.count()} processes on {self.torch.type}"
 
     def precision(self, *, training: bool, overflows_in_fp16: bool) -> str:
+        """The quickest precision that is safe on this device."""
         if self.torch.type != "cuda":
             return "fp32"
         if torch.cuda.is_bf16_supported(including_emulation=False):
@@ -48,7 +49,7 @@ class Device:
         with ExitStack() as stack:
             if precision != "fp32":
                 stack.enter_context(torch.autocast(self.torch.type, dtype=_DTYPES[precision]))
-            if self.torch.type == "cpu":
+            if self.torch.type == "cpu" and quick_kernels_wanted():
                 stack.enter_context(QuickKernels())
             yield
 
@@ -71,7 +72,7 @@ class Device:
         return rows, length
 
     def tensors(self, tokens: Sequence[Array], max_rows: int, *columns: Array) -> list[torch.Tensor]:
-        """A micro-batch's ids and mask, and its other columns. A filler row has one token, and zeros."""
+        """A micro-batch's ids, mask and other columns, on the device. Rows that only fill the shape get zeros."""
         ids, mask = padded(tokens, self.shape(len(tokens), max(map(len, tokens)), max_rows))
         return [self.send(it) for it in (ids, mask, *(np.pad(it, (0, len(ids) - len(it))) for it in columns))]
 
@@ -88,7 +89,7 @@ class Device:
         torch.manual_seed(value)
 
     def flush(self) -> None:
-        """End a pass or a step."""
+        """Run any work that the device has queued. The loop calls this after each pass and each step."""
 
 
 class Cpu(Device):
@@ -97,8 +98,8 @@ class Cpu(Device):
     steps_per_check = 1
 
     def precision(self, *, training: bool, overflows_in_fp16: bool) -> str:
-        # Without instructions of its own, bf16 is slower than fp32. Predictions stay exact.
-        native = getattr(torch.cpu, "_is_avx512_bf16_supported", lambda: False)()
+        # bf16 is quicker only on a CPU with instructions for it, which older versions of torch don't report.
+        native = hasattr(torch.cpu, "get_capabilities") and torch.cpu.get_capabilities().get("avx512_bf16")
         return "bf16" if training and native else "fp32"
 
 

@@ -65,7 +65,7 @@ class GradientModel(Model):
         )
 
     def weights(self) -> dict[str, torch.Tensor]:
-        """The network's state, with a tied weight under its first name alone."""
+        """The network's weights by name. A weight that several layers share appears once, under its first name."""
         first: dict[int, tuple[str, torch.Tensor]] = {}
         for name, tensor in self.network.state_dict(keep_vars=True).items():
             first.setdefault(id(tensor), (name, tensor.detach()))

@@ -18,14 +18,14 @@ _PROBE = Rows({"code": ["def tokenize(self): return None"]})
 
 
 def tokens_of(encoder: TokenEncoder, rows: Rows) -> Sequence[Array]:
-    # Saving cuts a model's path short, so it is the probe that tells one vocabulary from another.
+    # Two saved models may have the same short name, so the tokens of a probe text tell their vocabularies apart.
     return once((encoder.identity(saved=True), encoder.tokenize(_PROBE)[0].tobytes()), rows, encoder.tokenize)
 
 
 def run_network(
     network: torch.nn.Module, encoder: TokenEncoder, rows: Rows, advance: Callable[[int], None] = lambda _: None
 ) -> Array:
-    """For one or more rows, the vector that a module of `(ids, mask)` gives each. Processes share the rows."""
+    """Run a module that takes `(ids, mask)` on one or more rows, and return its vector for each row."""
     device = best_device()
     device.place(network.eval())
     precision, blocks = device.precision(training=False, overflows_in_fp16=encoder.overflows_in_fp16), []

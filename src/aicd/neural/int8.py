@@ -29,7 +29,7 @@ class _OneRow(torch.nn.Module):
 
 
 class Int8Model(Model):
-    """Rows go one at a time, a thread each. The scale of activations is set per pass, so a batch would couple them."""
+    """Scores each row in a pass of its own. Activations are scaled per pass, so a batch's rows would interact."""
 
     def __init__(self, exact: GradientModel) -> None:
         super().__init__(exact.parts, exact.class_count)
