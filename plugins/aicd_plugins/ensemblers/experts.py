@@ -10,7 +10,7 @@ from aicd import Array, Classes, Ensembler, Rows, SettingError, learned, log_len
 
 @attrs.frozen(kw_only=True)
 class Expert:
-    """Its log-odds are a weighted sum of its members', plus `offset`, plus `per_log_length` times a row's."""
+    """An expert's log-odds: a weighted sum of its members', plus `offset`, plus `per_log_length` times log length."""
 
     weights: dict[str, float]
     offset: float = 0.0
@@ -57,7 +57,7 @@ class Experts(Ensembler):
         return {voter: sum(part * it.weights.get(_member(voter), 0.0) for part, it in parts) for voter in votes}
 
     def _log_odds(self, rows: Rows, votes: Mapping[str, Array]) -> Array:
-        """Experts x rows."""
+        """Each expert's log-odds for each row, as experts x rows."""
         human, lengths = rows.classes.human_id, log_length(rows)
         logs = {voter: np.log(np.maximum(vote, 1e-30)) for voter, vote in votes.items()}
         return np.array(

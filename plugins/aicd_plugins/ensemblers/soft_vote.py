@@ -70,7 +70,7 @@ class SoftVote(Ensembler):
         return max(round(1 / self.step), 1)
 
     def _search(self, rows: Rows, stacked: Array) -> Array:
-        # The first of equals wins, so the most even mixes come first.
+        # A tie goes to the first mix, so the most even mixes come first.
         grid = sorted(_mixes(self._parts, stacked.shape[-1]), key=np.var)
         flat, results = stacked.reshape(-1, stacked.shape[-1]), []
         with progress("Searching weights", len(grid)) as advance:
@@ -81,6 +81,6 @@ class SoftVote(Ensembler):
 
 
 def _mixes(parts: int, voters: int) -> Iterator[Array]:
-    """Every way to deal `parts` among the voters."""
+    """Every way to divide `parts` equal parts of the weight among the voters."""
     for bars in combinations(range(parts + voters - 1), voters - 1):
         yield np.diff([-1, *bars, parts + voters - 1]) - 1.0

@@ -19,12 +19,12 @@ class BoostedTrees(FittedHead):
     min_leaf_rows: int = attrs.field(default=20, validator=positive)
     feature_share: float = attrs.field(default=0.3, validator=[fraction, positive])
 
-    # By node. A leaf is its own child, so every walk can take `depth` steps.
+    # These have an entry for each node. A leaf is its own child, so every walk can take `depth` steps.
     features: Array = learned()
     thresholds: Array = learned()
     children: Array = learned()
     values: Array = learned()
-    # By tree, and by class.
+    # The first two have an entry for each tree, and the last for each class.
     roots: Array = learned()
     tree_classes: Array = learned()
     intercepts: Array = learned()
@@ -50,6 +50,7 @@ class BoostedTrees(FittedHead):
         scored = forest.classes_[-forest.n_trees_per_iteration_ :]
         self.intercepts = np.full(examples.class_count, -30.0)
         self.intercepts[forest.classes_] = 0
+        # scikit-learn has no public view of these trees, so pyproject.toml bounds its version.
         self.intercepts[scored] = forest._baseline_prediction[0]
         self._keep([tree.nodes for trees in forest._predictors for tree in trees])
         self.tree_classes = np.resize(scored, len(self.roots))

@@ -1,4 +1,4 @@
-"""The data as it is."""
+"""The default sampler, which leaves the classes in their natural proportions."""
 
 from collections.abc import Iterator
 

@@ -86,7 +86,7 @@ def note(message: str, *, warning: bool = False) -> None:
 
 @contextmanager
 def progress(description: str, total: int | None = None) -> Iterator[Callable[[int], None]]:
-    """Show a progress bar, and give the function that advances it."""
+    """Show a progress bar, and yield the function that advances it."""
     task = Task(description, total)
 
     def advance(count: int) -> None:

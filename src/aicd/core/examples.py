@@ -15,7 +15,7 @@ Features: TypeAlias = Any
 """Rows x features: a NumPy array, or a SciPy sparse array in CSR form."""
 
 MEMORY_BYTES = 256 * 2**20
-# A head may do work the size of a row for each block, and a hashed row is millions wide.
+# Blocks are large, since a head's work for each one may grow with the number of features, which can be millions.
 BLOCK_BYTES = 64 * 2**20
 
 
@@ -45,7 +45,7 @@ class Examples:
             self._blocks.append(path)
 
     def blocks(self) -> Iterator[tuple[slice, Features]]:
-        """Each block with its place among the rows. Passing over these keeps memory flat."""
+        """Yield each block of features with the slice of rows that it covers. Memory stays flat this way."""
         from scipy import sparse
 
         start = 0

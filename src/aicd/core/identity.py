@@ -1,4 +1,4 @@
-"""When two rows are the same code."""
+"""The hash that tells whether two rows hold the same code."""
 
 from hashlib import blake2b
 

@@ -10,7 +10,7 @@ from aicd.core.events import listening, note
 
 
 def installed_listeners() -> list[object]:
-    """A new instance of each. One that fails is named, and never stops the run."""
+    """A new instance of each installed listener. One that fails gives a warning, and never stops the run."""
     listeners: list[object] = []
     for entry in registry.entry_points("listener") if processes.rank() == 0 else ():
         name = f"The listener {entry.name!r} of {registry.distribution(entry)}"
@@ -40,7 +40,7 @@ def _guarded(listener: object, name: str) -> object:
                     hook(*arguments)
             except Exception as error:
                 failed.append(error)
-                note(f"{name} failed, and hears no more: {type(error).__name__}: {error}", warning=True)
+                note(f"{name} failed, and gets no more events: {type(error).__name__}: {error}", warning=True)
 
         return call
 

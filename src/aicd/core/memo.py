@@ -27,6 +27,7 @@ _store: ContextVar[_Store | None] = ContextVar("memo", default=None)
 
 @contextmanager
 def remembering() -> Iterator[None]:
+    """Within this context, `once` remembers its results."""
     token = _store.set(_store.get() or _Store())
     try:
         yield
@@ -35,7 +36,10 @@ def remembering() -> Iterator[None]:
 
 
 def once(settings: object, rows: Rows, work: Callable[[Rows], Sequence[Result]]) -> list[Result]:
-    """`work` of each row, which may depend only on its code, its language and the hashable `settings`."""
+    """The result of `work` for each row, remembered for the rest of the run.
+
+    A row's result must depend only on its code, its language and `settings`, which must be hashable.
+    """
     store = _store.get() or _Store()
     known, keys = store.tables.setdefault(settings, {}), list(zip(rows.code, rows.languages, strict=True))
     missing = {key: position for position, key in enumerate(keys) if key not in known}

@@ -10,43 +10,42 @@ SLICES = ("language", "generator", "source", "domain")
 
 
 def confusion(labels: Array, predicted: Array, class_count: int, weights: Array | None = None) -> Array:
-    """Counts, with a row per true class and a column per predicted one."""
+    """The confusion matrix, with a row for each true class and a column for each predicted one."""
     return np.bincount(labels * class_count + predicted, weights, minlength=class_count**2).reshape(class_count, -1)
 
 
 def macro_f1(labels: Array, predicted: Array) -> float:
-    """The mean F1 of the classes that occur on either side, as the task's scorer has it."""
+    """The mean F1 of the classes that occur among the labels or the predictions, as in scikit-learn."""
+    # Searches and resampling call this thousands of times, and scikit-learn's checks of its input would dominate.
     return macro_f1_of(confusion(labels, predicted, int(max(labels.max(), predicted.max())) + 1))
 
 
 def macro_f1_of(counts: Array) -> float:
+    """The macro-F1 of a confusion matrix."""
     totals = counts.sum(axis=0) + counts.sum(axis=1)
     return float(np.mean(2 * counts.diagonal()[totals > 0] / totals[totals > 0]))
 
 
 def cross_entropy(labels: Array, probabilities: Array) -> Array:
-    """Each row's."""
+    """The cross-entropy of each row."""
     return np.asarray(-np.log(np.maximum(probabilities[np.arange(len(labels)), labels], 1e-15)))
 
 
 def scores(rows: Rows, predicted: Array) -> dict[str, Any]:
-    counts = confusion(rows.labels, predicted, len(rows.classes))
-    right, true, called = counts.diagonal(), counts.sum(axis=1), counts.sum(axis=0)
-    per_class = {
-        name: {
-            "precision": float(right[index] / max(called[index], 1)),
-            "recall": float(right[index] / max(true[index], 1)),
-            "f1": float(2 * right[index] / max(true[index] + called[index], 1)),
-            "rows": int(true[index]),
-        }
-        for index, name in enumerate(rows.classes.names)
-    }
+    """Macro-F1, accuracy, each class's precision, recall and F1, and the confusion matrix."""
+    from sklearn.metrics import precision_recall_fscore_support
+
+    names = rows.classes.names
+    by_class = precision_recall_fscore_support(rows.labels, predicted, labels=range(len(names)), zero_division=0)
     return {
         "rows": len(rows),
-        "macro_f1": macro_f1_of(counts),
-        "accuracy": float(right.sum() / len(rows)),
-        "per_class": per_class,
-        "confusion": counts.tolist(),
+        "macro_f1": macro_f1(rows.labels, predicted),
+        "accuracy": float(np.mean(rows.labels == predicted)),
+        "per_class": {
+            name: {"precision": float(precision), "recall": float(recall), "f1": float(f1), "rows": int(count)}
+            for name, precision, recall, f1, count in zip(names, *by_class, strict=True)
+        },
+        "confusion": confusion(rows.labels, predicted, len(names)).tolist(),
     }
 
 

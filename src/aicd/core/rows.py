@@ -22,7 +22,7 @@ def _as_names(names: Sequence[str]) -> tuple[str, ...]:
 
 @attrs.frozen
 class Classes:
-    """A task's class names, in the order of their integer labels, and which of them is the person."""
+    """A task's class names, in the order of their integer labels, and the name of the human class."""
 
     names: tuple[str, ...] = attrs.field(default=("human", "machine"), converter=_as_names)
     human: str = "human"
@@ -87,7 +87,7 @@ class Rows:
         return self.get("weight", 1.0).astype(np.float64)
 
     def get(self, name: str, default: Any) -> Array:
-        """The column, or `default` in every row."""
+        """The named column or, if there is none, an array that holds `default` for every row."""
         if name in self.columns:
             return self.columns[name]
         return np.full(len(self), default, dtype=object if isinstance(default, str) else None)
@@ -97,7 +97,7 @@ class Rows:
         return Rows({name: values[selection] for name, values in self.columns.items()}, self.classes)
 
     def matches(self, wanted: Mapping[str, Sequence[str]]) -> Array:
-        """For each row, whether each of these columns holds one of its values. A label is its class's name."""
+        """For each row, whether each of these columns holds one of its values. Labels are given as class names."""
         mask = np.ones(len(self), dtype=bool)
         for name, values in wanted.items():
             allowed, column = set(values), self[name]
@@ -115,12 +115,12 @@ class Rows:
         return Rows(self.columns | columns, self.classes)
 
     def with_languages(self) -> Rows:
-        """With a guess in `language` wherever it is unknown."""
+        """The rows, with a guess in `language` wherever it is unknown."""
         pairs = zip(self.code, self.languages, strict=True)
         return self.with_columns(language=[language or guess_language(code) for code, language in pairs])
 
     def cleaned(self) -> Rows:
-        """With one spelling of each accent, and no byte-order mark or lone surrogate, which tokenizers refuse."""
+        """The rows, with their code in Unicode's NFC form and without a byte-order mark or lone surrogates."""
         return self.with_columns(code=[code if code.isascii() else _cleaned(code) for code in self.code])
 
     def batches(self, size: int) -> Iterator[Rows]:
@@ -146,7 +146,7 @@ class Rows:
 
 
 def positions_by_cell(cells: Array) -> list[Array]:
-    """For cell numbers 0, 1, ..., the positions that hold each."""
+    """For each number 0, 1, ... in `cells`, the positions that hold it. `Rows.cells` makes such numbers."""
     return np.split(np.argsort(cells, kind="stable"), np.cumsum(np.bincount(cells))[:-1]) if len(cells) else []
 
 

@@ -1,4 +1,4 @@
-"""Mistakes that lie between a recipe's settings rather than in one of them."""
+"""Mistakes in how a recipe's settings fit together, which no single setting shows."""
 
 import re
 from collections.abc import Iterator

@@ -27,7 +27,7 @@ class Problems(InputError):
 
 
 def structure(table: Any, cls: type[Settings]) -> Settings:
-    """Settings from a table, or `Problems`."""
+    """Build settings of this class from a table, or raise `Problems`."""
     return _converter.structure(table, cls)
 
 

@@ -33,11 +33,11 @@ class SaveTimer:
 
 @contextmanager
 def deferred_interrupts() -> Iterator[threading.Event]:
-    """Ctrl-C, or a scheduler's SIGTERM, only sets the event, so that a step can finish. A second one stops now."""
+    """Within this, Ctrl-C or SIGTERM only sets the event, so that a step can finish. A second signal stops at once."""
     stop = threading.Event()
 
     def request_stop(*_: object) -> None:
-        # A launcher passes on the signal that its processes have had already.
+        # torchrun forwards a signal that its processes have already had, so there a second one means nothing.
         if stop.is_set() and processes.count() == 1:
             raise KeyboardInterrupt
         stop.set()

@@ -1,4 +1,4 @@
-"""Learning for some epochs, for either kind of member."""
+"""One interface for training either kind of member, epoch by epoch."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -19,10 +19,10 @@ if TYPE_CHECKING:
 class Learner(Protocol):
     epochs: int
     first_epoch: int
-    """Where a resumed learner goes on. Epochs count from 1."""
+    """The epoch to start from: 1, or a later one after resuming."""
 
     def run_epoch(self, rows: Rows, epoch: int, description: str) -> float | None:
-        """Learn from an epoch's rows, and give their mean loss if it is known."""
+        """Learn from an epoch's rows, and return their mean loss if it is known."""
 
 
 class _OneFit:
@@ -43,7 +43,7 @@ def new_model(member: Member, class_count: int, seed: Seed) -> Model:
 
 @contextmanager
 def learning(model: Model, optimizer: Optimizer, epochs: int, seed: Seed, state: Path) -> Iterator[Learner]:
-    """The model's learner. A gradient one saves to `state` when interrupted. A fitted one takes a single epoch."""
+    """Yield the model's learner. A gradient model saves to `state` if interrupted. A fitted model has one epoch."""
     if isinstance(model, FittedModel):
         yield _OneFit(model, seed)
         return

@@ -1,10 +1,12 @@
-"""The one gradient loop."""
+"""The training loop of every gradient member."""
 
 import math
+from collections.abc import Callable
 from pathlib import Path
 
 import numpy as np
 import torch
+from transformers.optimization import get_scheduler
 
 from aicd.core import processes
 from aicd.core.errors import InputError
@@ -56,6 +58,7 @@ class GradientLoop:
         size, steps = self.settings.batch_size, math.ceil(len(rows) / self.settings.batch_size)
         if epoch != self.position.epoch:
             self.position = Position(epoch, 0, torch.zeros_like(self.position.loss))
+        learning_rate = self._learning_rates(self.epochs * steps)
         self.model.network.train()
         title = f"{description} ({self.device}, {self.precision})"
         with (
@@ -65,8 +68,8 @@ class GradientLoop:
             for step in range(self.position.step, steps):
                 batch, self._mid_step = rows.take(slice(step * size, (step + 1) * size)), True
                 loss = self.accumulate(batch, self.seed / epoch / step)
-                norm = self._update(self._learning_rate((epoch - 1) * steps + step, self.epochs * steps))
-                # A gradient that is no number must show in the loss, or broken weights could be saved.
+                norm = self._update(learning_rate((epoch - 1) * steps + step))
+                # Adding 0 * norm turns the loss to NaN if the gradient was, so that broken weights are never saved.
                 self.position = Position(epoch, step + 1, self.position.loss + loss * len(batch) + 0 * norm)
                 self.device.flush()
                 self._mid_step = False
@@ -86,7 +89,7 @@ class GradientLoop:
             ids, mask, labels, shares = self.device.tensors(
                 [tokens[row] for row in at], max_rows, batch.labels[at], weights[at]
             )
-            # Dropout then depends neither on which process has the micro-batch, nor on a restart.
+            # A seed for each micro-batch gives the same dropout in any process, and after a restart.
             self.device.seed(int(seed / number))
             with self.device.computing(self.precision):
                 logits = self.network(ids, mask)
@@ -100,14 +103,14 @@ class GradientLoop:
         return self._sum_over_processes(total) if processes.count() > 1 else total
 
     def save(self) -> bool:
-        """Save, unless a step is half done. Gives whether it did."""
+        """Save the state, unless a step is half done or the loss is not a number. Returns whether it saved."""
         if self.state and not self._mid_step and self.position.loss.isfinite():
             save_state(self.state, self.model, self.optimizer, self.scaler, self.position)
             return True
         return False
 
     def _sum_over_processes(self, loss: torch.Tensor) -> torch.Tensor:
-        # One exchange a step, and no wrapper, lets processes run different numbers of micro-batches.
+        # Summing once a step, without DistributedDataParallel, lets processes run different numbers of micro-batches.
         gradients = [torch.zeros_like(it) if it.grad is None else it.grad for it in self.parameters]
         flat = cluster.accelerator().reduce(torch.cat([*(it.ravel() for it in gradients), loss[None]]), "sum")
         for parameter, part in zip(self.parameters, flat[:-1].split([it.numel() for it in gradients]), strict=True):
@@ -140,16 +143,17 @@ class GradientLoop:
             self.save()
             self._timer = SaveTimer()
 
-    def _learning_rate(self, step: int, steps: int) -> float:
+    def _learning_rates(self, steps: int) -> Callable[[int], float]:
+        """The learning rate at each step of a phase. It depends on the step alone, so resuming restores nothing."""
         warmup = math.ceil(self.settings.warmup_share * steps)
-        if step < warmup:
-            return self.settings.learning_rate * (step + 1) / warmup
-        remaining = (steps - step) / (steps - warmup)
-        return self.settings.learning_rate * (remaining if self.settings.schedule == "linear" else 1.0)
+        name = {"linear": "linear", "constant": "constant_with_warmup"}[self.settings.schedule]
+        factor = get_scheduler(name, self.optimizer, warmup, max(steps, warmup + 1)).lr_lambdas[0]
+        # Transformers starts its warm-up at a rate of 0, which would waste a step, so ours runs one step ahead.
+        return lambda step: float(self.settings.learning_rate * factor(step + 1 if step < warmup else step))
 
 
 def _my_share(costs: list[int]) -> Array:
-    """This process's micro-batches. Each goes, dearest first, to the process with the least to do."""
+    """The micro-batches that this process runs. The costliest goes first, to the process with the least work."""
     loads, owners = np.zeros(processes.count()), np.empty(len(costs), dtype=int)
     for number in np.argsort(costs, kind="stable")[::-1]:
         owners[number] = loads.argmin()

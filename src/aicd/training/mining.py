@@ -15,7 +15,7 @@ from aicd.training.splitting import cap
 
 @attrs.define
 class MiningContext:
-    """Its results lie in `folder`, so that a resumed run doesn't mine again."""
+    """Finds each row's loss with a throwaway model. Results stay in `folder`, so a resumed run doesn't mine again."""
 
     name: str
     member: Member

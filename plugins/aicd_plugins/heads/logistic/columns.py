@@ -18,9 +18,9 @@ def standardizer(examples: Examples) -> tuple[Array, Array]:
 
 
 def widespread_columns(examples: Examples, min_groups: int, limit: int) -> Array:
-    """The sparse columns that most groups hold. A feature of one project or one task tells only of that."""
+    """The sparse columns that occur in the most groups. A feature of a single project or task won't carry over."""
     rows = examples.rows
-    # Groups share 64 bits per column, so a count may fall a little short, and takes no memory per group.
+    # Each group sets one of a column's 64 bits. Memory stays flat, and groups that share a bit count as one.
     bits = (rows.cells(["group"]) if "group" in rows else np.arange(len(rows))) % 64
     holders, counts = np.zeros(examples.width, dtype=np.uint64), np.zeros(examples.width)
     for place, block in examples.blocks():

@@ -28,4 +28,4 @@ def explained(work: Path) -> Iterator[None]:
             problem = "Out of memory. Lower optimizer.micro_batch_size, or free some"
         else:
             raise
-        raise InputError(f"{problem}, then run again with --resume. The last save is whole.") from error
+        raise InputError(f"{problem}, then run again with --resume. The last save is intact.") from error

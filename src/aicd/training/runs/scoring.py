@@ -16,12 +16,6 @@ from aicd.recipe.convert import unstructure
 _EXTRA_COLUMNS = ("true_label", "key", "group")
 
 
-def report(detector: Detector, rows: Rows, predictions: Path) -> dict[str, Any]:
-    found, metrics = report_on(detector, rows, predictions)
-    detector.settings = found.settings
-    return metrics
-
-
 def report_on(detector: Detector, rows: Rows, predictions: Path) -> tuple[Detector, dict[str, Any]]:
     """Score the rows and write `predictions`.
 
