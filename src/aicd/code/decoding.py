@@ -21,7 +21,7 @@ _CODE_PAGES = (
 )
 
 
-def text_encoding(data: bytes, code_pages: Sequence[str] = ("cp1252", "gb18030")) -> str | None:
+def text_encoding(data: bytes, code_pages: Sequence[str] = _CODE_PAGES) -> str | None:
     """The likeliest Unicode encoding or code page, or the first code page if none fits. None means binary."""
     from chardet import detect
 

@@ -61,6 +61,10 @@ _COMPILER_OUTPUT = re.compile(
 )
 _HEADER_LENGTH = 2000
 _MINIFIED_LINE_LENGTH = 500
+_STRING = re.compile(r""""(?:[^"\\]|\\.)*+"?|'(?:[^'\\]|\\.)*+'?""")
+_STATEMENT = re.compile(r";|=>|&&|\|\||\b(?:function|return)\b")
+_STATEMENTS_IN_ANY_LINE = 3
+_CHARACTERS_PER_STATEMENT = 1000
 
 
 def exclusion_reason(path: str, text: str | None = None) -> str | None:
@@ -79,7 +83,14 @@ def exclusion_reason(path: str, text: str | None = None) -> str | None:
 
 
 def is_minified(text: str) -> bool:
-    return sum(len(line) for line in text.splitlines() if len(line) > _MINIFIED_LINE_LENGTH) > len(text) / 2
+    """Whether most of it is in very long lines of statements. A long line of data is none."""
+    long_lines = (line for line in text.splitlines() if len(line) > _MINIFIED_LINE_LENGTH)
+    return sum(len(line) for line in long_lines if _is_full_of_statements(line)) > len(text) / 2
+
+
+def _is_full_of_statements(line: str) -> bool:
+    statements = len(_STATEMENT.findall(_STRING.sub("", line)))
+    return statements > max(_STATEMENTS_IN_ANY_LINE, len(line) / _CHARACTERS_PER_STATEMENT)
 
 
 def installed_folder(path: str) -> str | None:

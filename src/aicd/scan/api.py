@@ -6,15 +6,20 @@ from itertools import chain
 from pathlib import Path
 
 from aicd.code.decoding import decode_source
-from aicd.code.languages import LANGUAGES, language_name
+from aicd.code.languages import EXTENSIONS, language_name
 from aicd.core.errors import InputError, unknown
 from aicd.core.events import note
 from aicd.detector.saved import DEFAULT, Detector, load
-from aicd.scan.classes.grouping import AUTO
+from aicd.scan.classes.ambiguity import some_of
+from aicd.scan.classes.naming import one_submission
+from aicd.scan.classes.owners import AUTO, NONE
+from aicd.scan.classes.roster import Roster
+from aicd.scan.classes.roster_files import read_students
 from aicd.scan.judging.judge import Judge
 from aicd.scan.judging.known import KnownCode
 from aicd.scan.judging.workers import judge_all
 from aicd.scan.reading.archives import Unpacker
+from aicd.scan.reading.copies import skip_autosaves
 from aicd.scan.reading.entries import Entry, as_text
 from aicd.scan.reading.gathering import gather
 from aicd.scan.reading.roots import STANDARD_INPUT, open_roots
@@ -45,28 +50,43 @@ def scan_paths(
 ) -> Scan:
     """Judge files, folders and archives; "-" is standard input.
 
-    `handed_in` says that they are submissions. `listings` keeps the code and the evidence, for a report.
+    `handed_in` says that they are submissions, and `roster` is a table of the students' ids and names.
+    `listings` keeps the code and the evidence, for a report.
     """
     names, templates = _names(paths), _names(templates)
     if not names:
         raise InputError("Name a file, folder or archive to scan, or - for standard input, or use --diff or --staged.")
-    if language and (language := language_name(language)) not in LANGUAGES:
-        raise InputError(f"--language names an {unknown('language', language, LANGUAGES)}")
+    if language and (language := language_name(language)) not in EXTENSIONS:
+        raise InputError(f"--language names an {unknown('language', language, EXTENSIONS)}")
+    if roster is not None and group == NONE:
+        raise InputError("--roster needs submissions, and --group none says that there are none.")
     _check_encoding(encoding)
+    students = None if roster is None else Roster(read_students(Path(roster), encoding))
     with scratch_space() as scratch:
         unpacker = Unpacker(scratch, encoding)
         known = KnownCode(starter_code(templates, unpacker))
         roots = open_roots(names, unpacker, language)
-        handed_in |= submission is not None or bool(templates and not all(root.is_file for root in roots))
+        handed_in |= (
+            submission is not None or roster is not None or bool(templates and not all(root.is_file for root in roots))
+        )
         entries = gather(
-            roots, unpacker, group=group, handed_in=handed_in, patterns=_names(exclude), everything=everything
+            roots,
+            unpacker,
+            group=group,
+            roster=students,
+            handed_in=handed_in,
+            patterns=_names(exclude),
+            everything=everything,
         )
         shown = [
             "standard input" if name == STANDARD_INPUT else root.name for name, root in zip(names, roots, strict=True)
         ]
         subject = ", ".join(shown) if len(shown) <= _MAX_NAMED else f"{len(shown):,} paths"
         if submission is not None:
-            subject, entries = _one_submission(entries, submission)
+            entries = one_submission(entries, submission)
+            if any(Path(name).is_absolute() for name in names):
+                _hide_the_teachers_folders(entries)
+            subject = str(entries[0].submission)
         elif group == AUTO:
             _note_grouping(entries)
         return _scan(subject, entries, Judge(_opened(detector), known, encoding, listings))
@@ -94,6 +114,7 @@ def scan_diff(
         reader = ChangeReader(scratch, encoding, _names(exclude), everything)
         removed = reader.read(_names(paths), base, staged=staged)
         known = KnownCode(chain(starter_code(_names(templates), Unpacker(scratch, encoding)), removed))
+        skip_autosaves(reader.entries)
         subject = ("staged changes" if staged else "changes") + (f" since {as_text(base)}" if base else "")
         return _scan(subject, reader.entries, Judge(_opened(detector), known, encoding, listings), is_change=True)
 
@@ -113,25 +134,13 @@ def _scan(subject: str, entries: list[Entry], judge: Judge, *, is_change: bool =
 
 def _note_grouping(entries: list[Entry]) -> None:
     if names := list(dict.fromkeys(entry.submission for entry in entries if entry.submission)):
-        shown = ", ".join(map(repr, names[:_MAX_NAMED])) + ", ..." * (len(names) > _MAX_NAMED)
-        note(f"Submissions found: {len(names):,} ({shown}). If that is wrong, see --group.")
+        note(f"Submissions found: {len(names):,} ({some_of(names)}). If that is wrong, see --group.")
 
 
-def _one_submission(entries: list[Entry], wanted: str) -> tuple[str, list[Entry]]:
-    from difflib import get_close_matches
-    from unicodedata import normalize
-
-    names = sorted({entry.submission for entry in entries if entry.submission})
-    start = normalize("NFC", wanted).casefold()
-    # A platform's number after the name may be left off, if that leaves one student.
-    found = [name for name in names if name == wanted] or [
-        name for name in names if f"{normalize('NFC', name).casefold()}_".startswith(f"{start}_")
-    ]
-    if len(found) != 1:
-        near = found or get_close_matches(wanted, names, cutoff=0.4) or names[:_MAX_NAMED]
-        problem = "fits several submissions" if found else "is none of the submissions"
-        raise InputError(f"--submission {wanted!r} {problem}. Give a name as a scan lists it: {', '.join(near)}.")
-    return found[0], [entry for entry in entries if entry.submission == found[0]]
+def _hide_the_teachers_folders(entries: list[Entry]) -> None:
+    """A report on one submission is for its student to see. Only a relative path that the user typed may stay."""
+    for entry in entries:
+        entry.path, entry.submission = entry.own_path, str(entry.submission).rpartition("/")[2]
 
 
 def _names(paths: Paths) -> list[str]:

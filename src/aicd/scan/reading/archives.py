@@ -16,7 +16,9 @@ from aicd.core.errors import InputError
 from aicd.scan.reading import limits
 from aicd.scan.reading.archive_formats import DAMAGE, Member, OverLimitError, members_of
 from aicd.scan.reading.entries import (
+    BLACKBOARD_RECEIPT,
     EMPTY_FOLDER,
+    GRADESCOPE_METADATA,
     TOO_DEEP,
     UNSUPPORTED,
     Entry,
@@ -150,7 +152,9 @@ def _failure(name: str, error: Exception) -> str:
 def _is_wanted(member: Member) -> bool:
     if member.problem:
         return False
-    if member.name.endswith(RULE_FILES):
+    if member.name.endswith(GRADESCOPE_METADATA):
+        return member.size <= limits.NOTEBOOK_BYTES
+    if member.name.endswith(RULE_FILES) or BLACKBOARD_RECEIPT.fullmatch(member.name[-300:]):
         return not size_refusal(member.size)
     return bool(archive_suffix(member.name)) or not refusal(member.name, member.size)
 

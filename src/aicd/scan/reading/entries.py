@@ -20,13 +20,20 @@ class Unjudged(str):
 UNSUPPORTED = str(skip_reason("", None))
 LINK = "a link, which is not followed"
 EMPTY_FOLDER = "an empty folder"
+FOREIGN_ARCHIVE = Unjudged("an archive that can't be opened: only zip and tar can")
 TOO_DEEP = Unjudged(f"nested too deeply: the limit is {limits.FOLDER_DEPTH} folders")
 
+MARKDOWN_SUFFIXES = (".rmd", ".qmd")
+GRADESCOPE_METADATA = "submission_metadata.yml"
+BLACKBOARD_RECEIPT = re.compile(r"(.+)_[^_]+_\d{4}(?:-\d\d){5}\.txt")
+
+_EMBEDDING_SUFFIXES = (".ipynb", ".vue", ".svelte", *MARKDOWN_SUFFIXES)
 _ARCHIVE_SUFFIXES = (".zip", ".tar", ".tar.gz", ".tgz", ".tar.bz2", ".tar.xz")
 _CLOSED_SUFFIXES = (".rar", ".7z")
 _CLUTTER = frozenset({"__macosx", ".ds_store", "thumbs.db", "desktop.ini", ".git", ".hg", ".svn"})
 # Editors and browsers add an extension, and a platform may then number a second upload before it.
 _ADDED_SUFFIX = re.compile(r"(?:-\d+| ?\(\d+\))?\.txt$|(?<=\.ipynb)\.json$|(?: ?\(\d+\)|[ .])$")
+_PART_NAME = re.compile(r"#\w+$")
 
 
 class Exemptions(Enum):
@@ -58,6 +65,10 @@ class Entry:
     """In a change: the only lines to judge, from 0."""
     real_path: str = ""
     """The absolute form of `path`, if it has one. No result may show it."""
+    own_path: str = ""
+    """In a submission: the path from the student's own file or folder on."""
+    aliases: tuple[str, ...] = ()
+    """Other names by which the user may ask for its submission."""
 
     @property
     def unjudged(self) -> bool:
@@ -71,6 +82,13 @@ class Entry:
         with Path(self.location).open("rb") as file:
             return file.read(self.size)
 
+    def peek(self) -> bytes:
+        """The contents, or nothing if they can't be had. Whoever judges the file will say why."""
+        try:
+            return self.read() if self.location and self.size <= limits.NOTEBOOK_BYTES else b""
+        except OSError:
+            return b""
+
     def __reduce__(self) -> tuple[Any, ...]:
         # Another process can't open the scratch file, so the contents travel with the entry.
         sent = self
@@ -80,21 +98,33 @@ class Entry:
 
 
 def source_name(path: str) -> str:
-    """The path in lower case, without what was added after its extension, as in `main.py.txt`."""
-    return _ADDED_SUFFIX.sub("", path.lower())
+    """The path in lower case, without what was added after its extension, as in `main.py.txt` and `work.ipynb#cpp`."""
+    name = path.lower()
+    if "#" in name and (whole := source_name(_PART_NAME.sub("", name).replace("#", "_"))).endswith(_EMBEDDING_SUFFIXES):
+        return whole
+    return _ADDED_SUFFIX.sub("", name)
 
 
 def is_notebook(path: str) -> bool:
     return source_name(path).endswith(".ipynb")
 
 
+def embeds_code(path: str) -> bool:
+    """Whether files of this kind hold code among other things."""
+    return source_name(path).endswith(_EMBEDDING_SUFFIXES)
+
+
 def is_code(path: str) -> bool:
-    return is_notebook(path) or language_of_path(source_name(path)) is not None
+    return embeds_code(path) or language_of_path(source_name(path)) is not None
 
 
 def archive_suffix(path: str) -> str:
     name = path.lower()
     return next((suffix for suffix in _ARCHIVE_SUFFIXES if name.endswith(suffix)), "")
+
+
+def is_archive(path: str) -> bool:
+    return path.lower().endswith(_ARCHIVE_SUFFIXES + _CLOSED_SUFFIXES)
 
 
 def is_clutter(name: str) -> bool:
@@ -105,7 +135,7 @@ def is_clutter(name: str) -> bool:
 def refusal(path: str, size: int) -> str | None:
     """Why a file of this name and size isn't worth reading."""
     if path.lower().endswith(_CLOSED_SUFFIXES):
-        return Unjudged("an archive that can't be opened: only zip and tar can")
+        return FOREIGN_ARCHIVE
     return size_refusal(size, notebook=is_notebook(path)) if is_code(path) else UNSUPPORTED
 
 

@@ -5,15 +5,29 @@ from collections.abc import Sequence
 from contextlib import suppress
 
 from aicd.code.exclusions import INSTALLED, exclusion_reason, installed_folder
-from aicd.scan.classes.grouping import AUTO, NONE, assign_submissions, look_handed_in
+from aicd.scan.classes.grouping import claim_entries
+from aicd.scan.classes.hints import look_handed_in
+from aicd.scan.classes.naming import name_submissions
+from aicd.scan.classes.owners import AUTO, NONE
+from aicd.scan.classes.roster import Roster
+from aicd.scan.classes.vocabulary import is_collection
 from aicd.scan.reading.archives import Unpacker
-from aicd.scan.reading.entries import EMPTY_FOLDER, UNSUPPORTED, Entry, Exemptions, size_refusal
+from aicd.scan.reading.copies import skip_autosaves, skip_duplicates
+from aicd.scan.reading.documents import other_parts
+from aicd.scan.reading.entries import EMPTY_FOLDER, FOREIGN_ARCHIVE, UNSUPPORTED, Entry, Exemptions, size_refusal
 from aicd.scan.reading.ignoring import RULE_FILES, ProjectRules, exclude
 from aicd.scan.reading.roots import Root, is_closed, open_archives
 
 
 def gather(
-    roots: list[Root], unpacker: Unpacker, *, group: str, handed_in: bool, patterns: Sequence[str], everything: bool
+    roots: list[Root],
+    unpacker: Unpacker,
+    *,
+    group: str,
+    roster: Roster | None,
+    handed_in: bool,
+    patterns: Sequence[str],
+    everything: bool,
 ) -> list[Entry]:
     """Every file once, each with its submission, and with the reason if it is not to be read."""
     _drop_repeats(roots)
@@ -25,24 +39,27 @@ def gather(
             exclude(root.entries, patterns)
         elif not everything:
             _apply_project_rules(root)
+        if root.folder and not handed_in:
+            _pass_over_archives(root)
         root.set_real_paths()
-    if handed_in:
-        assign_submissions(roots, group)
+    absent = name_submissions(claim_entries(roots, group, roster), roster) if handed_in else []
     entries = [entry for root in roots for entry in root.entries]
     if handed_in:
         exclude(entries, patterns)
     for entry in entries:
-        if is_closed(entry):
-            entry.reason = "an archive in a project: name it to have it scanned"
-        elif everything:
+        if everything:
             entry.exemptions = Exemptions.NONE
         elif handed_in:
             entry.exemptions = Exemptions.CHECKED
-            if not entry.reason and installed_folder(entry.inner_path):
+            if (not entry.reason or entry.unjudged) and installed_folder(entry.inner_path):
                 entry.reason = INSTALLED
-        elif entry.exemptions is Exemptions.TRUSTED and entry.reason in (None, UNSUPPORTED):
+        elif entry.exemptions is Exemptions.TRUSTED and (entry.reason in (None, UNSUPPORTED) or entry.unjudged):
             entry.reason = exclusion_reason(entry.inner_path) or entry.reason
-    return _without_idle_folders(entries)
+    skip_autosaves(entries)
+    skip_duplicates(entries)
+    return [
+        part for it in _without_idle_folders(entries) for part in (it, *other_parts(it, unpacker.encoding))
+    ] + absent
 
 
 def _drop_repeats(roots: list[Root]) -> None:
@@ -54,14 +71,24 @@ def _drop_repeats(roots: list[Root]) -> None:
         seen.update(entry.real_path for entry in root.entries if entry.real_path)
 
 
+def _pass_over_archives(root: Root) -> None:
+    for entry in root.entries:
+        if is_closed(entry):
+            entry.reason = "an archive in a project: name it to have it scanned"
+        elif entry.reason == FOREIGN_ARCHIVE:
+            entry.reason = "an archive in a project: unpack it to have it scanned"
+
+
 def _apply_project_rules(root: Root) -> None:
     rules, prefix = _inherited_rules(root)
     for entry in root.entries:
-        if entry.inner_path.endswith(RULE_FILES) and entry.location and not size_refusal(entry.size):
-            with suppress(OSError):
-                rules.add(prefix + entry.inner_path, entry.read())
+        if entry.inner_path.endswith(RULE_FILES) and not size_refusal(entry.size):
+            # A course's repository may hold submissions, whose rules are not the teacher's.
+            above = (prefix + entry.inner_path).split("/")[:-2]
+            if not any(map(is_collection, above)):
+                rules.add(prefix + entry.inner_path, entry.peek())
     for entry in root.entries:
-        if not entry.reason:
+        if not entry.reason or entry.unjudged:
             rules.apply(entry, prefix + entry.inner_path)
 
 

@@ -4,8 +4,7 @@ from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from functools import cached_property
 from os import SEEK_END
-from pathlib import Path
-from tempfile import TemporaryDirectory, TemporaryFile
+from tempfile import TemporaryFile
 from threading import Lock
 from typing import IO, TYPE_CHECKING
 
@@ -32,10 +31,6 @@ class Scratch:
         file = TemporaryFile(prefix="aicd-")  # noqa: SIM115
         self._cleanup.callback(_discard, file)
         return file
-
-    @cached_property
-    def folder(self) -> Path:
-        return Path(self._cleanup.enter_context(TemporaryDirectory(prefix="aicd-")))
 
     def hold(self, entry: "Entry", data: bytes) -> "Entry":
         """Store the entry's contents, and point the entry at them."""

@@ -6,7 +6,7 @@ from aicd.code.exclusions import installed_folder
 from aicd.core.errors import InputError
 from aicd.scan.reading import limits
 from aicd.scan.reading.archives import Unpacker
-from aicd.scan.reading.documents import NoCodeError, read_document
+from aicd.scan.reading.documents import NoCodeError, other_parts, read_document
 from aicd.scan.reading.roots import open_archives, open_roots
 
 
@@ -17,7 +17,7 @@ def starter_code(templates: Sequence[str], unpacker: Unpacker) -> Iterator[list[
         (root,) = open_roots([template], unpacker)
         open_archives(root, unpacker)
         before, problems = total, [entry.reason for entry in root.entries if entry.reason]
-        for entry in root.entries:
+        for entry in (part for it in root.entries for part in (it, *other_parts(it, unpacker.encoding))):
             if entry.reason or installed_folder(entry.inner_path):
                 continue
             try:

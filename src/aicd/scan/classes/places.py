@@ -1,0 +1,125 @@
+"""At which depth of a folder or archive each student has their own name."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+
+import attrs
+
+from aicd.scan.classes import layouts
+from aicd.scan.classes.ambiguity import ambiguous
+from aicd.scan.classes.layouts import Tree
+from aicd.scan.classes.projects import is_one_project
+from aicd.scan.classes.roster import Roster
+from aicd.scan.classes.vocabulary import could_be_a_student, is_collection
+from aicd.scan.reading.roots import Root
+
+Place = tuple[str, ...]
+"""The names that lead from a root to a submission's file or folder."""
+
+# A teacher may keep a few folders, such as the starter code, beside the one with the submissions.
+_MAX_BESIDE_A_COLLECTION = 4
+_ILIAS_TEAM = re.compile(r"Team[ _]\d+")
+
+
+@attrs.frozen
+class PlaceFinder:
+    root: Root
+    roster: Roster | None = None
+    is_class: bool = False
+    """The user has said how the students' files are named, so they are not one project."""
+
+    def places(self, *, alone: bool) -> Iterator[Place]:
+        """Among several paths, each is one submission unless it plainly holds many."""
+        tree = layouts.tree_of(entry.inner_path for entry in self.root.entries)
+        if self.root.is_file or not (alone or self._leads_to_students(tree) or _plainly_holds_many(tree)):
+            return iter([()])
+        return self._within(tree, ())
+
+    def _within(self, tree: Tree, place: Place) -> Iterator[Place]:
+        if layouts.is_nbgrader_course(tree):
+            yield from ((*place, "submitted", name) for name in layouts.without_paperwork(tree["submitted"] or {}))
+            return
+        work = layouts.without_paperwork(tree)
+        is_settled = bool(layouts.platform_of(tree)) or self._lists_students(tree)
+        classes = self._inner_classes(tree, is_settled=is_settled)
+        if not (is_settled or any(map(is_collection, classes))) and self._is_one_submission(tree, place):
+            yield place
+            return
+        if not (is_settled or classes or self.is_class):
+            _refuse_sections(tree, place)
+        is_beside_a_class = any(_plainly_holds_many(tree[name] or {}) for name in classes)
+        for name, below in work.items():
+            if name in classes:
+                yield from self._within(below or {}, (*place, name))
+            elif not is_beside_a_class or layouts.holds_work(name, below):
+                yield (*place, name)
+
+    def _inner_classes(self, tree: Tree, *, is_settled: bool) -> list[str]:
+        """The folders to look into for students: a wrapper, or the sections of a course."""
+        if (wrapper := layouts.only_folder(tree)) and not self._is_on_the_roster(wrapper):
+            return [wrapper]
+        if is_settled:
+            return []
+        folders = {name: layouts.unwrapped(below) for name, below in layouts.own_folders(tree).items()}
+        named = [name for name, it in folders.items() if is_collection(name) and layouts.holds_many(it)]
+        known = [
+            name for name, it in folders.items() if _is_a_class_export(it) or self._leads_to_students(tree[name] or {})
+        ]
+        # Among students, one who names their files as a class's are is still one student.
+        if 2 * len(found := list(dict.fromkeys(named + known))) > len(folders):
+            return found
+        return named if len(folders) - len(named) <= _MAX_BESIDE_A_COLLECTION else []
+
+    def _is_on_the_roster(self, name: str) -> bool:
+        return bool(self.roster and self.roster.find(name))
+
+    def _lists_students(self, tree: Tree) -> bool:
+        names = layouts.without_paperwork(tree) if self.roster else {}
+        return sum(map(self._is_on_the_roster, names)) >= max(1, min(len(names) / 2, layouts.STUDENTS_PER_SIGN))
+
+    def _leads_to_students(self, tree: Tree) -> bool:
+        wrapper = self.roster and layouts.only_folder(tree)
+        return self._lists_students(tree) or bool(wrapper and self._leads_to_students(tree[wrapper] or {}))
+
+    def _is_one_submission(self, tree: Tree, place: Place) -> bool:
+        if not tree or list(tree.values()) == [None]:
+            return True
+        if self.is_class or self._leads_to_students(tree) or not layouts.is_project(tree):
+            return False
+        # The signs of a project may lie above a wrapper, and what is in it decides.
+        signs: Tree = {
+            name: None for name, below in tree.items() if below is None and layouts.is_project_sign(name, None)
+        }
+        while wrapper := layouts.only_folder(tree):
+            tree, place = tree[wrapper] or {}, (*place, wrapper)
+        return is_one_project(self.root, tree | signs, place)
+
+
+def _plainly_holds_many(tree: Tree) -> bool:
+    inside = layouts.unwrapped(tree)
+    return layouts.holds_many(inside) and not layouts.is_by_task(inside)
+
+
+def _is_a_class_export(tree: Tree) -> bool:
+    reading = layouts.platform_of(tree)
+    return bool(reading and len(set(reading.students.values())) > 1)
+
+
+def _refuse_sections(tree: Tree, place: Place) -> None:
+    """Refuse folders that may be students, but may as well be sections or tasks that each hold students."""
+    folders = {name: it for name, it in layouts.own_folders(tree).items() if not _ILIAS_TEAM.fullmatch(name)}
+    by_task = layouts.is_by_task(tree)
+    inner = {
+        name: set(filter(could_be_a_student, layouts.work_names(inside)))
+        for name, inside in folders.items()
+        if not layouts.is_project(inside) and (by_task or layouts.do_one_exercise(inside))
+    }
+    inner = {name: parts for name, parts in inner.items() if len(parts) > 1}
+    # The parts of an exercise have the same names for every student.
+    uses = Counter(part for parts in inner.values() for part in parts)
+    if len(inner) > 1 and 2 * len(inner) > len(folders) and (by_task or max(uses.values()) < len(inner)):
+        below = [
+            f"{name}/{part}" if uses[part] > 1 else part for name, parts in inner.items() for part in sorted(parts)
+        ]
+        raise ambiguous({str(len(place) + 1): folders, str(len(place) + 2): below})

@@ -1,0 +1,56 @@
+"""Telling one project from a class with a stray `main.py`, or with a student called `test`."""
+
+import re
+from itertools import islice
+
+from aicd.scan.classes import layouts
+from aicd.scan.classes.ambiguity import ambiguous
+from aicd.scan.classes.layouts import Tree
+from aicd.scan.classes.vocabulary import could_be_a_student, is_collection, stem
+from aicd.scan.reading.roots import Root
+
+# This many unrelated files are a class, whatever stray file lies among them.
+_SURELY_A_CLASS = 8
+_SAMPLED_FILES = 300
+_SAMPLED_BYTES = 100_000
+_IMPORT = re.compile(r"\b(?:import|from|include|require|require_\w+|use|using|mod|source)\b[ (]?['\"<]?[\w./].*")
+_CLASS_IN_USE = re.compile(r"\b[A-Z]\w*+(?=\.\w|\(| \w+ ?[=;,)])")
+_COMMENT = re.compile(r"(?://|#(?! ?include)|^[ \t]*/?\*).*", re.MULTILINE)
+_USED_WITHOUT_IMPORT = (".java", ".cs", ".kt", ".swift")
+
+
+def is_one_project(root: Root, tree: Tree, place: tuple[str, ...]) -> bool:
+    """`tree` is what lies at `place` within the root. Refuses if it may be a project and may be a class."""
+    if not layouts.is_project(tree):
+        return False
+    name, parts = place[-1] if place else root.name, set(layouts.work_names(tree))
+    folders = {name: below for name, below in layouts.without_paperwork(tree).items() if below}
+    signs, folder_signs = layouts.project_signs(tree), layouts.project_signs(dict(folders))
+    may_be_students = is_collection(name) or (
+        signs == folder_signs and layouts.most_with_one_file_name(folders.values()) > 1
+    )
+    is_laid_out = folder_signs and (signs > 1 or "src" in tree) and len(parts) <= layouts.STUDENTS_PER_SIGN * signs
+    if "go.mod" in tree or "__init__.py" in tree or (is_laid_out and not may_be_students):
+        return True
+    # A project's files use each other, and students' files don't.
+    unrelated = set(filter(could_be_a_student, parts)) - _imported_names(root, place)
+    if len(unrelated) < (1 if may_be_students else 2) or 2 * len(unrelated) <= len(parts):
+        return True
+    if len(unrelated) >= _SURELY_A_CLASS or is_collection(name):
+        return False
+    each = [stem(it, is_folder=below is not None) for it, below in layouts.without_paperwork(tree).items()]
+    raise ambiguous({"files": each, str(len(place)): [stem(name, is_folder=True)]})
+
+
+def _imported_names(root: Root, place: tuple[str, ...]) -> set[str]:
+    """The words with which the code in this place refers to other files and folders."""
+    start = "".join(f"{name}/" for name in place)
+    readable = (entry for entry in root.entries if entry.inner_path.startswith(start) and not entry.reason)
+    names = set()
+    for entry in islice(readable, _SAMPLED_FILES):
+        code = _COMMENT.sub("", entry.peek()[:_SAMPLED_BYTES].decode(errors="replace"))
+        words = re.findall(r"\w+(?:-\w+)*", "\n".join(_IMPORT.findall(code)))
+        if entry.path.endswith(_USED_WITHOUT_IMPORT):
+            words += _CLASS_IN_USE.findall(code)
+        names |= set(words) - {stem(entry.inner_path.removeprefix(start).partition("/")[0])}
+    return names

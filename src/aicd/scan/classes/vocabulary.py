@@ -1,0 +1,66 @@
+"""What the name of a file or folder suggests that it is."""
+
+import re
+from pathlib import PurePosixPath
+
+from aicd.scan.reading.entries import archive_suffix, source_name
+
+
+def _any_of(pattern: str) -> re.Pattern[str]:
+    return re.compile(pattern, re.IGNORECASE)
+
+
+PROJECT_FILES = _any_of(
+    r"pyproject\.toml|setup\.(?:py|cfg)|requirements\.txt|package\.json|pom\.xml|build\.gradle(?:\.kts)?|makefile"
+    r"|cmakelists\.txt|cargo\.toml|go\.mod|composer\.json|.*\.(?:sln|csproj)|__init__\.py|(?:main|app|program)\.\w+"
+    r"|index\.(?:[jt]sx?|php)"
+)
+REPOSITORY_FILES = _any_of(r"\.git(?:ignore|attributes)|licen[cs]e(?:[.-]\w+)*")
+PROJECT_FOLDERS = _any_of(
+    r"src|source|libs?|app|include|tests?|docs?|scripts|cmd|pkg|internal|utils?|core|bin|build|dist|vendor|public"
+    r"|static|assets|data|examples|packages|frontend|backend|client|server|node_modules|\.?venv|\.github|\.idea|\.vscode"
+)
+FOLDERS_OF_PARTS = _any_of(r"apps|services|plugins|modules|crates|components|tools|samples|benchmarks|functions")
+TOOL_FOLDERS = _any_of(r"__pycache__|\.(?:ipynb_checkpoints|idea|vscode|vs|github|venv|history|metadata|\w+_cache)")
+PAPERWORK = _any_of(r"readme(?:\.\w+)?|index\.html?|(?:grades|gradebook|roster|manifest|\w*metadata)\.\w+")
+SETTINGS = _any_of(r"\.[a-z][a-z_.-]{2,}")
+
+_COLLECTIONS = _any_of(r"(?:.*[-_ ])?(?:submissions|students|handins)|submitted|abgaben|class|section[-_ ]?\w{1,3}")
+_TASKS = (
+    r"labs?|hw|homework|assign(?:ment)?|ex(?:ercise)?|task|proj(?:ect)?|prob(?:lem)?|p?set|ps|pa|week|day|part|step|q"
+    r"|question|quiz|exam|midterm|final|test|prac(?:tical|tice)?|tut(?:orial)?|sheet|unit|lesson|chapter|module|period"
+    r"|section|class|course|cs|csc|comp|solution|version|tp|td|aufgabe|blatt|uebung|übung|ejercicio|tarea|opdracht"
+)
+_TASK = _any_of(rf"(?:{_TASKS})(?:[-_ ]?\d+[a-z]?)?")
+_MODULE = _any_of(
+    r"[a-z]|utils?|helpers?|common|config|constants|settings|models?|views?|types|cli|run|train|manage|conftest|lib"
+    r"|server|client|database|db|functions|test_.*|.*_test|.*\.(?:test|spec|config)"
+)
+_PERSON = _any_of(r"s|student|user|participant|candidate|group|team|anon")
+
+
+def stem(name: str, *, is_folder: bool = False) -> str:
+    """The name without its extension."""
+    if suffix := archive_suffix(name):
+        return name[: -len(suffix)] or name
+    if is_folder:
+        return name
+    bare = source_name(name)
+    return PurePosixPath(name[: len(bare)] if "." in bare and name.lower() != bare else name).stem
+
+
+def is_collection(name: str) -> bool:
+    """Whether a folder or archive is named as one that holds many students."""
+    return bool(_COLLECTIONS.fullmatch(stem(name, is_folder=True)))
+
+
+def is_task_word(word: str) -> bool:
+    return bool(_TASK.fullmatch(word))
+
+
+def is_person_word(word: str) -> bool:
+    return bool(_PERSON.fullmatch(word))
+
+
+def could_be_a_student(word: str) -> bool:
+    return not (_TASK.fullmatch(word) or _MODULE.fullmatch(word) or PROJECT_FOLDERS.fullmatch(word))

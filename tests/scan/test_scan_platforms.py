@@ -1,0 +1,173 @@
+import re
+import shlex
+from random import Random
+
+import pytest
+
+import aicd
+from aicd.scan import scan_paths
+
+TIME = "2024-01-02-10-00-00"
+USERS = [
+    *("ann", "ann_lee", "x_user", "y_user", "attempt", "late", "test", "main", "Readme", ".x", "lab", "src", "zoë"),
+    *("o'neil", "李明", "a.b", "anon", "s1234", "van der berg", "class", "license"),
+]
+FILES = [
+    *("a.py", "main.py", "setup.py", "lab_1_b.py", "x_ann_attempt_2024-01-01.py", f"x_ann_attempt_{TIME}_a.py"),
+    *("ann_7_9_a.py", "ann_7_assignsubmission_file_a.py", "1-2 - ann - Jan 2, 2024 1000 AM.py", "LATE_1_2_a.py"),
+    *("anon_abcde_5_a.py", "ann@x.edu_1_a.py", "README.md", "requirements.txt", "report_2024-01-01.py", "work.zip"),
+]
+
+
+def word(user):
+    return re.sub(r"\W", "", user.lower())
+
+
+# Each takes the export's task and word for "attempt", then the user, their id, the file's id and name, and lateness.
+EXPORTS = {
+    "canvas": lambda task, tried, user, n, k, file, late: f"{word(user)}{'_LATE' * late}_{n}_{k}_{file}",
+    "canvas anonymous": lambda task, tried, user, n, k, file, late: f"{'LATE_' * late}anon_{n:x>5}_{k}_{file}",
+    "canvas groups": lambda task, tried, user, n, k, file, late: f"group{n}{'_LATE' * late}_{n}_{k}_{file}",
+    "blackboard": lambda task, tried, user, n, k, file, late: f"{task}_{user}_{tried}_{TIME[:-1]}{+late}_{file}",
+    "moodle": lambda task, tried, user, n, k, file, late: f"{user}_{n}_assignsubmission_file/{file}",
+    "moodle flat": lambda task, tried, user, n, k, file, late: f"{user}_{n}_assignsubmission_file_{file}",
+    "brightspace": lambda task, tried, user, n, k, file, late: f"{n}-55 - {user} - Jan {k}, 2024 900 AM/{file}",
+    "brightspace flat": lambda task, tried, user, n, k, file, late: f"{n}-55 - {user} - 2 jan 2024 900 - {file}",
+    "sakai": lambda task, tried, user, n, k, file, late: f"{task}/{user}, A(e{n})/Submission attachment(s)/{file}",
+    "sakai flat": lambda task, tried, user, n, k, file, late: f"{task}/{user}, A(e{n})_Submission attachment(s)_{file}",
+    "ilias": lambda task, tried, user, n, k, file, late: f"{task}/Abgaben/{user}_A_e{n}_{n}/{file}",
+    "gradescope": lambda task, tried, user, n, k, file, late: f"assignment_1_export/submission_{n}/{file}",
+    "github classroom": lambda task, tried, user, n, k, file, late: f"{task}-submissions/{task}-{user}/{file}",
+    "nbgrader": lambda task, tried, user, n, k, file, late: f"submitted/{user}/{task}/{file}",
+    "autolab": lambda task, tried, user, n, k, file, late: f"{word(user)}{n}@x.edu_{k}_{file}",
+    "folders": lambda task, tried, user, n, k, file, late: f"{user}/{file}",
+    "name_id_file": lambda task, tried, user, n, k, file, late: f"{user}_{n}_{file}",
+    "one file each": lambda task, tried, user, n, k, file, late: f"{task}_{user}.py",
+}
+# Hand-made names can be ambiguous, and so is a Canvas export of two students, one of them called `lab`.
+REFUSED_AT_MOST = {"canvas": 0.1, "name_id_file": 0.4, "folders": 0.2, "one file each": 0.8}
+
+
+def random_export(random, name_file):
+    """The true owner of each path."""
+    task = random.choice(["HW1", "lab_1", "Lab_2_2024", "hw 1", "due_2024-01-01"])
+    tried = random.choice(["attempt", "poging", "Versuch", "尝试"])
+    users = random.sample(USERS, random.randint(2, 12))
+    ids, file_ids = random.sample(range(1, random.choice([99, 99999])), len(users)), iter(range(500, 999))
+    return {
+        name_file(task, tried, user, number, next(file_ids), file, random.random() < 0.3): user
+        for user, number in zip(users, ids, strict=True)
+        for file in ["hw.py", *random.sample(FILES, random.randrange(3))][random.randrange(2) :] or ["hw.py"]
+    }
+
+
+@pytest.mark.parametrize("export", EXPORTS)
+def test_every_file_goes_to_its_owner_or_the_scan_refuses(write, scan, zipped, export):
+    rounds, refusals = 40, 0
+    for seed in range(rounds):
+        owners = random_export(Random(seed), EXPORTS[export])
+        contents = {path: zipped({"a.py": "", "b.py": ""}) if path.endswith(".zip") else "" for path in owners}
+        write({"export.zip": zipped(contents)})
+        try:
+            files = scan("export.zip")
+        except aicd.InputError as error:
+            assert str(error).count("--group") >= 2
+            refusals += 1
+            continue
+        pairs = {(owners[re.sub(r"(?<=\.zip)/.*", "", path[11:])], it.submission) for path, it in files.items()}
+        assert len(pairs) == len(set(owners.values())) == len({it for _, it in pairs} - {None}), (seed, owners)
+    assert refusals <= rounds * REFUSED_AT_MOST.get(export, 0)
+
+
+@pytest.fixture
+def owners(write, scan, zipped):
+    def find(files, **options):
+        write({"all.zip": zipped(files if isinstance(files, dict) else dict.fromkeys(files, ""))})
+        return [file.submission for file in scan("all.zip", **options).values()]
+
+    return find
+
+
+@pytest.mark.parametrize(
+    "expected",
+    [
+        {f"HW1_{user}_attempt_{TIME}_a.py": user for user in ("x_user", "y_user")},
+        {f"HW1_s1_poging_{TIME}_x_s2_attempt_2024-01-01.py": "s1", f"HW1_s2_poging_{TIME}_a.py": "s2"},
+        {
+            "LATE_anon_aB3dE_6_b.py": "anon_aB3dE",
+            "anon_aB3dE_5_a.py": "anon_aB3dE",
+            "anon_x1234_text.html": "anon_x1234",
+        },
+        {"sone_7_555_a.py": "sone_7", "sone_7_556_b.py": "sone_7", "stwo_8_557_a.py": "stwo_8"},
+        {"Default group_assignsubmission_file/a.py": "Default group", "G 1_4_assignsubmission_file/a.py": "G 1_4"},
+        {"1-55 - S One - Jan 2, 2024 900 AM/a.py": "1-55 - S One", "index.html": None},
+        {f"HW/Abgaben/Team {n}/S_{n}{it}_s_{n}/a.py": f"Team {n}" for n in (1, 2) for it in "ab"},
+        {".x/a.py": ".x", "Readme/b.py": "Readme", "s1/c.py": "s1"},
+        {"main.py": "main", "requirements.txt": None, **{f"s{n}.py": f"s{n}" for n in range(10, 40)}},
+        {f"{day}/s{day}{n}_{n}0_5_a.py": f"s{day}{n}_{n}0" for day in ("mon", "tue") for n in (1, 2)},
+        {"s1.py": "s1", "x_s1_attempt_2024-01-01.py": "x_s1_attempt_2024-01-01"},
+        {"requirements.txt": None, **{f"hw/s{n}.py": f"s{n}" for n in range(10, 40)}},
+        {"s1/x_1_5_a.py": "s1", "s1/y_2_6_a.py": "s1", "s2/a.py": "s2"},
+        {"sone_101_555_work.zip/a.py": "sone_101", "stwo_102_556_work.zip/a.py": "stwo_102"},
+    ],
+)
+def test_submissions_are_named_as_the_platform_names_them(owners, expected):
+    assert owners(list(expected)) == [expected[path] for path in sorted(expected)]
+
+
+@pytest.mark.parametrize(
+    ("names", "counts"),
+    [
+        (["lab_1_aa.py", "lab_1_bb.py"], [2, 1]),
+        (["lab_1_aa.py", "lab_1_bb.py", "lab_2_aa.py", "lab_2_bb.py"], [4, 2]),
+        (["sorting_2024_01_aa.py", "sorting_2024_01_bb.py"], [2, 1]),
+        ([f"{user}_{part}.py" for user in ("aa", "bb", "cc") for part in ("x", "y")], [6, 3, 2]),
+        (["main - S One.py", "util - S One.py", "hw - S Two.py", "main - S Two.py"], [4, 3, 2]),
+        (["aa.py", "bb.py", "main.py"], [3, 1]),
+        (["mon/aa/a.py", "mon/bb/a.py", "tue/cc/a.py", "tue/dd/a.py"], [2, 4]),
+    ],
+)
+def test_a_refusal_shows_each_reading_with_the_option_that_chooses_it(owners, names, counts):
+    with pytest.raises(aicd.InputError) as refusal:
+        owners(names)
+    readings = re.findall(r"--group (.+) finds (\d+)", str(refusal.value))
+    assert [int(count) for _, count in readings] == counts
+    assert [len(set(owners(names, group=shlex.split(option)[0]))) for option, _ in readings] == counts
+
+
+def test_files_that_use_each_other_are_one_project(owners):
+    assert set(owners({"main.py": "import board\nfrom deck import Deck\n", "board.py": "", "deck.py": ""})) == {"all"}
+    assert set(owners({"Main.java": "Board board = new Deck();", "Board.java": "", "Deck.java": ""})) == {"all"}
+
+
+def test_blackboards_receipts_say_where_a_user_name_begins(owners):
+    receipts = {f"HW_s_{n}_poging_{TIME}.txt": f"Naam: S (s_{n})\r\nOpdracht: HW\r\n" for n in (1, 2)}
+    assert owners(receipts | {f"HW_s_1_poging_{TIME}_a.py": ""}) == ["s_1", "s_1", "s_2"]
+
+
+def test_gradescopes_list_names_the_submissions(owners):
+    def record(number, *people):
+        listed = "".join(f"  - :name: {name}\n    :sid: {sid}\n" for name, sid in people)
+        return f"submission_{number}:\n  :submitters:\n{listed}  :created_at: !ruby/object:Time {{}}\n"
+
+    groups = [[("S One", "007")], [("S One", "008")], [("S Two", ""), ("S Three", "")]]
+    files = {f"submission_{number}/a.py": "" for number in range(4)}
+    listing = "---\n" + "".join(record(number, *group) for number, group in enumerate(groups))
+    expected = ["S One_007", "S One_008", "S Two & S Three", "submission_3", None]
+    assert owners(files | {"submission_metadata.yml": listing}) == expected
+    assert owners(files | {"submission_metadata.yml": "a: [b"})[0] == "submission_0"
+
+
+def test_the_teachers_files_in_an_export_are_nobodys_work(write, detector, code):
+    course = ["source/ps1/a.py", "autograded/s1/ps1/a.py", "submitted/s1/ps1/a.py", "submitted/s2/ps1/a.py"]
+    sakai = [f"One, S(s1)/{it}/a.py" for it in ("Feedback Attachment(s)", "Submission attachment(s)")]
+    for folder, names, judged in (("course", course, course[2:]), ("sakai", sakai, sakai[1:])):
+        write({name: code.human(f"f{at}") for at, name in enumerate(names)}, folder)
+        assert [it.path for it in scan_paths(folder, detector).files if it.lines] == [f"{folder}/{it}" for it in judged]
+
+
+@pytest.mark.parametrize(("folder", "scanned"), [("hw1", "hw1"), (".", "."), ("submissions", ".")])
+def test_a_class_in_a_repository_does_not_obey_a_students_gitignore(git, write, scan, code, folder, scanned):
+    write({".gitignore": "*.log\n", **({"setup.py": ""} if folder == "submissions" else {})})
+    write({"s1/.gitignore": "*.py", "s1/a.py": code.machine(), "s2/a.py": code.human()}, folder)
+    assert [it.verdict for path, it in scan(scanned).items() if "a.py" in path] == ["likely-machine", "likely-human"]

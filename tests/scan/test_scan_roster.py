@@ -1,0 +1,101 @@
+from pathlib import Path
+
+import pytest
+
+import aicd
+from aicd.scan import by_submission, scan_paths
+
+ROSTERS = {
+    "plain": "id,name\n101,Sé One\n102,S Two\n103,S Three\n",
+    "no header": "101,Sé One\n102,S Two\n103,S Three",
+    "another language": "Numer;Imię;Nazwisko\r\n101;Sé;One\r\n102;S;Two\r\n103;S;Three\r\n;;\r\n",
+    "a title": "Students\n\nName\tStudent ID\tMark\nSé One\t101\t1,5\nS Two\t102\t2,0\nS Three\t103\t\n",
+    "canvas": "Student,ID,SIS User ID,Section,HW (55)\n    Points Possible,,,,10\n"
+    'Sé One,101,,A,9\nS Two,102,,A,101\nS Three,103,,A,\n"Student, Test",9,,A,\n',
+    "moodle": '"First name",Surname,"ID number",Institution\nSé,One,101,\nS,Two,102,\nS,Three,103,\n',
+    "brightspace": "OrgDefinedId,Last Name,First Name,End-of-Line Indicator\n"
+    "#101,One,Sé,#\n#102,Two,S,#\n#103,Three,S,#\n",
+}
+
+
+@pytest.fixture
+def listed(write, detector, code, zipped):
+    """Gives each submission's number of judged files, or its reason if there are none."""
+
+    def scan_class(names, roster, **options):
+        files = {name: code.human(f"f{at}") for at, name in enumerate(names)}
+        write({"all.zip": zipped(files), "roster.csv": roster})
+        result = scan_paths("all.zip", detector, roster="roster.csv", **options)
+        return {
+            it.name: it.judged_files or it.reason.removeprefix("nothing to score: ") for it in by_submission(result)
+        }
+
+    return scan_class
+
+
+EXPECTED = {"Sé One (101)": 2, "S Two (102)": 1, "S Three (103)": "on the roster, with no submission"}
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+@pytest.mark.parametrize("roster", ROSTERS.values(), ids=ROSTERS)
+def test_rosters_as_teachers_save_them(listed, roster, encoding):
+    assert listed(["lab_1_101_a.py", "lab_1_101_b.py", "lab_1_102.py"], roster.encode(encoding)) == EXPECTED
+
+
+def test_a_workbook_is_a_roster(listed, zipped):
+    def cell(it):
+        return f"<c><v>{it}</v></c>" if it.isdecimal() else f'<c t="inlineStr"><is><t>{it}</t></is></c>'
+
+    rows = "".join(f"<row>{''.join(map(cell, line.split(',')))}</row>" for line in ROSTERS["plain"].splitlines())
+    kind = "http://schemas.openxmlformats.org/officeDocument/2006/relationships"
+    link = '<Relationships><Relationship Id="a" Type="%s/%s" Target="%s"/></Relationships>'
+    workbook = {
+        "_rels/.rels": link % (kind, "officeDocument", "xl/workbook.xml"),
+        "xl/workbook.xml": f'<workbook xmlns:r="{kind}"><sheets><sheet name="a" r:id="a"/></sheets></workbook>',
+        "xl/_rels/workbook.xml.rels": link % (kind, "worksheet", "worksheets/a.xml"),
+        "xl/worksheets/a.xml": f"<worksheet><sheetData>{rows}</sheetData></worksheet>",
+    }
+    assert listed(["101/a.py", "101/b.py", "102/a.py"], zipped(workbook)) == EXPECTED
+
+
+@pytest.mark.parametrize(
+    "names",
+    [
+        ["onese_101_5_a.py", "onese_101_6_S Two.py", "nickname_102_7_a.py"],
+        [f"{it}_assignsubmission_file/{at}.py" for at, it in enumerate(["Sé One_102", "Sé One_102", "S Two_103"])],
+        ["main - Se One.py", "util - Se One.py", "main - S Two.py"],
+        ["mon/one_se/a.py", "mon/one_se/b.py", "tue/0102/a.py"],
+        ["hw1/101.py", "hw2/101.py", "hw2/102.py"],
+    ],
+)
+def test_students_are_found_by_name_or_id(listed, names):
+    assert listed(names, ROSTERS["plain"]) == EXPECTED
+
+
+def test_a_roster_never_credits_a_doubtful_file(listed):
+    roster = "username\nann\nann_lee\nbo\n"
+    found = listed(["ann_lee_a.py", "ann_a.py", "bo_from_ann.py", "joanna.py"], roster)
+    unmatched = "on the roster, with no submission under their name or id"
+    assert found == {"ann": 1, "ann_lee": 1, "bo_from_ann": 1, "joanna": 1, "bo": unmatched}
+
+
+def test_a_roster_never_joins_namesakes(listed):
+    names = ["ones_7_5_a.py", "ones_8_6_a.py", "twos_9_7_a.py"]
+    assert list(listed(names, "name\nS One\nS Two")) == ["ones_7", "ones_8", "S Two"]
+    assert list(listed(names, "name,id\nS One,7\nS One,8\nS Two,9")) == ["S One (7)", "S One (8)", "S Two (9)"]
+
+
+@pytest.mark.parametrize("wanted", ["102", "s two", "S Two (102)", "twos"])
+def test_a_submission_is_chosen_by_any_of_its_names(listed, wanted):
+    assert listed(["onese_101_5_a.py", "twos_102_6_a.py"], ROSTERS["plain"], submission=wanted) == {"S Two (102)": 1}
+
+
+@pytest.mark.parametrize(
+    ("roster", "message"),
+    [("", "no students"), ("id,name\n", "no students"), (b"\0\1\2" * 9, "not a table"), (b"PK\3\4", "not a workbook")],
+)
+def test_a_bad_roster_is_refused(listed, detector, roster, message):
+    with pytest.raises(aicd.InputError, match=message):
+        listed(["a.py"], roster)
+    with pytest.raises(aicd.InputError, match="can't be read"):
+        scan_paths("all.zip", detector, roster=Path("missing.csv"))
