@@ -16,7 +16,7 @@ from pathlib import Path
 from queue import SimpleQueue
 from typing import IO, Any, cast
 
-import cloudpickle  # type: ignore[import-untyped, unused-ignore]
+import cloudpickle
 
 # With -P, nothing is imported from the current folder, which may be the one being scanned.
 _START = ("-P", "-c", "import sys; sys.path[:] = sys.argv[1:]; from aicd.core.worker import serve; serve()")
