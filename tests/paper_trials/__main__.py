@@ -2,7 +2,7 @@
 
 python -m tests.paper_trials CORPUS WORK
 
-CORPUS is a folder in the corpus layout of docs/data.md, and WORK a new folder with 25 GB free.
+CORPUS is a folder in the corpus layout of docs/data.md, and WORK a new folder with 20 GB free.
 """
 
 import argparse
