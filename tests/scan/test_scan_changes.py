@@ -67,6 +67,21 @@ def test_a_notebooks_new_cell_is_judged(git, changed, code, notebook):
     assert changed("HEAD~1")["n.ipynb"].spans == (Span(1, 12, 0.98, cell=3),)
 
 
+def test_each_language_of_a_notebook_is_compared_with_its_own_past(git, changed, code, notebook, scan_command):
+    old = f"%%writefile a.js\n{code.human('old')}"
+    git.commit({"n.ipynb": notebook(code.human(), old)})
+    git.commit({"n.ipynb": notebook(code.human(), old + code.machine())})
+    spans = {path: file.spans for path, file in changed("HEAD~1").items()}
+    assert spans == {"n.ipynb": (), "n.ipynb#javascript": (Span(14, 25, 0.98, cell=3),)}
+    assert '"uri": "n.ipynb"' in scan_command("--diff", "HEAD~1", "--format", "sarif").out
+
+
+def test_a_span_leaves_out_the_prose_between_blocks(git, changed, code):
+    git.commit({})
+    git.commit({"a.qmd": "".join(f"```{{python}}\n{code.machine(name)}```\nSome\nprose.\n" for name in "ab")})
+    assert [(span.start_line, span.end_line) for span in changed("HEAD~1")["a.qmd"].spans] == [(2, 13), (18, 29)]
+
+
 def test_only_the_base_can_exempt_files(git, changed, code):
     header = "# @generated\n"
     git.commit({".gitattributes": "api/** linguist-generated\n", "tool.py": header, "a.py": "x = 1\n"})

@@ -123,6 +123,13 @@ def test_a_file_that_a_user_wrote_or_edited_is_replaced_only_when_asked(course, 
     assert (target.read_text("utf-8"), target.stat().st_mode & 0o777) == (fresh, 0o600)
 
 
+def test_the_roster_is_read_and_never_replaced(course, write, scan_command):
+    write({"roster.csv": (roster := "id,name\nfirst,Student One\nabsent,Student Two\n")})
+    assert "Student Two" in scan_command(course, "--roster", "roster.csv", "--sheet", "-").out
+    assert scan_command(course, "--roster", "roster.csv", "--sheet", "roster.csv", "--overwrite").status == 2
+    assert Path("roster.csv").read_text() == roster
+
+
 def test_sarif_paths_start_at_the_repositorys_top(git, write, scan_command, code, monkeypatch, tmp_path):
     write({"src/deep/a.py": code.machine(), "docs/": ""})
     for folder, path in ((".", "src"), ("src", "deep"), ("docs", "../src/deep/a.py"), ("..", tmp_path / "src")):

@@ -24,7 +24,20 @@ Templates = Annotated[
     list[str] | None, Option("--template", metavar="PATH", help="Starter code to leave out: a file, folder or archive.")
 ]
 Group = Annotated[
-    str, Option(metavar="HOW", help="Find submissions by: auto, none, a folder depth, or a pattern such as '^(.+?)-'.")
+    str,
+    Option(
+        metavar="HOW",
+        help="How to find submissions: auto, none, files (each file or folder is a student), a folder depth, "
+        "a platform such as canvas, or a pattern such as '^(.+?)-'.",
+    ),
+]
+Roster = Annotated[
+    Path | None,
+    Option(
+        metavar="FILE",
+        help="A CSV or Excel file with the students' ids and names, such as a gradebook export. "
+        "Students who handed in nothing are listed.",
+    ),
 ]
 Submission = Annotated[str | None, Option(metavar="NAME", help="Report on this submission alone.")]
 Diff = Annotated[str | None, Option(metavar="BRANCH", help="Judge only code committed since the merge base.")]
@@ -36,6 +49,10 @@ FailOn = Annotated[
 ]
 Exclude = Annotated[list[str] | None, Option(metavar="PATTERN", help="Leave out these files, named as in .gitignore.")]
 Everything = Annotated[bool, Option("--all", help="Judge vendored, generated and ignored files too.")]
+Encoding = Annotated[
+    str | None,
+    Option(help="The encoding of files that are not Unicode, such as cp1251. Default: detected for each file."),
+]
 Language = Annotated[str | None, Option(help="The language of standard input, or of a named file with no extension.")]
 
 
@@ -56,6 +73,7 @@ def scan(
     overwrite: options.Overwrite = False,
     templates: Templates = None,
     group: Group = "auto",
+    roster: Roster = None,
     submission: Submission = None,
     diff: Diff = None,
     staged: Staged = False,
@@ -63,7 +81,7 @@ def scan(
     fail_on: FailOn = None,
     exclude: Exclude = None,
     everything: Everything = False,
-    encoding: options.Encoding = None,
+    encoding: Encoding = None,
     language: Language = None,
 ) -> None:
     """Find source files and lines that look machine-written. Verdicts are leads, never proof."""
@@ -76,13 +94,13 @@ def scan(
     from aicd.scan.reports.wording import summary
 
     paths, templates, is_change = paths or [], templates or [], diff is not None or staged or pre_commit
-    if is_change and (group != "auto" or submission or language):
-        raise InputError("--group, --submission and --language don't apply to --diff, --staged or --pre-commit.")
+    if is_change and (group != "auto" or roster or submission or language):
+        raise InputError("--group, --roster, --submission and --language don't apply to a change in a repository.")
     if pre_commit and (diff is not None or staged):
         raise InputError("--pre-commit chooses what to judge, so it takes neither --diff nor --staged.")
     chosen_format = output_format or format_of(out)
     targets = [target for target in (out, sheet) if target]
-    check_targets(targets, [*paths, *templates], overwrite=overwrite)
+    check_targets(targets, [*paths, *templates, *filter(None, [roster])], overwrite=overwrite)
     with showing_progress():
         opened = options.open_detector(detector)
         if fail_on and opened.false_positive_limit is None:
@@ -93,7 +111,13 @@ def scan(
             run = partial(scan_diff, diff, staged=staged, paths=paths)
         else:
             run = partial(
-                scan_paths, paths, group=group, handed_in=bool(sheet), submission=submission, language=language
+                scan_paths,
+                paths,
+                group=group,
+                roster=roster,
+                handed_in=bool(sheet),
+                submission=submission,
+                language=language,
             )
         result = run(
             detector=opened,

@@ -16,9 +16,7 @@ _OTHER_SOURCE = re.compile(
 
 def unread_lines(entry: Entry, *, unjudged: bool) -> float:
     """An estimate from the size of a file that wasn't read. An archive or a folder could hold any amount."""
-    if exclusion_reason(entry.inner_path):
-        return 0
     if unjudged:
         return math.ceil(entry.size / _BYTES_PER_LINE) if entry.size and is_code(entry.path) else math.inf
     is_other_source = entry.reason == UNSUPPORTED and _OTHER_SOURCE.search(entry.path)
-    return math.ceil(entry.size / _BYTES_PER_LINE) if is_other_source else 0
+    return math.ceil(entry.size / _BYTES_PER_LINE) if is_other_source and not exclusion_reason(entry.inner_path) else 0

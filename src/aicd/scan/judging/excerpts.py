@@ -34,7 +34,13 @@ class Excerpt:
     def spans(self, window: range, score: float) -> Iterator[Span]:
         """The window in the document's own numbers: a span for each unbroken run of judged lines in a cell."""
         places = [(at, *self.document.place(self.positions[at])) for at in window]
-        for (cell, _), run in groupby(places, key=lambda place: (place[1], self.positions[place[0]] - place[0])):
+
+        def run_of(place: tuple[int, int | None, int]) -> tuple[int | None, int, int]:
+            at, cell, number = place
+            # Outside a notebook, the numbers jump where prose lies between two blocks of code.
+            return cell, self.positions[at] - at, 0 if cell else number - at
+
+        for (cell, *_), run in groupby(places, key=run_of):
             if numbers := [number for at, _, number in run if self.lines[at].strip()]:
                 yield Span(numbers[0], numbers[-1], score, cell)
 

@@ -19,7 +19,7 @@ from aicd.scan.judging.rollup import UNCALIBRATED
 from aicd.scan.judging.scoring import Score, score_all
 from aicd.scan.judging.spans import Found, find_spans
 from aicd.scan.reading.documents import NoCodeError, read_document
-from aicd.scan.reading.entries import Entry, Exemptions, Unjudged, unreadable
+from aicd.scan.reading.entries import Entry, Exemptions, Unjudged, source_name, unreadable
 from aicd.scan.results import FileResult, Listing
 
 NOTHING_NEW = "no new code: only moved, reformatted or removed lines"
@@ -115,7 +115,7 @@ class Judge:
 
 
 def skipped(entry: Entry) -> FileResult:
-    language = entry.language or language_of_path(entry.path)
+    language = entry.language or language_of_path(source_name(entry.path))
     result = FileResult(path=entry.path, language=language, submission=entry.submission, real_path=entry.real_path)
     if entry.reason:
         _skip(result, entry, entry.reason)

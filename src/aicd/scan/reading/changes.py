@@ -11,7 +11,7 @@ from aicd.code.git import Repository
 from aicd.core.errors import InputError
 from aicd.core.events import progress
 from aicd.scan.judging.judge import NOTHING_NEW
-from aicd.scan.reading.documents import NoCodeError, read_document
+from aicd.scan.reading.documents import NoCodeError, other_parts, read_document
 from aicd.scan.reading.entries import UNSUPPORTED, Entry, Exemptions, Unjudged, as_text, is_code, refusal, size_refusal
 from aicd.scan.reading.ignoring import GITATTRIBUTES, ProjectRules, exclude
 from aicd.scan.reading.revisions import Change, blob_sizes, changes_since, comparison, differing_lines
@@ -19,6 +19,8 @@ from aicd.scan.reading.scratch import Scratch
 
 # A re-wrapped statement is recognised by the tokens around it too.
 _CONTEXT_LINES = 2
+_Code = dict[str, list[str]]
+"""A file's lines by their language, the main one first. A notebook may have several."""
 _UNREADABLE_BEFORE = Unjudged("its earlier version can't be read, so its new lines are unknown")
 
 
@@ -44,50 +46,66 @@ class ChangeReader:
                 repository, {blob for it in changes if is_code(it.path) for blob in (it.old, it.new) if blob}
             )
             listed = _own_entries(by_base, sizes, _wanted(repository, paths))
-            self.entries = list(listed.values())
-            self._apply_rules(repository, bases[0])
+            self._apply_rules(list(listed.values()), repository, bases[0])
             # Code may have moved here from a file that isn't judged, so those are compared too.
             needed = [(change.path, blob) for change in changes for blob in (change.old, change.new)]
             for blob in {blob for path, blob in needed if blob in sizes and not refusal(path, sizes[blob])}:
                 self._blobs[blob] = self.scratch.hold(Entry("", ""), repository.blob(blob) or b"")
+        by_file = {path: [entry] for path, entry in listed.items()}
         with progress("Comparing", len(changes)) as advance, TemporaryDirectory(prefix="aicd-") as folder:
             for change in changes:
-                yield from self._compare(change, listed.get(change.path), Path(folder))
+                yield from self._compare(change, by_file.get(change.path, []), Path(folder))
                 advance(1)
+        self.entries = [entry for entries in by_file.values() for entry in entries]
 
-    def _apply_rules(self, repository: Repository, base: str) -> None:
+    def _apply_rules(self, entries: list[Entry], repository: Repository, base: str) -> None:
         rules = ProjectRules() if self.everything else attribute_rules(repository, base)
-        for entry in self.entries:
+        for entry in entries:
             entry.exemptions = Exemptions.NONE if self.everything else Exemptions.CHECKED
             if not entry.reason or entry.unjudged:
                 rules.apply(entry, entry.path)
-        exclude(self.entries, self.patterns)
+        exclude(entries, self.patterns)
 
-    def _compare(self, change: Change, entry: Entry | None, folder: Path) -> Iterator[list[str]]:
-        """Narrow the entry to the lines that are new against this base, and yield the removed code."""
-        old, new = self._lines(change.path, change.old), self._lines(change.path, change.new)
-        if entry and change.old and entry.exemptions is Exemptions.CHECKED and (not entry.reason or entry.unjudged):
-            entry.reason = exclusion_reason(entry.path, "\n".join(old) if old else None) or entry.reason
-        if entry and not entry.reason and change.new:
+    def _compare(self, change: Change, entries: list[Entry], folder: Path) -> Iterator[list[str]]:
+        """Narrow the file's entries to the lines that are new against this base, and yield the removed code."""
+        before, after = self._code(change.path, change.old), self._code(change.path, change.new) or {}
+        if entries and not entries[0].location:
+            self._prepare(entries[0], change, before, after)
+            entries += other_parts(entries[0], self.encoding)
+        before = before or {}
+        by_language = {entry.language or next(iter(after), None): entry for entry in entries}
+        for language in before | after:
+            old, new = before.get(language, []), after.get(language, [])
+            hunks = differing_lines(old, new, folder) if old and new else [(range(len(old)), range(len(new)))]
+            if entry := by_language.get(language):
+                entry.added_lines = _overlap(entry.added_lines, [added for _, added in hunks])
+            for removed, _ in hunks:
+                if any(old[at].strip() for at in removed):
+                    yield old[max(removed.start - _CONTEXT_LINES, 0) : removed.stop + _CONTEXT_LINES]
+
+    def _prepare(self, entry: Entry, change: Change, before: _Code | None, after: _Code) -> None:
+        """Give the entry its contents, or the reason to skip it that the base's version of the file gives."""
+        if change.old and entry.exemptions is Exemptions.CHECKED and (not entry.reason or entry.unjudged):
+            text = "\n".join(next(iter(before.values()))) if before else None
+            entry.reason = exclusion_reason(entry.path, text) or entry.reason
+        if not entry.reason and change.new:
             held = self._blobs[change.new]
-            entry.location, entry.offset, entry.size = held.location, held.offset, held.size
-            entry.reason = _UNREADABLE_BEFORE if old is None and new else None
-        old, new = old or [], new or []
-        hunks = differing_lines(old, new, folder) if old and new else [(range(len(old)), range(len(new)))]
-        if entry:
-            entry.added_lines = _overlap(entry.added_lines, [added for _, added in hunks])
-        for removed, _ in hunks:
-            if any(old[at].strip() for at in removed):
-                yield old[max(removed.start - _CONTEXT_LINES, 0) : removed.stop + _CONTEXT_LINES]
+            entry.location, entry.offset = held.location, held.offset
+            entry.reason = _UNREADABLE_BEFORE if before is None and after else None
 
-    def _lines(self, path: str, blob: str | None) -> list[str] | None:
+    def _code(self, path: str, blob: str | None) -> _Code | None:
         """None if there is code that can't be read."""
         if not (blob and is_code(path)):
-            return []
+            return {}
+        if blob not in self._blobs:
+            return None
+        whole = attrs.evolve(self._blobs[blob], path=path)
+        parts = [part for part in (whole, *other_parts(whole, self.encoding)) if not part.reason]
         try:
-            return read_document(path, self._blobs[blob].read(), self.encoding).lines if blob in self._blobs else None
+            documents = [read_document(path, whole.read(), self.encoding, part.language) for part in parts]
         except NoCodeError as error:
-            return None if error.unjudged else []
+            return None if error.unjudged else {}
+        return {document.language: document.lines for document in documents}
 
 
 def attribute_rules(repository: Repository, commit: str) -> ProjectRules:

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 from importlib.metadata import version
 from pathlib import Path
 from typing import Any, TextIO
@@ -10,7 +11,7 @@ from urllib.parse import quote
 from aicd.core.decisions import LIKELY_MACHINE, SKIPPED
 from aicd.core.events import note
 from aicd.scan.judging.rollup import overall, skip_counts
-from aicd.scan.reading.entries import is_notebook
+from aicd.scan.reading.entries import embeds_code, is_notebook
 from aicd.scan.reports.wording import LEADS, counted, false_flags, strength
 from aicd.scan.results import FileResult, Scan, Span
 
@@ -87,4 +88,4 @@ def _repository_path(file: FileResult) -> str:
         top = next((it for it in (folder, *folder.parents) if os.path.lexists(it / ".git")), None)
         if top and real.is_relative_to(top):
             return real.relative_to(top).as_posix()
-    return file.path
+    return re.sub(r"#\w+$", "", file.path) if embeds_code(file.path) else file.path  # Such as `work.ipynb#cpp`.
