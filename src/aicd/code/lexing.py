@@ -14,6 +14,10 @@ _PATTERNS = {
     "javascript": f"{_SLASHES}|{_BACKTICKS}|{_QUOTED}",
     "typescript": f"{_SLASHES}|{_BACKTICKS}|{_QUOTED}",
     "go": f"{_SLASHES}|{_BACKTICKS}|{_CHARACTER}",
+    "kotlin": rf'{_SLASHES}|""".*?(?:"""|\Z)|{_CHARACTER}',
+    "swift": rf'{_SLASHES}|""".*?(?:"""|\Z)|{_CHARACTER}',
+    "ruby": rf"#[^\n]*|(?<![^\n])=begin\b.*?(?:\n=end\b|\Z)|{_QUOTED}",
+    "r": rf"#[^\n]*|{_QUOTED}",
 }
 _OTHER = f"{_SLASHES}|{_CHARACTER}"
 
@@ -36,7 +40,7 @@ def split_regions(code: str, language: str) -> list[str]:
 
 def is_comment(before: str, piece: str) -> bool:
     """Whether an odd piece is a comment or a docstring, given the piece before it."""
-    if piece[0] in "/#":
+    if piece[0] in "/#=":
         return True
     return piece.startswith(('"""', "'''")) and before.rstrip("r \t")[-1:] in ("", "\n")
 
