@@ -47,7 +47,7 @@ def judge_all(judge: Judge, entries: Sequence[Entry]) -> list[FileResult]:
 def _max_workers(judge: Judge, entries: Sequence[Entry]) -> int:
     explaining = _EXPLANATION_BYTES * judge.listings
     work = sum(_weight(entry) + explaining for entry in entries if not entry.reason)
-    return MAX_WORKERS if work >= MIN_PARALLEL_BYTES and _can_be_copied(judge.detector) else 1
+    return MAX_WORKERS if work >= MIN_PARALLEL_BYTES and can_be_copied(judge.detector) else 1
 
 
 def _batches(entries: Sequence[Entry]) -> Iterator[_Batch]:
@@ -69,7 +69,7 @@ def _weight(entry: Entry) -> int:
     return 0 if entry.reason else min(entry.size, BATCH_BYTES // 16) if is_notebook(entry.path) else entry.size
 
 
-def _can_be_copied(detector: Detector) -> bool:
+def can_be_copied(detector: Detector) -> bool:
     """A gradient model is too large for that, and spreads its own work over the cores."""
     encoders = [voter.model.parts.encoder for voter in detector.voters.values()]
     return all(isinstance(encoder, FeatureEncoder) and encoder.parallel for encoder in encoders)

@@ -13,12 +13,11 @@ from aicd.core.events import progress
 from aicd.scan.judging.judge import NOTHING_NEW
 from aicd.scan.reading.documents import NoCodeError, other_parts, read_document
 from aicd.scan.reading.entries import UNSUPPORTED, Entry, Exemptions, Unjudged, as_text, is_code, refusal, size_refusal
+from aicd.scan.reading.hunks import with_context
 from aicd.scan.reading.ignoring import GITATTRIBUTES, ProjectRules, exclude
 from aicd.scan.reading.revisions import Change, blob_sizes, changes_since, comparison, differing_lines
 from aicd.scan.reading.scratch import Scratch
 
-# A re-wrapped statement is recognised by the tokens around it too.
-_CONTEXT_LINES = 2
 _Code = dict[str, list[str]]
 """A file's lines by their language, the main one first. A notebook may have several."""
 _UNREADABLE_BEFORE = Unjudged("its earlier version can't be read, so its new lines are unknown")
@@ -81,7 +80,7 @@ class ChangeReader:
                 entry.added_lines = _overlap(entry.added_lines, [added for _, added in hunks])
             for removed, _ in hunks:
                 if any(old[at].strip() for at in removed):
-                    yield old[max(removed.start - _CONTEXT_LINES, 0) : removed.stop + _CONTEXT_LINES]
+                    yield old[with_context(removed)]
 
     def _prepare(self, entry: Entry, change: Change, before: _Code | None, after: _Code) -> None:
         """Give the entry its contents, or the reason to skip it that the base's version of the file gives."""

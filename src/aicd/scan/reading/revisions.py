@@ -1,7 +1,6 @@
 """What differs between two states of a repository."""
 
 import os
-import re
 from collections.abc import Iterable
 from pathlib import Path
 from typing import NamedTuple
@@ -9,9 +8,9 @@ from typing import NamedTuple
 from aicd.code.git import Repository, complaint, run_git
 from aicd.core.errors import InputError
 from aicd.scan.reading.entries import as_text
+from aicd.scan.reading.hunks import Hunks, hunks_in
 
 _PLAIN_DIFF = ("-r", "-z", "--raw", "--no-abbrev", "--no-renames", "--no-ext-diff", "--no-textconv")
-_HUNK = re.compile(rb"^@@ -(\d+)(?:,(\d+))? \+(\d+)(?:,(\d+))? @@", re.MULTILINE)
 # Any other remote may be a contributor's, whose branch of the same name holds the very change to judge.
 _PROJECT_REMOTES = ("origin", "upstream")
 _SHALLOW = (
@@ -111,8 +110,8 @@ def blob_sizes(repository: Repository, blobs: Iterable[str]) -> dict[str, int]:
     return {blob.decode(): int(size) for blob, _, size in rows}
 
 
-def differing_lines(old: list[str], new: list[str], folder: Path) -> list[tuple[range, range]]:
-    """The (removed, added) positions of each difference that isn't white space. `folder` is an empty one of ours."""
+def differing_lines(old: list[str], new: list[str], folder: Path) -> Hunks:
+    """The differences that aren't white space. `folder` is an empty one of ours."""
     for name, lines in (("old", old), ("new", new)):
         (folder / name).write_bytes("".join("".join(line.split()) + "\n" for line in lines).encode())
     unconfigured = {
@@ -123,8 +122,4 @@ def differing_lines(old: list[str], new: list[str], folder: Path) -> list[tuple[
     answer = run_git(folder, "diff", *options, "old", "new", settings=unconfigured)
     if answer.returncode not in (0, 1):
         raise InputError(f"git diff failed: {complaint(answer) or 'it was killed'}")
-    return [(_positions(*hunk[:2]), _positions(*hunk[2:])) for hunk in _HUNK.findall(answer.stdout)]
-
-
-def _positions(first: bytes, count: bytes) -> range:
-    return range(int(first) - 1, int(first) - 1 + int(count or 1))
+    return hunks_in(answer.stdout)

@@ -3,8 +3,8 @@
 import io
 import os
 import sys
-from collections.abc import Callable, Iterable
-from contextlib import redirect_stdout
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager, redirect_stdout
 from pathlib import Path
 from typing import TextIO
 
@@ -35,7 +35,7 @@ def check_targets(targets: Iterable[Path], inputs: Iterable[str | Path], *, over
     named = [name for name in inputs if Path(name).is_file()]
     for target in files:
         if target.suffix.lower() in (".xlsx", ".xls", ".ods", ".pdf"):
-            raise InputError(f"A scan can't write {target.suffix} files. A spreadsheet opens .csv, a browser .html.")
+            raise InputError(f"aicd can't write {target.suffix} files. A spreadsheet opens .csv, a browser .html.")
         name = Path(os.path.realpath(target)).name
         if target.is_file() and (is_code(name) or archive_suffix(name) or any(map(target.samefile, named))):
             raise InputError(f"Writing {target} would destroy a source file or one of the inputs. Choose another name.")
@@ -43,15 +43,21 @@ def check_targets(targets: Iterable[Path], inputs: Iterable[str | Path], *, over
 
 
 def write_scan(scan: Scan, output_format: str, out: Path = STANDARD_OUTPUT, *, overwrite: bool = False) -> None:
-    write = _WRITERS[output_format]
+    with writing(out, output_format, overwrite=overwrite) as file:
+        _WRITERS[output_format](scan, file)
+
+
+@contextmanager
+def writing(out: Path, output_format: str, *, overwrite: bool = False) -> Iterator[TextIO]:
+    """Give the file or standard output. Only a table is written in the terminal's own encoding."""
     if out == STANDARD_OUTPUT:
         if isinstance(sys.stdout, io.TextIOWrapper):
             sys.stdout.reconfigure(encoding=None if output_format == "table" else "utf-8", errors="backslashreplace")
-        write(scan, sys.stdout)
+        yield sys.stdout
         sys.stdout.flush()
     else:
         with writing_result(out, overwrite=overwrite) as file:
-            write(scan, file)
+            yield file
 
 
 def _write_table(scan: Scan, out: TextIO) -> None:

@@ -1,0 +1,103 @@
+"""The way to read a repository's history."""
+
+import os
+from collections.abc import Iterable
+from datetime import date
+from pathlib import Path
+
+from aicd.code.decoding import decode_source
+from aicd.code.git import Repository
+from aicd.core.errors import InputError
+from aicd.detector.saved import DEFAULT, Detector, load
+from aicd.scan.history.blame import blame, ignored_commits
+from aicd.scan.history.inference import Judgement
+from aicd.scan.history.log import CHATGPT_RELEASE, commit_ids, resolve_range
+from aicd.scan.history.project import Project, open_project
+from aicd.scan.history.results import CommitResult, History, Lines
+from aicd.scan.history.today import count_lines, source_files
+from aicd.scan.reading.entries import as_text
+from aicd.scan.reports.wording import counted
+
+
+def read_history(
+    repository: str | os.PathLike[str] = ".",
+    detector: Detector | str | os.PathLike[str] = DEFAULT,
+    *,
+    revisions: str = "HEAD",
+    since: date | None = None,
+    until: date | None = None,
+    human_before: date = CHATGPT_RELEASE,
+    exclude: Iterable[str] = (),
+    encoding: str | None = None,
+    lines: bool = True,
+    inferred_authors: bool = False,
+    cache: bool = True,
+) -> History:
+    """Say what each commit among `revisions` (`B` or `A..B`) declares, and what its code suggests.
+
+    `since` and `until` are days of writing, both included. `lines` also traces every line that B has.
+    """
+    if since and until and since > until:
+        raise InputError(f"--since {since} is after --until {until}.")
+    if encoding:
+        decode_source(b"text", encoding)
+    opened = load(detector) if isinstance(detector, str | os.PathLike) else detector
+    with Repository(Path(repository), search_upwards=True) as git:
+        tip, wanted_revisions = resolve_range(git, revisions)
+        wanted = set(commit_ids(git, *wanted_revisions))
+        patterns = (exclude,) if isinstance(exclude, str) else tuple(exclude)
+        with open_project(
+            git, tip, opened, human_before=human_before, patterns=patterns, encoding=encoding, cache=cache
+        ) as project:
+            listed = [
+                commit
+                for commit in reversed(project.commits)
+                if commit.id in wanted and (since or date.min) <= commit.day <= (until or date.max)
+            ]
+            ignored = ignored_commits(git, tip)
+            judgement = Judgement(project, ignored)
+            results = judgement.results(project.commits if lines else listed[::-1])
+            return History(
+                name=as_text(_name(Path(repository), git.top)),
+                scope=as_text(revisions) + f" from {since}" * bool(since) + f" to {until}" * bool(until),
+                tip=tip,
+                commits=[results[commit.id] for commit in listed],
+                lines=_lines(project, tip, results, ignored, inferred_authors) if lines else None,
+                human_before=human_before,
+                detector=Path(opened.name).name,
+                false_positive_limit=opened.false_positive_limit,
+                method=judgement.method,
+                hidden=_hidden(project),
+                inferred_authors=inferred_authors,
+            )
+
+
+def _name(given: Path, top: Path) -> str:
+    """A link keeps the name that the user knows it by."""
+    folder = Path(os.path.abspath(given)) if given.resolve() == top else top  # noqa: PTH100
+    return (folder.parent if folder.name == ".git" else folder).name
+
+
+def _lines(
+    project: Project, tip: str, results: dict[str, CommitResult], ignored: set[str], inferred_authors: bool
+) -> Lines:
+    files = source_files(project.repository, tip, project.reader.selection)
+    blamed = blame([(it.blob, it.positions) for it in files], project.commits, project.cache.files, ignored)
+    # Whatever lies behind an old commit is older still.
+    traceable = {name: it for name, it in results.items() if name not in project.cut_off or it.is_old}
+    return count_lines(files, blamed, traceable, project.records, inferred_authors=inferred_authors)
+
+
+def _hidden(project: Project) -> str | None:
+    sentences = []
+    if days := [commit.day for commit in project.commits if commit.id in project.cut_off]:
+        sentences.append(
+            f"This is a shallow clone. It hides the commits before {max(days)}, with all that they declare, and it "
+            "can't show who wrote the lines that come from them. `git fetch --unshallow` gets the rest."
+        )
+    if project.partly_read:
+        sentences.append(
+            f"This clone lacks some files of {counted(project.partly_read, 'commit')}. Those files were not scored, "
+            "and the lines that come from them count as unknown. A clone without --filter has them."
+        )
+    return " ".join(sentences) or None

@@ -1,0 +1,75 @@
+"""What a commit declares about agents: in its author and message, and in the records of its lines."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+
+import attrs
+import numpy as np
+
+from aicd.code.git import Repository
+from aicd.code.signatures import UNNAMED
+from aicd.core.events import note
+from aicd.core.rows import Array
+from aicd.scan.history.claims import Claim, Declaration
+from aicd.scan.history.log import Commit
+from aicd.scan.history.notes import Notes
+from aicd.scan.history.traces import Traces
+from aicd.scan.reading.entries import embeds_code
+
+NO_CLAIM = -1
+
+
+class LineRecords:
+    """git-ai's notes and Agent Trace records together."""
+
+    def __init__(self, repository: Repository, tip: str) -> None:
+        self._notes = Notes(repository)
+        self._traces = Traces(repository, tip)
+
+    def claims(self, commit: str) -> list[Claim]:
+        """Where two claims name one line, the later one holds."""
+        return self._traces.claims(commit) + self._notes.claims(commit)
+
+    def warn_of_unreadable(self) -> None:
+        if count := len(self._notes.unreadable):
+            note(f"{count:,} of git-ai's notes are damaged or in another format, and were left out.", warning=True)
+        if count := self._traces.unreadable:
+            problem = "are damaged or name a commit that this clone lacks"
+            note(f"{count:,} of the Agent Trace records {problem}, and were left out.", warning=True)
+
+
+def declaration(commit: Commit, claims: Sequence[Claim]) -> Declaration | None:
+    by_agents = [claim for claim in claims if claim.agent]
+    lines: Counter[tuple[str, str]] = Counter()
+    for claim in by_agents:
+        lines[str(claim.agent), claim.source] += max(claim.stop - claim.start, 0)
+    agents = [it.agent for it in commit.signatures] + [agent for (agent, _), _ in lines.most_common()]
+    if not agents:
+        return None
+    evidence = [it.quote for it in commit.signatures]
+    evidence += [f"{source}: {count:,} lines by {agent}" for (agent, source), count in lines.most_common()]
+    return Declaration(
+        commit=commit.id,
+        agent=next((agent for agent in agents if agent != UNNAMED), UNNAMED),
+        is_shared=not commit.is_agents_alone or len(by_agents) < len(claims),
+        evidence=tuple(evidence),
+    )
+
+
+def with_lines(declared: Declaration, claims: Sequence[Claim], new: Iterable[tuple[str, Array]]) -> Declaration:
+    """Count the new lines, given by path, that records give to agents. If that is all of them, nothing is shared."""
+    by_agent = np.array([*(bool(claim.agent) for claim in claims), False])
+    alone = by_agent & ~np.array([*(claim.is_shared for claim in claims), False])
+    holding = np.concatenate([np.empty(0, int), *(claims_on(claims, path, lines) for path, lines in new)])
+    is_shared = declared.is_shared and not (len(holding) and alone[holding].all())
+    return attrs.evolve(declared, is_shared=is_shared, lines=int(by_agent[holding].sum()))
+
+
+def claims_on(claims: Sequence[Claim], path: str, lines: Array) -> Array:
+    """For each of a file's lines, the index of the claim that holds for it, or `NO_CLAIM`."""
+    holding = np.full(len(lines), NO_CLAIM)
+    # A record counts all the lines of a notebook or a page, and we count only those of its code.
+    for index, claim in enumerate([] if embeds_code(path) else claims):
+        if claim.path == path:
+            holding[(lines >= claim.start) & (lines < claim.stop)] = index
+    return holding

@@ -1,0 +1,105 @@
+"""Which source files many commits changed, and where, from a few calls to git."""
+
+import os
+import re
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
+from typing import NamedTuple
+
+from aicd.code.git import Repository
+from aicd.code.languages import EXTENSIONS
+from aicd.core.errors import InputError
+from aicd.scan.history.log import Commit
+from aicd.scan.history.versions import present_blobs
+from aicd.scan.reading import limits
+from aicd.scan.reading.entries import MARKDOWN_SUFFIXES
+from aicd.scan.reading.hunks import Hunks, hunks_in
+
+_DIFF = ("diff-tree", "--stdin", "-r", "--find-renames", "--no-ext-diff", "--no-textconv", "--no-color")
+_PATCH = ("--patch", "--unified=0", "--patience", "--ignore-all-space", "--full-index", "--diff-filter=MR")
+_EMBEDDING = (".ipynb", ".vue", ".svelte", *MARKDOWN_SUFFIXES)
+_SOURCE_FILES = [f":(icase)*{suffix}" for suffixes in (*EXTENSIONS.values(), _EMBEDDING) for suffix in suffixes]
+_FILE_START = re.compile(rb"^index ([0-9a-f]+)\.\.([0-9a-f]+).*\n", re.MULTILINE)
+_MAX_NAMED_PATHS = 200
+
+
+class Edit(NamedTuple):
+    """A file's blob in a commit, which is None if it was deleted, and its blobs in the parents that have it."""
+
+    path: str
+    blob: str | None
+    earlier: tuple[str, ...]
+
+    @property
+    def blobs(self) -> tuple[str, ...]:
+        return (*self.earlier, self.blob) if self.blob else self.earlier
+
+
+def edits_of(repository: Repository, commits: Sequence[Commit]) -> dict[str, list[Edit]]:
+    """Each commit's changed source files. A merge has only those that differ from every parent."""
+    with suppress(InputError):
+        return _edits(repository, commits)
+    # To find a file that was renamed and changed, git needs its text, which a partial clone may lack.
+    edits = _edits(repository, commits, "--find-renames=100%")
+    present = present_blobs(repository, {blob for found in edits.values() for it in found for blob in it.blobs})
+    with suppress(InputError):
+        edits |= _edits(repository, [it for it in commits if all(present.issuperset(x.blobs) for x in edits[it.id])])
+    return edits
+
+
+def _edits(repository: Repository, commits: Sequence[Commit], *more_options: str) -> dict[str, list[Edit]]:
+    options = ("-z", "--raw", "-c", "--root", "--always", "--no-abbrev", *more_options, "--", *_SOURCE_FILES)
+    fields = iter(os.fsdecode(repository.output(*_DIFF, *options, lines=[it.id for it in commits])).split("\0"))
+    edits: dict[str, list[Edit]] = {commit.id: [] for commit in commits}
+    current: list[Edit] = []
+    for field in filter(None, fields):
+        if not field.startswith(":"):
+            current = edits[field]
+            continue
+        *about, status = field.lstrip(":").split()
+        sides, path = len(about) // 2, next(fields)
+        path = next(fields) if sides == 2 and status[0] in "RC" else path
+        *earlier, blob = (
+            blob if mode.startswith(Repository.REGULAR_FILE_MODE) else None
+            for mode, blob in zip(about[:sides], about[sides:], strict=True)
+        )
+        if blob not in earlier:
+            current.append(Edit(path, blob, tuple(filter(None, earlier))))
+    return edits
+
+
+def hunks_of(
+    repository: Repository, commits: Sequence[Commit], edits: dict[str, list[Edit]]
+) -> dict[tuple[str, str], Hunks]:
+    """Where each (old blob, new blob) differs, apart from white space. A pair that git can't compare is missing."""
+    found: dict[tuple[str, str], Hunks] = {}
+    for is_merge in (False, True):
+        changed = [
+            (commit, edit.path)
+            for commit in commits
+            for edit in edits[commit.id]
+            if edit.blob and edit.earlier and (len(commit.parents) > 1) == is_merge
+        ]
+        pairs = dict.fromkeys(f"{commit.id} {parent}" for commit, _ in changed for parent in commit.parents)
+        with suppress(InputError):  # A partial clone lacks one of the files.
+            found |= _compare(repository, pairs, _pathspecs({path for _, path in changed}, exactly=is_merge))
+    return found
+
+
+def _pathspecs(paths: set[str], *, exactly: bool) -> list[str]:
+    """A merge differs from each parent in many more files than its own. Patterns let git see a file's old name."""
+    if exactly and len(paths) <= _MAX_NAMED_PATHS:
+        return [f":(literal){path}" for path in paths]
+    return list({f"*.{path.rpartition('.')[2]}" for path in paths})
+
+
+def _compare(repository: Repository, pairs: Iterable[str], pathspecs: list[str]) -> dict[tuple[str, str], Hunks]:
+    if not pathspecs:
+        return {}
+    size_limit = ("-c", f"core.bigFileThreshold={limits.SOURCE_BYTES}")
+    _, *parts = _FILE_START.split(repository.output(*size_limit, *_DIFF, *_PATCH, "--", *pathspecs, lines=pairs))
+    return {
+        (old.decode(), new.decode()): hunks_in(patch)
+        for old, new, patch in zip(parts[::3], parts[1::3], parts[2::3], strict=True)
+        if patch.startswith(b"--- ")
+    }

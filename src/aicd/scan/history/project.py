@@ -1,0 +1,104 @@
+"""A repository's commits, each read once and only when it is needed."""
+
+import json
+from collections.abc import Iterable, Iterator
+from contextlib import closing, contextmanager
+from datetime import date
+from importlib.metadata import version
+
+import attrs
+import numpy as np
+
+from aicd.code.git import Repository
+from aicd.core.events import note, progress
+from aicd.core.parallel import map_in_workers
+from aicd.detector.saved import Detector
+from aicd.scan.history.cache import Cache, open_cache
+from aicd.scan.history.claims import Declaration
+from aicd.scan.history.declared import LineRecords, declaration, with_lines
+from aicd.scan.history.log import Commit, old_commits, read_commits, shallow_boundary
+from aicd.scan.history.reader import Reader
+from aicd.scan.history.versions import Selection
+from aicd.scan.judging.scoring import score_all
+from aicd.scan.judging.workers import MAX_WORKERS, can_be_copied
+from aicd.scan.reading.changes import attribute_rules
+
+_COMMITS_AT_ONCE = 100
+# Fewer commits than this are read sooner than the workers can start.
+_MIN_PARALLEL_COMMITS = 400
+_PROBE = "".join(f"// Add item {at} to the total.\ntotal = add(total, items[{at}]);\n" for at in range(8))
+
+
+@attrs.define(kw_only=True)
+class Project:
+    repository: Repository
+    reader: Reader
+    cache: Cache
+    records: LineRecords
+    commits: list[Commit]
+    """All that lead to the tip, each after its parents."""
+    old: set[str]
+    cut_off: set[str]
+    """The commits whose parents a shallow clone lacks."""
+    newly_read: set[str] = attrs.field(factory=set)
+    partly_read: int = 0
+    """How many commits have files that the clone lacks."""
+
+    def read(self, commits: Iterable[Commit]) -> None:
+        """Put these commits in the cache."""
+        missing = [commit for commit in commits if commit.id not in self.newly_read and commit not in self.cache]
+        batches = [missing[start : start + _COMMITS_AT_ONCE] for start in range(0, len(missing), _COMMITS_AT_ONCE)]
+        is_large = len(missing) >= _MIN_PARALLEL_COMMITS and can_be_copied(self.reader.detector)
+        readings = map_in_workers(self.reader.read, batches, MAX_WORKERS if is_large else 1)
+        with progress("Reading commits", len(missing)) as advance, closing(readings):
+            for batch, found in zip(batches, readings, strict=True):
+                self.cache.add(batch, found)
+                self.newly_read.update(commit.id for commit in batch)
+                self.partly_read += sum(it.is_partial for it in found)
+                advance(len(batch))
+
+    def declaration(self, commit: Commit) -> Declaration | None:
+        """What a commit that has been read declares."""
+        claims = self.records.claims(commit.id)
+        declared = declaration(commit, claims)
+        if not (declared and claims):
+            return declared
+        new = [
+            (file.path, np.array([at for run in file.new for at in range(*run)], dtype=int))
+            for file in self.cache.files(commit)
+        ]
+        return with_lines(declared, claims, new)
+
+
+@contextmanager
+def open_project(
+    repository: Repository,
+    tip: str,
+    detector: Detector,
+    *,
+    human_before: date,
+    patterns: tuple[str, ...] = (),
+    encoding: str | None = None,
+    cache: bool = True,
+) -> Iterator[Project]:
+    attributes = sorted(it for it in repository.files(tip).items() if it[0].endswith(".gitattributes"))
+    settings = json.dumps([version("aicd-detect"), _behaviour(detector), attributes, patterns, encoding])
+    with open_cache(repository.top, settings, keep=cache) as opened:
+        project = Project(
+            repository=repository,
+            reader=Reader(repository.top, Selection(attribute_rules(repository, tip), patterns, encoding), detector),
+            cache=opened,
+            records=LineRecords(repository, tip),
+            commits=list(read_commits(repository, tip)),
+            old=set(old_commits(repository, tip, human_before)),
+            cut_off=shallow_boundary(repository),
+        )
+        yield project
+    project.records.warn_of_unreadable()
+    note(f"Commits read: {len(project.newly_read):,}. Any others that were needed came from the cache.")
+
+
+def _behaviour(detector: Detector) -> object:
+    """Detectors are told apart by what they compute, since a name can be given to another one."""
+    languages = detector.settings.languages
+    return languages, detector.false_positive_limit, score_all(detector, [(_PROBE, it) for it in languages])

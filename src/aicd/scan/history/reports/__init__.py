@@ -1,0 +1,1 @@
+"""A history as tables, records and a page."""

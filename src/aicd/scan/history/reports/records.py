@@ -1,0 +1,19 @@
+"""A history as JSONL or CSV, with a record for each commit."""
+
+import json
+from typing import TextIO
+
+from aicd.output.cells import write_rows
+from aicd.scan.history.results import COLUMNS, History
+
+
+def write_jsonl(history: History, out: TextIO) -> None:
+    out.writelines(json.dumps(commit.record()) + "\n" for commit in history.commits)
+
+
+def write_csv(history: History, out: TextIO) -> None:
+    records = (commit.record() for commit in history.commits)
+    write_rows(out, [COLUMNS])
+    write_rows(
+        out, ((it | {"evidence": "; ".join(it["evidence"]) or None}).values() for it in records), quote_text=True
+    )

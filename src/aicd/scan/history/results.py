@@ -1,0 +1,109 @@
+"""What a history shows."""
+
+from collections import Counter
+from datetime import date
+from typing import Any
+
+import attrs
+
+from aicd.core.decisions import LIKELY_MACHINE, SKIPPED
+from aicd.scan.history.claims import AGENT, ASSISTED, Declaration
+
+INFERRED, PERSON, OLDER, UNKNOWN = "inferred", "person", "older", "unknown"
+ORIGINS = {
+    AGENT: "declared: an agent's",
+    ASSISTED: "declared: assisted",
+    INFERRED: "inferred",
+    PERSON: "declared: a person's",
+    OLDER: "older than the models",
+    UNKNOWN: "unknown",
+}
+"""Each origin of a line or a commit, with its name in reports."""
+
+Tally = dict[str, Counter[str]]
+"""Counts by origin, for each folder, month, agent or author."""
+
+
+@attrs.define(kw_only=True)
+class CommitResult:
+    commit: str
+    day: date
+    author: str
+    subject: str
+    is_merge: bool
+    is_old: bool
+    declaration: Declaration | None
+    verdict: str = SKIPPED
+    """What its code suggests, whatever it declares."""
+    score: float | None = None
+    human_tail: float | None = None
+    """How often people's code scores at least as high."""
+    reason: str | None = None
+    lines: int = 0
+    """Its new lines of source code: none that is blank, moved or reformatted."""
+    moved_lines: int = 0
+
+    @property
+    def origin(self) -> str:
+        if self.declaration:
+            return self.declaration.role
+        return OLDER if self.is_old else INFERRED if self.verdict == LIKELY_MACHINE else UNKNOWN
+
+    def record(self) -> dict[str, Any]:
+        """The fields of the JSONL format."""
+        declared = self.declaration
+        return {
+            "commit": self.commit,
+            "declared": declared and declared.agent,
+            "verdict": self.verdict,
+            "score": self.score,
+            "role": declared and declared.role,
+            "evidence": list(declared.evidence) if declared else [],
+            "declared_lines": declared and declared.lines,
+            "human_tail": self.human_tail,
+            "reason": self.reason,
+            "lines": self.lines,
+            "moved_lines": self.moved_lines,
+            "date": self.day.isoformat(),
+            "author": self.author,
+            "subject": self.subject,
+            "merge": self.is_merge,
+        }
+
+
+COLUMNS = tuple(
+    CommitResult(
+        commit="", day=date.min, author="", subject="", is_merge=False, is_old=False, declaration=None
+    ).record()
+)
+
+
+@attrs.frozen
+class Lines:
+    """Today's lines of source code, without the blank ones."""
+
+    total: Counter[str] = attrs.field(factory=Counter)
+    by_folder: Tally = attrs.field(factory=dict)
+    by_month: Tally = attrs.field(factory=dict)
+    by_agent: Tally = attrs.field(factory=dict)
+    by_author: Tally = attrs.field(factory=dict)
+
+
+@attrs.frozen(kw_only=True)
+class History:
+    name: str
+    scope: str
+    """Which commits were asked for, in words."""
+    tip: str
+    commits: list[CommitResult]
+    """Newest first."""
+    lines: Lines | None
+    human_before: date
+    detector: str
+    false_positive_limit: float | None
+    method: str
+    """What the verdicts were compared with, in words."""
+    hidden: str | None
+    """What a shallow clone hides, in words."""
+    inferred_authors: bool
+    """Whether the views by author hold inferred figures."""

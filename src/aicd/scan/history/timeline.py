@@ -1,0 +1,131 @@
+"""How each student's repository grew. A student can set a commit's date, so no date clears anything here."""
+
+from collections import Counter
+from collections.abc import Iterator, Mapping
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import Any
+
+import attrs
+
+from aicd.code.git import Repository
+from aicd.core.errors import InputError
+from aicd.core.events import progress
+from aicd.detector.saved import Detector
+from aicd.scan.history.claims import Declaration
+from aicd.scan.history.declared import LineRecords, declaration
+from aicd.scan.history.log import Commit, commit_ids, read_commits, shallow_boundary
+from aicd.scan.history.reader import read_additions
+from aicd.scan.history.stripped import StrippedVersion, stripped_versions
+from aicd.scan.history.versions import Selection
+from aicd.scan.judging.known import KnownCode
+
+MAX_COMMITS = 1000
+
+_CLASSROOM_BOT = "github-classroom[bot]"
+_NO_STARTER_CODE = KnownCode(())
+
+
+@attrs.frozen(kw_only=True)
+class Step:
+    """One commit. It names no author, so that a page about one student names no other."""
+
+    commit: str
+    time: datetime
+    subject: str
+    lines: int
+    """Its new lines of source code: none that is blank, moved or reformatted."""
+    is_starter: bool
+    """Whether it came with the assignment. Such a commit says nothing about the student."""
+    declaration: Declaration | None
+
+
+@attrs.frozen(kw_only=True)
+class Timeline:
+    steps: tuple[Step, ...] = ()
+    """Oldest first."""
+    stripped: tuple[StrippedVersion, ...] = ()
+    limitation: str | None = None
+    """What it can't show, in words."""
+
+    @property
+    def declared(self) -> list[Declaration]:
+        return [step.declaration for step in self.steps if step.declaration]
+
+    def findings(self) -> list[dict[str, Any]]:
+        """What deserves a teacher's look, as records. Each has a `kind`, a `commit` and a sentence in `text`."""
+        declared = [
+            {"kind": "declared-agent", "commit": it.commit, "text": f"A commit names {it.agent}: {it.evidence[0]}"}
+            for it in self.declared
+        ]
+        return declared + [
+            {"kind": "comments-deleted", "commit": it.commit, "path": it.path, "text": str(it)} for it in self.stripped
+        ]
+
+
+def read_timelines(
+    folders: Mapping[str, Path],
+    detector: Detector,
+    *,
+    known: KnownCode = _NO_STARTER_CODE,
+    encoding: str | None = None,
+    only: str | None = None,
+) -> dict[str, Timeline]:
+    """The timeline of each submission whose folder is a clone, or with `only` of that one. `known` is starter code.
+
+    Give the whole class: the commits that most of its clones share came with the assignment.
+    """
+    # A `.git` that is a file or a link could lead to any repository on the teacher's machine.
+    clones = {name: it for name, it in folders.items() if (it / ".git").is_dir() and not (it / ".git").is_symlink()}
+    holders = Counter(commit for folder in clones.values() for commit in _all_commits(folder))
+    shared = {commit for commit, count in holders.items() if count > max(len(clones) / 2, 1)}
+    wanted = {name: folder for name, folder in clones.items() if only in (None, name)}
+    timelines = {}
+    with progress("Reading histories", len(wanted)) as advance:
+        for name, folder in wanted.items():
+            try:
+                with Repository(folder) as repository:
+                    timelines[name] = _timeline(repository, shared, detector, known, Selection(encoding=encoding))
+            except InputError:
+                timelines[name] = Timeline(limitation="Git can't read this repository's history, or it has no commits.")
+            advance(1)
+    return timelines
+
+
+def _all_commits(folder: Path) -> Iterator[str]:
+    try:
+        yield from commit_ids(Repository(folder), "HEAD")
+    except InputError:
+        return
+
+
+def _timeline(
+    repository: Repository, shared: set[str], detector: Detector, known: KnownCode, selection: Selection
+) -> Timeline:
+    commits = list(read_commits(repository, f"--max-count={MAX_COMMITS}", "HEAD"))
+    cut_off, records = shallow_boundary(repository), LineRecords(repository, commits[-1].id)
+    starters = shared | {commit.id for commit in commits if _is_classrooms(commit)}
+    readings = read_additions(repository, selection, commits)
+    steps = [
+        Step(
+            commit=commit.id,
+            time=datetime.fromtimestamp(commit.authored, UTC),
+            subject=commit.subject,
+            lines=0 if commit.id in cut_off else reading.lines,
+            is_starter=commit.id in starters,
+            declaration=None if commit.id in starters else declaration(commit, records.claims(commit.id)),
+        )
+        for commit, reading in zip(commits, readings, strict=True)
+    ]
+    files = {commit.id: reading.files for commit, reading in zip(commits, readings, strict=True)}
+    limitation = f"Only the latest {MAX_COMMITS:,} commits were read." if len(commits) == MAX_COMMITS else None
+    return Timeline(
+        steps=tuple(steps),
+        stripped=tuple(stripped_versions(repository, selection, files, starters, detector, known)),
+        limitation="This is a shallow clone, which hides the earlier commits." if cut_off else limitation,
+    )
+
+
+def _is_classrooms(commit: Commit) -> bool:
+    """Anyone can take the bot's name, so that alone doesn't excuse a commit that names an agent."""
+    return commit.author.startswith(_CLASSROOM_BOT) and not (commit.parents and commit.signatures)

@@ -1,0 +1,96 @@
+"""Who wrote the lines that a project has today."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import NamedTuple
+
+import numpy as np
+
+from aicd.code.git import Repository
+from aicd.core.events import progress
+from aicd.core.rows import Array
+from aicd.scan.history.blame import Blamed
+from aicd.scan.history.claims import AGENT, ASSISTED, Claim
+from aicd.scan.history.declared import NO_CLAIM, LineRecords, claims_on
+from aicd.scan.history.results import INFERRED, PERSON, UNKNOWN, CommitResult, Lines
+from aicd.scan.history.versions import Selection, Versions
+from aicd.scan.reading.entries import as_text
+
+_FOLDER_DEPTH = 2
+
+
+class File(NamedTuple):
+    path: str
+    blob: str
+    positions: Array
+    """Of its lines that aren't blank."""
+
+
+def source_files(repository: Repository, tip: str, selection: Selection) -> list[File]:
+    with TemporaryDirectory(prefix="aicd-") as folder:
+        versions = Versions(repository, selection, Path(folder))
+        blobs = {path: blob for path, blob in repository.files(tip).items() if versions.entry(path)}
+        versions.announce(set(blobs.values()))
+        files = []
+        with progress("Reading today's files", len(blobs)) as advance:
+            for path, blob in blobs.items():
+                document = versions.own_document(path, blob)
+                if filled := [at for at, line in enumerate(document.lines if document else ()) if line.strip()]:
+                    files.append(File(as_text(path), blob, np.array(filled, dtype=np.int32)))
+                advance(1)
+    return files
+
+
+def count_lines(
+    files: list[File],
+    blamed: Iterable[Blamed],
+    results: Mapping[str, CommitResult],
+    records: LineRecords,
+    *,
+    inferred_authors: bool,
+) -> Lines:
+    """`results` lacks the commits that a shallow clone cuts off, whose lines may be anyone's."""
+    lines, folders = Lines(), [_folders(file.path) for file in files]
+    claims: tuple[str, list[Claim]] = "", []
+    for part in blamed:
+        result = results.get(part.commit.id) if part.commit else None
+        if result and claims[0] != result.commit:
+            claims = result.commit, records.claims(result.commit)
+        for origin, agent, numbers in _origins(part, result, claims[1]):
+            lines.total[origin] += len(numbers)
+            for number, count in Counter(numbers.tolist()).items():
+                for folder in folders[number]:
+                    lines.by_folder.setdefault(folder, Counter())[origin] += count
+            if agent:
+                lines.by_agent.setdefault(agent, Counter())[origin] += len(numbers)
+            if result:
+                lines.by_month.setdefault(f"{result.day:%Y-%m}", Counter())[origin] += len(numbers)
+                shown = UNKNOWN if origin == INFERRED and not inferred_authors else origin
+                lines.by_author.setdefault(result.author, Counter())[shown] += len(numbers)
+    return lines
+
+
+def _origins(part: Blamed, result: CommitResult | None, claims: list[Claim]) -> Iterator[tuple[str, str | None, Array]]:
+    """Each origin and agent among the lines, with the numbers of their files. A record of a line comes first."""
+    if not result:
+        yield UNKNOWN, None, part.files
+        return
+    holding = claims_on(claims, part.path, part.positions)
+    for index in np.unique(holding).tolist():
+        numbers = part.files[holding == index]
+        if index != NO_CLAIM:
+            claim = claims[index]
+            yield (ASSISTED if claim.is_shared else AGENT) if claim.agent else PERSON, claim.agent, numbers
+        elif not result.declaration:
+            yield result.origin, None, numbers
+        elif part.commit and part.commit.signatures:
+            yield result.origin, result.declaration.agent, numbers
+        else:
+            yield UNKNOWN, None, numbers
+
+
+def _folders(path: str) -> list[str]:
+    names = path.split("/")[:-1][:_FOLDER_DEPTH]
+    return ["/".join(names[: depth + 1]) for depth in range(len(names))] or ["."]

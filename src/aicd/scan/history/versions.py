@@ -1,0 +1,89 @@
+"""The text of the source files in a repository, at any commit."""
+
+from functools import lru_cache
+from pathlib import Path
+
+import attrs
+
+from aicd.code.exclusions import exclusion_reason
+from aicd.code.git import Repository
+from aicd.scan.reading.documents import Document, NoCodeError, read_document
+from aicd.scan.reading.entries import Entry, Exemptions, as_text, embeds_code, is_code, refusal
+from aicd.scan.reading.hunks import Hunks
+from aicd.scan.reading.ignoring import ProjectRules, exclude
+from aicd.scan.reading.revisions import blob_sizes, differing_lines
+
+# One commit's new text is the next one's old text.
+_DOCUMENTS_KEPT = 64
+
+
+@attrs.frozen
+class Selection:
+    """Which files count as the project's own source code, and how their bytes are read."""
+
+    rules: ProjectRules = attrs.field(factory=ProjectRules)
+    patterns: tuple[str, ...] = ()
+    encoding: str | None = None
+
+    def entry(self, path: str) -> Entry | None:
+        """None if the file's name rules it out."""
+        entry = Entry(as_text(path), as_text(path))
+        self.rules.apply(entry, entry.path)
+        exclude([entry], self.patterns)
+        is_exempt = entry.exemptions is not Exemptions.NONE and exclusion_reason(entry.path)
+        return entry if is_code(path) and not (entry.reason or is_exempt) else None
+
+
+def present_blobs(repository: Repository, blobs: set[str]) -> set[str]:
+    """Those that the clone has. A partial one lacks some."""
+    options = ("--objects", "--no-object-names", "--missing=allow-any", "--ignore-missing", "--stdin")
+    return set(repository.output("rev-list", *options, lines=blobs).decode().split()) if blobs else set()
+
+
+class Versions:
+    """Reads the blobs that were announced to it. `folder` is an empty one, for comparisons."""
+
+    def __init__(self, repository: Repository, selection: Selection, folder: Path) -> None:
+        self._repository = repository
+        self._encoding = selection.encoding
+        self._folder = folder
+        self._sizes: dict[str, int] = {}
+        self._read = lru_cache(_DOCUMENTS_KEPT)(self._read_document)
+        self.entry = lru_cache(None)(selection.entry)
+
+    def announce(self, blobs: set[str]) -> None:
+        self._sizes = blob_sizes(self._repository, present_blobs(self._repository, blobs))
+
+    def has(self, blob: str) -> bool:
+        return blob in self._sizes
+
+    def document(self, path: str, blob: str) -> Document | None:
+        """None if the file is missing from the clone, too large or unreadable."""
+        return self._read(path, blob)[0]
+
+    def own_document(self, path: str, blob: str) -> Document | None:
+        """None also if its name or its text shows that it is vendored, minified or a tool's."""
+        if not (entry := self.entry(path)) or not (document := self.document(path, blob)):
+            return None
+        is_exempt = entry.exemptions is not Exemptions.NONE and exclusion_reason(entry.path, "\n".join(document.lines))
+        return None if is_exempt else document
+
+    def hunks(self, path: str, old: str, new: str, by_git: Hunks | None) -> Hunks:
+        """Where two readable versions differ. Git's own answer holds unless it numbers their lines differently."""
+        (before, old_is_plain), (after, new_is_plain) = self._read(path, old), self._read(path, new)
+        assert before and after
+        if by_git is not None and old_is_plain and new_is_plain:
+            return by_git
+        if ["".join(line.split()) for line in before.lines] == ["".join(line.split()) for line in after.lines]:
+            return []
+        return differing_lines(before.lines, after.lines, self._folder)
+
+    def _read_document(self, path: str, blob: str) -> tuple[Document | None, bool]:
+        if not self.has(blob) or refusal(path, self._sizes[blob]):
+            return None, False
+        data = self._repository.blob(blob) or b""
+        try:
+            document = read_document(path, data, self._encoding)
+        except NoCodeError as error:
+            return None if error.unjudged else Document("", []), False
+        return document, not embeds_code(path) and data.removesuffix(b"\n").count(b"\n") + 1 == len(document.lines)

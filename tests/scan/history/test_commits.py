@@ -1,0 +1,139 @@
+from datetime import date
+from pathlib import Path
+
+import pytest
+
+from aicd.scan.history.api import read_history
+
+
+def outline(record):
+    return record["declared"], record["role"], record["verdict"], record["lines"]
+
+
+def test_declared_and_inferred_evidence_stay_apart(commit, records, code):
+    old = commit({"a.py": code.machine("a")}, day="2020-01-01")
+    person = commit({"b.py": code.human("b")})
+    silent = commit({"c.py": code.machine("c")})
+    shared = commit({"d.py": code.human("d")}, agent=True)
+    alone = commit({"notes.md": "text"}, author="Claude <noreply@anthropic.com>")
+    found = records()
+    assert list(found) == [alone, shared, silent, person, old]
+    assert outline(found[old]) == outline(found[person]) == (None, None, "likely-human", 12)
+    assert (found[old]["reason"], found[old]["score"]) == ("older than the models", 0.98)
+    assert outline(found[silent]) == (None, None, "likely-machine", 12)
+    assert outline(found[shared]) == ("claude", "assisted", "likely-human", 12)
+    assert found[shared]["evidence"] == ["Co-authored-by: Claude <noreply@anthropic.com>"]
+    assert outline(found[alone]) == ("claude", "agent", "skipped", 0)
+
+
+def test_a_backdated_commit_is_not_old_and_a_wrong_clock_makes_none_recent(commit, records, code):
+    commit({"a.py": code.human()}, day="2090-01-01")
+    old = commit({"b.py": code.machine("b")}, day="2019-01-01")
+    commit({}, day="2024-01-01")
+    backdated = commit({"c.py": code.machine("c")}, day="2019-01-02")
+    assert [records()[it]["verdict"] for it in (old, backdated)] == ["likely-human", "likely-machine"]
+    assert records(human_before=date(2018, 1, 1))[old]["verdict"] == "likely-machine"
+
+
+def test_moved_reformatted_and_vendored_lines_are_not_new(commit, records, code):
+    first, second = code.machine("first"), code.machine("second")
+    commit({"a.py": first + second, ".gitattributes": "made.py linguist-generated"})
+    changes = [
+        {"a.py": first, "b.py": second},
+        {"b.py": None, "c d/é.py": second},
+        {"a.py": first.replace("    ", "\t").replace("\n", "\r\n")},
+        {"a.py": first.replace(", '", ',\n        "').replace("')", '")')},
+        {"vendor/x.py": code.machine("x"), "made.py": code.machine("y"), "skip.py": code.machine("z")},
+    ]
+    names = [commit(files) for files in changes]
+    found = records(exclude=["skip.py"])
+    assert [outline(found[name]) for name in names] == [(None, None, "skipped", 0)] * 5
+    assert found[names[0]]["moved_lines"] == 12
+
+
+@pytest.mark.parametrize("form", ["utf-16", "carriage returns", "notebook", "marked binary"])
+def test_only_the_added_lines_count_however_the_file_is_saved(form, commit, records, code, notebook):
+    name, save = {
+        "utf-16": ("a.py", lambda text: text.encode("utf-16")),
+        "carriage returns": ("a.py", lambda text: text.replace("\n", "\r")),
+        "notebook": ("a.ipynb", notebook),
+        "marked binary": ("a.py", str),
+    }[form]
+    commit({name: save(code.human(lines=40)), ".gitattributes": "*.py -diff" * (form == "marked binary")})
+    added = commit({name: save(code.machine() + code.human(lines=40))})
+    assert outline(records()[added]) == (None, None, "likely-machine", 12)
+
+
+def test_a_merge_has_only_the_lines_that_no_parent_has(git, commit, history, code):
+    middle = code.human("middle", 20)
+    commit({"a.py": middle}, day="2020-01-01")
+    git("checkout", "-b", "topic")
+    commit({"a.py": middle + code.human("end")}, agent=True)
+    git("checkout", "main")
+    commit({"a.py": None, "b.py": code.machine("start") + middle})
+    git("merge", "--no-commit", "topic")
+    merge = commit({"b.py": Path("b.py").read_text() + "slipped_in = True\n"})
+    found = history()
+    assert (found.commits[0].commit, found.commits[0].is_merge, found.commits[0].lines) == (merge, True, 1)
+    assert found.lines.total == {"older": 20, "assisted": 12, "inferred": 12, "unknown": 1}
+
+
+def test_ranges_and_dates_choose_commits(git, commit, records):
+    first, second, third = (commit({}, day=f"2025-0{month}-15") for month in (1, 2, 3))
+    assert list(records(revisions=f"{first}..")) == list(records(revisions=f"{first}...main")) == [third, second]
+    assert list(records(revisions="main~1")) == [second, first]
+    assert list(records(since=date(2025, 2, 15), until=date(2025, 2, 15))) == [second]
+
+
+def test_a_second_run_reads_only_new_commits(commit, records, code, detector, uncalibrated):
+    first = commit({"a.py": code.machine("a")})
+    before = records()
+    commit({"b.py": code.human("b")})
+    detector.seen.clear()
+    after = records()
+    assert [it for it in detector.seen if it.startswith("def")] == [code.human("b")]
+    assert after[first] == before[first]
+    assert after == records(cache=False)
+    assert read_history(".", uncalibrated).commits[1].verdict == "uncertain"
+
+
+def test_a_damaged_cache_costs_only_time(commit, records, code, cache_folder):
+    commit({"a.py": code.machine()})
+    before = records()
+    next(cache_folder.rglob("*.sqlite")).write_text("damaged " * 200)
+    assert records() == before
+
+
+def test_a_shallow_clone_says_what_it_hides_until_it_is_deepened(git, commit, history, code):
+    commit({"a.py": code.machine("a", 30)}, day="2020-01-01")
+    commit({"b.py": code.human("b")}, agent=True)
+    commit({"c.py": code.machine("c")})
+    git("clone", "--depth=2", Path.cwd().as_uri(), "copy")
+    shallow = history("copy")
+    assert "shallow clone" in shallow.hidden
+    assert outline(shallow.commits[1].record()) == ("claude", "assisted", "skipped", 0)
+    assert shallow.lines.total == {"unknown": 42, "inferred": 12}
+    git("-C", "copy", "fetch", "--unshallow")
+    assert (history("copy").hidden, history("copy").lines.total) == (None, history().lines.total)
+
+
+def test_a_partial_clone_still_shows_what_is_declared(git, commit, history, code):
+    commit({"a.py": code.human("a", 30)}, agent=True)
+    commit({"a.py": None, "b.py": code.human("a", 31)})
+    commit({"c.py": code.machine("c")})
+    git("config", "uploadpack.allowFilter", "true")
+    git("clone", "--filter=blob:none", Path.cwd().as_uri(), "copy")
+    partial = history("copy")
+    assert [it.origin for it in partial.commits] == ["inferred", "unknown", "assisted"]
+    assert "lacks some files of 2 commits" in partial.hidden
+
+
+def test_nothing_that_the_repository_configures_is_run(git, commit, history, code):
+    commit({"a.py": code.human(), ".gitattributes": "* diff=own filter=own"})
+    commit({"a.py": code.human(lines=30)})
+    settings = "diff.own.textconv diff.own.command diff.external filter.own.clean core.fsmonitor core.pager gpg.program"
+    for setting in settings.split():
+        git("config", setting, f"touch {Path('ran').resolve()}; cat")
+    git("config", "log.showSignature", "true")
+    assert history().lines.total == {"unknown": 30}
+    assert not Path("ran").exists()
