@@ -32,5 +32,5 @@ $(BIN)/python:
 	touch $@
 
 .venv/dev.installed: pyproject.toml | $(BIN)/python
-	$(BIN)/python -m pip install --quiet --editable '.[neural,int8,tensorboard,dev]'
+	$(BIN)/python -m pip install --quiet --editable '.[answers,neural,int8,tensorboard,dev]'
 	touch $@ .venv/core.installed

@@ -1,4 +1,5 @@
 from .code import arrays as arrays
+from .code import signatures as signatures
 from .code.decoding import decode_source as decode_source
 from .code.decoding import text_encoding as text_encoding
 from .code.eligibility import skip_reason as skip_reason

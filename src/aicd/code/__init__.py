@@ -2,5 +2,5 @@
 
 import lazy_loader
 
-# `aicd.arrays` is public as a whole module, and loads on first use like every other public name.
-__getattr__, _, _ = lazy_loader.attach(__name__, ["arrays"])
+# These modules are public as a whole, and load on first use like every other public name.
+__getattr__, _, _ = lazy_loader.attach(__name__, ["arrays", "signatures"])

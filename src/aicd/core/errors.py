@@ -7,6 +7,7 @@ from contextlib import contextmanager
 _MAX_LISTED = 40
 _EXTRAS = {
     "neural": {"torch", "transformers", "accelerate", "peft", "safetensors", "tokenizers"},
+    "answers": {"openai"},
     "int8": {"onnx", "onnxruntime"},
 }
 
