@@ -184,6 +184,12 @@ def test_exclude_counts_from_the_scanned_folder_or_the_current_one(write, scan, 
     assert sorted(Path(path).stem for path, it in scan("repo", exclude=pattern).items() if it.lines) == list(left)
 
 
+def test_exclude_takes_an_absolute_path(write, scan, code, tmp_path):
+    write(dict.fromkeys(["old/a.py", "b.py"], code.human()), "repo")
+    files = scan(tmp_path / "repo", exclude=[str(tmp_path / "repo" / "old"), tmp_path.name])
+    assert [path for path, file in files.items() if file.lines] == ["repo/b.py"]
+
+
 def test_an_uncalibrated_detector_scores_and_never_flags(write, code, uncalibrated):
     write({"a.py": code.machine(lines=60)})
     (file,) = scan_paths("a.py", uncalibrated).files

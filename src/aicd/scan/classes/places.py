@@ -19,6 +19,7 @@ Place = tuple[str, ...]
 
 # A teacher may keep a few folders, such as the starter code, beside the one with the submissions.
 _MAX_BESIDE_A_COLLECTION = 4
+_MANY_FILES_FOR_ONE = 5
 _ILIAS_TEAM = re.compile(r"Team[ _]\d+")
 
 
@@ -38,9 +39,12 @@ class PlaceFinder:
 
     def _within(self, tree: Tree, place: Place) -> Iterator[Place]:
         if layouts.is_nbgrader_course(tree):
-            yield from ((*place, "submitted", name) for name in layouts.without_paperwork(tree["submitted"] or {}))
-            return
+            tree, place = tree["submitted"] or {}, (*place, "submitted")
         work = layouts.without_paperwork(tree)
+        # Whatever nbgrader's students are called, each has a folder, with a folder for each task in it.
+        if (self.root.name, *place)[-1] == "submitted" and any(it and layouts.is_by_task(it) for it in work.values()):
+            yield from ((*place, name) for name in work)
+            return
         is_settled = bool(layouts.platform_of(tree)) or self._lists_students(tree)
         classes = self._inner_classes(tree, is_settled=is_settled)
         if not (is_settled or any(map(is_collection, classes))) and self._is_one_submission(tree, place):
@@ -62,7 +66,13 @@ class PlaceFinder:
         if is_settled:
             return []
         folders = {name: layouts.unwrapped(below) for name, below in layouts.own_folders(tree).items()}
-        named = [name for name, it in folders.items() if is_collection(name) and layouts.holds_many(it)]
+        uses = Counter(part for inside in folders.values() for part in set(layouts.work_names(inside)))
+        named = [
+            name
+            for name, it in folders.items()
+            if is_collection(name)
+            and (layouts.holds_many(it) or sum(uses[part] == 1 for part in _possible_students(it)) > 1)
+        ]
         known = [
             name for name, it in folders.items() if _is_a_class_export(it) or self._leads_to_students(tree[name] or {})
         ]
@@ -101,6 +111,10 @@ def _plainly_holds_many(tree: Tree) -> bool:
     return layouts.holds_many(inside) and not layouts.is_by_task(inside)
 
 
+def _possible_students(tree: Tree) -> set[str]:
+    return set(filter(could_be_a_student, layouts.work_names(tree)))
+
+
 def _is_a_class_export(tree: Tree) -> bool:
     reading = layouts.platform_of(tree)
     return bool(reading and len(set(reading.students.values())) > 1)
@@ -111,11 +125,11 @@ def _refuse_sections(tree: Tree, place: Place) -> None:
     folders = {name: it for name, it in layouts.own_folders(tree).items() if not _ILIAS_TEAM.fullmatch(name)}
     by_task = layouts.is_by_task(tree)
     inner = {
-        name: set(filter(could_be_a_student, layouts.work_names(inside)))
+        name: parts
         for name, inside in folders.items()
-        if not layouts.is_project(inside) and (by_task or layouts.do_one_exercise(inside))
+        if len(parts := _possible_students(inside)) > 1 and not layouts.is_project(inside)
+        if by_task or layouts.do_one_exercise(inside) or len(parts) > max(len(folders), _MANY_FILES_FOR_ONE)
     }
-    inner = {name: parts for name, parts in inner.items() if len(parts) > 1}
     # The parts of an exercise have the same names for every student.
     uses = Counter(part for parts in inner.values() for part in parts)
     if len(inner) > 1 and 2 * len(inner) > len(folders) and (by_task or max(uses.values()) < len(inner)):

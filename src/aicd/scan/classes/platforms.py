@@ -12,7 +12,7 @@ from itertools import takewhile
 
 import attrs
 
-from aicd.scan.classes.vocabulary import is_person_word, is_task_word
+from aicd.scan.classes.vocabulary import could_be_a_student, is_person_word, is_task_word, stem
 
 Names = Mapping[str, bool]
 """The names in one folder, each with whether it is a folder. An archive counts as a file."""
@@ -24,7 +24,7 @@ _CANVAS_NAMED = r"([^ .]*?)(?:[_-]late)?(_\d+)_(?:\d+_|text\.html|link\.html)"
 _NAME_AND_ID = r"(.+?)(?:_late)?(_(?:[a-z]{0,3}\d{3,}|\d+))_."
 _CANVAS_LATE = re.compile(r"_LATE_\d+_\d+_")
 # Blackboard's word for "attempt" is in the teacher's language.
-_ATTEMPT = re.compile(r"(?=_([^_\d]+)_\d{4}-\d\d-\d\d((?:-\d\d){3})?)")
+_ATTEMPT = re.compile(r"(?=_(\d*[^_\d]+\d*)_\d{4}-\d\d-\d\d((?:-\d\d){3})?)")
 
 
 @attrs.frozen
@@ -82,8 +82,7 @@ def _numbered(pattern: str, platform: str, names: Names) -> Reading:
         if len(rests) == len(students) and _are_people(set(rests.values())):
             students, is_sure = {name: course + student for name, student in rests.items()}, True
     if platform == "name-id":
-        # Without a platform to name the files, a few students may have named theirs for the task.
-        is_sure &= not any(_is_a_task(student) and count > 1 for student, count in Counter(students.values()).items())
+        is_sure &= not _may_be_named_for_tasks(students)
     # A teacher may have unpacked a student's archive beside it.
     known = set(students.values())
     unpacked = _matches(pattern, [name for name, is_folder in names.items() if is_folder])
@@ -102,6 +101,16 @@ def _are_people(students: set[str]) -> bool:
         return 2 * len(names) > len(pairs) or min(map(len, ids)) > 2
     (name,) = names
     return is_person_word(name) or ("_" in name and max(map(len, ids)) > 2)
+
+
+def _may_be_named_for_tasks(students: dict[str, str]) -> bool:
+    """Without a platform, students name their own files, as in `lab_1_NAME` or `sorting_2_NAME`."""
+    files = Counter(students.values())
+    if any(_is_a_task(student) and count > 1 for student, count in files.items()):
+        return True
+    # A class has more students than each of them has files.
+    ends = [stem(name).rpartition("_")[2] for name, student in students.items() if not re.search(r"\d{5}$", student)]
+    return sum(map(could_be_a_student, ends)) > len(files) ** 2
 
 
 def _is_a_task(student: str) -> bool:

@@ -16,6 +16,11 @@ _SAMPLED_BYTES = 100_000
 _IMPORT = re.compile(r"\b(?:import|from|include|require|require_\w+|use|using|mod|source)\b[ (]?['\"<]?[\w./].*")
 _CLASS_IN_USE = re.compile(r"\b[A-Z]\w*+(?=\.\w|\(| \w+ ?[=;,)])")
 _COMMENT = re.compile(r"(?://|#(?! ?include)|^[ \t]*/?\*).*", re.MULTILINE)
+# GitHub and GitLab name the archive of a repository for its branch or commit.
+_BRANCH_DOWNLOAD = re.compile(r".+-(?:main|master|[0-9a-f]{40})(?:\.zip|\.tar\.gz)?")
+_ONLY_IN_PROJECTS = re.compile(r"__init__\.py|go\.mod|licen[cs]e.*|copying|contributing.*|\.github", re.IGNORECASE)
+# Google Drive numbers the files that several students gave one name.
+_NUMBERED_NAMESAKE = re.compile(r"\(\d+\)$")
 _USED_WITHOUT_IMPORT = (".java", ".cs", ".kt", ".swift")
 
 
@@ -26,11 +31,11 @@ def is_one_project(root: Root, tree: Tree, place: tuple[str, ...]) -> bool:
     name, parts = place[-1] if place else root.name, set(layouts.work_names(tree))
     folders = {name: below for name, below in layouts.without_paperwork(tree).items() if below}
     signs, folder_signs = layouts.project_signs(tree), layouts.project_signs(dict(folders))
-    may_be_students = is_collection(name) or (
-        signs == folder_signs and layouts.most_with_one_file_name(folders.values()) > 1
-    )
+    share_a_name = signs == folder_signs and layouts.most_with_one_file_name(folders.values()) > 1
+    may_be_students = is_collection(name) or share_a_name or any(map(_NUMBERED_NAMESAKE.search, parts))
     is_laid_out = folder_signs and (signs > 1 or "src" in tree) and len(parts) <= layouts.STUDENTS_PER_SIGN * signs
-    if "go.mod" in tree or "__init__.py" in tree or (is_laid_out and not may_be_students):
+    is_a_download = any(map(_BRANCH_DOWNLOAD.fullmatch, (root.name, *place)))
+    if is_a_download or (is_laid_out and not may_be_students):
         return True
     # A project's files use each other, and students' files don't.
     unrelated = set(filter(could_be_a_student, parts)) - _imported_names(root, place)
@@ -38,6 +43,8 @@ def is_one_project(root: Root, tree: Tree, place: tuple[str, ...]) -> bool:
         return True
     if len(unrelated) >= _SURELY_A_CLASS or is_collection(name):
         return False
+    if any(map(_ONLY_IN_PROJECTS.fullmatch, tree)):
+        return True
     each = [stem(it, is_folder=below is not None) for it, below in layouts.without_paperwork(tree).items()]
     raise ambiguous({"files": each, str(len(place)): [stem(name, is_folder=True)]})
 
@@ -52,5 +59,9 @@ def _imported_names(root: Root, place: tuple[str, ...]) -> set[str]:
         words = re.findall(r"\w+(?:-\w+)*", "\n".join(_IMPORT.findall(code)))
         if entry.path.endswith(_USED_WITHOUT_IMPORT):
             words += _CLASS_IN_USE.findall(code)
-        names |= set(words) - {stem(entry.inner_path.removeprefix(start).partition("/")[0])}
+        own = stem(entry.inner_path.removeprefix(start).partition("/")[0])
+        names |= set(words) - {own}
+        # Go's files share a package without naming each other, and only one of them is the program.
+        if entry.path.endswith(".go") and code.lstrip().startswith("package") and "func main(" not in code:
+            names.add(own)
     return names

@@ -41,7 +41,6 @@ def gather(
             _apply_project_rules(root)
         if root.folder and not handed_in:
             _pass_over_archives(root)
-        root.set_real_paths()
     absent = name_submissions(claim_entries(roots, group, roster), roster) if handed_in else []
     entries = [entry for root in roots for entry in root.entries]
     if handed_in:
@@ -66,7 +65,6 @@ def _drop_repeats(roots: list[Root]) -> None:
     """A file that two of the paths lead to counts once."""
     seen: set[str] = set()
     for root in roots if len(roots) > 1 else ():
-        root.set_real_paths()
         root.entries = [entry for entry in root.entries if entry.real_path not in seen]
         seen.update(entry.real_path for entry in root.entries if entry.real_path)
 

@@ -88,12 +88,18 @@ def exclude(entries: Iterable[Entry], patterns: Iterable[str]) -> None:
         spec = GitIgnoreSpec.from_lines(patterns)
     except (ValueError, re.error) as error:
         raise InputError(f"--exclude takes patterns as in .gitignore: {error}") from error
+    # Only a pattern that spells out the folders above the scanned one may match them.
+    anchored = [pattern for pattern in patterns if "/" in pattern.lstrip("/")]
+    from_above = GitIgnoreSpec.from_lines(anchored)
     for entry in entries:
-        # The folders above an absolute path are not the user's to exclude by accident.
-        shown = entry.path.endswith(entry.inner_path) and entry.path.removesuffix(entry.inner_path)
-        anchored = shown and any(pattern.lstrip("/").startswith(shown.lstrip("/")) for pattern in patterns)
-        if spec.match_file(entry.inner_path) or (anchored and spec.match_file(entry.path)):
+        whole_paths = (path for path in (entry.path, entry.real_path) if _starts_any(anchored, path, entry.inner_path))
+        if spec.match_file(entry.inner_path) or any(map(from_above.match_file, whole_paths)):
             entry.reason = EXCLUDED
+
+
+def _starts_any(patterns: list[str], path: str, inner_path: str) -> bool:
+    above = path.endswith(inner_path) and path.removesuffix(inner_path).lstrip("/")
+    return bool(above and any(pattern.lstrip("/").startswith(above) for pattern in patterns))
 
 
 def _spec(lines: Iterable[str]) -> GitIgnoreSpec:

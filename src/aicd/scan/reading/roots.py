@@ -59,6 +59,7 @@ def open_archives(root: Root, unpacker: Unpacker) -> None:
         root.entries = [
             inner for entry in root.entries for inner in (unpacker.unpack(entry) if is_closed(entry) else [entry])
         ]
+        root.set_real_paths()
 
 
 def is_closed(entry: Entry) -> bool:
@@ -103,6 +104,7 @@ def _open(name: str, shown: str, unpacker: Unpacker, language: str | None) -> Ro
         root.entries = [entry := file_entry(name, shown, root.name, path.stat().st_size)]
         if language and entry.reason == UNSUPPORTED:
             entry.language, entry.reason = language, size_refusal(entry.size)
+    root.set_real_paths()
     return root
 
 
