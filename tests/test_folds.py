@@ -8,6 +8,7 @@ import pytest
 
 import aicd
 from aicd.detector.fitted import FittedModel
+from aicd.detector.postprocessing import fit_all
 from aicd_plugins.augmenters.splice.augmenter import Splice
 from aicd_plugins.ensemblers.stack import Stack
 from aicd_plugins.postprocessors.temperature import Temperature
@@ -65,3 +66,12 @@ def test_postprocessors_learn_from_an_ensembler_that_never_saw_the_row(settings,
     monkeypatch.setattr(Temperature, "fit", lambda _, __, decisions: seen.append(decisions.probabilities))
     aicd.run("quickstart", settings=settings | {"augmenters.pairs": "splice", "ensemble.folds": folds})
     assert seen[0].max() == 1 / 3
+
+
+def test_each_postprocessor_is_fitted_on_the_output_of_the_one_before():
+    rng = np.random.default_rng(0)
+    labels = rng.integers(2, size=2000)
+    odds = 6 * rng.normal(2 * labels - 1)
+    decisions = aicd.Decisions.most_likely(aicd.Classes(), 1 / (1 + np.exp(np.stack([odds, -odds], axis=1))))
+    fitted, _ = fit_all({"first": Temperature(), "second": Temperature()}, aicd.Rows({"label": labels}), decisions)
+    assert [it.temperature for it in fitted.values()] == pytest.approx([3, 1], rel=0.1)

@@ -87,3 +87,53 @@ def test_a_phase_starts_from_the_checkpoint_that_it_names(train, tune_scores, st
     run = train({"a": {"epochs": 2}, "b": {"start_from": start_from}})
     saved = {it: list(checkpoint(run, f"m.a.{it}").model.network.parameters())[-1] for it in ("best", "latest")}
     assert [name for name, weights in saved.items() if torch.equal(weights, starts[-1])] == [start_from]
+
+
+def test_patience_counts_epochs_without_a_better_one(train, tune_scores):
+    tune_scores(0.5, 0.9, 0.9, 0.1, 1.0)
+    assert len(train({"main": {"epochs": 5, "monitor": {"patience": 2}}}).metrics["history"]) == 4
+
+
+def test_a_checkpoint_remembers_the_rows_of_earlier_phases(train):
+    run = train({"a": {"where": {"label": ["human"]}}, "b": {"without": {"people": {"label": ["human"]}}}})
+    first, second = (epoch["rows"] for epoch in run.metrics["history"])
+    assert checkpoint(run, "m.b.best").priors.tolist() == [0, 1]
+    assert [len(checkpoint(run, f"m.{it}.best").trained_on) for it in "ab"] == [first, first + second]
+
+
+def test_a_checkpoints_priors_follow_the_samplers_weights(train):
+    run = train({"main": {"sampler": {"type": "balanced"}}})
+    assert checkpoint(run, "m.main.best").priors.tolist() == pytest.approx([0.5, 0.5])
+
+
+def test_mining_trains_on_no_more_than_its_rows(train, rates):
+    train({"main": {"sampler": {"type": "hard_negative", "mining_rows": 8}}})
+    assert len(rates) == 2 + 4
+
+
+def test_each_step_has_its_own_dropout_and_a_fresh_clipped_gradient(train, monkeypatch):
+    starts, norms, accumulate, step = [], [], GradientLoop.accumulate, torch.optim.AdamW.step
+
+    def record_start(loop, batch, seed):
+        starts.append((loop.network.training, all(it.grad is None for it in loop.parameters), int(seed)))
+        return accumulate(loop, batch, seed)
+
+    def record_norm(optimizer):
+        gradients = [it.grad for group in optimizer.param_groups for it in group["params"]]
+        norms.append(float(torch.nn.utils.get_total_norm(gradients)))
+        step(optimizer)
+
+    monkeypatch.setattr(GradientLoop, "accumulate", record_start)
+    monkeypatch.setattr(torch.optim.AdamW, "step", record_norm)
+    train({"main": {"epochs": 2}}, max_grad_norm=0.001)
+    in_training_mode, cleared, seeds = zip(*starts, strict=True)
+    assert all(in_training_mode) and all(cleared)
+    assert len(set(seeds)) == 8
+    assert norms == pytest.approx([0.001] * 8, rel=1e-3)
+
+
+def test_weight_decay_spares_biases_and_norms(train, monkeypatch):
+    groups = []
+    monkeypatch.setattr(torch.optim.AdamW, "step", lambda it: groups.extend(it.param_groups))
+    train({"main": {}}, weight_decay=0.3)
+    assert {(it.ndim, group["weight_decay"]) for group in groups for it in group["params"]} == {(2, 0.3), (1, 0)}

@@ -5,7 +5,7 @@ import pytest
 
 import aicd
 from aicd.training.roles import load_roles
-from aicd.training.splitting import assign_folds, cap, set_aside
+from aicd.training.splitting import assign_folds, cap, set_aside, with_groups
 
 
 def roles_of(path, *settings):
@@ -96,3 +96,19 @@ def test_folds_are_even_in_groups_and_classes(groups, count):
     folds = assign_folds(rows, count, np.random.default_rng(0))
     assert np.bincount(folds).tolist() == [max(groups // count, 1)] * min(groups, count)
     assert groups < 40 or np.bincount(folds, rows.labels).tolist() == [5] * 4
+
+
+def test_each_cap_applies_to_its_own_role(corpus):
+    roles = roles_of(corpus(), "splits={max_train=30, max_tune=20, max_report=5}")
+    assert (len(roles.train), len(roles.tune), len(roles.report)) == (30, 20, 5)
+
+
+def test_rows_without_a_group_share_one_with_their_duplicates():
+    rows = with_groups(aicd.Rows({"key": [1, 2, 1, 1], "group": ["", "", "", "named"]}))
+    assert rows.cells(["group"]).tolist() == [0, 1, 0, 2]
+
+
+@pytest.mark.parametrize("share", [0.01, 0.99])
+def test_a_class_with_two_groups_is_on_both_sides(share):
+    rows = aicd.Rows({"label": [0, 0, 1, 1], "group": np.arange(4)})
+    assert [it.labels.tolist() for it in set_aside(rows, share, np.random.default_rng(0))] == [[0, 1], [0, 1]]

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from aicd import Classes, Decisions, InputError, Rows
+from aicd import Classes, Decisions, InputError, Rows, log_length
 from aicd_plugins.ensemblers.experts import Expert, Experts
 
 EXPERTS = {"one": Expert(weights={"a": 1.0}), "other": Expert(weights={"b": 0.5})}
@@ -22,3 +22,11 @@ def test_odds_add_up_and_the_score_ignores_the_assumed_share(names):
 def test_a_member_that_does_not_vote_is_named():
     with pytest.raises(InputError, match="unknown voting member 'b'"):
         Experts(experts=EXPERTS).check_voters(["a.main.best"])
+
+
+def test_an_experts_offset_and_length_term_shift_its_log_odds():
+    rows, votes = Rows({"code": ["x = 1\n" * 500]}), {"a.main.best": np.array([[0.5, 0.5]])}
+    experts = Experts(experts={"one": Expert(weights={"a": 1.0}, offset=-0.3, per_log_length=0.4)})
+    experts.fit(rows, votes)
+    ((human, machine),) = experts.combine(rows, votes)
+    assert np.log(machine / human) == pytest.approx(-0.3 + 0.4 * log_length(rows)[0])

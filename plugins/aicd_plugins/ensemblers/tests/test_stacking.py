@@ -2,7 +2,7 @@ import attrs
 import numpy as np
 import pytest
 
-from aicd import FittedHead, Rows, learned
+from aicd import FittedHead, Rows, Sampler, learned
 from aicd_plugins.ensemblers.stack import Stack
 
 
@@ -38,3 +38,15 @@ def test_it_learns_which_voter_to_trust_on_which_length(tmp_path):
     first_long = [int(long.argmax())]
     influence = reloaded.influence(rows.take(first_long), {name: it[first_long] for name, it in votes.items()})
     assert influence == pytest.approx({"short": 0, "long": 1}, abs=1e-6)
+
+
+class FirstThree(Sampler):
+    def epochs(self, rows, rng):
+        yield rows.take(slice(3)).with_columns(weight=[1.0, 1.0, 6.0])
+
+
+def test_it_learns_from_its_samplers_rows():
+    stack = Stack(head=LeastSquares(), sampler=FirstThree())
+    stack.fit(Rows({"label": [0, 0, 1, 0]}), {"a": as_votes(np.array([-1.0, -1.0, 1.0, 9.0]))})
+    assert stack.head.slopes.tolist() == pytest.approx([1])
+    assert stack.priors({}).tolist() == [0.25, 0.75]

@@ -33,3 +33,8 @@ def test_the_search_finds_the_most_even_of_the_best_mixes(tmp_path):
 def test_unusable_weights_are_refused(weights):
     with pytest.raises(SettingError):
         SoftVote(weights=weights).check_voters("abcdef")
+
+
+def test_the_priors_are_mixed_as_the_votes_are():
+    priors = fitted(weights=(1.0, 3.0)).priors({"wrong": np.array([0.5, 0.5]), "right": np.array([0.9, 0.1])})
+    assert priors.tolist() == pytest.approx([0.8, 0.2])

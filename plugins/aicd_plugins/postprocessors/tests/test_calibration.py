@@ -124,3 +124,47 @@ def test_the_default_slices_need_no_language_column():
     abstain = Abstain()
     abstain.fit(Rows({"code": rows.code, "label": rows.labels}), decisions)
     assert threshold(abstain) < 4
+
+
+def test_rows_that_a_scan_would_skip_set_no_threshold():
+    odds = np.random.default_rng(0).normal(size=300)
+    with_short_rows = fitted(np.append(odds, [9.0] * 50), code=["x = 1\n" * 12] * 300 + ["x"] * 50)
+    assert threshold(with_short_rows) == threshold(fitted(odds))
+
+
+def test_no_verdict_goes_against_even_odds():
+    odds = np.random.default_rng(0).normal(size=600) + np.repeat([-9, 9], 300)
+    abstain = fitted(odds, label=np.repeat([0, 1], 300))
+    assert abstain.apply(*humans(np.array([-0.1, 0.1]))).verdicts.tolist() == ["likely-human", "likely-machine"]
+    too_few = fitted(odds[290:], label=np.repeat([0, 1], [10, 300]))
+    assert too_few.apply(*humans(np.array([0.1]))).verdicts.tolist() == ["uncertain"]
+
+
+@pytest.mark.parametrize(("min_slice_rows", "counts"), [(5, True), (6, False)])
+def test_a_slice_needs_enough_distinct_rows(min_slice_rows, counts):
+    odds = np.append(np.random.default_rng(0).normal(size=2000), [6.0] * 10)
+    columns = {"language": ["c"] * 2000 + ["go"] * 10, "key": [*range(2005), *range(2000, 2005)]}
+    assert (threshold(fitted(odds, {"min_slice_rows": min_slice_rows}, **columns)) > 5) == counts
+
+
+def test_one_large_owner_who_scores_low_does_not_lower_the_threshold_for_the_rest():
+    odds = np.random.default_rng(0).normal(size=500)
+    abstain = fitted(np.append(odds, [-5.0] * 5000), owner=np.minimum(np.arange(5500), 500))
+    assert np.mean(odds >= threshold(abstain)) <= 0.01
+
+
+def test_temperature_does_not_depend_on_how_common_each_class_is_in_its_rows():
+    rows, decisions = sample(0, 2000, go_shift=5)
+    temperatures = []
+    for chosen in (np.arange(2000), np.repeat(np.arange(2000), np.where(rows.labels == 0, 5, 1))):
+        scaler = Temperature()
+        scaler.fit(rows.take(chosen), Decisions.most_likely(Classes(), decisions.probabilities[chosen]))
+        temperatures.append(scaler.temperature)
+    assert temperatures[0] == pytest.approx(temperatures[1], rel=1e-3)
+
+
+def test_temperature_keeps_a_row_at_the_priors_at_even_odds():
+    scaler, priors = Temperature(), np.array([0.9, 0.1])
+    scaler.temperature = 3.0
+    scaled = scaler.apply(Rows({"code": ["x"]}), Decisions.most_likely(Classes(), priors[None], priors))
+    assert scaled.scores[0] == pytest.approx(0.5)

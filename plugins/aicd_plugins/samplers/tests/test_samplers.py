@@ -102,3 +102,10 @@ def test_a_later_phase_applies_its_own_share_and_mines_again_only_if_it_would_di
     assert (rows["hard"].sum(), context.calls) == (500, 1)
     HardNegative(mining_epochs=2).annotate(rows, context)
     assert context.calls == 2
+
+
+def test_a_combination_with_one_class_weighs_less():
+    rows = Rows({"code": ["a", "b", "c"], "label": [0, 1, 0], "source": ["both", "both", "one"]})
+    sample = epochs(Balanced(within=("source",), one_class_weight=0.25), rows)[0]
+    weights = dict(zip(sample.code, sample.weights, strict=True))
+    assert weights["c"] == pytest.approx(0.25 * weights["a"])
