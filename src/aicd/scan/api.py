@@ -11,7 +11,7 @@ from aicd.core.errors import InputError, unknown
 from aicd.core.events import note
 from aicd.detector.saved import DEFAULT, Detector, load
 from aicd.scan.classes.ambiguity import some_of
-from aicd.scan.classes.naming import one_submission
+from aicd.scan.classes.naming import ABSENT, one_submission
 from aicd.scan.classes.owners import AUTO, NONE
 from aicd.scan.classes.roster import Roster
 from aicd.scan.classes.roster_files import read_students
@@ -133,7 +133,8 @@ def _scan(subject: str, entries: list[Entry], judge: Judge, *, is_change: bool =
 
 
 def _note_grouping(entries: list[Entry]) -> None:
-    if names := list(dict.fromkeys(entry.submission for entry in entries if entry.submission)):
+    handed_in = (entry for entry in entries if not str(entry.reason).startswith(ABSENT))
+    if names := list(dict.fromkeys(entry.submission for entry in handed_in if entry.submission)):
         note(f"Submissions found: {len(names):,} ({some_of(names)}). If that is wrong, see --group.")
 
 

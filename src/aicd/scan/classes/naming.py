@@ -15,6 +15,7 @@ from aicd.scan.reading.entries import Entry
 
 # Their numbers count participants or folders, and may equal another student's id by chance.
 _OWN_NUMBERING = ("moodle", "brightspace")
+ABSENT = "on the roster, with no submission"
 
 
 class Claim(NamedTuple):
@@ -60,10 +61,10 @@ def _roster_names(found: dict[Owner, list[Student]]) -> dict[Owner, str]:
 
 def _absent(roster: Roster, found: dict[Owner, list[Student]]) -> list[Entry]:
     present = {student for students in found.values() for student in students}
-    reason = "on the roster, with no submission"
+    reason = ABSENT
     if unknown := [owner.name for owner, students in found.items() if not students]:
         note(f"Submissions that fit no one student on the roster: {len(unknown):,} ({some_of(unknown)}).")
-        reason = "on the roster, with no submission under their name or id"
+        reason = f"{ABSENT} under their name or id"
     return [
         Entry(f"{name}/", name, reason=reason, submission=name, own_path=f"{name}/", aliases=(it.name, *it.ids))
         for it in roster.students

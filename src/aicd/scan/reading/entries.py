@@ -2,6 +2,7 @@
 
 import re
 from enum import Enum, auto
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -115,7 +116,14 @@ def embeds_code(path: str) -> bool:
 
 
 def is_code(path: str) -> bool:
-    return embeds_code(path) or language_of_path(source_name(path)) is not None
+    name = path.rpartition("/")[2]
+    return _is_code_ending(name[1:].partition(".")[2])
+
+
+@lru_cache(maxsize=4096)
+def _is_code_ending(ending: str) -> bool:
+    name = f"name.{ending}"
+    return embeds_code(name) or language_of_path(source_name(name)) is not None
 
 
 def archive_suffix(path: str) -> str:
