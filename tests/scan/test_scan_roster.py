@@ -7,6 +7,7 @@ from aicd.scan import by_submission, scan_paths
 
 ROSTERS = {
     "plain": "id,name\n101,Sé One\n102,S Two\n103,S Three\n",
+    "numbered rows": "No.,ID,Name\n1,101,Sé One\n2,102,S Two\n3,103,S Three\n",
     "no header": "101,Sé One\n102,S Two\n103,S Three",
     "another language": "Numer;Imię;Nazwisko\r\n101;Sé;One\r\n102;S;Two\r\n103;S;Three\r\n;;\r\n",
     "a title": "Students\n\nName\tStudent ID\tMark\nSé One\t101\t1,5\nS Two\t102\t2,0\nS Three\t103\t\n",
@@ -65,6 +66,8 @@ def test_a_workbook_is_a_roster(listed, zipped):
         [f"{it}_assignsubmission_file/{at}.py" for at, it in enumerate(["Sé One_102", "Sé One_102", "S Two_103"])],
         ["main - Se One.py", "util - Se One.py", "main - S Two.py"],
         ["mon/one_se/a.py", "mon/one_se/b.py", "tue/0102/a.py"],
+        ["cs_103/101/a.py", "cs_103/101/b.py", "cs_103/102/a.py"],
+        ["101.py", "students/101/a.py", "students/102/a.py"],
         ["hw1/101.py", "hw2/101.py", "hw2/102.py"],
     ],
 )

@@ -59,34 +59,39 @@ class PlaceFinder:
             elif not is_beside_a_class or layouts.holds_work(name, below):
                 yield (*place, name)
 
-    def _inner_classes(self, tree: Tree, *, is_settled: bool) -> list[str]:
+    def _inner_classes(self, tree: Tree, *, is_settled: bool) -> set[str]:
         """The folders to look into for students: a wrapper, or the sections of a course."""
-        if (wrapper := layouts.only_folder(tree)) and not self._is_on_the_roster(wrapper):
-            return [wrapper]
-        if is_settled:
-            return []
+        if (wrapper := layouts.only_folder(tree)) and not self._is_a_listed_student(wrapper, tree[wrapper]):
+            return {wrapper}
         folders = {name: layouts.unwrapped(below) for name, below in layouts.own_folders(tree).items()}
         uses = Counter(part for inside in folders.values() for part in set(layouts.work_names(inside)))
-        named = [
+        named = {
             name
             for name, it in folders.items()
             if is_collection(name)
             and (layouts.holds_many(it) or sum(uses[part] == 1 for part in _possible_students(it)) > 1)
-        ]
-        known = [
-            name for name, it in folders.items() if _is_a_class_export(it) or self._leads_to_students(tree[name] or {})
-        ]
+        }
+        known = {
+            name
+            for name, it in folders.items()
+            if not is_settled and (_is_a_class_export(it) or self._leads_to_students(tree[name] or {}))
+        }
         # Among students, one who names their files as a class's are is still one student.
-        if 2 * len(found := list(dict.fromkeys(named + known))) > len(folders):
-            return found
-        return named if len(folders) - len(named) <= _MAX_BESIDE_A_COLLECTION else []
+        if 2 * len(named | known) > len(folders):
+            return named | known
+        return named if len(folders) - len(named) <= _MAX_BESIDE_A_COLLECTION else set()
 
-    def _is_on_the_roster(self, name: str) -> bool:
-        return bool(self.roster and self.roster.find(name))
+    def _is_a_listed_student(self, name: str, below: Tree | None) -> bool:
+        """A folder with several other students in it is a section, even if its name is a student's name or id."""
+        if not (self.roster and (student := self.roster.find(name))):
+            return False
+        return len({self.roster.find(it) for it in layouts.unwrapped(below or {})} - {student, None}) < 2
 
     def _lists_students(self, tree: Tree) -> bool:
         names = layouts.without_paperwork(tree) if self.roster else {}
-        return sum(map(self._is_on_the_roster, names)) >= max(1, min(len(names) / 2, layouts.STUDENTS_PER_SIGN))
+        return sum(map(self._is_a_listed_student, names, names.values())) >= max(
+            1, min(len(names) / 2, layouts.STUDENTS_PER_SIGN)
+        )
 
     def _leads_to_students(self, tree: Tree) -> bool:
         wrapper = self.roster and layouts.only_folder(tree)

@@ -18,7 +18,9 @@ _CLASS_IN_USE = re.compile(r"\b[A-Z]\w*+(?=\.\w|\(| \w+ ?[=;,)])")
 _COMMENT = re.compile(r"(?://|#(?! ?include)|^[ \t]*/?\*).*", re.MULTILINE)
 # GitHub and GitLab name the archive of a repository for its branch or commit.
 _BRANCH_DOWNLOAD = re.compile(r".+-(?:main|master|[0-9a-f]{40})(?:\.zip|\.tar\.gz)?")
-_ONLY_IN_PROJECTS = re.compile(r"__init__\.py|go\.mod|licen[cs]e.*|copying|contributing.*|\.github", re.IGNORECASE)
+_ONLY_IN_PROJECTS = re.compile(
+    r"__init__\.py|go\.mod|(?-i:LICEN[CS]E).*|copying|contributing.*|\.github", re.IGNORECASE
+)
 # Google Drive numbers the files that several students gave one name.
 _NUMBERED_NAMESAKE = re.compile(r"\(\d+\)$")
 _USED_WITHOUT_IMPORT = (".java", ".cs", ".kt", ".swift")
@@ -33,17 +35,17 @@ def is_one_project(root: Root, tree: Tree, place: tuple[str, ...]) -> bool:
     signs, folder_signs = layouts.project_signs(tree), layouts.project_signs(dict(folders))
     share_a_name = signs == folder_signs and layouts.most_with_one_file_name(folders.values()) > 1
     may_be_students = is_collection(name) or share_a_name or any(map(_NUMBERED_NAMESAKE.search, parts))
-    is_laid_out = folder_signs and (signs > 1 or "src" in tree) and len(parts) <= layouts.STUDENTS_PER_SIGN * signs
+    is_laid_out = folder_signs and signs > 1 and len(parts) <= layouts.STUDENTS_PER_SIGN * signs
     is_a_download = any(map(_BRANCH_DOWNLOAD.fullmatch, (root.name, *place)))
     if is_a_download or (is_laid_out and not may_be_students):
         return True
     # A project's files use each other, and students' files don't.
-    unrelated = set(filter(could_be_a_student, parts)) - _imported_names(root, place)
+    unrelated = {part for part in parts if may_be_students or could_be_a_student(part)} - _imported_names(root, place)
     if len(unrelated) < (1 if may_be_students else 2) or 2 * len(unrelated) <= len(parts):
         return True
     if len(unrelated) >= _SURELY_A_CLASS or is_collection(name):
         return False
-    if any(map(_ONLY_IN_PROJECTS.fullmatch, tree)):
+    if not may_be_students and any(map(_ONLY_IN_PROJECTS.fullmatch, tree)):
         return True
     each = [stem(it, is_folder=below is not None) for it, below in layouts.without_paperwork(tree).items()]
     raise ambiguous({"files": each, str(len(place)): [stem(name, is_folder=True)]})

@@ -53,6 +53,9 @@ def read_students(path: Path, encoding: str | None) -> list[Student]:
             break
     else:
         kinds, rows = _guess_columns(rows)
+    row_numbers = [[str(number)] for number in range(1, len(rows) + 1)]
+    if kinds.count("id") > 1 and kinds[0] == "id" and [row[:1] for row in rows] == row_numbers:
+        kinds[0] = None
     students = [it for row in rows if any(it := _student(kinds, row)) and not _NOT_STUDENTS.fullmatch(it.name)]
     if not students:
         raise InputError(f"--roster {path} lists no students. It needs a column of names or of ids.")

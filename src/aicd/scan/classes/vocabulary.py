@@ -34,6 +34,7 @@ _TASKS = (
 _TASK = _any_of(rf"(?:{_TASKS})(?:[-_ ]?\d+[a-z]?)?")
 _MODULE = _any_of(
     r"[a-z]|main\d*|utils?|helpers?|common|config|constants|settings|models?|views?|types|cli|run|train|manage|conftest|lib"
+    r"|notebooks|experiments|resources|res|target|out|web|www|js"
     r"|server|client|database|db|functions|test_.*|.*_test|.*\.(?:test|spec|config)"
 )
 _PERSON = _any_of(r"s|student|user|participant|candidate|group|team|anon")

@@ -23,7 +23,7 @@ def member_names(members: list[ZipInfo], encoding: str | None) -> list[str]:
     pages = [_CONSOLE_PAGES.get(codecs.lookup(encoding).name, encoding), encoding] if encoding else _CODE_PAGES
     # A folder's name is evidence once, however many files it holds.
     parts = dict.fromkeys(part for name in unknown for part in name.split(b"/") if not part.isascii())
-    found = text_encoding(b" ".join(parts), pages) or pages[0]
+    found = text_encoding(b"\n".join(parts), pages) or pages[0]
     decoded = (name.decode(found, errors="backslashreplace") for name in unknown)
     return [next(decoded) if name is None else name for name in names]
 
