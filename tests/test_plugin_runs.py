@@ -1,6 +1,7 @@
 """A third party's plugin, as runs and detectors record it."""
 
 import json
+import shutil
 import sys
 from functools import cache
 from importlib.metadata import entry_points
@@ -86,4 +87,19 @@ def test_a_member_that_was_resumed_after_a_change_is_not_reused(run, monkeypatch
     change("project/beside.py")
     run("first", resume=True)
     run("second")
+    assert "Reusing" not in caplog.text
+
+
+@pytest.mark.parametrize("wrapper", [None, "frozen"])
+def test_a_local_model_leaves_no_path_in_the_detector_and_a_change_to_it_is_noticed(tiny_models, wrapper, caplog):
+    caplog.set_level("INFO")
+    model = shutil.copytree(tiny_models / "codebert", Path("private-folder/model").absolute())
+    encoder = {"type": "codebert", "model": str(model), "max_length": 8}
+    member = {"encoder": {"type": wrapper, "encoder": encoder}, "head": "logistic"}
+    member = member if wrapper else {"encoder": encoder, "head": "first_token"}
+    settings = {"members.ngrams": None, "members.m": member, "splits.max_train": 8}
+    aicd.run("quickstart", settings=settings, out="first")
+    assert not [it for it in Path("first/detector").rglob("*") if it.is_file() and b"private-folder" in it.read_bytes()]
+    (model / "pytorch_model.bin").touch()
+    aicd.run("quickstart", settings=settings | {"notice": "again"}, out="second")
     assert "Reusing" not in caplog.text
