@@ -42,7 +42,7 @@ class PlaceFinder:
             tree, place = tree["submitted"] or {}, (*place, "submitted")
         work = layouts.without_paperwork(tree)
         # Whatever nbgrader's students are called, each has a folder, with a folder for each task in it.
-        if (self.root.name, *place)[-1] == "submitted" and any(it and layouts.is_by_task(it) for it in work.values()):
+        if (self.root.name, *place)[-1] == "submitted" and _hold_the_same_tasks(work):
             yield from ((*place, name) for name in work)
             return
         is_settled = bool(layouts.platform_of(tree)) or self._lists_students(tree)
@@ -114,6 +114,12 @@ class PlaceFinder:
 def _plainly_holds_many(tree: Tree) -> bool:
     inside = layouts.unwrapped(tree)
     return layouts.holds_many(inside) and not layouts.is_by_task(inside)
+
+
+def _hold_the_same_tasks(tree: Tree) -> bool:
+    folders = list(filter(None, tree.values()))
+    tasks = Counter(name for folder in folders for name in layouts.own_folders(folder))
+    return 2 * max(tasks.values(), default=0) > max(len(folders), 2) or any(map(layouts.is_by_task, folders))
 
 
 def _possible_students(tree: Tree) -> set[str]:
