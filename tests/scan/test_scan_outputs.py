@@ -20,7 +20,7 @@ from aicd.scan.judging import workers
 from aicd.scan.reports.sarif import write_sarif
 
 PROJECT = Path(__file__).parents[2]
-FIELDS = ["path", "language", "verdict", "score", "reason", "submission", "spans"]
+FIELDS = ["path", "language", "verdict", "score", "reason", "submission", "spans", "declared"]
 FORMATS = ["table", "jsonl", "csv", "html", "sarif"]
 
 

@@ -11,8 +11,8 @@ from aicd.cli import options
 from aicd.cli.exiting import GATE_FAILED
 from aicd.core.errors import InputError
 
-Format = StrEnum("Format", ["table", "jsonl", "csv", "html", "sarif"])
-Gate = StrEnum("Gate", {"likely_machine": "likely-machine", "uncertain": "uncertain", "any_file": "any-file"})
+Format = StrEnum("Format", ["table", "jsonl", "csv", "html", "sarif", "markdown"])
+Gate = StrEnum("Gate", ["likely-machine", "uncertain", "any-file", "undisclosed", "declared"])
 
 Paths = Annotated[
     list[str] | None, Argument(metavar="PATH", help="Files, folders, zip or tar archives, or - for standard input.")
@@ -40,12 +40,18 @@ Roster = Annotated[
     ),
 ]
 Submission = Annotated[str | None, Option(metavar="NAME", help="Report on this submission alone.")]
-Diff = Annotated[str | None, Option(metavar="BRANCH", help="Judge only code committed since the merge base.")]
+Diff = Annotated[
+    str | None,
+    Option(metavar="CHANGE", help="Judge only the code that is new: since a branch, in A..B, or in a patch file."),
+]
 Staged = Annotated[bool, Option("--staged", help="Judge only code that is staged for a commit.")]
 PreCommit = Annotated[bool, Option("--pre-commit", help="As a hook: judge what the pre-commit program asks about.")]
 FailOn = Annotated[
     Gate | None,
-    Option(help="Exit with 1 on this verdict for all files together, or any flagged file; and on unreadable source."),
+    Option(
+        help="Exit with 1 on this verdict for all files together, on any flagged file, on a flagged change that "
+        "declares no agent, or on a change that declares one. All but the last also fail on unreadable source."
+    ),
 ]
 Exclude = Annotated[list[str] | None, Option(metavar="PATTERN", help="Leave out these files, named as in .gitignore.")]
 Everything = Annotated[bool, Option("--all", help="Judge vendored, generated and ignored files too.")]
@@ -89,7 +95,7 @@ def scan(
     from aicd.output.progress import showing_progress
     from aicd.scan import scan_diff, scan_paths
     from aicd.scan.hook import scan_for_hook
-    from aicd.scan.judging.gate import gate
+    from aicd.scan.judging.gate import DECLARED, NEEDS_COMMITS, UNDISCLOSED, gate
     from aicd.scan.reports.output import SHEET, STANDARD_OUTPUT, check_targets, format_of, write_scan
     from aicd.scan.reports.wording import summary
 
@@ -98,12 +104,14 @@ def scan(
         raise InputError("--group, --roster, --submission and --language don't apply to a change in a repository.")
     if pre_commit and (diff is not None or staged):
         raise InputError("--pre-commit chooses what to judge, so it takes neither --diff nor --staged.")
+    if fail_on in (UNDISCLOSED, DECLARED) and diff is None and not pre_commit:
+        raise InputError(NEEDS_COMMITS.format(fail_on))
     chosen_format = output_format or format_of(out)
     targets = [target for target in (out, sheet) if target]
-    check_targets(targets, [*paths, *templates, *filter(None, [roster])], overwrite=overwrite)
+    check_targets(targets, [*paths, *templates, *filter(None, [roster, diff])], overwrite=overwrite)
     with showing_progress():
         opened = options.open_detector(detector)
-        if fail_on and opened.false_positive_limit is None:
+        if fail_on and fail_on != DECLARED and opened.false_positive_limit is None:
             raise InputError(f"--fail-on needs a detector with a calibrated threshold, and {detector} has none.")
         if pre_commit:
             run = partial(scan_for_hook, paths)

@@ -1,6 +1,7 @@
 """Files, archives and changes in a repository -> verdicts."""
 
-from aicd.scan.api import scan_diff, scan_paths
+from aicd.scan.api import scan_paths
+from aicd.scan.diff import scan_diff
 from aicd.scan.judging.rollup import Rollup, by_folder, by_language, by_submission, roll_up
 from aicd.scan.results import FileResult, Scan, Span
 

@@ -7,8 +7,9 @@ from typing import Any
 
 from aicd.code.exclusions import exclusion_reason
 from aicd.code.git import Repository
-from aicd.scan.api import scan_diff, scan_paths
+from aicd.scan.api import scan_paths
 from aicd.scan.classes.owners import NONE
+from aicd.scan.diff import scan_diff
 from aicd.scan.reading.changes import attribute_rules
 from aicd.scan.reading.entries import Entry, Exemptions, as_text, is_code
 from aicd.scan.reading.ignoring import ProjectRules, exclude

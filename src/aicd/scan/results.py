@@ -6,6 +6,7 @@ import attrs
 
 from aicd.core.decisions import SKIPPED, Evidence
 from aicd.detector.saved import Measured
+from aicd.scan.history.claims import Declaration
 from aicd.scan.reading.documents import Document
 
 
@@ -58,11 +59,14 @@ class FileResult:
     real_path: str = attrs.field(default="", repr=False)
     """The absolute form of `path`, if it has one. No report may show it."""
     listing: Listing | None = None
+    declared: str | None = None
+    """In a change: the agent that a commit to this file names."""
 
     def record(self) -> dict[str, Any]:
         """The fields of the JSONL format."""
         fields = ("path", "language", "verdict", "score", "reason", "submission")
-        return {name: getattr(self, name) for name in fields} | {"spans": [span.record() for span in self.spans]}
+        record = {name: getattr(self, name) for name in fields}
+        return record | {"spans": [span.record() for span in self.spans], "declared": self.declared}
 
 
 @attrs.frozen(kw_only=True)
@@ -75,3 +79,5 @@ class Scan:
     measured: Measured | None
     notice: str = ""
     is_change: bool = False
+    declared: tuple[Declaration, ...] | None = None
+    """What a change's commits declare. It is None if no commits or patch were scanned."""

@@ -85,7 +85,7 @@ def test_git_ai_notes_declare_single_lines(git, commit, history, code):
 @pytest.mark.parametrize(
     ("note", "role"),
     [
-        (git_ai_note("a.py\n  abcd1234abcd1234 1-999999999"), "agent"),
+        (git_ai_note("a.py\n  abcd1234abcd1234 1-999999999"), "assisted"),
         (git_ai_note("a.py\n  h_31dce776f88375 1-12"), None),
         (git_ai_note(""), None),
         ("a.py\n  abcd1234abcd1234 1-12\n---\n{damaged", None),
@@ -127,4 +127,4 @@ def test_a_trace_of_an_uncommitted_edit_belongs_to_the_next_commit(names_its_sta
     after = commit({"a.py": code.human("b") + code.human("a")}, day="2025-06-03")
     record = trace(names_its_start and before, "2025-06-02T10:00:00Z", [{"start_line": 1, "end_line": 12}])
     write({".agent-trace/traces.jsonl": json.dumps(record)})
-    assert [records()[it]["role"] for it in (before, after)] == [None, "agent"]
+    assert [records()[it]["role"] for it in (before, after)] == [None, "assisted"]

@@ -6,10 +6,9 @@ from datetime import date
 
 import attrs
 
-from aicd import Repository
+from aicd import Repository, signatures
 from aicd_plugins.sources.git.commits import Commit, additions, last_commit, start_of
 from aicd_plugins.sources.git.listing import Entry
-from aicd_plugins.sources.git.signatures import hints_at_model, signing_agent
 
 HUMAN = "human"
 MAX_FILES_ADDED = 60
@@ -45,14 +44,14 @@ def human_files(repository: Repository, entry: Entry, before: date) -> Iterator[
 def machine_files(repository: Repository, entry: Entry) -> Iterator[Candidate]:
     """The first text at each path, on any ref, if an agent signed its commit."""
     for commit, files in _first_texts(additions(repository), entry):
-        if agent := signing_agent(commit.author, commit.message):
+        if agent := signatures.signing_agent(commit.author, commit.message):
             yield from (Candidate(path, blob, commit.id, agent, commit.parent) for path, blob in files.items())
 
 
 def recent_files(repository: Repository, entry: Entry) -> Iterator[Candidate]:
     """The first text of each recent file. Other refs don't count: they hold what the project turned down."""
     for commit, files in _first_texts(additions(repository, entry.tip), entry):
-        if commit.authored >= start_of(RECENT_FROM) and not hints_at_model(commit.author, commit.message):
+        if commit.authored >= start_of(RECENT_FROM) and not signatures.hints_at_model(commit.author, commit.message):
             yield from (Candidate(path, blob, commit.id, HUMAN, commit.parent) for path, blob in files.items())
 
 

@@ -5,10 +5,10 @@ from collections.abc import Iterable
 from datetime import date
 from pathlib import Path
 
-from aicd.code.decoding import decode_source
 from aicd.code.git import Repository
 from aicd.core.errors import InputError
-from aicd.detector.saved import DEFAULT, Detector, load
+from aicd.detector.saved import DEFAULT, Detector
+from aicd.scan.arguments import PathName, check_encoding, names_of, opened
 from aicd.scan.history.blame import blame, ignored_commits
 from aicd.scan.history.inference import Judgement
 from aicd.scan.history.log import CHATGPT_RELEASE, commit_ids, resolve_range
@@ -20,8 +20,8 @@ from aicd.scan.reports.wording import counted
 
 
 def read_history(
-    repository: str | os.PathLike[str] = ".",
-    detector: Detector | str | os.PathLike[str] = DEFAULT,
+    repository: PathName = ".",
+    detector: Detector | PathName = DEFAULT,
     *,
     revisions: str = "HEAD",
     since: date | None = None,
@@ -39,15 +39,14 @@ def read_history(
     """
     if since and until and since > until:
         raise InputError(f"--since {since} is after --until {until}.")
-    if encoding:
-        decode_source(b"text", encoding)
-    opened = load(detector) if isinstance(detector, str | os.PathLike) else detector
+    check_encoding(encoding)
+    detector = opened(detector)
     with Repository(Path(repository), search_upwards=True) as git:
         tip, wanted_revisions = resolve_range(git, revisions)
         wanted = set(commit_ids(git, *wanted_revisions))
-        patterns = (exclude,) if isinstance(exclude, str) else tuple(exclude)
+        patterns = tuple(names_of(exclude))
         with open_project(
-            git, tip, opened, human_before=human_before, patterns=patterns, encoding=encoding, cache=cache
+            git, tip, detector, human_before=human_before, patterns=patterns, encoding=encoding, cache=cache
         ) as project:
             listed = [
                 commit
@@ -64,8 +63,8 @@ def read_history(
                 commits=[results[commit.id] for commit in listed],
                 lines=_lines(project, tip, results, ignored, inferred_authors) if lines else None,
                 human_before=human_before,
-                detector=Path(opened.name).name,
-                false_positive_limit=opened.false_positive_limit,
+                detector=Path(detector.name).name,
+                false_positive_limit=detector.false_positive_limit,
                 method=judgement.method,
                 hidden=_hidden(project),
                 inferred_authors=inferred_authors,

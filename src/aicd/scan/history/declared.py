@@ -57,12 +57,9 @@ def declaration(commit: Commit, claims: Sequence[Claim]) -> Declaration | None:
 
 
 def with_lines(declared: Declaration, claims: Sequence[Claim], new: Iterable[tuple[str, Array]]) -> Declaration:
-    """Count the new lines, given by path, that records give to agents. If that is all of them, nothing is shared."""
+    """Count the new lines, given by path, that the records give to agents."""
     by_agent = np.array([*(bool(claim.agent) for claim in claims), False])
-    alone = by_agent & ~np.array([*(claim.is_shared for claim in claims), False])
-    holding = np.concatenate([np.empty(0, int), *(claims_on(claims, path, lines) for path, lines in new)])
-    is_shared = declared.is_shared and not (len(holding) and alone[holding].all())
-    return attrs.evolve(declared, is_shared=is_shared, lines=int(by_agent[holding].sum()))
+    return attrs.evolve(declared, lines=sum(int(by_agent[claims_on(claims, *file)].sum()) for file in new))
 
 
 def claims_on(claims: Sequence[Claim], path: str, lines: Array) -> Array:

@@ -14,7 +14,7 @@ from aicd.core.errors import InputError
 CHATGPT_RELEASE = date(2022, 11, 30)
 
 _PLAIN_LOG = ("log", "-z", "--no-show-signature", "--no-notes", "--no-color", "--no-patch", "--encoding=UTF-8")
-_FORMAT = "--format=%H%n%P%n%at%n%ct%n%aN <%aE>%n%an <%ae>%n%B"
+_FORMAT = "--format=%H%n%P%n%at%n%aN <%aE>%n%an <%ae>%n%B"
 _COMMITS_AT_ONCE = 2000
 _LONGEST_SUBJECT = 200
 _LAST_TIME = datetime(9999, 1, 1, tzinfo=UTC).timestamp()
@@ -23,9 +23,8 @@ _LAST_TIME = datetime(9999, 1, 1, tzinfo=UTC).timestamp()
 @attrs.frozen(kw_only=True)
 class Commit:
     id: str
-    parents: tuple[str, ...]
-    authored: int
-    committed: int
+    parents: tuple[str, ...] = ()
+    authored: int = 0
     author: str
     """The name and address, as `.mailmap` gives them."""
     subject: str
@@ -89,20 +88,23 @@ def resolve_range(repository: Repository, revisions: str) -> tuple[str, list[str
     return str(found[0]), [str(found[0]), *(f"^{commit}" for commit in found[1:])]
 
 
-def _commit(entry: str) -> Commit:
-    name, parents, authored, committed, mapped_author, author, message = entry.split("\n", 6)
-    found = signatures(author, message) or signatures(mapped_author, "")
+def new_commit(name: str, author: str, message: str) -> Commit:
+    """A commit with no parents and no dates, as a patch gives it."""
+    found = signatures(author, message)
     return Commit(
         id=name,
-        parents=tuple(parents.split()),
-        authored=_seconds(authored),
-        committed=_seconds(committed),
-        author=mapped_author,
+        author=author,
         subject=message.strip().partition("\n")[0].strip()[:_LONGEST_SUBJECT],
         signatures=tuple(found),
         is_agents_alone=bool(found) and is_agents_alone(author, message),
         hints_at_model=bool(found) or hints_at_model(author, message),
     )
+
+
+def _commit(entry: str) -> Commit:
+    name, parents, authored, mapped_author, author, message = entry.split("\n", 5)
+    commit = new_commit(name, author, message)
+    return attrs.evolve(commit, parents=tuple(parents.split()), authored=_seconds(authored), author=mapped_author)
 
 
 def _seconds(text: str) -> int:

@@ -41,7 +41,7 @@ class RemovedCode:
             return
         window = with_context(added)
         found = [window.start + at for at in sorted(self._known.find(lines[window]))]
-        places = {at: self._places.get(_key(lines[at])) for at in found if at in added}
+        places = {at: self._places.get(line_key(lines[at])) for at in found if at in added}
         place = next(filter(None, places.values()), None)
         place = place or ((replaced.blob, replaced.old_start) if replaced else next(iter(self._places.values()), None))
         for at, exact in places.items():
@@ -52,7 +52,7 @@ class RemovedCode:
         for blob, lines, removed in removals:
             for run in removed:
                 if filled := [at for at in run if lines[at].strip()]:
-                    self._places.update((key, (blob, at)) for at in filled if (key := _key(lines[at])))
+                    self._places.update((key, (blob, at)) for at in filled if (key := line_key(lines[at])))
                     yield lines[with_context(run)]
 
 
@@ -77,6 +77,7 @@ def joined(links: Iterable[Link]) -> list[Link]:
     return merged
 
 
-def _key(line: str) -> int:
+def line_key(line: str) -> int:
+    """A hash of the line without its white space, or 0 if it is too short to tell anything."""
     squeezed = "".join(line.split())
     return hash(squeezed) if len(squeezed) >= _TELLING_LENGTH else 0

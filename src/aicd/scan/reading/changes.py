@@ -1,8 +1,10 @@
-"""A pull request, or what is staged, as entries that know which of their lines are new."""
+"""A pull request, what is staged, or a patch, as entries that know which of their lines are new."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from hashlib import sha256
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import TYPE_CHECKING
 
 import attrs
 
@@ -15,8 +17,11 @@ from aicd.scan.reading.documents import NoCodeError, other_parts, read_document
 from aicd.scan.reading.entries import UNSUPPORTED, Entry, Exemptions, Unjudged, as_text, is_code, refusal, size_refusal
 from aicd.scan.reading.hunks import with_context
 from aicd.scan.reading.ignoring import GITATTRIBUTES, ProjectRules, exclude
-from aicd.scan.reading.revisions import Change, blob_sizes, changes_since, comparison, differing_lines
+from aicd.scan.reading.revisions import Change, Comparison, blob_sizes, changes_since, differing_lines
 from aicd.scan.reading.scratch import Scratch
+
+if TYPE_CHECKING:
+    from aicd.scan.reading.patches import PatchedText
 
 _Code = dict[str, list[str]]
 """A file's lines by their language, the main one first. A notebook may have several."""
@@ -34,22 +39,45 @@ class ChangeReader:
     entries: list[Entry] = attrs.field(factory=list, init=False)
     _blobs: dict[str, Entry] = attrs.field(factory=dict, init=False)
 
-    def read(self, paths: Sequence[str], revisions: str | None, *, staged: bool) -> Iterator[list[str]]:
+    def read(self, repository: Repository, compared: Comparison, paths: Sequence[str]) -> Iterator[list[str]]:
         """Yield each piece of code that the change removed. `entries` is complete once they are all taken."""
-        first = Path(paths[0] if paths else ".")
-        with Repository.around(first if first.is_dir() else first.parent) as repository:
-            bases, head = comparison(repository, revisions, staged=staged)
-            by_base = [changes_since(repository, base, head) for base in bases]
-            changes = [change for found in by_base for change in found]
-            sizes = blob_sizes(
-                repository, {blob for it in changes if is_code(it.path) for blob in (it.old, it.new) if blob}
-            )
-            listed = _own_entries(by_base, sizes, _wanted(repository, paths))
-            self._apply_rules(list(listed.values()), repository, bases[0])
-            # Code may have moved here from a file that isn't judged, so those are compared too.
-            needed = [(change.path, blob) for change in changes for blob in (change.old, change.new)]
-            for blob in {blob for path, blob in needed if blob in sizes and not refusal(path, sizes[blob])}:
-                self._blobs[blob] = self.scratch.hold(Entry("", ""), repository.blob(blob) or b"")
+        by_base = [changes_since(repository, base, compared.head) for base in compared.bases]
+        changes = [change for found in by_base for change in found]
+        sizes = blob_sizes(
+            repository, {blob for it in changes if is_code(it.path) for blob in (it.old, it.new) if blob}
+        )
+        listed = _own_entries(by_base, sizes, _wanted(repository, paths))
+        self._apply_rules(listed, ProjectRules() if self.everything else attribute_rules(repository, compared.bases[0]))
+        yield from self._read(changes, listed, sizes, repository.blob)
+
+    def read_patch(self, files: Mapping[str, "PatchedText"], paths: Sequence[str]) -> Iterator[list[str]]:
+        """As `read`, for the parts of each file that a patch shows."""
+        changes, texts = [], dict[str, bytes]()
+        for path, file in files.items():
+            before, after = file.texts()
+            old, new = (sha256(text).hexdigest() for text in (before, after))
+            texts |= {old: before, new: after}
+            is_there = file.is_regular and not file.is_deleted
+            changes.append(Change(path, None if file.is_new else old, new if is_there else None, file.is_deleted))
+        sizes = {blob: len(text) for blob, text in texts.items()}
+        wanted = tuple("".join(f"{part}/" for part in Path(path).parts) for path in paths) or ("",)
+        listed = _own_entries([changes], sizes, wanted)
+        for path, entry in listed.items():
+            entry.reason = files[path].problem if files[path].problem and is_code(path) else entry.reason
+        self._apply_rules(listed, ProjectRules())
+        yield from self._read(changes, listed, sizes, texts.get)
+
+    def _read(
+        self,
+        changes: list[Change],
+        listed: dict[str, Entry],
+        sizes: dict[str, int],
+        data: Callable[[str], bytes | None],
+    ) -> Iterator[list[str]]:
+        # Code may have moved here from a file that isn't judged, so those are compared too.
+        needed = [(change.path, blob) for change in changes for blob in (change.old, change.new)]
+        for blob in {blob for path, blob in needed if blob in sizes and not refusal(path, sizes[blob])}:
+            self._blobs[blob] = self.scratch.hold(Entry("", ""), data(blob) or b"")
         by_file = {path: [entry] for path, entry in listed.items()}
         with progress("Comparing", len(changes)) as advance, TemporaryDirectory(prefix="aicd-") as folder:
             for change in changes:
@@ -57,13 +85,12 @@ class ChangeReader:
                 advance(1)
         self.entries = [entry for entries in by_file.values() for entry in entries]
 
-    def _apply_rules(self, entries: list[Entry], repository: Repository, base: str) -> None:
-        rules = ProjectRules() if self.everything else attribute_rules(repository, base)
-        for entry in entries:
+    def _apply_rules(self, listed: dict[str, Entry], rules: ProjectRules) -> None:
+        for entry in listed.values():
             entry.exemptions = Exemptions.NONE if self.everything else Exemptions.CHECKED
             if not entry.reason or entry.unjudged:
                 rules.apply(entry, entry.path)
-        exclude(entries, self.patterns)
+        exclude(listed.values(), self.patterns)
 
     def _compare(self, change: Change, entries: list[Entry], folder: Path) -> Iterator[list[str]]:
         """Narrow the file's entries to the lines that are new against this base, and yield the removed code."""

@@ -4,12 +4,13 @@ import re
 from pathlib import Path
 
 FORMAT_OF_SUFFIX = {
-    **{".html": "html", ".htm": "html", ".csv": "csv", ".txt": "table"},
+    **{".html": "html", ".htm": "html", ".csv": "csv", ".txt": "table", ".md": "markdown"},
     **{".sarif": "sarif", ".sarif.json": "sarif", ".jsonl": "jsonl", ".json": "jsonl"},
 }
 
 _BEGINNINGS = re.compile(
     r"Scan of [^\n]*\n\n.*(?:verdict|nothing to score)|<!doctype html>.*<title>Scan of "
+    r"|### aicd: `"
     r'|\{"path": .*"verdict": |\{\s*"version": "2.1.0",.*"name": "aicd"'
     r"|path,language,verdict,score,|submission,verdict,reason,highest_score,",
     re.DOTALL,

@@ -40,15 +40,18 @@ class Comparison(NamedTuple):
 
 
 def comparison(repository: Repository, revisions: str | None, *, staged: bool) -> Comparison:
-    """What to compare for `BRANCH`, for `BRANCH...TIP`, or with None for the index alone."""
+    """What to compare for `BRANCH`, for a range, or with None for the index alone.
+
+    `A..B` means what `A...B` does: the work of B's commits. What A has gained since is not B's author's doing.
+    """
     if not revisions:
         return Comparison([repository.commit("HEAD") or empty_tree(repository), *_incoming(repository)], None)
-    branch, _, tip = revisions.partition("...")
-    if tip and staged:
+    branch, dots, tip = revisions.replace("...", "..").partition("..")
+    if dots and staged:
         raise InputError(f"--staged judges the index, so --diff takes one branch with it, not {revisions!r}.")
-    if not (head := repository.commit(tip or "HEAD")):
+    if not (head := repository.commit(tip or "HEAD") or repository.commit(f"refs/remotes/origin/{tip}")):
         raise InputError(f"There is no branch or commit {tip or 'HEAD'!r}.")
-    bases = _merge_bases(repository, branch, head)
+    bases = _merge_bases(repository, branch or "HEAD", head)
     return Comparison([*bases, *_incoming(repository)], None) if staged else Comparison(bases, head)
 
 

@@ -13,6 +13,7 @@ from aicd.output.files import is_stream
 from aicd.output.targets import check_target, writing_result
 from aicd.scan.reading.earlier_reports import FORMAT_OF_SUFFIX
 from aicd.scan.reading.entries import archive_suffix, is_code
+from aicd.scan.reports.markdown import write_markdown
 from aicd.scan.reports.records import write_csv, write_jsonl, write_sheet
 from aicd.scan.reports.sarif import write_sarif
 from aicd.scan.reports.terminal import print_scan
@@ -77,5 +78,6 @@ _WRITERS: dict[str, Callable[[Scan, TextIO], None]] = {
     "csv": write_csv,
     "html": _write_html,
     "sarif": write_sarif,
+    "markdown": write_markdown,
     SHEET: write_sheet,
 }

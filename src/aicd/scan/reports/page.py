@@ -12,7 +12,7 @@ from aicd.code.lexing import is_comment, split_regions
 from aicd.output.pages import render_page
 from aicd.output.text import printable
 from aicd.scan.judging.rollup import by_folder, by_language, by_submission, overall, skip_counts
-from aicd.scan.reports.wording import LEADS, STRONGEST_FIRST, false_flags, percent, strength
+from aicd.scan.reports.wording import LEADS, STRONGEST_FIRST, declarations, false_flags, percent, strength
 from aicd.scan.results import FileResult, Listing, Scan
 
 _ROLLUP_FIELDS = ("verdict", "score", "files", "judged_files", "flagged_files", "lines", "share")
@@ -44,6 +44,7 @@ def write_scan_page(scan: Scan, out: TextIO) -> None:
         is_class=is_class,
         counts={verdict: verdicts[verdict] for verdict in STRONGEST_FIRST},
         leads=LEADS,
+        declarations=declarations(scan),
         false_flags=false_flags(scan),
         percent=percent,
         overview=_embedded(overview | {"files": [_row(number, file) for number, file in enumerate(files)]}),

@@ -12,7 +12,7 @@ from aicd.core.decisions import LIKELY_MACHINE, SKIPPED
 from aicd.core.events import note
 from aicd.scan.judging.rollup import overall, skip_counts
 from aicd.scan.reading.entries import embeds_code, is_notebook
-from aicd.scan.reports.wording import LEADS, counted, false_flags, strength
+from aicd.scan.reports.wording import LEADS, counted, declarations, false_flags, strength
 from aicd.scan.results import FileResult, Scan, Span
 
 _FILE_RULE, _SPAN_RULE = "likely-machine", "likely-machine-lines"
@@ -40,6 +40,8 @@ def write_sarif(scan: Scan, out: TextIO) -> None:
     notices = [_notice("note", f"Skipped {counted(count, 'file')}: {why}.") for why, count in skip_counts(scan.files)]
     if unjudged := sum(file.unjudged for file in scan.files):
         notices.append(_notice("warning", f"The source in {counted(unjudged, 'file')} could not be judged."))
+    if scan.declared:
+        notices.append(_notice("note", "\n".join(declarations(scan))))
     spans = [(file, span) for file in scan.files for span in file.spans]
     if len(spans) > MAX_RESULTS:
         message = f"SARIF holds only the strongest {MAX_RESULTS:,} of {len(spans):,} spans. JSONL holds them all."
@@ -73,7 +75,12 @@ def _result(file: FileResult, span: Span, level: str) -> dict[str, Any]:
         "level": level if is_flagged else "note",
         "message": {"text": f"{where} look machine-written (score {span.score:.2f}). This is a lead, not proof."},
         "locations": [{"physicalLocation": location}],
-        "properties": {"score": span.score, "fileScore": file.score, "submission": file.submission},
+        "properties": {
+            "score": span.score,
+            "fileScore": file.score,
+            "submission": file.submission,
+            "declared": file.declared,
+        },
     }
 
 

@@ -2,11 +2,20 @@
 
 from collections.abc import Sequence
 
-from aicd.core.decisions import SKIPPED
+from aicd.core.decisions import SKIPPED, UNCERTAIN
 from aicd.output.terminal import print_table, say
 from aicd.output.text import figure
 from aicd.scan.judging.rollup import Rollup, by_folder, by_language, by_submission, overall, skip_counts
-from aicd.scan.reports.wording import LEADS, STRONGEST_FIRST, counted, false_flags, percent, strength, tally
+from aicd.scan.reports.wording import (
+    LEADS,
+    STRONGEST_FIRST,
+    counted,
+    declarations,
+    false_flags,
+    percent,
+    strength,
+    tally,
+)
 from aicd.scan.results import FileResult, Scan
 
 _MAX_ROWS = 50
@@ -29,6 +38,8 @@ def print_scan(scan: Scan) -> None:
     if len(submissions) > 1:
         say(tally("submission", [it.verdict for it in submissions]), "bold")
     say(tally("file", [file.verdict for file in scan.files]), "bold")
+    for line in declarations(scan):
+        say(line, None if line.startswith(" ") else "bold")
     if not whole.lines:
         hint = " Edits that are not committed, or with --staged not staged, don't count." * scan.is_change
         say(f"There is nothing to score.{hint}")
@@ -57,8 +68,9 @@ def _print_files(files: Sequence[FileResult]) -> None:
     shown = ranked if len(files) <= _MAX_ROWS else [file for file in ranked if file.spans][:_MAX_ROWS]
     shown = shown or [file for file in ranked if file.verdict != SKIPPED][:_MAX_ROWS]
     if shown:
-        rows = [[file.path, file.verdict, _note(file), figure(file.score)] for file in shown]
-        print_table(["file", "verdict", "note", "score"], rows, text_columns=3)
+        has_agents = any(file.declared for file in shown)
+        rows = [[it.path, it.verdict, _note(it), figure(it.score), *[it.declared or "-"] * has_agents] for it in shown]
+        print_table(["file", "verdict", "note", "score", *["declared"] * has_agents], rows, text_columns=3)
     if len(shown) < len(files):
         say(f"Not shown: {counted(len(files) - len(shown), 'file')}. The html, csv and jsonl formats list them all.")
         say()
@@ -66,7 +78,7 @@ def _print_files(files: Sequence[FileResult]) -> None:
 
 def _note(file: FileResult) -> str:
     if not file.spans:
-        return (file.reason or "") if file.verdict == SKIPPED else ""
+        return (file.reason or "") if file.verdict != UNCERTAIN else ""
     more = f" and {len(file.spans) - _MAX_SPANS} more" if len(file.spans) > _MAX_SPANS else ""
     return f"lines {', '.join(map(str, file.spans[:_MAX_SPANS]))}{more}"
 

@@ -3,6 +3,7 @@
 from collections import Counter
 
 from aicd.core.decisions import LIKELY_HUMAN, LIKELY_MACHINE, SKIPPED, UNCERTAIN
+from aicd.output.text import printable
 from aicd.scan.judging.rollup import by_submission, skip_counts
 from aicd.scan.results import FileResult, Scan
 
@@ -10,6 +11,7 @@ LEADS = (
     "Verdicts are leads, never proof. People's own code is sometimes flagged, and a model's code often isn't. "
     "Read the code and talk to its author before you conclude anything."
 )
+_MAX_DECLARED = 10
 STRONGEST_FIRST = (LIKELY_MACHINE, UNCERTAIN, LIKELY_HUMAN, SKIPPED)
 
 
@@ -33,7 +35,16 @@ def summary(scan: Scan) -> str:
     lines = [tally("submission", submissions)] if submissions else []
     lines.append(tally("file", [file.verdict for file in scan.files]))
     lines += [f"  skipped, {reason}: {count:,}" for reason, count in skip_counts(scan.files)]
-    return "\n".join([*lines, LEADS])
+    return "\n".join([*lines, *declarations(scan), LEADS])
+
+
+def declarations(scan: Scan) -> list[str]:
+    """What a change's commits say about agents: a heading, and then a line for each of the first few commits."""
+    if not scan.declared:
+        return [] if scan.declared is None else ["Declared: nothing in this change names a coding agent."]
+    agents = ", ".join(dict.fromkeys(it.agent for it in scan.declared))
+    lines = [f"  {it.commit[:10] or 'patch'} ({it.role}): {it.evidence[0]}" for it in scan.declared[:_MAX_DECLARED]]
+    return [printable(it) for it in (f"Declared: {agents}, in {counted(len(scan.declared), 'commit')}.", *lines)]
 
 
 def strength(file: FileResult) -> tuple[int, bool, float]:

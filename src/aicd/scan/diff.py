@@ -1,0 +1,92 @@
+"""The way to scan a change: a branch, a range of commits, what is staged, or a patch file."""
+
+from collections.abc import Iterable, Iterator
+from contextlib import ExitStack, suppress
+from itertools import chain
+from pathlib import Path
+
+import attrs
+
+from aicd.code.git import Repository
+from aicd.core.errors import InputError
+from aicd.detector.saved import DEFAULT, Detector
+from aicd.scan.arguments import PathName, Paths, check_encoding, names_of, opened, scan_entries
+from aicd.scan.history.change import Declared, declared_in_commits, declared_in_patch
+from aicd.scan.judging.judge import Judge
+from aicd.scan.judging.known import KnownCode
+from aicd.scan.reading.archives import Unpacker
+from aicd.scan.reading.changes import ChangeReader
+from aicd.scan.reading.copies import skip_autosaves
+from aicd.scan.reading.entries import as_text
+from aicd.scan.reading.revisions import comparison
+from aicd.scan.reading.roots import STANDARD_INPUT
+from aicd.scan.reading.scratch import scratch_space
+from aicd.scan.reading.templates import starter_code
+from aicd.scan.results import Scan
+
+_PATCH_SUFFIXES = (".patch", ".diff")
+
+
+def scan_diff(
+    base: str | None = None,
+    detector: Detector | PathName = DEFAULT,
+    *,
+    staged: bool = False,
+    paths: Paths = (),
+    templates: Paths = (),
+    exclude: Iterable[str] = (),
+    encoding: str | None = None,
+    everything: bool = False,
+    listings: bool = False,
+) -> Scan:
+    """Judge what a change adds, and say what its commits declare.
+
+    `base` is a branch to compare HEAD with, a range `A..B` or `A...B`, or a patch file, where "-" is standard input.
+    With `staged`, the index takes the place of HEAD, and HEAD is the default base.
+    """
+    if not base and (base is not None or not staged):
+        raise InputError("--diff needs the branch that the change is to be merged into, a range, or a patch file.")
+    check_encoding(encoding)
+    with scratch_space() as scratch, ExitStack() as closing:
+        reader = ChangeReader(scratch, encoding, names_of(exclude), everything)
+        if base and not staged and _is_patch(base):
+            subject = "the patch " + ("on standard input" if base == STANDARD_INPUT else as_text(Path(base).name))
+            removed, declared = _from_patch(reader, base, names_of(paths))
+        else:
+            relation = "in" if ".." in (base or "") else "since"
+            subject = ("staged changes" if staged else "changes") + (f" {relation} {as_text(base)}" if base else "")
+            first = Path(next(iter(names_of(paths)), "."))
+            repository = closing.enter_context(Repository.around(first if first.is_dir() else first.parent))
+            bases, head = compared = comparison(repository, base, staged=staged)
+            removed = reader.read(repository, compared, names_of(paths))
+            declared = declared_in_commits(repository, bases, head or "HEAD") if base else None
+        known = KnownCode(chain(starter_code(names_of(templates), Unpacker(scratch, encoding)), removed))
+        skip_autosaves(reader.entries)
+        scan = scan_entries(subject, reader.entries, Judge(opened(detector), known, encoding, listings))
+    agents = {path: declaration.agent for declaration, named in (declared or {}).items() for path in named}
+    for file in scan.files:
+        file.declared = agents.get(file.path) or agents.get(file.path.rpartition("#")[0])
+    return attrs.evolve(scan, is_change=True, declared=None if declared is None else tuple(declared))
+
+
+def _from_patch(reader: ChangeReader, name: str, paths: list[str]) -> tuple[Iterator[list[str]], Declared | None]:
+    from aicd.scan.reading.patches import read_patch
+
+    patch = read_patch(name, reader.encoding)
+    return reader.read_patch(patch.files, paths), declared_in_patch(patch.messages)
+
+
+def _is_patch(name: str) -> bool:
+    """A revision comes first, or a change could add a file called `main` and have that judged in its place."""
+    path = Path(name)
+    if name == STANDARD_INPUT:
+        return True
+    is_named_so = path.suffix.lower() in _PATCH_SUFFIXES
+    with suppress(InputError), Repository.around(Path()) as repository:
+        if repository.commit(name) or repository.commit(f"refs/remotes/origin/{name}"):
+            return False
+        if not is_named_so and repository.answer("cat-file", "-t", f"HEAD:./{name}"):
+            return False
+    if is_named_so and not path.exists():
+        raise InputError(f"There is no patch file {as_text(name)!r}.")
+    return path.exists() and not path.is_dir()
