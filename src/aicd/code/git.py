@@ -35,7 +35,8 @@ class Repository:
             raise InputError(f"There is no git repository at {folder}.")
         self.top = folder.resolve()
         ceiling = {} if search_upwards else {"GIT_CEILING_DIRECTORIES": str(self.top.parent)}
-        self._settings = {**(settings or {}), **ceiling, **_READ_ONLY}
+        # Left as it is, GIT_DIFF_OPTS would override the number of context lines that a command asks for.
+        self._settings = {**(settings or {}), "GIT_DIFF_OPTS": "", **ceiling, **_READ_ONLY}
         self.top = (self.top / os.fsdecode(self.output("rev-parse", "--show-cdup")).strip()).resolve()
 
     @classmethod

@@ -33,7 +33,7 @@ def test_the_table_gives_an_authors_inferred_share_only_on_request(commits, hist
     def author_table(*options):
         out = history_command(*options).out
         assert "\x1b" not in out
-        assert "3 commits: 1 that declare an agent, and 1 more" in out
+        assert "declared in 1 of 3 commits, and inferred in 1 more" in out
         return out.partition("by author")[2].partition("\n\n")[0]
 
     for options in ([], ["--no-lines"]):

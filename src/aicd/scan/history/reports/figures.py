@@ -73,10 +73,8 @@ def leads(history: History) -> list[CommitResult]:
 def headline(history: History) -> str:
     counts = Counter(commit.origin for commit in history.commits)
     declared = counts[AGENT] + counts[ASSISTED]
-    return (
-        f"{counted(len(history.commits), 'commit')}: {declared:,} that declare an agent, and "
-        f"{counts[INFERRED]:,} more whose code looks machine-written."
-    )
+    total = counted(len(history.commits), "commit")
+    return f"A model's part is declared in {declared:,} of {total}, and inferred in {counts[INFERRED]:,} more."
 
 
 def false_flags(history: History) -> str:

@@ -1,0 +1,50 @@
+import os
+import re
+import subprocess
+import sys
+import sysconfig
+from pathlib import Path
+
+import yaml
+
+ROOT = Path(__file__).parents[3]
+ACTION = yaml.safe_load((ROOT / "action.yml").read_text())
+
+
+def run_step(name, temporary, **inputs):
+    """Runs a step as GitHub's runner does."""
+    step = next(it for it in ACTION["runs"]["steps"] if it.get("name") == name)
+    values = {"runner.temp": str(temporary), "steps.python.outputs.python-path": sys.executable}
+    values |= {f"inputs.{key}": inputs.get(key.replace("-", "_"), "") for key in ACTION["inputs"]}
+
+    def filled(text):
+        return re.sub(r"\$\{\{ (.*?) \}\}", lambda found: values[found[1]], text)
+
+    environment = os.environ | {key: filled(value) for key, value in step["env"].items()}
+    environment |= {"GITHUB_ACTION_PATH": str(ROOT), "RUNNER_TEMP": str(temporary)}
+    environment |= {"GITHUB_STEP_SUMMARY": str(temporary / "page.md"), "GITHUB_OUTPUT": str(temporary / "outputs")}
+    assert "${{" not in step["run"]
+    command = ["bash", "--noprofile", "--norc", "-eo", "pipefail", "-c", step["run"]]
+    folder = filled(step.get("working-directory", "."))
+    return subprocess.run(command, cwd=folder, env=environment, capture_output=True, text=True)
+
+
+def test_the_actions_steps_install_scan_and_gate(git, commit, write, code, tmp_path_factory):
+    temporary, base = tmp_path_factory.mktemp("runner"), "release/$(touch${IFS}ran)"
+    git("update-ref", f"refs/remotes/origin/{base}", commit({}))
+    traps = dict.fromkeys(["pip.py", "venv.py", "aicd.py", "numpy.py"], "open('ran', 'w')")
+    head = commit({"new.py": code.human(), "made/broken.py": b"\0\1\2" * 50, **traps}, agent=True)
+    # The new environment finds the libraries in this one, which spares their download.
+    packages = sysconfig.get_path("purelib", "venv", {"base": str(temporary / "aicd-venv")})
+    write({"libraries.pth": sysconfig.get_path("purelib")}, packages)
+    installed = run_step("Install aicd", temporary)
+    assert installed.returncode == 0, installed.stderr
+
+    scanned = run_step("Scan the change", temporary, base=base, head=head, fail_on="declared", exclude="a b\nmade/\n")
+    assert (scanned.returncode, "--fail-on declared fails" in scanned.stdout) == (1, True)
+    summary = Path((temporary / "outputs").read_text().strip().removeprefix("summary=")).read_text()
+    assert summary == (temporary / "page.md").read_text()
+    assert ("names `claude`" in summary, "broken.py" in summary) == (True, False)
+    assert run_step("Scan the change", temporary, base=base, head="HEAD").returncode == 0
+    assert run_step("Scan the change", temporary, base="0" * 40, head="HEAD").returncode == 2
+    assert not Path("ran").exists()
