@@ -13,7 +13,9 @@ from .code.languages import language_of_path as language_of_path
 from .code.length import log_length as log_length
 from .code.lexing import is_comment as is_comment
 from .code.lexing import lines_of as lines_of
+from .code.lexing import multiline_regions as multiline_regions
 from .code.lexing import neutral_layout as neutral_layout
+from .code.lexing import split_lines as split_lines
 from .code.lexing import split_regions as split_regions
 from .code.parsing import FUNCTION_KINDS as FUNCTION_KINDS
 from .code.parsing import Block as Block
@@ -55,6 +57,8 @@ from .core.interfaces import PostProcessor as PostProcessor
 from .core.interfaces import Sampler as Sampler
 from .core.interfaces import Source as Source
 from .core.interfaces import TokenEncoder as TokenEncoder
+from .core.lines import LineEncoder as LineEncoder
+from .core.lines import Lines as Lines
 from .core.memo import once as once
 from .core.metrics import macro_f1 as macro_f1
 from .core.parallel import map_batches as map_batches

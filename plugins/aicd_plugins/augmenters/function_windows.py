@@ -1,12 +1,13 @@
 """The `function_windows` augmenter."""
 
+from collections.abc import Iterator
 from itertools import chain
 from random import Random
 
 import attrs
 import numpy as np
 
-from aicd import Augmenter, Classes, Rows, SettingError, cut_windows, map_batches, positive, window_code
+from aicd import Augmenter, Classes, ColumnUse, Rows, SettingError, cut_windows, map_batches, positive, window_code
 
 
 @attrs.define(kw_only=True, slots=False)
@@ -26,6 +27,9 @@ class FunctionWindows(Augmenter):
 
     def check(self, classes: Classes) -> None:
         classes.require("where", self.where.get("label", ()))
+
+    def column_uses(self) -> Iterator[ColumnUse]:
+        return (ColumnUse("where", column, values) for column, values in self.where.items())
 
     def augment(self, rows: Rows, rng: np.random.Generator) -> Rows:
         chosen = np.array([code.rstrip().count("\n") >= self.max_lines for code in rows.code], dtype=bool)

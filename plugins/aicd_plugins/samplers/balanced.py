@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import attrs
 import numpy as np
 
-from aicd import Classes, ColumnUse, Rows, Sampler, SettingError, fraction
+from aicd import Array, Classes, ColumnUse, Rows, Sampler, SettingError, fraction
 
 
 @attrs.define(kw_only=True, slots=False)
@@ -16,9 +16,11 @@ class Balanced(Sampler):
     Within a combination, each class weighs the geometric mean of the classes' totals, to the power of `cell_power`.
     If a combination has only one class, that is multiplied by `one_class_weight`.
     `emphasis.COLUMN.VALUE` multiplies the weight of the rows with that value, relative to the rest of their class.
+    `kinds.NAME.COLUMN` lists values that put a row in that kind, and the classes are balanced within each kind too.
     """
 
     within: tuple[str, ...] = ()
+    kinds: dict[str, dict[str, tuple[str, ...]]] = attrs.field(factory=dict)
     group: str = "group"
     group_power: float = attrs.field(default=1.0, validator=fraction)
     cell_power: float = attrs.field(default=1.0, validator=fraction)
@@ -32,6 +34,8 @@ class Balanced(Sampler):
     def column_uses(self) -> Iterator[ColumnUse]:
         yield ColumnUse("group", self.group)
         yield from (ColumnUse("within", column) for column in self.within)
+        for name, rules in self.kinds.items():
+            yield from (ColumnUse(f"kinds.{name}", column, values) for column, values in rules.items())
         yield from (ColumnUse("emphasis", column, tuple(factors)) for column, factors in self.emphasis.items())
 
     def epochs(self, rows: Rows, rng: np.random.Generator) -> Iterator[Rows]:
@@ -41,10 +45,10 @@ class Balanced(Sampler):
         for column, factors in self.emphasis.items():
             for value, factor in factors.items():
                 weights[rows.matches({column: [value]})] *= factor
+        cells = self._cells(rows)
         if self.group_power < 1:
-            groups = rows.cells([*self.within, self.group, "label"])
+            groups = rows.with_columns(cell=cells).cells(["cell", self.group, "label"])
             weights = weights * np.bincount(groups)[groups] ** (self.group_power - 1)
-        cells = rows.cells(self.within)
         totals = np.zeros((cells.max() + 1, len(rows.classes)))
         np.add.at(totals, (cells, rows.labels), weights)
         present = np.count_nonzero(totals, axis=1)
@@ -56,3 +60,11 @@ class Balanced(Sampler):
         rows = rows.with_columns(weight=weights / weights.mean())
         while True:
             yield rows.take(rng.permutation(len(rows)))
+
+    def _cells(self, rows: Rows) -> Array:
+        """A number for each combination of `within` and kind. A row is of the first kind that it fits."""
+        kinds = np.full(len(rows), len(self.kinds))
+        for number, rules in reversed(list(enumerate(self.kinds.values()))):
+            for column, values in rules.items():
+                kinds[rows.matches({column: values})] = number
+        return Rows({"within": rows.cells(self.within), "kind": kinds}).cells(["within", "kind"])

@@ -86,6 +86,26 @@ class Text:
         return np.asarray((self.token_kinds > 0) & (keywords.take(self.hashes % len(keywords)) != self.hashes))
 
     @cached_property
+    def sizes(self) -> Array:
+        return np.asarray(self.ends - self.starts)
+
+    @cached_property
+    def casing(self) -> Array:
+        """For each token, the kinds of character that it holds, and the kind that it starts with."""
+        return np.asarray(self.token_kinds | self.first_kinds.astype(np.uint32) << 5)
+
+    @cached_property
+    def name_words(self) -> tuple[Array, Array, Array]:
+        """Where each word of a name starts and ends, and that name's token. `maxRow` and `max_row` have two each."""
+        letters = (self.kinds & (LOWER | UPPER) > 0) & (self.regions == CODE)
+        joined = letters & np.roll(letters, 1) & ~((self.kinds == UPPER) & (np.roll(self.kinds, 1) == LOWER))
+        starts = np.flatnonzero(letters & ~joined)
+        ends = np.flatnonzero(letters & ~np.roll(joined, -1)) + 1
+        names = self.token_numbers.take(starts)
+        keep = self.is_name.take(names)
+        return starts[keep], ends[keep], names[keep]
+
+    @cached_property
     def lines(self) -> tuple[Array, Array]:
         """Where each line starts, and where its line end is."""
         ends = np.flatnonzero(self.bytes == NEWLINE)

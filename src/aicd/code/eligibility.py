@@ -2,13 +2,13 @@
 
 from collections.abc import Container
 
-from aicd.code.languages import LANGUAGES
+from aicd.code.languages import EXTENSIONS
 from aicd.code.length import filled_lines
 
 MIN_LINES = 10
 
 
-def skip_reason(code: str, language: str | None, judged: Container[str] = LANGUAGES) -> str | None:
+def skip_reason(code: str, language: str | None, judged: Container[str] = EXTENSIONS) -> str | None:
     """Why this code is not judged, or None if it is. An empty `language` is one to be guessed."""
     if language is None or (language and language not in judged):
         return "not in a supported language"

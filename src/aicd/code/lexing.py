@@ -20,6 +20,12 @@ _PATTERNS = {
     "r": rf"#[^\n]*|{_QUOTED}",
 }
 _OTHER = f"{_SLASHES}|{_CHARACTER}"
+_LINE_END = re.compile(r"\r{0,2}\n|\r")
+
+
+def split_lines(text: str) -> list[str]:
+    """Lines as an editor numbers them, where a form feed ends none."""
+    return (_LINE_END.sub("\n", text) if "\r" in text else text).removesuffix("\n").split("\n")
 
 
 def lines_of(code: str) -> list[str]:

@@ -48,3 +48,5 @@ class Evidence:
     text: str
     weight: float
     line: int | None = None
+    quote: str = ""
+    """The piece of the code that it is about, as it stands on `line`, if there is one."""

@@ -1,16 +1,16 @@
 """A feature encoder with a fitted head."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import closing
 from functools import partial
-from typing import cast
+from typing import Any, cast
 
 import numpy as np
 
 from aicd.core.decisions import Evidence
-from aicd.core.examples import Examples, Features
+from aicd.core.examples import Examples
 from aicd.core.interfaces import FeatureEncoder, FittedHead
-from aicd.core.parallel import map_batches
+from aicd.core.parallel import BATCH_ROWS, map_batches
 from aicd.core.rows import Array, Rows
 from aicd.detector.member import Model, Parts
 
@@ -27,6 +27,14 @@ class FittedModel(Model):
         blocks = map_batches(self.encoder.encode, rows, "Encoding", parallel=self.encoder.parallel)
         with closing(Examples(rows, blocks)) as examples:
             self.head.fit(examples, rng)
+
+    @property
+    def read(self) -> Callable[[Rows], Any]:
+        """The function that encodes rows for `probabilities`. Worker processes may run it."""
+        return self.encoder.encode
+
+    def probabilities(self, encoded: Any, rows: Rows) -> Array:
+        return self.head.predict_proba(encoded)
 
     def score(self, rows: Rows) -> Array:
         return score_together([[self]], rows)[0]
@@ -48,15 +56,15 @@ class FittedModel(Model):
 
 def score_together(groups: Sequence[Sequence[FittedModel]], rows: Rows) -> list[Array]:
     """Each model's probabilities. The models in a group have equal encoders, so each group encodes the rows once."""
-    encoders = [group[0].encoder for group in groups]
-    batches = map_batches(partial(_encode, encoders), rows, "Scoring", parallel=all(it.parallel for it in encoders))
+    work = partial(_encode, [group[0].read for group in groups])
+    batches = map_batches(work, rows, "Scoring", parallel=all(group[0].encoder.parallel for group in groups))
     scored = [
-        [model.head.predict_proba(block) for group, block in zip(groups, blocks, strict=True) for model in group]
-        for blocks in batches
+        [model.probabilities(block, batch) for group, block in zip(groups, blocks, strict=True) for model in group]
+        for blocks, batch in zip(batches, rows.batches(BATCH_ROWS), strict=True)
     ]
     return [np.vstack(parts).astype(np.float64) for parts in zip(*scored, strict=True)]
 
 
-def _encode(encoders: Sequence[FeatureEncoder], rows: Rows) -> list[Features]:
+def _encode(readers: Sequence[Callable[[Rows], Any]], rows: Rows) -> list[Any]:
     rows = rows.with_languages()
-    return [encoder.encode(rows) for encoder in encoders]
+    return [read(rows) for read in readers]

@@ -11,6 +11,7 @@ from aicd.core.component import Component
 from aicd.core.decisions import Evidence
 from aicd.core.errors import needing_extra
 from aicd.core.interfaces import Chunker, Encoder, Head, TokenEncoder
+from aicd.core.lines import LineEncoder
 from aicd.core.rows import Array, Rows
 
 
@@ -76,9 +77,10 @@ def create_model(parts: Parts, class_count: int, *, seed: int = 0, saved: Path |
         for name, part in parts.named().items():
             part.load(saved / name)
     if not isinstance(parts.encoder, TokenEncoder):
+        from aicd.detector.by_line import LineModel
         from aicd.detector.fitted import FittedModel
 
-        return FittedModel(parts, class_count)
+        return (LineModel if isinstance(parts.encoder, LineEncoder) else FittedModel)(parts, class_count)
     with needing_extra("neural", "A gradient member"):
         model: Model = registry.default("gradient_model")(parts, class_count, seed, saved)
     return model

@@ -36,6 +36,8 @@ class Measured:
     false_positive_rate: float
     other_rows: int
     recall: float
+    recall_on: dict[str, float] = attrs.field(factory=dict)
+    """The recall on each kind of code that the recipe's `recall_on` names, as a mean over its sources."""
 
 
 @attrs.frozen(kw_only=True)

@@ -1,29 +1,42 @@
 """Verdicts as a scan would give them."""
 
+from collections.abc import Mapping
+
 import numpy as np
 
 from aicd.code.eligibility import skip_reason
 from aicd.core.decisions import LIKELY_MACHINE, SKIPPED, UNCERTAIN, Decisions
-from aicd.core.rows import Array, Rows
-from aicd.detector.saved import Measured
+from aicd.core.rows import Array, Rows, positions_by_cell
+from aicd.detector.saved import Detector, Measured
 
 
-def verdicts_of(rows: Rows, decisions: Decisions) -> Array:
+def verdicts_of(detector: Detector, rows: Rows, decisions: Decisions) -> Array:
     """Each row's verdict, which is `skipped` for a row that a scan would not judge."""
     verdicts = np.full(len(rows), UNCERTAIN, dtype=object) if decisions.verdicts is None else decisions.verdicts.copy()
-    verdicts[[bool(skip_reason(*row)) for row in zip(rows.code, rows.languages, strict=True)]] = SKIPPED
+    reasons = (skip_reason(*row, detector.settings.languages) for row in zip(rows.code, rows.languages, strict=True))
+    verdicts[[bool(reason) for reason in reasons]] = SKIPPED
     return verdicts
 
 
-def measured(rows: Rows, decisions: Decisions) -> Measured | None:
-    """How often `likely-machine` was given, if the detector gives verdicts and both kinds of row were judged."""
-    verdicts, human = verdicts_of(rows, decisions), rows.labels == rows.classes.human_id
-    humans, others = (verdicts[side & (verdicts != SKIPPED)] == LIKELY_MACHINE for side in (human, ~human))
-    if decisions.verdicts is None or not (len(humans) and len(others)):
+def measured(detector: Detector, rows: Rows, decisions: Decisions, kinds: Mapping[str, Array]) -> Measured | None:
+    """How often `likely-machine` was given, if the detector gives verdicts and both sides had rows to judge.
+
+    `kinds` marks the rows of each kind of code whose recall is to be given on its own.
+    """
+    verdicts, human = verdicts_of(detector, rows, decisions), rows.labels == rows.classes.human_id
+    judged = rows.with_columns(flagged=verdicts == LIKELY_MACHINE, source=rows.get("source", ""))
+    humans, others = (side & (verdicts != SKIPPED) for side in (human, ~human))
+    if decisions.verdicts is None or not (humans.any() and others.any()):
         return None
     return Measured(
-        human_rows=len(humans),
-        false_positive_rate=float(humans.mean()),
-        other_rows=len(others),
-        recall=float(others.mean()),
+        human_rows=int(humans.sum()),
+        false_positive_rate=float(judged["flagged"][humans].mean()),
+        other_rows=int(others.sum()),
+        recall=float(judged["flagged"][others].mean()),
+        recall_on={name: _typical(judged.take(others & mask)) for name, mask in kinds.items() if mask[others].any()},
     )
+
+
+def _typical(rows: Rows) -> float:
+    """The mean over sources, so that one large and easy set doesn't decide the figure."""
+    return float(np.mean([rows["flagged"][cell].mean() for cell in positions_by_cell(rows.cells(["source"]))]))

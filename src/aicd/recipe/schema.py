@@ -96,6 +96,7 @@ class Recipe:
     members: dict[str, Member]
     ensemble: Ensembler = _default("ensembler")
     postprocessors: dict[str, PostProcessor] = attrs.field(factory=dict)
+    recall_on: dict[str, dict[str, tuple[str, ...]]] = attrs.field(factory=dict)
 
     @property
     def task(self) -> Classes:

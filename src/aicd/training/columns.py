@@ -39,6 +39,8 @@ def _uses(recipe: Recipe) -> Iterator[ColumnUse]:
     yield from _component_uses(recipe)
     if recipe.ensemble.folds:
         yield ColumnUse("ensemble.fold_by", recipe.ensemble.fold_by)
+    for name, wanted in recipe.recall_on.items():
+        yield from (ColumnUse(f"recall_on.{name}", column, values) for column, values in wanted.items())
     for member_name, member in recipe.members.items():
         for name, phase in member.phases.items():
             filters = {"where": phase.where} | {f"without.{rule}": it for rule, it in phase.without.items()}

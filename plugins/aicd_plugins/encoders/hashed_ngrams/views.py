@@ -37,22 +37,16 @@ def tokens(text: arrays.Text) -> Stream:
 
 def shapes(text: arrays.Text) -> Stream:
     """Keywords and marks, with the spaces between them. A name leaves its casing and its rough length."""
-    lengths = _LENGTH_BUCKETS.take(text.ends - text.starts, mode="clip")
-    symbols = np.where(text.is_name, _casing(text) | lengths << 10, text.hashes)
+    lengths = _LENGTH_BUCKETS.take(text.sizes, mode="clip")
+    symbols = np.where(text.is_name, text.casing | lengths << 10, text.hashes)
     symbols = arrays.mix(symbols + (text.bytes.take(text.starts - 1) == arrays.SPACE))
     return _of_tokens(text, symbols, (text.token_regions == arrays.CODE) | text.token_opens_piece)
 
 
 def words(text: arrays.Text) -> Stream:
     """The lower-case words within names: `maxRowCount` and `max_row_count` give the same three."""
-    letters = (text.kinds & (arrays.LOWER | arrays.UPPER) > 0) & (text.regions == arrays.CODE)
-    joined = letters & np.roll(letters, 1) & ~((text.kinds == arrays.UPPER) & (np.roll(text.kinds, 1) == arrays.LOWER))
-    starts = np.flatnonzero(letters & ~joined)
-    ends = np.flatnonzero(letters & ~np.roll(joined, -1)) + 1
-    names = text.token_numbers.take(starts)
-    keep = text.is_name.take(names)
-    starts, ends = starts[keep], ends[keep]
-    return _stream(text, arrays.hash_spans(text.bytes | 0x20, starts, ends), starts, ends, names[keep])
+    starts, ends, names = text.name_words
+    return _stream(text, arrays.hash_spans(text.bytes | 0x20, starts, ends), starts, ends, names)
 
 
 def lines(text: arrays.Text) -> Stream:
@@ -73,7 +67,7 @@ def comment_shapes(text: arrays.Text) -> Stream:
     """Comments without their subject: marks and short words stay, and a long word leaves its casing and ending."""
     last = text.bytes.take(text.ends - 1)
     ending = (last * arrays.one_of(last, b"sdgy")).astype(np.uint32)
-    return _of_comments(text, np.where(text.ends - text.starts <= 3, text.hashes, _casing(text) | ending << 10))
+    return _of_comments(text, np.where(text.sizes <= 3, text.hashes, text.casing | ending << 10))
 
 
 def comment_characters(text: arrays.Text) -> Stream:
@@ -84,10 +78,6 @@ def comment_characters(text: arrays.Text) -> Stream:
 def characters(text: arrays.Text) -> Stream:
     places = np.arange(len(text.bytes))
     return _stream(text, text.bytes, places, places + 1)
-
-
-def _casing(text: arrays.Text) -> Array:
-    return np.asarray(text.token_kinds | text.first_kinds.astype(np.uint32) << 5)
 
 
 def _of_comments(text: arrays.Text, symbols: Array) -> Stream:

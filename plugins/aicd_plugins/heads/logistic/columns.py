@@ -2,10 +2,14 @@
 
 import numpy as np
 
-from aicd import Array, Examples, Features, positions_by_cell
+from aicd import Array, Examples, Features, Rows, positions_by_cell
 
 # A feature is taken to have been seen in this many more rows of each class, so that a rare one shows little contrast.
 _PRIOR_ROWS = 5
+# Without a floor, a feature that hardly any group holds would look perfectly consistent.
+_SMALLEST_SPREAD = 0.01
+# The pooled column sums hundreds of values, and at full scale it would slow the optimizer.
+_RARE_SCALE = 0.02
 
 
 def standardizer(examples: Examples) -> tuple[Array, Array]:
@@ -17,11 +21,11 @@ def standardizer(examples: Examples) -> tuple[Array, Array]:
     return np.asarray(means), np.divide(1, deviations, out=np.zeros_like(deviations), where=varies)
 
 
-def widespread_columns(examples: Examples, min_groups: int, limit: int) -> Array:
+def widespread_columns(examples: Examples, group: str, min_groups: int, limit: int) -> Array:
     """The sparse columns that occur in the most groups. A feature of a single project or task won't carry over."""
     rows = examples.rows
     # Each group sets one of a column's 64 bits. Memory stays flat, and groups that share a bit count as one.
-    bits = (rows.cells(["group"]) if "group" in rows else np.arange(len(rows))) % 64
+    bits = _groups(rows, group) % 64
     holders, counts = np.zeros(examples.width, dtype=np.uint64), np.zeros(examples.width)
     for place, block in examples.blocks():
         counts += np.bincount(block.indices, minlength=examples.width)
@@ -44,10 +48,50 @@ def class_contrast(examples: Examples, columns: Array, power: float) -> Array:
     counts = sum((abs(block.sign()).T @ by_class[place])[columns] for place, block in examples.blocks())
     shares = np.sum(counts, axis=0) / np.sum(counts)
     contrast = np.ptp(np.log(counts / (shares * len(shares)) + _PRIOR_ROWS), axis=1) ** power
-    typical = np.sqrt(np.average(contrast**2, weights=np.sum(counts, axis=1) + 1e-9))
-    return np.asarray(contrast / max(typical, 1e-9), dtype=np.float32)
+    return _one_on_average(contrast, np.sum(counts, axis=1))
 
 
-def scaled(block: Features, scale: Array) -> Features:
-    block.data = block.data * scale[block.indices]
-    return block
+def group_consistency(examples: Examples, columns: Array, group: str, power: float) -> Array:
+    """For sparse columns, how far the human groups differ from the others, against how far each side's groups differ.
+
+    A habit that most authors on one side have scores high, and the vocabulary of a few projects scores low.
+    The result is raised to this power, and is 1 on average over the values in the data.
+    """
+    from scipy.sparse import csr_array
+
+    rows, is_human = examples.rows, examples.labels == examples.rows.classes.human_id
+    if not (power and len(columns)) or is_human.all() or not is_human.any():
+        return np.ones(len(columns), dtype=np.float32)
+    keys = Rows({"group": _groups(rows, group), "language": rows.languages, "is_human": is_human})
+    cells = keys.cells(list(keys.columns)).astype(np.int32)
+    means = (1 / np.bincount(cells)).astype(np.float32)[cells]
+    members = csr_array((means, (cells, np.arange(len(rows), dtype=np.int32)))).tocsc()
+    # Cells x columns: the share of a cell's rows that hold the feature. Its square root varies alike at any share.
+    shares: Features = sum(
+        members[:, place].tocsr() @ abs(block[:, columns].sign()) for place, block in examples.blocks()
+    )
+    sides = np.column_stack([np.bincount(cells, examples.weights * side) for side in (is_human, ~is_human)])
+    sides = sides / sides.sum(axis=0)
+    roots, squares = shares.sqrt().T @ sides, shares.T @ sides
+    spread = np.sqrt(np.maximum(squares - roots**2, 0).sum(axis=1) + _SMALLEST_SPREAD**2)
+    return _one_on_average((np.ptp(roots, axis=1) / spread) ** power, squares.sum(axis=1))
+
+
+def projecting(width: int, columns: Array, scale: Array, *, pool_rare: bool) -> Features:
+    """The matrix that picks and scales these columns and, with `pool_rare`, adds up all the others in one more."""
+    from scipy.sparse import csr_array
+
+    targets, factors = np.full(width, len(columns), dtype=np.int32), np.full(width, _RARE_SCALE * pool_rare, np.float32)
+    targets[columns], factors[columns] = np.arange(len(columns)), scale
+    matrix = csr_array((factors, targets, np.arange(width + 1, dtype=np.int32)), shape=(width, len(columns) + 1))
+    matrix.eliminate_zeros()
+    return matrix
+
+
+def _groups(rows: Rows, group: str) -> Array:
+    return rows.cells([group]) if group in rows else np.arange(len(rows))
+
+
+def _one_on_average(scales: Array, frequencies: Array) -> Array:
+    typical = np.sqrt(np.average(scales**2, weights=frequencies + 1e-9))
+    return np.asarray(scales / max(typical, 1e-9), dtype=np.float32)

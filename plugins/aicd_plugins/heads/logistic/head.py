@@ -1,12 +1,19 @@
 """Multinomial logistic regression that passes over its examples block by block, so memory stays flat."""
 
+from collections.abc import Iterator
 from contextlib import closing
 
 import attrs
 import numpy as np
 
-from aicd import Array, Examples, Features, FittedHead, learned, non_negative, positive, progress
-from aicd_plugins.heads.logistic.columns import class_contrast, scaled, standardizer, widespread_columns
+from aicd import Array, ColumnUse, Examples, Features, FittedHead, learned, non_negative, positive, progress
+from aicd_plugins.heads.logistic.columns import (
+    class_contrast,
+    group_consistency,
+    projecting,
+    standardizer,
+    widespread_columns,
+)
 
 
 @attrs.define(kw_only=True, slots=False)
@@ -16,6 +23,9 @@ class LogisticRegression(FittedHead):
     Dense features are standardized. A sparse one counts only if about `min_groups` groups hold it, and
     the rarest go until no more than `max_weights` weights are left. It is scaled by how unevenly the classes
     hold it, to the power of `contrast`, so that the penalty falls less on features that tell them apart.
+    It is scaled too by how steadily the values of the column `group` agree on that, to the power of `consistency`.
+    With `pool_rare`, the features that were left out share one weight. `human_weight` makes a mistake on a human row
+    cost that many times as much, which fits the highest scores more closely. It doesn't move the probabilities' prior.
     """
 
     c: float = attrs.field(default=10.0, validator=positive)
@@ -23,10 +33,17 @@ class LogisticRegression(FittedHead):
     min_groups: int = attrs.field(default=2, validator=[positive, attrs.validators.le(32)])
     max_weights: int = attrs.field(default=2_000_000, validator=positive)
     contrast: float = attrs.field(default=0.0, validator=non_negative)
+    consistency: float = attrs.field(default=0.0, validator=non_negative)
+    group: str = "group"
+    pool_rare: bool = False
+    human_weight: float = attrs.field(default=1.0, validator=positive)
 
     coefficients: Array = learned()
     intercepts: Array = learned()
     means: Array | None = learned()
+
+    def column_uses(self) -> Iterator[ColumnUse]:
+        yield ColumnUse("group", self.group)
 
     def fit(self, examples: Examples, rng: np.random.Generator) -> None:
         # Two classes need one column of weights, as the first class's logit can stay at 0.
@@ -37,13 +54,14 @@ class LogisticRegression(FittedHead):
             weights, intercepts = self._solve(Examples(examples.rows, blocks), outputs)
             self.coefficients = weights * scale[:, None]
         else:
-            used = widespread_columns(examples, self.min_groups, self.max_weights // outputs)
+            used = widespread_columns(examples, self.group, self.min_groups, self.max_weights // outputs)
             scale = class_contrast(examples, used, self.contrast)
-            blocks = (scaled(block[:, used], scale) for _, block in examples.blocks())
+            scale *= group_consistency(examples, used, self.group, self.consistency)
+            projection = projecting(examples.width, used, scale, pool_rare=self.pool_rare)
+            blocks = (block @ projection for _, block in examples.blocks())
             weights, intercepts = self._solve(Examples(examples.rows, blocks), outputs)
-            self.coefficients = np.zeros((examples.width, outputs), dtype=np.float32)
             # Half precision is plenty, and its zero bits halve the saved file.
-            self.coefficients[used] = (weights * scale[:, None]).astype(np.float16)
+            self.coefficients = (projection @ weights).astype(np.float16).astype(np.float32)
         self.intercepts = intercepts
 
     def predict_proba(self, features: Features) -> Array:
@@ -64,7 +82,11 @@ class LogisticRegression(FittedHead):
     def _solve(self, examples: Examples, outputs: int) -> tuple[Array, Array]:
         from scipy.optimize import minimize
 
-        shares = examples.weights / examples.weights.sum()
+        emphasis = np.where(np.arange(examples.class_count) == examples.rows.classes.human_id, self.human_weight, 1)
+        shares = examples.weights * emphasis[examples.labels]
+        shares /= shares.sum()
+        # Fitting with this shift gives intercepts that suit the classes' shares without the emphasis.
+        shift = np.log(emphasis if outputs > 1 else emphasis[1:] / emphasis[0])
         penalty = 1 / (self.c * len(shares))
 
         def loss_and_gradient(flat: Array) -> tuple[float, Array]:
@@ -73,7 +95,7 @@ class LogisticRegression(FittedHead):
             loss, slope[-1] = penalty * float(np.sum(table[:-1] ** 2)) / 2, 0
             for place, block in examples.blocks():
                 truth = (np.arange(block.shape[0]), examples.labels[place])
-                log_probabilities = _log_softmax(block @ weights + table[-1])
+                log_probabilities = _log_softmax(block @ weights + (table[-1] + shift))
                 loss -= float(shares[place] @ log_probabilities[truth])
                 error = np.exp(log_probabilities)
                 error[truth] -= 1

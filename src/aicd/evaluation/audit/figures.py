@@ -59,7 +59,7 @@ def figures(rows: Rows) -> dict[str, Any]:
     estimates = with_intervals(measure, groups)
     for estimate in estimates.values():
         # Every resample of a perfect score is perfect, and an interval from 1 to 1 would claim a false certainty.
-        if estimate["low"] == estimate["high"]:
+        if np.isclose(estimate["low"] or 0, estimate["high"] or 0):
             estimate |= {"low": None, "high": None}
     return counts | estimates | rates
 

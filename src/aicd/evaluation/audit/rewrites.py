@@ -18,6 +18,8 @@ _COUNTS = (
     "humans_judged",
     "humans_flagged_before",
     "humans_flagged_after",
+    "others_flagged_before",
+    "others_still_flagged",
 )
 
 
@@ -29,7 +31,9 @@ def installed_rewrites() -> dict[str, Rewriter]:
 def scored(detector: Detector, rows: Rows) -> Rows:
     """The rows with the detector's `score`, `predicted` label and `verdict`."""
     decisions = detector.decide(rows)
-    return rows.with_columns(score=decisions.scores, predicted=decisions.labels, verdict=verdicts_of(rows, decisions))
+    return rows.with_columns(
+        score=decisions.scores, predicted=decisions.labels, verdict=verdicts_of(detector, rows, decisions)
+    )
 
 
 class RewriteTally:
@@ -47,6 +51,7 @@ class RewriteTally:
             before = rows.take(applies)
             after = scored(detector, before.with_columns(code=[code for code in rewritten if code is not None]))
             humans = (before.labels == rows.classes.human_id) & (after["verdict"] != SKIPPED)
+            caught = (before.labels != rows.classes.human_id) & (before["verdict"] == LIKELY_MACHINE)
             masks = (
                 applies,
                 before["predicted"] != after["predicted"],
@@ -54,6 +59,8 @@ class RewriteTally:
                 humans,
                 humans & (before["verdict"] == LIKELY_MACHINE),
                 humans & (after["verdict"] == LIKELY_MACHINE),
+                caught,
+                caught & (after["verdict"] == LIKELY_MACHINE),
             )
             self._counts[name].update({key: int(mask.sum()) for key, mask in zip(_COUNTS, masks, strict=True)})
 

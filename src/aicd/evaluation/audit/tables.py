@@ -56,7 +56,17 @@ def audit_tables(audit: Mapping[str, Any]) -> Iterator[Table]:
         )
     yield Table(
         "When the code is rewritten",
-        ["rewrite", "rows", "labels changed", "verdicts changed", "humans judged", "flagged before", "flagged after"],
+        [
+            "rewrite",
+            "rows",
+            "labels changed",
+            "verdicts changed",
+            "humans judged",
+            "flagged before",
+            "flagged after",
+            "others flagged",
+            "still flagged",
+        ],
         [[name, *(f"{count:,}" for count in counts.values())] for name, counts in audit["rewrites"].items()],
     )
     yield Table(

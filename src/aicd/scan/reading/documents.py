@@ -8,6 +8,7 @@ import attrs
 
 from aicd.code.decoding import decode_source
 from aicd.code.languages import EXTENSIONS, guess_language, language_of_path
+from aicd.code.lexing import split_lines
 from aicd.scan.reading.embedded import Block, markdown_blocks, script_blocks
 from aicd.scan.reading.entries import (
     MARKDOWN_SUFFIXES,
@@ -20,8 +21,6 @@ from aicd.scan.reading.entries import (
     source_name,
 )
 from aicd.scan.reading.notebooks import is_command, notebook_blocks
-
-_LINE_END = re.compile(r"\r{0,2}\n|\r")
 
 
 class NoCodeError(Exception):
@@ -79,11 +78,6 @@ def other_parts(entry: Entry, encoding: str | None) -> list[Entry]:
         )
         for part in parts
     ]
-
-
-def split_lines(text: str) -> list[str]:
-    """Lines as an editor numbers them, where a form feed ends none."""
-    return (_LINE_END.sub("\n", text) if "\r" in text else text).removesuffix("\n").split("\n")
 
 
 def _text(data: bytes, encoding: str | None) -> str:

@@ -79,7 +79,7 @@ def run(
         emit("aicd_run_started", name=name, recipe=text, log_folder=work / "logs")
         detector, history = train(checked, roles, work / "checkpoints")
         metrics = {"format": FORMAT, "name": name, "notice": checked.notice, "classes": list(checked.classes)}
-        detector, scores = report_on(detector, roles.report, work / "predictions.csv")
+        detector, scores = report_on(detector, roles.report, work / "predictions.csv", checked.recall_on)
         metrics |= scores | {"history": history, "warnings": warnings.messages} | made_from
         metrics["seconds"] = round(time.monotonic() - started, 1)
         detector.save(work / "detector")

@@ -1,5 +1,6 @@
 """A trained detector's scores on the report rows."""
 
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -16,7 +17,9 @@ from aicd.recipe.convert import unstructure
 _EXTRA_COLUMNS = ("true_label", "key", "group")
 
 
-def report_on(detector: Detector, rows: Rows, predictions: Path) -> tuple[Detector, dict[str, Any]]:
+def report_on(
+    detector: Detector, rows: Rows, predictions: Path, recall_on: Mapping[str, Mapping[str, Sequence[str]]]
+) -> tuple[Detector, dict[str, Any]]:
     """Score the rows and write `predictions`.
 
     Returns a copy of the detector that records its error rates, and the scores of the ensemble and of each voter.
@@ -28,7 +31,8 @@ def report_on(detector: Detector, rows: Rows, predictions: Path) -> tuple[Detect
     decisions = detector.decide_from_votes(inputs, votes)
     with PredictionWriter.open(predictions, detector.classes, scores=True, extra=_EXTRA_COLUMNS) as writer:
         writer.write(rows.with_columns(true_label=rows.labels), decisions)
-    detector = detector.with_measured(measured(rows, decisions))
+    kinds = {name: rows.matches(wanted) for name, wanted in recall_on.items()}
+    detector = detector.with_measured(measured(detector, rows, decisions, kinds))
     fitted = {
         "verdicts": unstructure(detector.settings.measured),
         "ensemble": detector.settings.ensemble.summary(),

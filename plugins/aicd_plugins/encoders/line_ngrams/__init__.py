@@ -1,0 +1,1 @@
+"""Hashed n-grams of each line of code, or of each comment."""

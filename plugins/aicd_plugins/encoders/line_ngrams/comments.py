@@ -1,0 +1,109 @@
+"""The features of each comment. All the comment lines between two lines of code are one comment."""
+
+import re
+from collections.abc import Iterator
+
+import numpy as np
+
+from aicd import Array, arrays
+from aicd_plugins.encoders.line_ngrams.layout import Grams, Layout, facts, ngrams, previous, rough
+
+_CREDIT = re.compile(rb"copyright|licen[sc]e|author\b|all rights|spdx|created by|written by")
+_LETTERS = arrays.LOWER | arrays.UPPER
+_LONGEST_GAP = 12
+_MOST_ECHOES = 3
+
+
+class Comments:
+    """Leaves out the comments above a row's first line of code, credits, licences, and those with no ASCII word."""
+
+    def __init__(self, layout: Layout) -> None:
+        self.layout = layout
+        at = np.flatnonzero(layout.is_ascii & (layout.text.token_regions == arrays.COMMENT))
+        self._tokens = at[self._counts(at)]
+        self._lines = layout.line_of_token[self._tokens]
+        self._places = self._numbered(self._lines)
+        self._firsts = np.flatnonzero(self._places != previous(self._places, -1))
+        self._opens_line = self._lines != previous(self._lines, -1)
+        self._ends_line = np.roll(self._opens_line, -1)
+        self.first_lines = self._lines[self._firsts]
+        self.last_lines = self._lines[np.roll(self._firsts, -1) - 1]
+        self.rows = layout.row_of_line[self.first_lines]
+        self.code_before = layout.last_code_line[self.first_lines]
+        text = layout.text
+        self._hashes = arrays.hash_spans(layout.lower_case, text.starts[self._tokens], text.ends[self._tokens])
+        self._is_word = text.token_kinds[self._tokens] > 0
+
+    def features(self) -> Iterator[Grams]:
+        yield from self._wording()
+        yield from self._letters()
+        yield from self._surroundings()
+
+    def _numbered(self, lines: Array) -> Array:
+        """For the lines of comments' tokens, in order: the number of the comment that each token is in."""
+        layout = self.layout
+        gaps = 2 * (layout.last_code_line[lines] + 2 * layout.row_of_line[lines]) + ~layout.has_code[lines]
+        return np.asarray(np.cumsum(gaps != previous(gaps, -2)) - 1)
+
+    def _counts(self, at: Array) -> Array:
+        """For each token of a comment, whether that comment is evidence."""
+        layout, text = self.layout, self.layout.text
+        lines = layout.line_of_token[at]
+        places = self._numbered(lines)
+        follows_code = np.append(layout.code_rows, -1)[layout.last_code_line[lines]] == layout.row_of_line[lines]
+        credits = text.token_numbers[[match.start() for match in _CREDIT.finditer(layout.lower_case.data)]]
+        has_credit = np.bincount(places, np.isin(at, credits)) > 0
+        has_word = np.bincount(places, text.token_kinds[at] & _LETTERS) > 0
+        return np.asarray(follows_code & (has_word & ~has_credit)[places])
+
+    def _wording(self) -> Iterator[Grams]:
+        """The words in lower case, the phrasing without its subject, and the capitals that begin lines."""
+        layout, text, at, places = self.layout, self.layout.text, self._tokens, self._places
+        yield from ngrams("words", self._hashes, places, places, range(1, 4))
+        yield facts("last word", places[self._ends_line], self._hashes[self._ends_line])
+        last = layout.lower_case.take(text.ends[at] - 1)
+        outline = (
+            text.token_kinds[at] & ~np.uint8(_LETTERS) | (last * arrays.one_of(last, b"sdgy")).astype(np.uint32) << 10
+        )
+        shapes = np.where((text.sizes[at] <= 3) | ~self._is_word, self._hashes, outline)
+        shapes = shapes + (layout.follows_space[at] & ~self._opens_line) + np.uint32(2) * self._ends_line
+        yield from ngrams("phrasing", arrays.mix(shapes), places, places, range(2, 5))
+        words = np.flatnonzero(self._is_word)
+        first = words[self._lines[words] != previous(self._lines[words], -1)]
+        first = first[text.first_kinds[at[first]] == arrays.UPPER]
+        yield facts("capital", places[first], text.casing[at[first]])
+        yield facts("capitalized word", places[first], text.hashes[at[first]])
+
+    def _letters(self) -> Iterator[Grams]:
+        text = self.layout.text
+        place_of_token = np.full(len(text.starts), -1)
+        place_of_token[self._tokens] = self._places
+        at = np.flatnonzero(text.regions == arrays.COMMENT)
+        is_space = text.bytes[at] == arrays.SPACE
+        places = place_of_token[text.token_numbers[at + is_space]]  # A space goes with the token after it.
+        kept = (places >= 0) & ((text.kinds[at] & _LETTERS > 0) | is_space)
+        letters = self.layout.lower_case[at[kept]].astype(np.uint32)
+        return ngrams("letters", letters, places[kept], places[kept], range(4, 5))
+
+    def _surroundings(self) -> Iterator[Grams]:
+        """How long the comment is, where it stands, and whether it repeats the names of the line that it is about."""
+        layout, places = self.layout, np.arange(len(self.rows))
+        beside = layout.has_code[self.first_lines]
+        subject = self.code_before + ~beside
+        has_subject = np.append(layout.code_rows, -1)[subject] == self.rows
+        mark, words = self._hashes[self._firsts], rough(self._totals(self._is_word))
+        name_words, _, name_places = layout.words
+        echoes = np.isin(subject[self._places] << 32 | self._hashes, name_places << 32 | name_words)
+        echoes &= layout.text.sizes[self._tokens] > 2
+        follows = previous(self.rows, -1) == self.rows
+        gaps = np.where(follows, np.minimum(self.code_before - previous(self.code_before), _LONGEST_GAP), _LONGEST_GAP)
+        yield facts("subject", places, beside, np.append(layout.openings, 0)[subject] * has_subject)
+        yield facts("after", places, beside, layout.closings[self.code_before])
+        yield facts("word count", places, beside, mark, words)
+        yield facts("line count", places, beside, mark, rough(self._totals(self._ends_line)))
+        yield facts("echoes", places, beside, np.minimum(self._totals(echoes), _MOST_ECHOES) * has_subject, words)
+        yield facts("gap", places, beside, gaps)
+        yield facts("blank line above", places[layout.is_blank[self.first_lines - 1] & ~beside])
+
+    def _totals(self, by_token: Array) -> Array:
+        return np.bincount(self._places, by_token, len(self.rows)).astype(np.int64)

@@ -1,0 +1,64 @@
+"""The `line_ngrams` encoder."""
+
+from typing import Literal
+
+import attrs
+import numpy as np
+
+from aicd import Array, Features, LineEncoder, Lines, Rows, arrays, positive
+from aicd_plugins.encoders.line_ngrams.code import CodeLines
+from aicd_plugins.encoders.line_ngrams.comments import Comments
+from aicd_plugins.encoders.line_ngrams.layout import layouts
+
+# An n-gram counts fully only this many lines of code after it last occurred, so repetition adds no evidence.
+_MEMORY_LINES = 64
+_NEAREST_REPEAT = 3
+# A line's features are scaled by (their count + 20) ** -0.25, which makes long lines weigh only a little more.
+_LENGTH_SMOOTHING, _LENGTH_POWER = 20, -0.25
+
+
+@attrs.define(kw_only=True, slots=False)
+class LineNgrams(LineEncoder):
+    """Hashed n-grams of each line of code or, with `reads = "comments"`, of each comment.
+
+    Indentation, line ends, text beyond ASCII, licences and the comments above the first line of code have no features.
+    """
+
+    reads: Literal["code", "comments"] = "code"
+    bits: int = attrs.field(default=21, validator=[positive, attrs.validators.le(24)])
+
+    def encode_lines(self, rows: Rows) -> Lines:
+        parts, first_row = [], 0
+        for layout in layouts(rows):
+            found = CodeLines(layout) if self.reads == "code" else Comments(layout)
+            numbers = map(layout.line_numbers, (found.first_lines, found.last_lines))
+            parts.append(Lines(self._features(found), found.rows + first_row, *numbers))
+            first_row += len(layout.text.source)
+        return Lines.concat(parts, 1 << self.bits)
+
+    def _features(self, found: CodeLines | Comments) -> Features:
+        from scipy.sparse import coo_array
+
+        # One sort by column and then by place removes duplicates, and puts each n-gram after its last occurrence.
+        keys = arrays.distinct(
+            np.concatenate(
+                [
+                    (hashes >> 32 - self.bits).astype(np.int64) << 32 | places << 1 | doubled
+                    for hashes, places, doubled in found.features()
+                ]
+            )
+        )
+        columns, places = (keys >> 32).astype(np.int32), (keys >> 1 & 0x7FFFFFFF).astype(np.int32)
+        scale = (np.bincount(places, minlength=len(found.rows)) + _LENGTH_SMOOTHING) ** _LENGTH_POWER / _MEMORY_LINES
+        gaps = _gaps(columns, (found.code_before + found.rows * _MEMORY_LINES).astype(np.int32)[places])
+        kept = np.flatnonzero(gaps >= _NEAREST_REPEAT)
+        places = places[kept]
+        values = (gaps[kept] << (keys[kept] & 1)).astype(np.float32) * scale.astype(np.float32)[places]
+        return coo_array((values, (places, columns[kept])), shape=(len(found.rows), 1 << self.bits)).tocsr()
+
+
+def _gaps(columns: Array, positions: Array) -> Array:
+    """How many lines of code lie between each n-gram and its last occurrence, up to `_MEMORY_LINES`."""
+    gaps = np.minimum(np.diff(positions, prepend=np.int32(0)), _MEMORY_LINES)
+    gaps[np.diff(columns, prepend=np.int32(-1)) != 0] = _MEMORY_LINES
+    return np.asarray(gaps)

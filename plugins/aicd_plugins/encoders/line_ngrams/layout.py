@@ -1,0 +1,130 @@
+"""Which lines of a batch hold code, and the tokens and name words on them."""
+
+import re
+import zlib
+from collections.abc import Iterator
+from functools import cached_property
+from itertools import pairwise
+from typing import NamedTuple
+from weakref import WeakKeyDictionary
+
+import numpy as np
+
+from aicd import Array, Rows, arrays, split_lines
+
+# Data sets often remove these lines, so a model would learn them as a sign of a person.
+_PREAMBLE = re.compile(r"^(?:(?:package|namespace) [\w.\\]+;?|<\?php)$", re.MULTILINE)
+_LENGTH_BUCKETS = np.searchsorted([2, 3, 5, 8, 13, 20], np.arange(32), side="right").astype(np.uint32)
+_BYTES_KEPT = 2_000_000
+ANY_NAME = np.uint32(7)
+
+_made: "WeakKeyDictionary[Rows, list[Layout]]" = WeakKeyDictionary()
+
+
+class Grams(NamedTuple):
+    """Hashed n-grams, and the line or comment that each belongs to."""
+
+    hashes: Array
+    places: Array
+    doubled: bool = False
+    """Whether they count twice. A view with few n-grams would otherwise be drowned by the others."""
+
+
+class Layout:
+    """A batch of rows as tokens. `code_lines` numbers the lines with code, and other arrays are indexed by those.
+
+    Words and marks beyond ASCII are left out, so that no script or typographic mark can be evidence.
+    """
+
+    def __init__(self, rows: Rows) -> None:
+        self.text = text = arrays.Text(rows.with_columns(code=map(_plain, rows.code)), keep_layout=True)
+        starts, ends = text.lines
+        self.row_of_line = text.rows[ends].astype(np.int64)
+        self.is_blank = (starts == ends) & (text.regions[ends] == arrays.CODE)
+        self.ends_line = text.first_bytes == arrays.NEWLINE
+        self.line_of_token = np.cumsum(self.ends_line) - self.ends_line
+        self.is_ascii = (text.token_kinds & arrays.FOREIGN == 0) & ~self.ends_line
+        self.in_code = self.is_ascii & (text.token_regions != arrays.COMMENT)
+        self.has_code = np.zeros(len(ends), dtype=bool)
+        self.has_code[self.line_of_token[self.in_code]] = True
+        self.code_lines = np.flatnonzero(self.has_code)
+        self.code_rows = self.row_of_line[self.code_lines]
+        self.last_code_line = np.cumsum(self.has_code) - 1
+        """For each line of the text, the line of code that it is or that comes last before it."""
+
+        outside_strings = self.in_code & ((text.token_regions == arrays.CODE) | text.token_opens_piece)
+        self.tokens = np.flatnonzero(self.has_code[self.line_of_token] & (self.ends_line | outside_strings))
+        """The tokens of the code, with the line ends. A string leaves only its opening quote."""
+        self.token_places = self.last_code_line[self.line_of_token[self.tokens]]
+        is_name = text.is_name[self.tokens]
+        self.nameless = np.where(
+            is_name & (text.first_kinds[self.tokens] != arrays.DIGIT), ANY_NAME, text.hashes[self.tokens]
+        )
+        line_ends = np.flatnonzero(self.ends_line[self.tokens])
+        self.first_tokens = previous(line_ends + 1)
+        self.openings = self.nameless[self.first_tokens]
+        last_tokens = np.maximum(line_ends - 1, self.first_tokens)
+        self.closings = np.where(is_name[last_tokens], ANY_NAME, self.nameless[last_tokens])
+
+    @cached_property
+    def lower_case(self) -> Array:
+        return np.frombuffer(self.text.data.lower(), dtype=np.uint8)
+
+    @cached_property
+    def follows_space(self) -> Array:
+        return np.asarray(self.text.bytes.take(self.text.starts - 1) == arrays.SPACE)
+
+    @cached_property
+    def words(self) -> tuple[Array, Array, Array]:
+        """The hash of each word within a name, the token of that name, and its line of code."""
+        starts, ends, names = self.text.name_words
+        kept = self.is_ascii[names]
+        hashes = arrays.hash_spans(self.lower_case, starts[kept], ends[kept])
+        return hashes, names[kept], self.last_code_line[self.line_of_token[names[kept]]]
+
+    def line_numbers(self, lines: Array) -> Array:
+        """These lines' numbers within their own rows, from 0."""
+        return np.asarray(lines - np.searchsorted(self.row_of_line, self.row_of_line[lines]))
+
+
+def layouts(rows: Rows) -> Iterator[Layout]:
+    """The rows in runs that fit the processor's cache. A small batch's are kept for the next encoder to ask."""
+    sizes = np.cumsum([len(code) + 1 for code in rows.code])
+    bounds = [*np.flatnonzero(np.diff(sizes // arrays.BYTES_AT_ONCE, prepend=-1)).tolist(), len(rows)]
+    made = (Layout(rows.take(slice(start, stop))) for start, stop in pairwise(bounds))
+    if len(rows) and sizes[-1] <= _BYTES_KEPT and rows not in _made:
+        _made[rows] = list(made)
+    return iter(_made.get(rows, made))
+
+
+def ngrams(view: str, symbols: Array, runs: Array, places: Array, sizes: range) -> Iterator[Grams]:
+    """The n-grams that stay within one value of `runs`. Each belongs to the place of its middle symbol."""
+    hashes = np.full(len(symbols), zlib.crc32(view.encode()), dtype=np.uint32)
+    for size in range(1, sizes.stop):
+        count = max(len(symbols) - size + 1, 0)
+        hashes = arrays.mix(hashes[:count] + symbols[size - 1 :])
+        if size in sizes:
+            whole = runs[:count] == runs[size - 1 :]
+            yield Grams(hashes[whole], places[size // 2 :][:count][whole])
+
+
+def facts(view: str, places: Array, *values: Array) -> Grams:
+    """One feature for each place, made from all of these values."""
+    hashes = np.full(len(places), zlib.crc32(view.encode()), dtype=np.uint32)
+    for value in values:
+        hashes = arrays.mix(hashes + value.astype(np.uint32))
+    return Grams(hashes, places)
+
+
+def rough(counts: Array) -> Array:
+    """Counts in seven ranges, from under 2 to 20 or more."""
+    return np.asarray(_LENGTH_BUCKETS.take(counts, mode="clip"))
+
+
+def previous(values: Array, first: int = 0) -> Array:
+    return np.concatenate([np.array([first], dtype=values.dtype), values])[:-1]
+
+
+def _plain(code: str) -> str:
+    lines = split_lines(code.removeprefix("\ufeff"))
+    return _PREAMBLE.sub("", "\n".join([" ".join(line.split()) for line in lines]))

@@ -1,0 +1,120 @@
+from random import Random
+
+import numpy as np
+import pytest
+
+from aicd import Rows
+from aicd.testing import parametrize_with_checks
+from aicd_plugins.encoders.line_ngrams.encoder import LineNgrams
+
+PYTHON = '''import sys
+
+
+def total(values):
+    """Add the values up."""
+    # Start from nothing
+    result = 0
+
+    for value in values:
+        result += value  # keep adding
+    print("the total is", result)
+    return result
+'''
+JAVA = """class Sum {
+    /* Adds them up,
+       one by one. */
+    int total(int[] values) {
+
+        return values.length; // not really
+    }
+}
+"""
+PARTS = [LineNgrams(bits=16), LineNgrams(bits=16, reads="comments")]
+
+
+def features(encoder, code, language="python"):
+    return encoder.encode_lines(Rows({"code": [code], "language": [language]})).features.toarray()
+
+
+@parametrize_with_checks(*PARTS)
+def test_conformance(component, check):
+    check(component)
+
+
+def test_each_line_of_code_and_each_comment_has_its_place():
+    rows = Rows({"code": [PYTHON, "", JAVA], "language": ["python", "python", "java"]})
+    code, comments = (encoder.encode_lines(rows) for encoder in PARTS)
+    assert code.rows.tolist() == [0] * 7 + [2] * 5
+    assert code.first_lines.tolist() == [0, 3, 6, 8, 9, 10, 11, 0, 3, 5, 6, 7]
+    places = np.column_stack([comments.rows, comments.first_lines, comments.last_lines])
+    assert places.tolist() == [[0, 4, 5], [0, 9, 9], [2, 1, 2], [2, 5, 5]]
+
+
+@pytest.mark.parametrize("encoder", PARTS, ids=lambda it: it.reads)
+@pytest.mark.parametrize(
+    "edited",
+    [
+        "# Homework 3\n# Section B\n\n" + PYTHON,
+        '"""A module that adds."""\n' + PYTHON,
+        "\ufeff" + PYTHON.replace("    ", "\t").replace("\n", " \r\n"),
+        PYTHON.replace("\n\n", "\n\n\n"),
+        PYTHON.replace("import sys\n", "import sys\n# Copyright 2020, all rights reserved\n"),
+        PYTHON.replace("keep adding", "keep \u2014 adding \u2705").replace("total is", "total \u2192 is"),
+        PYTHON.replace("    return", "    # \u8fd4\u56de\u7ed3\u679c\n    return"),
+    ],
+    ids=["header", "docstring", "editor", "blank lines", "licence", "marks", "script"],
+)
+def test_what_is_no_evidence_changes_no_feature(encoder, edited):
+    assert np.array_equal(features(encoder, edited), features(encoder, PYTHON))
+
+
+def test_comments_have_no_part_in_the_features_of_code():
+    bare = "\n".join(
+        line.partition("  #")[0] for line in PYTHON.split("\n") if not line.startswith(("    #", '    """'))
+    )
+    assert np.array_equal(features(PARTS[0], bare), features(PARTS[0], PYTHON))
+
+
+def test_a_repeated_line_adds_nothing():
+    assert not features(PARTS[0], "total += step\n" * 30)[6:-3].any()
+
+
+@pytest.mark.parametrize("encoder", PARTS, ids=lambda it: it.reads)
+def test_a_row_has_the_same_features_in_any_batch(encoder):
+    random = Random(0)
+    pieces = [
+        "\n",
+        "\n\n",
+        "a",
+        " = ",
+        "1",
+        "# ",
+        "// ",
+        "/*",
+        "*/",
+        '"""',
+        '"',
+        "Word ",
+        "\u00e9",
+        "\f",
+        "licence",
+        "}",
+    ]
+    code = ["".join(random.choices(pieces, k=random.randrange(60))) for _ in range(150)]
+    rows = Rows({"code": code, "language": random.choices(["python", "java", "ruby"], k=len(code))})
+    together = encoder.encode(rows)
+    for position, row in enumerate(rows.batches(1)):
+        assert abs(encoder.encode(row) - together[[position]]).sum() < 1e-4, row.code[0]
+
+
+def test_no_line_adds_more_than_its_limit_however_strong():
+    encoder, random = LineNgrams(max_strongest=0.25), np.random.default_rng(0)
+    for count in (1, 3, 20, 500):
+        evidence = encoder.bounded(np.append(np.zeros(count - 1), 1e6))
+        assert encoder.pool(random.permutation(evidence), np.array([0]), np.array([count])) <= 0.25 + 1e-9
+
+
+def test_other_code_in_the_file_costs_at_most_the_penalty():
+    encoder, evidence = LineNgrams(part_penalty=1.0), np.repeat([2.0, -2.0], 40)
+    alone, together = encoder.pool(evidence, np.array([0, 0]), np.array([40, 80]))
+    assert together == pytest.approx(alone - 1)

@@ -1,0 +1,86 @@
+"""A member whose score is the sum of its lines' evidence."""
+
+from collections.abc import Callable
+from typing import NamedTuple, cast
+
+import numpy as np
+
+from aicd.code.lexing import split_lines
+from aicd.core.decisions import Evidence
+from aicd.core.errors import InputError
+from aicd.core.examples import Features
+from aicd.core.lines import LineEncoder, Lines
+from aicd.core.rows import Array, Rows
+from aicd.detector.fitted import FittedModel
+from aicd.detector.member import Parts
+
+_QUOTED_CHARACTERS = 70
+_PAST_ANY_LINE = 2**31
+
+
+class LineEvidence(NamedTuple):
+    """What a member made of each line of some rows."""
+
+    values: Array
+    """Each line's bounded log-odds against the human class."""
+    places: Array
+    """Each line's row in the high 32 bits, and its number in the low ones."""
+    baseline: float
+    """The log-odds of a row without any evidence."""
+
+
+class LineModel(FittedModel):
+    """A `LineEncoder` with a fitted head. A line's evidence is what the head makes of that line alone."""
+
+    def __init__(self, parts: Parts, class_count: int) -> None:
+        if class_count != 2:
+            raise InputError(f"An encoder that scores each line needs two classes, and there are {class_count}.")
+        super().__init__(parts, class_count)
+        self.by_line = cast(LineEncoder, parts.encoder)
+
+    @property
+    def read(self) -> Callable[[Rows], Lines]:
+        return self.by_line.encode_lines
+
+    def probabilities(self, encoded: Lines, rows: Rows) -> Array:
+        return self.of_lines(self.evidence(encoded, rows), rows, np.arange(len(rows)), 0, _PAST_ANY_LINE)
+
+    def evidence(self, lines: Lines, rows: Rows) -> LineEvidence:
+        from scipy.sparse import csr_array
+
+        (baseline,) = self._log_odds(csr_array((1, lines.features.shape[1]), dtype=np.float32), rows)
+        values = self._log_odds(lines.features, rows) - baseline if len(lines.rows) else np.empty(0)
+        return LineEvidence(self.by_line.bounded(values), lines.rows << 32 | lines.first_lines, baseline)
+
+    def of_lines(
+        self, evidence: LineEvidence, rows: Rows, positions: Array, starts: Array | int, stops: Array | int
+    ) -> Array:
+        """The class probabilities of the lines from `starts` up to `stops`, in the rows at these positions."""
+        first, stop = (np.searchsorted(evidence.places, positions << 32 | line) for line in (starts, stops))
+        against_human = evidence.baseline + self.by_line.pool(evidence.values, first, stop)
+        logits = np.outer(against_human, np.arange(2) != rows.classes.human_id)
+        return np.asarray(np.exp(logits - np.logaddexp(0, against_human)[:, None]))
+
+    def explain(self, row: Rows, limit: int) -> list[Evidence]:
+        """Quotations of the lines that weigh most on each side."""
+        lines = self.read(row.with_languages())
+        weights = self.evidence(lines, row).values * self.by_line.share(np.array(len(lines.rows)))
+        order, text = np.argsort(weights, kind="stable"), split_lines(row.code[0])
+        if len(order):
+            weights[order[-1]] = min(weights[order[-1]], self.by_line.max_strongest)
+        strongest = np.union1d(order[:limit], order[-limit:])
+        places = zip(lines.first_lines[strongest].tolist(), lines.last_lines[strongest].tolist(), strict=True)
+        return [
+            Evidence(_quoted(text[first : last + 1]), weight, first + 1, text[first].strip())
+            for (first, last), weight in zip(places, weights[strongest].tolist(), strict=True)
+        ]
+
+    def _log_odds(self, features: Features, rows: Rows) -> Array:
+        logs, human = np.log(np.maximum(self.head.predict_proba(features), 1e-30)), rows.classes.human_id
+        return np.asarray(logs[:, 1 - human] - logs[:, human])
+
+
+def _quoted(lines: list[str]) -> str:
+    text = " ".join(" ".join(lines).split())
+    shown = text if len(text) <= _QUOTED_CHARACTERS else f"{text[: _QUOTED_CHARACTERS - 1]}\u2026"
+    return f"the way that \u201c{shown}\u201d is written"
