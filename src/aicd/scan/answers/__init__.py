@@ -1,0 +1,1 @@
+"""Models' answers to an assignment, for a scan to compare a class with."""
