@@ -6,9 +6,9 @@ from collections.abc import Iterator, Sequence
 
 from aicd.code.decoding import decode_source
 from aicd.code.exclusions import exclusion_reason
-from aicd.scan.findings.fingerprints import spelling
 from aicd.scan.findings.results import Place, Residue, SourceFile, quotation
 from aicd.scan.findings.starter import most_of
+from aicd.scan.findings.tokens import spelling
 from aicd.scan.reading.documents import Document
 from aicd.scan.reading.entries import Entry
 from aicd.scan.reading.ignoring import EXCLUDED

@@ -5,7 +5,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-from aicd.core.rows import Array
 from aicd.scan.findings.fingerprints import RUN_TOKENS, Work
 from aicd.scan.findings.results import Passage, Place
 
@@ -21,6 +20,10 @@ class Tile(NamedTuple):
     own: int
     other: int
     runs: int
+
+    @property
+    def mirrored(self) -> "Tile":
+        return Tile(self.other, self.own, self.runs)
 
     @property
     def tokens(self) -> int:
@@ -57,12 +60,12 @@ def _length(own: list[int], start: int, other: list[int], at: int) -> int:
     return length
 
 
-def covered(work: Work, tiles: list[Tile]) -> Array:
-    """Whether each token lies in a tile."""
-    found = np.zeros(len(work), dtype=bool)
+def share_of(work: Work, tiles: list[Tile]) -> float:
+    """How many of the author's own tokens lie in a tile, as a share."""
+    found = np.zeros(len(work.runs), dtype=bool)
     for tile in tiles:
         found[tile.own : tile.own + tile.tokens] = True
-    return found
+    return float(found[work.is_own].mean())
 
 
 def passages(own: Work, other: Work, tiles: list[Tile]) -> tuple[Passage, ...]:

@@ -11,7 +11,7 @@ import attrs
 from aicd.code.exclusions import exclusion_reason
 from aicd.scan.findings.agent_files import find_agent_files
 from aicd.scan.findings.fingerprints import works_of
-from aicd.scan.findings.matches import find_matches
+from aicd.scan.findings.matches import Matcher
 from aicd.scan.findings.residue import find_residue
 from aicd.scan.findings.results import Match, Residue, SharedCode, SourceFile
 from aicd.scan.findings.starter import find_shared_code
@@ -74,10 +74,10 @@ def find_evidence(
     known = _known(templates, shared)
     # What only identical submissions hold may be one pasted answer, so they still match each other.
     handed_out = _known(templates, [it for it in shared if it.is_built_on])
-    answer_works, reference_works = (
-        works_of(_by_author(_read(it, encoding)), handed_out) for it in (answers, reference)
-    )
-    matches = find_matches(works_of(submissions, handed_out), answer_works, reference_works, len(submissions))
+    groups = [submissions, _by_author(_read(answers, encoding)), _by_author(_read(reference, encoding))]
+    works, answer_works, reference_works = works_of(groups, handed_out)
+    matcher = Matcher(works, answer_works, reference_works, len(submissions))
+    matches = [match for name in works for match in matcher.matches(name)]
 
     added = {entry.path: entry.added_lines for entry in entries}
     # A project's files are read one by one and not kept, as there may be very many.

@@ -9,6 +9,8 @@ from aicd.scan.findings.fingerprints import Work
 
 _HOLDER = np.uint64(2**20 - 1)
 _VOTES_EACH = 4
+# Even what most of the class holds counts a little, to find a work that is the same throughout.
+_LEAST_VOTE = 1e-3
 
 
 class Index:
@@ -33,10 +35,10 @@ class Index:
         firsts = np.searchsorted(self._keys, fingerprints & ~_HOLDER | np.uint64(0 if own is None else own + 1))
         holders, votes = [], []
         for step in range(_VOTES_EACH):
-            voting = (sizes - (own is not None) > step) & (weights > 0)
+            voting = sizes - (own is not None) > step
             positions = starts[voting] + (firsts - starts + step)[voting] % sizes[voting]
             holders.append((self._keys[positions] & _HOLDER).astype(np.int64))
-            votes.append(weights[voting])
+            votes.append(weights[voting] + _LEAST_VOTE)
         numbers, inverse = np.unique(np.concatenate(holders), return_inverse=True)
         totals = np.bincount(inverse, np.concatenate(votes))
         return [number for number in numbers[np.argsort(-totals, kind="stable")[:count]].tolist() if number != own]

@@ -8,117 +8,117 @@ import numpy as np
 
 from aicd.code.arrays import distinct
 from aicd.core.rows import Array
-from aicd.scan.findings.alignment import Tile, align, covered, passages
+from aicd.scan.findings.alignment import Tile, align, passages, share_of
 from aicd.scan.findings.fingerprints import Work
 from aicd.scan.findings.index import Index
 from aicd.scan.findings.results import CLASSMATE, MODEL_ANSWER, Match
-from aicd.scan.findings.starter import most_of
+from aicd.scan.findings.starter import FEWEST_IDENTICAL, most_of
 
 _CLASSMATES_TOLD, _CANDIDATES = 3, 4
-# A match needs both figures of one of these pairs: a share of the work, and a weight of fingerprints.
-_ENOUGH = ((0.9, 40), (0.7, 80), (0.5, 200), (0.0, 500))
-_IDENTICAL_TOKENS = 40
-_SAME_SHAPE_TOKENS = 150
+# A match needs both figures of one of these pairs: a share of either work, and a weight of fingerprints.
+_ENOUGH = ((0.95, 40), (0.9, 60), (0.8, 120), (0.5, 300), (0.0, 450))
+# One unbroken passage of this weight is enough too, in however much other code.
+_ENOUGH_UNBROKEN = 150
+# Two whole works of this many tokens match however common their parts are.
+_SAME_TEXT_TOKENS, _SAME_SHAPE_TOKENS = 30, 150
 
 
 class _Overlap(NamedTuple):
     tiles: list[Tile]
+    fingerprints: Array
     share: float
-    weight: float
-    holders: int
-    """How many submissions of the class hold a typical one of its fingerprints."""
-
-    @property
-    def is_enough(self) -> bool:
-        return any(self.share >= share and self.weight >= weight for share, weight in _ENOUGH)
+    other_share: float
 
 
-def find_matches(
-    works: dict[str, Work], answers: dict[str, Work], reference: dict[str, Work], size: int
-) -> list[Match]:
-    """Each submission's matches, the largest first. `size` counts the class, with those who added no code."""
-    matcher = _Matcher(works, answers, reference, size)
-    return [match for name in works for match in sorted(matcher.matches(name), key=lambda it: -it.share)]
-
-
-class _Matcher:
-    """Works with the same fingerprints form a family, and count once, so that copies don't make each other common."""
+class Matcher:
+    """`size` counts the class, with those who added no code of their own."""
 
     def __init__(self, works: dict[str, Work], answers: dict[str, Work], reference: dict[str, Work], size: int) -> None:
         self._works, self._answers, self._answer_names = works, answers, list(answers)
-        by_shape: dict[bytes, list[str]] = defaultdict(list)
-        self._twins: dict[bytes, list[str]] = defaultdict(list)
+        self._by_text: dict[bytes, list[str]] = defaultdict(list)
         for name, work in works.items():
-            by_shape[work.fingerprints.tobytes()].append(name)
-            self._twins[work.text].append(name)
-        self._families = list(by_shape.values())
-        self._family_of = {name: number for number, family in enumerate(self._families) for name in family}
-        self._versions = [len({works[name].text for name in family}) for family in self._families]
-        self._class = Index(list(works.values()))
-        self._family_index = Index([works[family[0]] for family in self._families])
-        self._answer_index, self._reference = Index(list(answers.values())), Index(list(reference.values()))
-        self._size = size - len(works) + len(self._families) + len(reference)
+            self._by_text[work.text].append(name)
+        # Identical submissions count once, or enough copies would make each other look common.
+        self._versions = [names[0] for names in self._by_text.values()]
+        self._numbers = {text: number for number, text in enumerate(self._by_text)}
+        self._by_shape: dict[bytes, list[str]] = defaultdict(list)
+        for name in self._versions:
+            self._by_shape[works[name].shape].append(name)
+        self._version_index = Index([works[name] for name in self._versions])
+        self._class_index = Index(list(works.values()))
+        self._answer_index, self._reference_index = Index(list(answers.values())), Index(list(reference.values()))
+        self._size = size - len(works) + len(self._versions) + len(reference)
 
-    def matches(self, name: str) -> Iterator[Match]:
-        work, family = self._works[name], self._family_of[name]
-        holders = self._family_index.counts(work.fingerprints) + self._reference.counts(work.fingerprints)
-        weights = _weights(holders, self._size)
-        found = list(self._relatives(name, holders))
-        if len(found) < _CLASSMATES_TOLD:
-            for number in self._family_index.likeliest(work.fingerprints, weights, _CANDIDATES, family):
-                other = self._families[number][0]
-                if (overlap := self._overlap(work, self._works[other], weights)).is_enough:
-                    found.append(self._match(CLASSMATE, name, other, overlap))
-        yield from sorted(found, key=lambda it: -it.share)[:_CLASSMATES_TOLD]
-        yield from self._best_answer(name, holders)
+    def matches(self, name: str) -> list[Match]:
+        """The closest answer and the closest classmates, if they are close enough."""
+        fingerprints = self._works[name].fingerprints
+        holders = self._version_index.counts(fingerprints) + self._reference_index.counts(fingerprints)
+        answers = sorted(self._answer_matches(name, _weights(holders + 1, self._size + 1)), key=_closest_first)
+        classmates = sorted(self._classmate_matches(name, _weights(holders, self._size)), key=_closest_first)
+        return [*answers[:1], *classmates[:_CLASSMATES_TOLD]]
 
-    def _relatives(self, name: str, holders: Array) -> Iterator[Match]:
-        """Members of its own family, those with the same text first."""
-        work, family = self._works[name], self._family_of[name]
-        nearest = self._twins[work.text][: _CLASSMATES_TOLD + 1] + self._families[family][: _CLASSMATES_TOLD + 1]
-        # Answers to a short task can have the same shape by chance, so here each differently worded one counts.
-        others = self._versions[family] - 1
-        weights = _weights(holders + others, self._size + others)
-        for other in [it for it in dict.fromkeys(nearest) if it != name][:_CLASSMATES_TOLD]:
-            overlap = self._overlap(work, self._works[other], weights)
-            match = self._match(CLASSMATE, name, other, overlap)
-            if overlap.is_enough or len(work) >= (_IDENTICAL_TOKENS if match.is_identical else _SAME_SHAPE_TOKENS):
-                yield match
+    def _classmate_matches(self, name: str, weights: Array) -> Iterator[Match]:
+        work = self._works[name]
+        same_shape = self._by_shape[work.shape]
+        # Where most of a class arrives at one shape in its own words, the task leaves no choice.
+        is_dictated = len(same_shape) >= max(most_of(self._size), FEWEST_IDENTICAL)
+        others = self._by_text[work.text][: _CLASSMATES_TOLD + 1] + ([] if is_dictated else same_shape[:_CANDIDATES])
+        if not is_dictated and len(set(others) - {name}) < _CLASSMATES_TOLD:
+            numbers = self._version_index.likeliest(work.fingerprints, weights, _CANDIDATES, self._numbers[work.text])
+            others += [self._versions[number] for number in numbers]
+        for other in dict.fromkeys(others):
+            if other != name and (overlap := _telling_overlap(work, self._works[other], weights)):
+                yield self._match(CLASSMATE, name, other, overlap)
 
-    def _best_answer(self, name: str, holders: Array) -> Iterator[Match]:
-        work, weights = self._works[name], _weights(holders + 1, self._size + 1)
-        found = []
+    def _answer_matches(self, name: str, weights: Array) -> Iterator[Match]:
+        work = self._works[name]
         for number in self._answer_index.likeliest(work.fingerprints, weights, _CANDIDATES):
             other = self._answer_names[number]
-            overlap = self._overlap(work, self._answers[other], weights)
-            match = self._match(MODEL_ANSWER, name, other, overlap)
-            if overlap.is_enough or (match.is_identical and len(work) >= _IDENTICAL_TOKENS):
-                found.append(match)
-        yield from sorted(found, key=lambda it: (-it.share, not it.is_identical))[:1]
-
-    def _overlap(self, work: Work, other: Work, weights: Array) -> _Overlap:
-        tiles = align(work, other)
-        if not tiles:
-            return _Overlap(tiles, 0.0, 0.0, 0)
-        matched = distinct(np.concatenate([work.runs[tile.own : tile.own + tile.runs] for tile in tiles]))
-        weight = weights[np.searchsorted(work.fingerprints, matched)].sum()
-        holders = np.quantile(self._class.counts(matched), 0.25, method="lower")
-        return _Overlap(tiles, float(covered(work, tiles).mean()), float(weight), int(holders))
+            if overlap := _telling_overlap(work, self._answers[other], weights):
+                yield self._match(MODEL_ANSWER, name, other, overlap)
 
     def _match(self, kind: str, name: str, other: str, overlap: _Overlap) -> Match:
         work, other_work = self._works[name], (self._works if kind == CLASSMATE else self._answers)[other]
+        is_identical = work.text == other_work.text
+        holders = np.quantile(self._class_index.counts(overlap.fingerprints), 0.25, method="lower")
         return Match(
             kind=kind,
             submission=name,
             other=other,
             passages=passages(work, other_work, overlap.tiles),
             share=overlap.share,
-            is_identical=work.text == other_work.text,
-            also_in=overlap.holders - (2 if kind == CLASSMATE else 1),
+            other_share=overlap.other_share,
+            is_identical=is_identical,
+            also_in=(len(self._by_text[work.text]) if is_identical else int(holders)) - 1 - (kind == CLASSMATE),
         )
+
+
+def _telling_overlap(work: Work, other: Work, weights: Array) -> _Overlap | None:
+    """What `work` has in common with `other`, if that is enough. `weights` go with its fingerprints."""
+    if not (tiles := align(work, other)):
+        return None
+
+    def weigh(fingerprints: Array) -> float:
+        return float(weights[np.searchsorted(work.fingerprints, fingerprints)].sum())
+
+    runs = [work.runs[tile.own : tile.own + tile.runs] for tile in tiles]
+    matched = distinct(np.concatenate(runs))
+    shares = share_of(work, tiles), share_of(other, [tile.mirrored for tile in tiles])
+    weight = weigh(matched)
+    is_enough = (
+        any(max(shares) >= least_share and weight >= least_weight for least_share, least_weight in _ENOUGH)
+        or any(weigh(distinct(it)) >= _ENOUGH_UNBROKEN for it in runs if len(it) >= _ENOUGH_UNBROKEN)
+        or (work.text == other.text and work.is_own.sum() >= _SAME_TEXT_TOKENS)
+        or (work.shape == other.shape and len(matched) >= _SAME_SHAPE_TOKENS)
+    )
+    return _Overlap(tiles, matched, *shares) if is_enough else None
 
 
 def _weights(holders: Array, size: int) -> Array:
     """A fingerprint counts 1 if only two hold it, less if more do, and nothing if most of the class does."""
     rarity = 1 - np.log(np.maximum(holders - 1, 1)) / np.log(max(size, 2))
     return np.where(holders >= most_of(size), 0.0, rarity)
+
+
+def _closest_first(match: Match) -> tuple[bool, float]:
+    return not match.is_identical, -match.share

@@ -91,6 +91,7 @@ class Match:
     passages: tuple[Passage, ...]
     share: float
     """How much of the submission's code lies in the passages. Starter code counts neither way."""
+    other_share: float
     is_identical: bool = False
     """The two hold the same text throughout, white space aside."""
     also_in: int = 0
@@ -103,7 +104,10 @@ class Match:
         if self.is_identical:
             sentence = f"Its code is identical to {other}."
         else:
-            sentence = f"{self.share:.0%} of its code matches {other}, if names, texts and layout are set aside."
+            sentence = (
+                f"{self.share:.0%} of its code matches {self.other_share:.0%} of {other}, "
+                "if names, comments, strings and layout are set aside."
+            )
         further = "submission has" if self.also_in == 1 else "submissions have"
         return f"{sentence} {self.also_in:,} more {further} this code too." if self.also_in else sentence
 
@@ -113,6 +117,7 @@ class Match:
             "description": self.description,
             "other": self.other,
             "share": round(self.share, 3),
+            "other_share": round(self.other_share, 3),
             "identical": self.is_identical,
             "also_in": self.also_in,
             "passages": [passage.record() for passage in self.passages],

@@ -6,13 +6,13 @@ from collections.abc import Iterator
 from itertools import pairwise
 from typing import NamedTuple
 
-from aicd.scan.findings.fingerprints import IMPORT, spelling
 from aicd.scan.findings.results import Place, SharedCode, SourceFile
+from aicd.scan.findings.tokens import IMPORT, spelling
 from aicd.scan.judging.known import KnownCode
 
 _FEWEST_AUTHORS = 3
 # Fewer identical submissions than this are likelier copies of each other than untouched starter code.
-_FEWEST_IDENTICAL = 5
+FEWEST_IDENTICAL = 5
 # Honest answers to a short task have lines in common too, but seldom this many words in a row.
 _TELLING_WORDS = 30
 _BLOCK_WORDS = 6
@@ -38,7 +38,7 @@ def find_shared_code(submissions: dict[str, list[SourceFile]], named: KnownCode)
     common = {
         line
         for line, count in counts.items()
-        if count >= needed and (count >= _FEWEST_IDENTICAL or versions[line] >= _FEWEST_AUTHORS)
+        if count >= needed and (count >= FEWEST_IDENTICAL or versions[line] >= _FEWEST_AUTHORS)
     }
     neighbours = Counter(
         pair
