@@ -21,6 +21,7 @@ from .code.parsing import FUNCTION_KINDS as FUNCTION_KINDS
 from .code.parsing import Block as Block
 from .code.parsing import find_blocks as find_blocks
 from .code.parsing import parse as parse
+from .code.syntax import SYNTAX as SYNTAX
 from .code.windows import cut_windows as cut_windows
 from .code.windows import window_code as window_code
 from .core.component import ColumnUse as ColumnUse

@@ -6,7 +6,8 @@ from functools import cache
 from pathlib import PurePosixPath
 
 from aicd.code.language_names import is_other_language, known_language
-from aicd.code.lexing import neutral_layout
+from aicd.code.lexing import neutral_layout, split_regions
+from aicd.code.syntax import UNDECIDED
 from aicd.core.events import note
 
 EXTENSIONS = {
@@ -31,12 +32,7 @@ _BY_EXTENSION = {extension: name for name, extensions in EXTENSIONS.items() for 
 _LISTED_NAMES = 8
 
 _SAMPLE_CHARACTERS = 6000
-# Comments and strings hold words of any language. A `#` or `//` between operands is left, as it may be code.
-_PROSE = re.compile(
-    r"/\*.*?(?:\*/|\Z)|//(?<![\w)\]]//)(?<![\w)\]] //)[^\n]*|(\# )(?!include|define)[^\n]*"
-    r'|(""").*?(?:"""|\Z)|(")(?:[^"\\\n]|\\.)*+"?',
-    re.DOTALL,
-)
+_TELLING_MARKS = ("# ", '"""', '"')
 _WORD = re.compile(r"\w+")
 _PATTERN_WEIGHT = 3
 _SUPERSET_WEIGHT = 4
@@ -150,7 +146,10 @@ def language_of_path(path: str) -> str | None:
 def guess_language(code: str) -> str:
     """The likeliest supported language, for rows that name none."""
     sample = "\n" + neutral_layout(code)[:_SAMPLE_CHARACTERS] + "\n"
-    sample = _PROSE.sub(lambda prose: prose[prose.lastindex] if prose.lastindex else "", sample)
+    # Comments and strings hold words of any language, so only the marks that open them stay.
+    pieces = split_regions(sample, UNDECIDED)
+    pieces[1::2] = [next(filter(piece.startswith, _TELLING_MARKS), "") for piece in pieces[1::2]]
+    sample = "".join(pieces)
     words = set(_WORD.findall(sample))
     scores = {
         language: len(words & hints) + _PATTERN_WEIGHT * sum(bool(p.search(sample)) for p in _PROOFS[language])

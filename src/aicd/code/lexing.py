@@ -3,23 +3,8 @@
 import re
 from collections.abc import Iterator
 
-_QUOTED = r""""[^"\\\n]*(?:\\.[^"\\\n]*)*"?|'[^'\\\n]*(?:\\.[^'\\\n]*)*'?"""
-# An apostrophe in these languages may be a lifetime or a digit separator, so it opens one character at most.
-_CHARACTER = r""""[^"\\\n]*(?:\\.[^"\\\n]*)*"?|'(?:[^'\\\n]|\\.[^'\n]{0,9})'"""
-_SLASHES = r"//[^\n]*|/\*.*?(?:\*/|\Z)"
-_BACKTICKS = r"`[^`]*`"
-_PATTERNS = {
-    "python": r'''#[^\n]*|""".*?(?:"""|\Z)|\'\'\'.*?(?:\'\'\'|\Z)|''' + _QUOTED,
-    "php": rf"{_SLASHES}|#(?!\[)[^\n]*|{_QUOTED}",
-    "javascript": f"{_SLASHES}|{_BACKTICKS}|{_QUOTED}",
-    "typescript": f"{_SLASHES}|{_BACKTICKS}|{_QUOTED}",
-    "go": f"{_SLASHES}|{_BACKTICKS}|{_CHARACTER}",
-    "kotlin": rf'{_SLASHES}|""".*?(?:"""|\Z)|{_CHARACTER}',
-    "swift": rf'{_SLASHES}|""".*?(?:"""|\Z)|{_CHARACTER}',
-    "ruby": rf"#[^\n]*|(?<![^\n])=begin\b.*?(?:\n=end\b|\Z)|{_QUOTED}",
-    "r": rf"#[^\n]*|{_QUOTED}",
-}
-_OTHER = f"{_SLASHES}|{_CHARACTER}"
+from aicd.code.syntax import SYNTAX, Syntax
+
 _LINE_END = re.compile(r"\r{0,2}\n|\r")
 
 
@@ -41,7 +26,7 @@ def neutral_layout(code: str) -> str:
 
 def split_regions(code: str, language: str) -> list[str]:
     """Pieces that join to the code: plain code at even places, and a comment or a string at odd ones."""
-    return re.split(f"({_PATTERNS.get(language, _OTHER)})", code, flags=re.DOTALL)
+    return re.split(f"({SYNTAX.get(language, Syntax()).rough})", code, flags=re.DOTALL)
 
 
 def is_comment(before: str, piece: str) -> bool:

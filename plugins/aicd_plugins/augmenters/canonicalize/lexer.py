@@ -4,6 +4,8 @@ import re
 from collections.abc import Iterator
 from functools import cache
 
+from aicd import SYNTAX
+
 from . import tokens as forms
 from .dialects import Dialect, reserved_words
 from .tokens import Token
@@ -22,11 +24,12 @@ LINE_END = "<line end>"
 
 @cache
 def _patterns(dialect: Dialect) -> tuple[re.Pattern[bytes], re.Pattern[bytes]]:
+    syntax = SYNTAX[dialect.language]
     kinds = {
         "newline": r"\n",
-        "comment": dialect.comment,
-        "template": dialect.template,
-        "string": dialect.string,
+        "comment": syntax.comment,
+        "template": syntax.template,
+        "string": syntax.string,
         "number": _NUMBER,
         "word": rf"(?:[{dialect.name_characters}]++|(?!{ODD_SPACE})[\x80-\xff])++",
         "symbol": rf"{dialect.symbols}|.",

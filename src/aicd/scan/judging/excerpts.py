@@ -47,7 +47,7 @@ class Excerpt:
 
 def excerpt_of(document: Document, known: KnownCode, added: Iterable[range] | None = None) -> Excerpt:
     lines = document.lines
-    left_out = known.find(lines) if known else set()
+    left_out = known.find(lines, document.language) if known else set()
     if added is not None:
         new = {at for run in added for at in run}
         left_out |= {at for at, line in enumerate(lines) if at not in new and line.strip()}

@@ -7,6 +7,7 @@ from zlib import crc32
 
 import numpy as np
 
+from aicd.code.lexing import split_regions
 from aicd.core.rows import Array
 
 # Formatters add and remove quotes, commas and brackets, and the marks that continue a comment or a string.
@@ -18,7 +19,7 @@ _RUN_TOKENS = 8
 # A shorter line, such as `else:`, is in everyone's code, and counts only beside a known one.
 _TELLING_TOKENS = 3
 _EDGE = 0
-_BRACKET = re.compile(r""""(?:[^"\\]|\\.)*+"?|'(?:[^'\\]|\\.)'|([(){}\[\]])""")
+_BRACKET = re.compile(r"[(){}\[\]]")
 _OPENERS = {")": "(", "]": "[", "}": "{"}
 
 _Tokens = tuple[int, ...]
@@ -46,7 +47,7 @@ class KnownCode:
     def __bool__(self) -> bool:
         return bool(self._lines)
 
-    def find(self, text: Sequence[str]) -> set[int]:
+    def find(self, text: Sequence[str], language: str = "") -> set[int]:
         """The positions of the known lines, none of them blank."""
         positions = [at for at, line in enumerate(text) if line.strip()]
         lines = [text[at] for at in positions]
@@ -58,7 +59,7 @@ class KnownCode:
         if any(known):
             self._spread_to_neighbours(known, list(map(_spelling, lines)))
             self._fill_gaps(known, list(map(self._is_familiar, lines, tokens)))
-            for at, owner in _bracket_owners(lines):
+            for at, owner in _bracket_owners(lines, language):
                 known[at] = known[owner]
         return {at for at, is_known in zip(positions, known, strict=True) if is_known}
 
@@ -95,15 +96,15 @@ def _tokens(line: str) -> _Tokens:
     return tuple(crc32(token.encode()) for token in _TOKEN.findall(line.lower()))
 
 
-def _bracket_owners(lines: list[str]) -> Iterable[tuple[int, int]]:
+def _bracket_owners(lines: list[str], language: str) -> Iterable[tuple[int, int]]:
     """Each line of nothing but brackets, with the line that it closes, or whose block it opens."""
     opened: dict[str, list[int]] = {opener: [] for opener in _OPENERS.values()}
     for at, line in enumerate(lines):
         owner = at - 1 if line.strip() == "{" else -1
-        for bracket in _BRACKET.findall(line):
+        for bracket in _BRACKET.findall("".join(split_regions(line, language)[::2])):
             if bracket in opened:
                 opened[bracket].append(at)
-            elif bracket and opened[_OPENERS[bracket]]:
+            elif opened[_OPENERS[bracket]]:
                 owner = opened[_OPENERS[bracket]].pop()
         if 0 <= owner < at and not line.strip(" \t)]};,{"):
             yield at, owner
