@@ -26,6 +26,12 @@ class FakeDetector:
         self.voters = {}
         self.seen = []
 
+    def inputs(self, rows):
+        return rows
+
+    def decide_from_votes(self, rows, votes):
+        return self.decide(rows)
+
     def decide(self, rows):
         self.seen += list(rows.code)
         shares = np.array([code.count("polished") / sum(map(bool, code.splitlines())) for code in rows.code])

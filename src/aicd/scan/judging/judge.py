@@ -16,8 +16,8 @@ from aicd.scan.judging.coverage import unread_lines
 from aicd.scan.judging.excerpts import Excerpt, excerpt_of
 from aicd.scan.judging.known import KnownCode
 from aicd.scan.judging.rollup import UNCALIBRATED
-from aicd.scan.judging.scoring import Score, score_all
-from aicd.scan.judging.spans import Found, find_spans
+from aicd.scan.judging.scoring import Score
+from aicd.scan.judging.spans import Found, score_with_spans
 from aicd.scan.reading.documents import NoCodeError, read_document
 from aicd.scan.reading.entries import Entry, Exemptions, Unjudged, source_name, unreadable
 from aicd.scan.results import FileResult, Listing
@@ -50,9 +50,8 @@ class Judge:
                 _skip(result, entry, error.args[0])
             except OSError as error:
                 _skip(result, entry, unreadable(error))
-        excerpts = [it.excerpt for it in pending]
-        scores = score_all(self.detector, [(it.code, it.document.language) for it in excerpts])
-        for it, score, found in zip(pending, scores, find_spans(self.detector, excerpts, scores), strict=True):
+        scored = score_with_spans(self.detector, [it.excerpt for it in pending])
+        for it, (score, found) in zip(pending, scored, strict=True):
             self._conclude(it, score, found)
             if self.listings and it.result.lines and (list_all or found):
                 it.result.listing = self._listing(it.excerpt)

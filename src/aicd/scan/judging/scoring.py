@@ -1,11 +1,13 @@
 """The detector's word on pieces of code."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextvars import Context
+from functools import partial
 from typing import NamedTuple
 
-from aicd.core.decisions import UNCERTAIN
+from aicd.core.decisions import UNCERTAIN, Decisions
 from aicd.core.rows import Rows
+from aicd.detector.reading import Reading
 from aicd.detector.saved import Detector
 
 _DIGITS = 6
@@ -18,13 +20,33 @@ class Score(NamedTuple):
     """The share of human code that scores at least as high. It is 1 if the detector isn't calibrated."""
 
 
+class Scorer:
+    """Scores each (code, language), and then any parts of them."""
+
+    def __init__(self, detector: Detector, pieces: Sequence[tuple[str, str]]) -> None:
+        self._reading = Reading(detector, _as_rows(pieces))
+
+    def wholes(self) -> list[Score]:
+        return _scores(self._reading.wholes)
+
+    def parts(self, parts: Sequence[tuple[int, range]]) -> list[Score]:
+        """Each part is the position of a piece, and a range of its lines."""
+        return _scores(partial(self._reading.parts, parts)) if parts else []
+
+
 def score_all(detector: Detector, pieces: Sequence[tuple[str, str]]) -> list[Score]:
     """Score each (code, language)."""
-    if not pieces:
-        return []
-    rows = Rows({"code": [code for code, _ in pieces], "language": [language for _, language in pieces]})
+    return _scores(partial(detector.decide, _as_rows(pieces))) if pieces else []
+
+
+def _as_rows(pieces: Sequence[tuple[str, str]]) -> Rows:
+    return Rows({"code": [code for code, _ in pieces], "language": [language for _, language in pieces]})
+
+
+def _scores(decide: Callable[[], Decisions]) -> list[Score]:
     # An empty context has no listeners, so the detector shows no progress bar of its own for each batch.
-    decisions = Context().run(detector.decide, rows)
-    verdicts = [UNCERTAIN] * len(rows) if decisions.verdicts is None else decisions.verdicts.tolist()
-    tails = [1.0] * len(rows) if decisions.human_tails is None else decisions.human_tails.tolist()
+    decisions = Context().run(decide)
+    count = len(decisions.labels)
+    verdicts = [UNCERTAIN] * count if decisions.verdicts is None else decisions.verdicts.tolist()
+    tails = [1.0] * count if decisions.human_tails is None else decisions.human_tails.tolist()
     return list(map(Score, decisions.scores.round(_DIGITS).tolist(), verdicts, tails))

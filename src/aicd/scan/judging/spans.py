@@ -3,11 +3,11 @@
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 
-from aicd.code.windows import cut_windows, window_code
+from aicd.code.windows import cut_windows
 from aicd.core.decisions import LIKELY_MACHINE
 from aicd.detector.saved import Detector
 from aicd.scan.judging.excerpts import Excerpt
-from aicd.scan.judging.scoring import Score, score_all
+from aicd.scan.judging.scoring import Score, Scorer
 
 # Neighbouring windows that only this share of human code would match are joined, and scored again as one.
 SUSPICIOUS_TAIL = 0.1
@@ -16,14 +16,26 @@ Found = list[tuple[range, float]]
 _Scored = dict[range, Score]
 
 
-def find_spans(detector: Detector, excerpts: Sequence[Excerpt], wholes: Sequence[Score]) -> list[Found]:
-    """For each excerpt, the ranges of its lines to shade, with their scores."""
-    limit = detector.false_positive_limit
+def score_with_spans(detector: Detector, excerpts: Sequence[Excerpt]) -> list[tuple[Score, Found]]:
+    """For each excerpt, its score, and the ranges of its lines to shade with their scores."""
+    if not excerpts:
+        return []
+    scorer, limit = (
+        Scorer(detector, [(it.code, it.document.language) for it in excerpts]),
+        detector.false_positive_limit,
+    )
+    wholes, sizes = scorer.wholes(), [len(it.lines) for it in excerpts]
     if limit is None:
-        return [[] for _ in excerpts]
-    windows = _scored(detector, excerpts, wholes, [cut_windows(it.lines, it.document.language) for it in excerpts])
-    runs = _scored(detector, excerpts, wholes, [list(_suspicious_runs(it)) for it in windows])
-    return [_chosen(len(it.lines), wholes[at], windows[at], runs[at], limit) for at, it in enumerate(excerpts)]
+        return [(whole, []) for whole in wholes]
+
+    def scored(ranges: list[list[range]]) -> list[_Scored]:
+        parts = [(at, part) for at, own in enumerate(ranges) for part in own if len(part) < sizes[at]]
+        scores = dict(zip(parts, scorer.parts(parts), strict=True))
+        return [{part: scores.get((at, part), wholes[at]) for part in own} for at, own in enumerate(ranges)]
+
+    windows = scored([cut_windows(it.lines, it.document.language) for it in excerpts])
+    runs = scored([list(_suspicious_runs(it)) for it in windows])
+    return [(whole, _chosen(sizes[at], whole, windows[at], runs[at], limit)) for at, whole in enumerate(wholes)]
 
 
 def _chosen(size: int, whole: Score, windows: _Scored, runs: _Scored, limit: float) -> Found:
@@ -44,19 +56,3 @@ def _suspicious_runs(windows: _Scored) -> Iterator[range]:
         if is_suspicious:
             run = list(group)
             yield range(run[0].start, run[-1].stop)
-
-
-def _scored(
-    detector: Detector, excerpts: Sequence[Excerpt], wholes: Sequence[Score], ranges: list[list[range]]
-) -> list[_Scored]:
-    pieces = [
-        (window_code(excerpt.lines, part), excerpt.document.language)
-        for excerpt, parts in zip(excerpts, ranges, strict=True)
-        for part in parts
-        if len(part) < len(excerpt.lines)
-    ]
-    scores = iter(score_all(detector, pieces))
-    return [
-        {part: next(scores) if len(part) < len(excerpt.lines) else whole for part in parts}
-        for excerpt, whole, parts in zip(excerpts, wholes, ranges, strict=True)
-    ]
