@@ -1,23 +1,26 @@
 """All the found evidence in a scan."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
-from contextlib import suppress
-from functools import cached_property
+from collections.abc import Iterator, Sequence
+from contextlib import closing
+from functools import cached_property, partial
 from itertools import chain, groupby
 
 import attrs
 
-from aicd.code.exclusions import exclusion_reason
+from aicd.core.events import progress
+from aicd.core.parallel import MIN_PARALLEL_CHARACTERS, map_in_workers
 from aicd.scan.findings.agent_files import find_agent_files
+from aicd.scan.findings.files import by_author, handwritten, read_files
 from aicd.scan.findings.fingerprints import works_of
 from aicd.scan.findings.matches import Matcher
 from aicd.scan.findings.residue import find_residue
-from aicd.scan.findings.results import Match, Residue, SharedCode, SourceFile
+from aicd.scan.findings.results import Match, Residue, SharedCode
 from aicd.scan.findings.starter import find_shared_code
 from aicd.scan.judging.known import KnownCode
-from aicd.scan.reading.documents import NoCodeError, read_document
-from aicd.scan.reading.entries import Entry, Exemptions
+from aicd.scan.reading.entries import Entry
+
+_BATCH_FILES, _MAX_WORKERS = 200, 4
 
 
 @attrs.frozen(slots=False)
@@ -67,42 +70,35 @@ def find_evidence(
     encoding: str | None = None,
 ) -> Findings:
     """`templates` holds the lines of each file that was handed out. Matches and shared code need submissions."""
-    handed_in = [entry for entry in entries if entry.submission]
-    files = list(_read(handed_in, encoding))
-    submissions = _by_author(files)
+    files = list(read_files((entry for entry in entries if entry.submission), encoding))
+    submissions = by_author(files)
     shared = find_shared_code(submissions, KnownCode(templates))
-    known = _known(templates, shared)
     # What only identical submissions hold may be one pasted answer, so they still match each other.
     handed_out = _known(templates, [it for it in shared if it.is_built_on])
-    groups = [submissions, _by_author(_read(answers, encoding)), _by_author(_read(reference, encoding))]
-    works, answer_works, reference_works = works_of(groups, handed_out)
+    groups = [submissions, by_author(read_files(answers, encoding)), by_author(read_files(reference, encoding))]
+    works, answer_works, reference_works = works_of(list(map(handwritten, groups)), handed_out)
     matcher = Matcher(works, answer_works, reference_works, len(submissions))
-    matches = [match for name in works for match in matcher.matches(name)]
-
-    added = {entry.path: entry.added_lines for entry in entries}
-    # A project's files are read one by one and not kept, as there may be very many.
-    every_file = chain(files, _read((entry for entry in entries if not entry.submission), encoding))
-    residue = [it for file in every_file for it in find_residue(file, handed_out, added[file.path])]
-    return Findings(known, [*residue, *find_agent_files(entries, encoding)], matches, shared)
-
-
-def _read(entries: Iterable[Entry], encoding: str | None) -> Iterator[SourceFile]:
-    """Whoever judges the files will say why one can't be read."""
-    for entry in entries:
-        with suppress(NoCodeError, OSError):
-            if entry.reason or (entry.exemptions is not Exemptions.NONE and exclusion_reason(entry.inner_path)):
-                continue
-            document = read_document(entry.path, entry.read(), encoding, entry.language)
-            yield SourceFile(entry.submission, entry.path, document)
+    matches = []
+    with progress("Comparing", len(works)) as advance:
+        for name in works:
+            matches += matcher.matches(name)
+            advance(1)
+    residue = [it for file in files for it in find_residue(file, handed_out)]
+    residue += _project_residue([it for it in entries if not (it.submission or it.reason)], handed_out, encoding)
+    return Findings(_known(templates, shared), [*residue, *find_agent_files(entries, encoding)], matches, shared)
 
 
-def _by_author(files: Iterable[SourceFile]) -> dict[str, list[SourceFile]]:
-    """Without what a tool generated, which is the same for everyone who uses that tool."""
-    authors = defaultdict(list)
-    for file in files:
-        if not exclusion_reason(file.path.rpartition("/")[2], "\n".join(file.document.lines)):
-            authors[file.submission or file.path].append(file)
-    return authors
+def _project_residue(entries: list[Entry], known: KnownCode, encoding: str | None) -> Iterator[Residue]:
+    """A project may have very many files, so they are spread over the cores, and not kept."""
+    batches = (entries[start : start + _BATCH_FILES] for start in range(0, len(entries), _BATCH_FILES))
+    workers = _MAX_WORKERS if sum(entry.size for entry in entries) >= MIN_PARALLEL_CHARACTERS else 1
+    with closing(map_in_workers(partial(_residue_in, known=known, encoding=encoding), batches, workers)) as results:
+        yield from chain.from_iterable(results)
+
+
+def _residue_in(entries: list[Entry], known: KnownCode, encoding: str | None) -> list[Residue]:
+    files = ((file, entry.added_lines) for entry in entries for file in read_files([entry], encoding))
+    return [it for file, added in files for it in find_residue(file, known, added)]
 
 
 def _known(templates: Sequence[Sequence[str]], shared: list[SharedCode]) -> KnownCode:

@@ -34,7 +34,7 @@ _PRESENTING = (
 )
 _REVISED = "updated|corrected|revised|modified|fixed|complete|full|refactored|improved|final"
 CHAT_PHRASE = _either(
-    rf"(?:{_ASSENT})[!,.:，。！、،\s—–-]+(?:{_PRESENTING})",
+    rf"(?:{_ASSENT})[!,.:，。！、، —–-]+(?:{_PRESENTING})",
     rf"(?:here(?:'s| is)|below is) (?:the|an?) (?:{_REVISED})(?:,? \w+){{0,3}} (?:version|code) "
     r"(?:of your|for your|you (?:asked|requested)|based on your)",
     rf"here(?:'s| is) your (?:{_REVISED}) (?:\w+ )?(?:code|program|function|script|class)",
@@ -48,9 +48,9 @@ CHAT_PHRASE = _either(
 )
 # People write these in comments too, so they count only as bare prose among the code.
 BARE_PHRASE = _either(
-    r"(?:here(?:'s| is)|below is) (?:the|an?|your|how|one) [^;=]{5,200}:$",
-    r"(?:aquí tienes|aqui está|voici|hier ist|ecco|вот) \w+ \w+ [^;=]{5,200}:$",
-    r"(?:以下是|下面是|以下は|다음은)[^;=]{3,200}[:：]$",
+    r"(?:here(?:'s| is)|below is) (?:the|an?|your|how|one) [^;=\n]{5,200}:$",
+    r"(?:aquí tienes|aqui está|voici|hier ist|ecco|вот) \w+ \w+ [^;=\n]{5,200}:$",
+    r"(?:以下是|下面是|以下は|다음은)[^;=\n]{3,200}[:：]$",
     r"let me know if you|i hope this helps|hope this helps!|feel free to (?:ask|adjust|modify)",
 )
 
@@ -96,6 +96,7 @@ _MADE = "(?:generated|written|created|produced|made|authored|coded|developed|imp
 _BY = "(?:in part )?(?:by|with|using|via) (?:(?:the )?(?:help|assistance|aid) (?:of|from) )?"
 NOTICE = _either(
     rf"(?:{_SUBJECT})?{_HOW}(?:{_MADE} {_BY}{_TOOL}|generated {_BY}{_BARE_NAME})",
+    rf"(?:{_SUBJECT})?{_HOW}{_MADE} (?:using {_BARE_NAME}|{_BY}gemini\W*$)",
     rf"(?:author|co-authored-by|assisted-by|generated-by)\s*:?\s+(?:{_MODEL})[\w .()-]{{0,12}}(?:<.*>)?$",
     rf"(?:{_SUBJECT})?(?:ai|llm|{_MODEL})[- ](?:generated|written|assisted)(?: {_CODE})?\s*(?:$|[.:(])",
     rf"(?:i|we) (?:used|asked) (?:{_MODEL}|ai) (?:to (?:help|write|generate|fix|debug|implement)|for (?:this|help))\b",
@@ -113,6 +114,17 @@ NOTICE = _either(
     r"(?:生成|作成)(?:され(?:まし)?た|しました)?(?:コード)?。?$",
     rf"(?:이 코드는 )?(?:{_MODEL}|ai) ?(?:가|로|에 의해) (?:생성|작성)(?:한 코드|된 코드|됨|되었습니다|했습니다)",
 )
+# Every notice holds one of these, which is far quicker to rule out.
+NAMES_A_MODEL = _either(
+    r"gpt|copilot|deepseek|claude|gemini|cursor|qwen|code(?:ium|whisperer|x)|tabnine|bard|grok|anthropic|llm",
+    r"language model|intelligence|ai(?![a-z])|ia\b|ki\b|ии|文心|通义|챗",
+)
+THIS_CODE = re.compile(rf"(?:\w+:? ){{0,3}}(?:this|the following) (?:\w+ )?{_CODE}\b")
+ABOUT_MODELS = re.compile(
+    r"(?i:openai|anthropic|ollama|langchain|gpt|chat_?bot|assistant|markdown|oaicite)"
+    r"|(?<![A-Za-z])(?:ai|llm)(?![a-z])|(?<![A-Z])(?:AI|LLM)(?![A-Z]{2})"
+)
+DO_NOT_EDIT = re.compile("do not (?:edit|modify)")
 # A denial, a question on a form, or a course's rule.
 DENIAL = _either(
     r"\b(?:no|not|never|none|nor|neither|without|nothing|false|sin|sem|não|sans|pas|non|nicht|kein\w*|nein|ohne)\b",

@@ -3,9 +3,10 @@
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
+from functools import lru_cache
 
-from aicd.code.lexing import is_comment, split_regions
 from aicd.scan.findings import phrases
+from aicd.scan.findings.regions import Regions
 from aicd.scan.findings.results import Place, Residue, SourceFile, quotation
 from aicd.scan.judging.known import KnownCode
 
@@ -20,21 +21,16 @@ _DESCRIPTIONS = {
 }
 _MOST_OF_A_KIND = 5
 _LONGEST_LINE = 600
-_COMMENT_MARKS = " \t/*#!=-_~\"'<>@[]|🤖"
-# Strings that the quick lexer doesn't know: text blocks, verbatim and raw strings, and here-documents.
-_LONG_STRINGS = {
-    "java": r'""".*?(?:"""|\Z)',
-    "csharp": r'""".*?(?:"""|\Z)|(?:@\$?)"(?:[^"]|"")*+',
-    "c": r"\\\n[^\n]*",
-    "cpp": r'R"(\w{0,16})\(.*?(?:\)\1"|\Z)|\\\n[^\n]*',
-    "rust": r'\br(#+)".*?(?:"\1|\Z)|(?<![\'\\])"(?:[^"\\]|\\.)*+"?',
-    "php": r"<<<\s*['\"]?(\w+).*?(?:\n\s*\1\b|\Z)|\?>.*?(?:<\?|\Z)|=\s*(?:\"(?:[^\"\\]|\\.)*+|'(?:[^'\\]|\\.)*+)",
-    "ruby": r"<<[~-]?['\"]?([A-Z_]+).*?(?:\n\s*\1\b|\Z)|\n__END__\n.*|=\s*\"(?:[^\"\\]|\\.)*+",
-    "r": r"(?:<-|[=(])\s*(?:\"(?:[^\"\\]|\\.)*+|'(?:[^'\\]|\\.)*+)",
-    "javascript": r"[=(:]\s*`(?:[^`\\]|\\.)*+",
-    "typescript": r"[=(:]\s*`(?:[^`\\]|\\.)*+",
-    "go": r"[=(:+]\s*`[^`]*+",
-}
+_SENTENCE_LINES = 3
+# Not quotes or brackets: what they hold is an example, or a box on a form.
+_COMMENT_MARKS = " \t/*#!=-_~<>@|🤖"
+_QUOTES = re.compile(r"```|(?<=\w)'(?=\w)")
+_GIVEN_NAME = re.compile(r"\bAi\b")
+_PROSE = re.compile(
+    rf"\n[ \t]*+(?:(?P<button>{phrases.COPY_BUTTON.pattern})[ \t]*$"
+    rf"|{phrases.CHAT_PHRASE.pattern}|{phrases.BARE_PHRASE.pattern})",
+    re.MULTILINE,
+)
 _SENTENCE_END = re.compile(r"(?<=[.!;])\s+|\s[-\u2013—|]\s")
 
 
@@ -54,52 +50,61 @@ def find_residue(file: SourceFile, known: KnownCode, added: Iterable[range] | No
 
 def _marked_lines(lines: list[str], language: str) -> Iterator[tuple[int, str]]:
     """Strings are passed over: a program about chats or Markdown has such text in them by right."""
-    lowered = [line.lower() for line in lines]
-    fences = {at for at, line in enumerate(lowered) if "```" in line and phrases.FENCE.fullmatch(line)}
-    # A fence would open a string in the languages that quote with backticks.
-    code = "\n".join("" if at in fences else line for at, line in enumerate(lines))
-    comments, enclosed = _regions(code, language)
-    for at, line in enumerate(lowered):
-        if at not in enclosed and len(line) <= _LONGEST_LINE:
-            if at in fences or phrases.COPY_BUTTON.fullmatch(line.strip()):
-                yield at, FENCE
-            elif _is_prose(line.strip()):
-                yield at, CHAT_PHRASE
-    for at, comment in comments:
-        if len(comment) <= _LONGEST_LINE and (kind := _kind_of_comment(comment.lower())):
+    code = "\n".join(lines)
+    fences = {at for at, line in enumerate(lines) if phrases.FENCE.fullmatch(line)} if "```" in code else set()
+    prose = dict(_prose(code))
+    if fences or prose:
+        # Their backticks and apostrophes would open strings.
+        unquoted = fences | prose.keys()
+        code = "\n".join(_QUOTES.sub("", line) if at in unquoted else line for at, line in enumerate(lines))
+    regions = Regions(code, language)
+    yield from ((at, kind) for at, kind in (prose | dict.fromkeys(fences, FENCE)).items() if regions.is_bare(at))
+    for at, comment in regions.comments.items():
+        kind = len(comment) <= _LONGEST_LINE and _kind_of_comment(comment)
+        if kind and not regions.is_quoted(at) and _is_meant(kind, at, lines, regions):
             yield at, kind
 
 
-def _regions(code: str, language: str) -> tuple[list[tuple[int, str]], set[int]]:
-    """Each line of comment with its position, and the lines that begin within a comment or a string."""
-    quoted: set[int] = set()
-    line, reached = 0, 0
-    for string in re.finditer(_LONG_STRINGS.get(language, "$^"), code, re.DOTALL):
-        line += code.count("\n", reached, string.start())
-        reached = string.start()
-        quoted.update(range(line + 1, line + string[0].count("\n") + 1))
-    comments, enclosed, line = [], set(quoted), 0
-    pieces = split_regions(code, language)
-    for number, piece in enumerate(pieces):
-        ends = piece.count("\n")
-        if number % 2:
-            enclosed.update(range(line + 1, line + ends + 1))
-            if is_comment(pieces[number - 1], piece):
-                comments += [it for it in enumerate(piece.split("\n"), line) if it[0] not in quoted]
-        line += ends
-    return comments, enclosed
+def _prose(code: str) -> Iterator[tuple[int, str]]:
+    """The lines that would be a chat's words, if they stand bare among the code."""
+    text, line, reached = f"\n{code.lower()}", 0, 0
+    for found in _PROSE.finditer(text):
+        line, reached = line + text.count("\n", reached, found.start()), found.start()
+        yield line, FENCE if found["button"] else CHAT_PHRASE
 
 
-def _is_prose(line: str) -> bool:
-    return bool(phrases.CHAT_PHRASE.match(line) or phrases.BARE_PHRASE.match(line))
-
-
+@lru_cache(maxsize=4096)
 def _kind_of_comment(comment: str) -> str | None:
-    text = comment.strip(_COMMENT_MARKS)
-    if any(phrases.NOTICE.match(it) and not phrases.DENIAL.search(it) for it in _SENTENCE_END.split(text)):
+    text = _words(comment)
+    if phrases.NAMES_A_MODEL.search(text) and any(map(phrases.NOTICE.match, _SENTENCE_END.split(text))):
         return NOTICE
-    if phrases.CITATION.search(comment):
+    if phrases.CITATION.search(comment.lower()):
         return CITATION
-    if phrases.ELISION.match(text) or phrases.PLACEHOLDER.match(text.strip(" .…()")):
+    if phrases.ELISION.match(text) or phrases.PLACEHOLDER.match(text.strip(" .…()[]")):
         return PLACEHOLDER
     return CHAT_PHRASE if phrases.CHAT_PHRASE.match(text) else None
+
+
+def _words(comment: str) -> str:
+    # Ai, spelled so, is a person's name.
+    return _GIVEN_NAME.sub("someone", comment.replace('"""', "").replace("'''", "")).strip(_COMMENT_MARKS).lower()
+
+
+def _is_meant(kind: str, at: int, lines: list[str], regions: Regions) -> bool:
+    """Whether a comment speaks of the code itself. In a program about models, it may speak of the program's data."""
+    if kind == NOTICE and phrases.DENIAL.search(_statement(at, regions.comments)):
+        return False
+    if not regions.mentions(phrases.ABOUT_MODELS):
+        return True
+    is_header = all(number in regions.comments or not lines[number].strip() for number in range(at))
+    return kind == NOTICE and (is_header or bool(phrases.THIS_CODE.match(_words(regions.comments[at]))))
+
+
+def _statement(at: int, comments: dict[int, str]) -> str:
+    """The comment with the lines that its sentence runs over, as "none of this was" before "written by ChatGPT"."""
+    start, stop = at, at + 1
+    while at - start < _SENTENCE_LINES and _words(comments.get(start - 1, ""))[-1:] not in ".!。":
+        start -= 1
+    while stop - at < _SENTENCE_LINES and stop in comments and _words(comments[stop - 1])[-1:] not in ".!。":
+        stop += 1
+    return phrases.DO_NOT_EDIT.sub("", " ".join(_words(comments[number]) for number in range(start, stop)))

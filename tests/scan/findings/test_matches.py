@@ -1,0 +1,129 @@
+import json
+from random import Random
+
+import pytest
+
+from aicd.scan.findings import matches
+
+RENAMED = ["total", "number", "x1", "map", "élan", "items"]
+LOOP = """int count(struct cache *cache, int size) {
+    int hits = 0, misses = 0;
+    for (int at = 0; at < size; at++) {
+        if (cache->size > at && cache->slots[at] != NULL) hits += cache->slots[at]->uses * 2;
+        else misses = misses + size - at;
+    }
+    printf("There were %d hits and %d misses", hits, misses);
+    while (misses > 10 && hits < cache->size) { misses /= 3; hits += misses % 7; }
+    return hits * 100 / (hits + misses + 1);
+}
+"""
+
+
+def pairs(findings):
+    return {(match.submission, match.other) for match in findings.matches}
+
+
+@pytest.mark.parametrize("size", [0, 1, 2, 5, 40])
+def test_honest_work_matches_nothing(find, honest, program, size):
+    findings = find(honest(size), answers={"plain/main.py": program("answer")})
+    assert (findings.matches, findings.shared, findings.residue) == ([], [], [])
+
+
+@pytest.mark.parametrize("others", [0, 1, 20])
+def test_three_identical_submissions_are_told_of(find, honest, program, others):
+    findings = find(honest(others) | {f"{name}/main.py": program("same", 8) for name in "xyz"})
+    assert pairs(findings) == {(a, b) for a in "xyz" for b in "xyz" if a != b}
+    assert findings.matches[-1].description == (
+        "Its code is identical to a classmate's. 1 more submission has this code too."
+    )
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_a_copy_survives_new_names_comments_and_layout(find, honest, program, seed):
+    random, lines = Random(seed), program(seed, names=RENAMED).splitlines()
+    copy = [line.replace("    ", "\t").replace("'", '"') + random.choice(["", "  # mine", "\r\n"]) for line in lines]
+    findings = find(honest(10) | {"copier/work.py": "\ufeff\r\n\f\r\nimport os\r\n" + "\r\n".join(copy)})
+    assert pairs(findings) == {("copier", f"s{seed}"), (f"s{seed}", "copier")}
+    (match,) = findings.of_submission("copier")
+    (passage,) = match.passages
+    assert (match.share, match.is_identical) == (1, False)
+    assert passage.record()["start_line"] == 4
+    assert passage.own.code[-1].startswith(copy[-1].rstrip())
+    assert passage.other.code == program(seed).splitlines()
+
+
+def test_a_formatter_and_a_renamed_variable_that_shares_a_members_name(find):
+    copy = LOOP.replace(" size", " n").replace(" and %d", '"\n " and %d').replace(") {", ")\n{")
+    copy = copy.replace("else misses = misses + n - at;", "else {\nmisses = (misses + n) - at;\n}")
+    assert [match.share for match in find({"a/a.c": LOOP, "b/b.c": copy}).matches] == [1, 1]
+
+
+def test_the_same_tokens_with_other_roles_are_no_match(find):
+    def sums(seed):
+        random = Random(seed)
+        return "".join("{} = {} + {}[{}]\n".format(*random.choices("abcde", k=4)) for _ in range(60))
+
+    assert not find({"a/a.py": sums(1), "b/b.py": sums(2)}).matches
+
+
+def test_a_pasted_part_is_placed_in_its_file_and_cell(find, honest, program, notebook):
+    own = {"x/one.py": program("one", 60), "x/two.ipynb": notebook(program("two"), program("answer", 40, RENAMED))}
+    findings = find(honest(6) | own, answers={"terse/main.py": program("answer", 40), "plain/a.py": program("other")})
+    (match,) = findings.of_file("x/two.ipynb")
+    assert (match.kind, match.other, match.other_share) == ("model-answer", "terse", 1)
+    assert 0.25 < match.share < 0.4
+    assert match.passages[0].own.where == f"cell 3, lines 1-{len(program('answer', 40).splitlines())}"
+    assert json.loads(json.dumps(match.record()))["passages"][0]["other"]["path"] == "terse/main.py"
+    assert not findings.of_file("x/one.py")
+
+
+def test_an_answer_that_much_of_the_class_reworded_is_still_found(find, honest, program):
+    copies = {f"c{n}/main.py": program("answer", 30, [f"{it}{n}" for it in "abcdef"]) for n in range(12)}
+    findings = find(honest(8) | copies, answers={"plain/main.py": program("answer", 30)})
+    assert {it.submission for it in findings.matches if it.kind == "model-answer"} == {f"c{n}" for n in range(12)}
+
+
+def test_starter_code_is_no_match_and_hides_none_when_renamed(find, program):
+    starter = program("starter", 150)
+    files = {f"s{n}/main.py": starter + program(n, 12) for n in range(2)} | {"idle/main.py": starter}
+    files |= {"also idle/main.py": starter}
+    assert not find(files, template=starter, answers={"plain/main.py": starter + program("answer")}).matches
+    files["copier/main.py"] = program("starter", 150, RENAMED) + program(0, 12, RENAMED)
+    assert pairs(find(files, template=starter)) == {("copier", "s0"), ("s0", "copier")}
+
+
+def test_a_shape_that_the_task_dictates_is_no_match(find, honest, program):
+    alike = {f"a{n}/main.py": program("dictated", 30, [f"{it}{n}" for it in "abcdef"]) for n in range(9)}
+    assert not find(honest(3) | alike).matches
+
+
+def test_what_the_reference_holds_is_discounted(find, program):
+    files = {f"s{n}/main.py": program("lecture", 40) + program(n, 5) for n in range(2)}
+    assert find(files).matches
+    assert not find(files, reference={f"r{n}/main.py": program("lecture", 40) + program(-n) for n in range(6)}).matches
+
+
+@pytest.mark.parametrize("path", ["node_modules/a/index.js", "vendor/lib.py", "manage.py", "app_pb2.py"])
+def test_libraries_and_stock_files_are_no_match(find, honest, program, path):
+    assert not find(honest(8) | {f"s{n}/{path}": program("library", 80) for n in range(2)}).matches
+
+
+def test_comparisons_grow_with_the_class_and_not_with_its_pairs(find, honest, program, monkeypatch):
+    calls, align = [], matches.align
+    monkeypatch.setattr(matches, "align", lambda *works: calls.append(1) or align(*works))
+    findings = find(honest(150) | {f"c{n}/main.py": program("same") for n in range(100)})
+    assert len(calls) <= 4 * 250
+    assert {(match.also_in, match.is_identical) for match in findings.matches} == {(98, True)}
+    assert len(findings.matches) == 3 * 100
+
+
+def test_a_classmates_comments_can_be_hidden(find, program):
+    signed = program(1).replace("\n", "  # by a classmate\n")
+    match = find({"a/main.py": program(1), "b/main.py": signed}).matches[0]
+    assert match.passages[0].other.bare_code == program(1).splitlines()
+
+
+@pytest.mark.parametrize("text", ["", "\n", "x", '"""', "'", "/*", "\0\0", "a = 1\n" * 5000, "\u2028x\x85y\f" * 99])
+def test_odd_files_do_no_harm(find, honest, text):
+    files = honest(3) | {f"s0/odd{suffix}": text for suffix in (".py", ".c", ".rb", ".ipynb")} | {"odd/a.py": text}
+    assert {match.submission for match in find(files).matches} <= {"s0", "odd"}
