@@ -10,9 +10,10 @@ import attrs
 import numpy as np
 
 from aicd.core.component import fraction, non_negative, positive
+from aicd.core.errors import SettingError
 from aicd.core.examples import Features
 from aicd.core.interfaces import FeatureEncoder
-from aicd.core.rows import Array, Rows
+from aicd.core.rows import Array, Classes, Rows
 
 # Where a row may be cut to score its start or its end alone, as shares of its lines.
 _CUTS = np.arange(1, 8) / 8
@@ -54,6 +55,10 @@ class LineEncoder(FeatureEncoder):
     max_evidence: float = attrs.field(default=8.0, validator=positive)
     max_strongest: float = attrs.field(default=1.0, validator=non_negative)
     part_penalty: float | None = attrs.field(default=None, validator=non_negative)
+
+    def check(self, classes: Classes) -> None:
+        if len(classes) != 2:
+            raise SettingError("type", f"scores each line, which needs two classes, and the recipe has {len(classes)}.")
 
     @abstractmethod
     def encode_lines(self, rows: Rows) -> Lines:

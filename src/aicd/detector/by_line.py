@@ -7,7 +7,6 @@ import numpy as np
 
 from aicd.code.lexing import split_lines
 from aicd.core.decisions import Evidence
-from aicd.core.errors import InputError
 from aicd.core.examples import Features
 from aicd.core.lines import LineEncoder, Lines
 from aicd.core.rows import Array, Rows
@@ -33,8 +32,6 @@ class LineModel(FittedModel):
     """A `LineEncoder` with a fitted head. A line's evidence is what the head makes of that line alone."""
 
     def __init__(self, parts: Parts, class_count: int) -> None:
-        if class_count != 2:
-            raise InputError(f"An encoder that scores each line needs two classes, and there are {class_count}.")
         super().__init__(parts, class_count)
         self.by_line = cast(LineEncoder, parts.encoder)
 

@@ -4,7 +4,7 @@ from scipy.sparse import csr_array
 from sklearn import linear_model
 
 from aicd import Classes, Examples, Rows
-from aicd_plugins.heads.logistic.columns import class_contrast
+from aicd_plugins.heads.logistic.columns import class_contrast, group_consistency
 from aicd_plugins.heads.logistic.head import LogisticRegression
 
 
@@ -63,3 +63,31 @@ def test_contrast_favours_the_feature_that_one_class_holds():
     features = csr_array(np.array([[1, 1], [0, 1], [1, 1], [0, 0], [1, 0], [0, 1]] * 20, dtype=np.float32))
     scale = class_contrast(Examples(Rows({"label": [1, 0] * 60}), [features]), np.arange(2), 0.5)
     assert scale[0] > 1 > scale[1]
+
+
+def test_a_habit_of_many_groups_outweighs_the_vocabulary_of_one():
+    groups, labels = np.arange(400) // 20, np.arange(400) // 200
+    # Each of the two features is in a tenth of the machine rows: in two rows of every group, or in all of one group.
+    features = np.column_stack([labels & (np.arange(400) % 10 == 0), groups == 19]).astype(np.float32)
+    examples = Examples(Rows({"label": labels, "owner": groups}), [csr_array(features)])
+    habit, vocabulary = group_consistency(examples, np.arange(2), "owner", 1.0)
+    assert habit > 10 * vocabulary
+
+
+@pytest.mark.parametrize("pool_rare", [False, True])
+def test_rare_features_share_a_weight_only_if_pooled(pool_rare):
+    labels = np.arange(200) % 2
+    own_words = np.kron(np.diag(1 - labels), np.ones(50))
+    head = LogisticRegression(pool_rare=pool_rare)
+    head.fit(Examples(Rows({"label": labels}), [csr_array(np.column_stack([np.ones(200), own_words]))]), None)
+    (weight,) = np.unique(head.coefficients[1:])
+    assert weight < 0 if pool_rare else weight == 0
+
+
+@pytest.mark.parametrize("class_count", [2, 3])
+def test_human_weight_leaves_the_prior_alone(class_count):
+    _, rows = problem(class_count)
+    head = LogisticRegression(human_weight=6)
+    head.fit(Examples(rows, [np.zeros((len(rows), 1))]), None)
+    shares = np.bincount(rows.labels, rows.weights) / len(rows)
+    np.testing.assert_allclose(head.predict_proba(np.zeros((1, 1)))[0], shares, atol=0.005)

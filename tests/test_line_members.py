@@ -1,0 +1,67 @@
+"""Members whose score is the sum of their lines' evidence."""
+
+import numpy as np
+import pytest
+
+import aicd
+from aicd.detector.reading import Reading
+
+HUMAN = "".join(f"    tmp = xs + {number}\n    cnt = buf + {number}\n" for number in range(8))
+MACHINE = "".join(f"    total_count = input_data + {it}\n    is_valid = max_length + {it}\n" for it in range(8))
+
+
+@pytest.fixture(scope="module", params=[("human", "machine"), ("machine", "human")], ids="-".join)
+def run(request, tmp_path_factory, corpus):
+    settings = {
+        "classes": request.param,
+        "data.type": "table",
+        "data.path": corpus(train=200),
+        "members.ngrams.encoder": {"type": "line_ngrams", "bits": 14},
+    }
+    return aicd.run("quickstart", settings=settings, out=tmp_path_factory.mktemp("lines") / "run")
+
+
+def rows_of(*code):
+    return aicd.Rows({"code": code, "language": ["python"] * len(code)})
+
+
+def test_it_learns(run):
+    assert run.metrics["macro_f1"] == 1
+
+
+def test_a_reading_gives_the_detectors_scores_and_tells_parts_apart(run):
+    rows = rows_of("", HUMAN + MACHINE, MACHINE)
+    reading = Reading(run.detector, rows)
+    np.testing.assert_allclose(reading.wholes().scores, run.detector.decide(rows).scores)
+    human, machine = reading.parts([(1, range(16)), (1, range(16, 32))]).scores
+    assert human < 0.4 < 0.6 < machine
+
+
+def test_the_evidence_quotes_its_lines(run):
+    lines = (HUMAN + MACHINE).splitlines()
+    evidence = run.detector.explain(HUMAN + MACHINE, "python", limit=2)
+    assert [(it.weight > 0, it.line > 16) for it in evidence] == [(True, True)] * 2 + [(False, False)] * 2
+    assert all(it.quote == lines[it.line - 1].strip() and it.quote in it.text for it in evidence)
+
+
+def test_more_than_two_classes_are_refused_before_training():
+    with pytest.raises(aicd.InputError, match="two classes"):
+        aicd.check("malto_subtask_c", "ngrams", settings=["members.ngrams.encoder.type=line_ngrams"])
+
+
+def test_recall_on_a_kind_of_code_is_a_mean_over_its_sources(sample_records, write_jsonl, tmp_path):
+    def long(records, source):
+        return [it | {"code": it["code"] * 5, "source": source, "group": ""} for it in records]
+
+    missed = [it | {"label": "machine", "generator": "a-model"} for it in sample_records(4, ("human",), seed=5)]
+    write_jsonl(tmp_path / "train.jsonl", long(sample_records(600), "known"))
+    write_jsonl(tmp_path / "test.jsonl", long(sample_records(80, seed=3), "easy") + long(missed, "hard"))
+    settings = {
+        "data.type": "table",
+        "data.path": tmp_path,
+        "splits": {"report": "test", "tune_share": 0.5},
+        "postprocessors.verdicts": "abstain",
+        "recall_on.answers.source": ["easy", "hard"],
+    }
+    measured = aicd.run("quickstart", settings=settings).detector.settings.measured
+    assert (measured.recall, measured.recall_on) == (40 / 44, {"answers": 0.5})
