@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from aicd.cli import audit, check, compare, evaluate, history, new_plugin, plugins, predict, run, scan
+from aicd.cli import answers, audit, check, compare, evaluate, history, new_plugin, plugins, predict, run, scan
 from aicd.cli.exiting import FAILURE, report_failure, reporting_failures, stopping_on_signals
 from aicd.core.errors import InputError
 from aicd.output.streams import guard_standard_streams
@@ -20,6 +20,7 @@ app = typer.Typer(
 )
 for command in (
     scan.scan,
+    answers.answers,
     history.history,
     run.run,
     check.check,
