@@ -45,6 +45,7 @@ from .core.events import note as note
 from .core.events import progress as progress
 from .core.examples import Examples as Examples
 from .core.examples import Features as Features
+from .core.in_memory import InMemory as InMemory
 from .core.interfaces import Augmenter as Augmenter
 from .core.interfaces import Chunker as Chunker
 from .core.interfaces import Context as Context
@@ -60,14 +61,18 @@ from .core.interfaces import Source as Source
 from .core.interfaces import TokenEncoder as TokenEncoder
 from .core.lines import LineEncoder as LineEncoder
 from .core.lines import Lines as Lines
+from .core.local import register as register
 from .core.memo import once as once
 from .core.metrics import macro_f1 as macro_f1
 from .core.parallel import map_batches as map_batches
+from .core.plugin_calls import PluginError as PluginError
 from .core.rewriter import Rewriter as Rewriter
 from .core.rows import Array as Array
 from .core.rows import Classes as Classes
 from .core.rows import Rows as Rows
 from .core.rows import positions_by_cell as positions_by_cell
+from .core.shift import CONFIDENCE as CONFIDENCE
+from .core.shift import AdaptingPostProcessor as AdaptingPostProcessor
 from .detector.prediction import predict as predict
 from .detector.saved import Detector as Detector
 from .detector.saved import load as load

@@ -8,9 +8,10 @@ from typing import Any, cast
 import numpy as np
 
 from aicd.core.decisions import Evidence
-from aicd.core.examples import Examples
+from aicd.core.examples import Examples, Features
 from aicd.core.interfaces import FeatureEncoder, FittedHead
 from aicd.core.parallel import BATCH_ROWS, map_batches
+from aicd.core.plugin_calls import call, call_fit, call_for_probabilities, fault
 from aicd.core.rows import Array, Rows
 from aicd.detector.member import Model, Parts
 
@@ -23,18 +24,18 @@ class FittedModel(Model):
 
     def fit(self, rows: Rows, rng: np.random.Generator) -> None:
         rows = self.as_examples(rows).with_languages()
-        self.encoder.fit(rows)
-        blocks = map_batches(self.encoder.encode, rows, "Encoding", parallel=self.encoder.parallel)
+        call_fit(self.encoder, rows)
+        blocks = map_batches(partial(_features, self.encoder), rows, "Encoding", parallel=self.encoder.parallel)
         with closing(Examples(rows, blocks)) as examples:
-            self.head.fit(examples, rng)
+            call_fit(self.head, examples, rng)
 
     @property
     def read(self) -> Callable[[Rows], Any]:
         """The function that encodes rows for `probabilities`. Worker processes may run it."""
-        return self.encoder.encode
+        return partial(_features, self.encoder)
 
     def probabilities(self, encoded: Any, rows: Rows) -> Array:
-        return self.head.predict_proba(encoded)
+        return call_for_probabilities(self.head.predict_proba, encoded, shape=(len(rows), self.class_count))
 
     def score(self, rows: Rows) -> Array:
         return score_together([[self]], rows)[0]
@@ -42,13 +43,15 @@ class FittedModel(Model):
     def explain(self, row: Rows, limit: int) -> list[Evidence]:
         row = row.with_languages()
         # With a chunker the score is pooled over chunks, so the row's own features don't explain it.
-        found = None if self.parts.chunker else self.head.contributions(self.encoder.encode(row), row.classes.human_id)
+        if self.parts.chunker:
+            return []
+        found = call(self.head.contributions, _features(self.encoder, row), row.classes.human_id)
         if found is None:
             return []
         columns, weights = found
         order = np.argsort(weights, kind="stable")
         strongest = np.union1d(order[:limit], order[-limit:])
-        described = self.encoder.describe(row, columns[strongest].tolist()) or ()
+        described = call(self.encoder.describe, row, columns[strongest].tolist()) or ()
         return [
             Evidence(text, float(weights[at]), line) for at, (text, line) in zip(strongest, described, strict=False)
         ]
@@ -63,6 +66,13 @@ def score_together(groups: Sequence[Sequence[FittedModel]], rows: Rows) -> list[
         for blocks, batch in zip(batches, rows.batches(BATCH_ROWS), strict=True)
     ]
     return [np.vstack(parts).astype(np.float64) for parts in zip(*scored, strict=True)]
+
+
+def _features(encoder: FeatureEncoder, rows: Rows) -> Features:
+    features = call(encoder.encode, rows, rows=len(rows))
+    if getattr(features, "ndim", 0) != 2:
+        raise fault(encoder, "must return a NumPy or SciPy array of rows x features from `encode`.")
+    return features
 
 
 def _encode(readers: Sequence[Callable[[Rows], Any]], rows: Rows) -> list[Any]:

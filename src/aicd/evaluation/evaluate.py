@@ -14,7 +14,7 @@ from aicd.training.labels import IN_COMMAND, read_labelled, refuse_contradiction
 
 
 def evaluate(
-    data: str | os.PathLike[str],
+    data: Any,
     detector: Detector | str | os.PathLike[str] = DEFAULT,
     *,
     split: str | None = None,
@@ -24,7 +24,10 @@ def evaluate(
     keep: Mapping[str, Sequence[str]] | None = None,
     encoding: str | None = None,
 ) -> dict[str, Any]:
-    """Macro-F1, per-class figures and slices. `seen_rows` counts rows that the detector was fitted on."""
+    """Macro-F1, per-class figures and slices. `seen_rows` counts rows that the detector was fitted on.
+
+    `data` is a path, a source, or a table or a dict of tables in memory.
+    """
     detector = detector if isinstance(detector, Detector) else load(detector)
     source, split = open_table(data, split, subset=subset, columns=columns, labels=labels, keep=keep, encoding=encoding)
     batches = []
@@ -35,7 +38,7 @@ def evaluate(
             batches.append(Rows(kept | {"predicted": detector.decide(batch).labels}, detector.task))
             advance(len(batch))
     if not any(map(len, batches)):
-        raise InputError(f"{data} has no rows to evaluate.")
+        raise InputError("The data has no rows to evaluate.")
     rows = Rows.concat(batches)
     if seen := int(detector.has_seen(rows).sum()):
         note(

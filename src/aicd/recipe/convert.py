@@ -8,9 +8,10 @@ from typing import Any, Literal, TypeVar, get_args, get_origin
 import attrs
 import cattrs
 
-from aicd.core import registry
+from aicd.core import local, registry
 from aicd.core.component import Component, without_copied_paths
 from aicd.core.errors import InputError, SettingError, unknown
+from aicd.core.in_memory import InMemory
 
 Settings = TypeVar("Settings")
 
@@ -33,10 +34,12 @@ def structure(table: Any, cls: type[Settings]) -> Settings:
 
 def unstructure(value: Any, *, saved: bool = False) -> Any:
     """Settings as plain tables, with every default written out. `saved` gives them as a detector stores them."""
+    if isinstance(value, InMemory):
+        return InMemory.NAME
     if attrs.has(type(value)):
         table = {field.alias: getattr(value, field.name) for field in setting_fields(type(value))}
         if isinstance(value, Component):
-            table = {"type": registry.entry_point_of(type(value)).name} | table
+            table = {"type": local.name_of(type(value))} | table
             table = without_copied_paths(value, table) if saved else table
         value = table
     if isinstance(value, Mapping):
@@ -63,7 +66,7 @@ def describe(kind: Any) -> str:
     if origin is Literal:
         return " or ".join(map(repr, arguments))
     if _is_union(kind):
-        return " or ".join(describe(option) for option in arguments if option is not type(None))
+        return " or ".join(describe(option) for option in arguments if option not in (type(None), InMemory))
     if origin in (tuple, list):
         return f"a list, each {describe(arguments[0])}"
     return _PLAIN.get(kind, "a table")
@@ -119,6 +122,8 @@ def _structure_class(table: Any, cls: Any) -> Any:
         if name not in fields:
             raise InputError(unknown("setting", name, fields))
         field = fields[name]
+        if value is False and field.default is None and bool not in get_args(field.type):
+            return None  # `false` unsets a setting, even one that no earlier file set.
         if isinstance(value, Mapping) and "default" in field.metadata:
             value = {"type": default_name(field.metadata["default"]), **value}
         value = _converter.structure(value, field.type or Any)
@@ -138,7 +143,7 @@ def _component_class(interface: type[Component], name: Any) -> type[Component]:
         if name is None:
             names = ", ".join(entry.name for entry in registry.entry_points(interface.kind))
             raise InputError(f"is required. Valid: {names}.")
-        cls = registry.find(interface.kind, name)
+        cls = local.find(interface.kind, name)
         if not issubclass(cls, interface):
             raise InputError(f"must be a {interface.__name__}, and {name!r} is not.")
     except InputError as error:
@@ -166,6 +171,12 @@ def _structure_plain(value: Any, kind: type) -> Any:
     raise _wrong_type(value, kind)
 
 
+def _structure_in_memory(value: Any, _: type) -> InMemory:
+    if not isinstance(value, InMemory):
+        raise _wrong_type(value, str)
+    return value
+
+
 def _structure_choice(value: Any, kind: Any) -> Any:
     if value not in get_args(kind):
         raise InputError(unknown("choice", value, map(str, get_args(kind))))
@@ -185,6 +196,7 @@ def _structure_union(value: Any, kind: Any) -> Any:
 
 for _kind in _PLAIN:
     _converter.register_structure_hook(_kind, _structure_plain)
+_converter.register_structure_hook(InMemory, _structure_in_memory)
 _converter.register_structure_hook_func(attrs.has, _structure_class)
 _converter.register_structure_hook_func(_is_union, _structure_union)
 _converter.register_structure_hook_func(_is_one_of(Literal), _structure_choice)

@@ -1,37 +1,56 @@
 """From files and settings to a checked recipe."""
 
 import os
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
+from pathlib import Path
 from typing import Any
 
 import tomli_w
 
 from aicd.core.errors import InputError
-from aicd.recipe import consistency
+from aicd.recipe import consistency, unlabelled
 from aicd.recipe.convert import Problems, structure, unstructure
-from aicd.recipe.merging import Layers
+from aicd.recipe.merging import Layers, Overrides
+from aicd.recipe.objects import as_settings, data_settings
 from aicd.recipe.schema import FORMAT, Recipe
 
-File = str | os.PathLike[str]
-Overrides = Iterable[str] | Mapping[str, Any]
+Layer = str | os.PathLike[str] | Mapping[str, Any] | Recipe
+"""A recipe or an overlay: a file, a shipped recipe's name, or the same tables as a dict."""
 
 
-def check(recipe: File, *overlays: File, settings: Overrides = ()) -> Recipe:
-    """Merge a recipe with its overlays and settings, or raise `InputError` with every mistake in them."""
+def check(recipe: Layer, *overlays: Layer, settings: Overrides = (), data: Any = None) -> Recipe:
+    """Merge a recipe with its overlays and settings, or raise `InputError` with every mistake in them.
+
+    `data` takes the place of the recipe's own. It is a path, a source, or a table or a dict of tables in memory.
+    """
     layers = Layers()
-    for file in (recipe, *overlays):
-        layers.add_file(file)
+    for layer in (recipe, *overlays):
+        if isinstance(layer, str | os.PathLike):
+            layers.add_file(layer)
+        elif isinstance(layer, Mapping | Recipe):
+            layers.add(as_settings(layer), "the recipe")
+        else:
+            raise InputError(
+                f"A recipe is a file, a name or a dict, not a {type(layer).__name__}. Data goes in `data=`."
+            )
+    if data is not None:
+        layers.add({"data": data_settings(data)}, "data=")
     layers.add_settings(settings)
     if layers.table.get("format", FORMAT) != FORMAT:
         problem = f"is {layers.table['format']}, and this aicd reads format {FORMAT}. Upgrade aicd."
         raise InputError(layers.locate(("format",), problem))
     try:
         checked = structure(layers.table, Recipe)
-        if found := consistency.problems(checked):
+        if found := consistency.problems(checked) or list(unlabelled.problems(checked)):
             raise Problems(found)
     except Problems as error:
         raise InputError("\n".join(layers.locate(key, problem) for key, problem in error.problems)) from None
     return checked
+
+
+def name_of(*layers: Layer) -> str:
+    """A name for a recipe with its overlays, from their files' names."""
+    return "-".join(Path(layer).stem for layer in layers if isinstance(layer, str | os.PathLike)) or "recipe"
 
 
 def as_toml(recipe: Recipe) -> str:

@@ -10,9 +10,12 @@ from typing import Any
 import tomli
 
 from aicd.core.errors import InputError, unknown
+from aicd.recipe.objects import as_settings
 from aicd.recipe.overriding import Merge
 
 Key = tuple[str, ...]
+Overrides = Iterable[str | tuple[str, Any]] | Mapping[str, Any]
+"""`key=value` texts, or dotted keys with their values."""
 
 SAME_AS = "same_as"
 
@@ -65,14 +68,11 @@ class Layers:
         except UnicodeDecodeError as error:
             raise InputError(f"{origin} is not UTF-8, as TOML must be. Save it as UTF-8.") from error
 
-    def add_settings(self, settings: Iterable[str] | Mapping[str, Any]) -> None:
-        """Add `key=value` texts, or a mapping from dotted keys to values."""
-        pairs = settings.items() if isinstance(settings, Mapping) else map(_parse_setting, settings)
-        for key, value in pairs:
-            value = os.fspath(value) if isinstance(value, os.PathLike) else value
+    def add_settings(self, settings: Overrides) -> None:
+        for key, value in setting_pairs(settings):
             for name in reversed(_split_key(key)):
                 value = {name: value}
-            self.add(value, "--set")
+            self.add(as_settings(value), "--set")
 
     def add(self, layer: Mapping[str, Any], origin: str) -> None:
         self._origins.setdefault((), origin)
@@ -122,6 +122,12 @@ def _refers(value: Any) -> bool:
 
 def _split_key(dotted: str) -> Key:
     return tuple(quoted or bare.strip() for quoted, bare in re.findall(r'"([^"]*)"|([^."]+)', dotted))
+
+
+def setting_pairs(settings: Overrides) -> list[tuple[str, Any]]:
+    """Each setting's dotted key and value, in order."""
+    items = settings.items() if isinstance(settings, Mapping) else [settings] if isinstance(settings, str) else settings
+    return [_parse_setting(item) if isinstance(item, str) else item for item in items]
 
 
 def _parse_setting(text: str) -> tuple[str, Any]:

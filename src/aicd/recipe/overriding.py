@@ -8,6 +8,10 @@ _Key = tuple[str, ...]
 _MAY_MATCH_NOTHING = "?"
 
 
+class Replacement(dict[str, Any]):
+    """A table that takes the place of the earlier one, and isn't merged with it, as a component's instance does."""
+
+
 class Merge:
     """Merges one layer into a table, and records the keys that it set and what its patterns matched."""
 
@@ -50,7 +54,9 @@ class Merge:
         old = table.get(name)
         self.keys.append(key)
         if isinstance(value, Mapping):
-            if not isinstance(old, dict):
+            if isinstance(value, Replacement):
+                table[name] = {}
+            elif not isinstance(old, dict):
                 table[name] = {"type": old} if isinstance(old, str) else {}  # A bare name is short for its table.
             self.tables(table[name], value, key, written)
         elif value is None or (value is False and not isinstance(old, bool | None)):

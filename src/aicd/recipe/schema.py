@@ -24,12 +24,16 @@ class Splits:
     train: str = "train"
     tune: str | None = None
     report: str | None = None
+    unlabelled: str | None = None
     tune_share: float = attrs.field(default=0.2, validator=fraction)
     report_share: float = attrs.field(default=0.1, validator=fraction)
     keep_groups_apart: bool = True
     max_train: int | None = attrs.field(default=None, validator=positive)
     max_tune: int | None = attrs.field(default=None, validator=positive)
     max_report: int | None = attrs.field(default=None, validator=positive)
+    max_unlabelled: int | None = attrs.field(default=None, validator=positive)
+    seed: int | None = attrs.field(default=None, validator=non_negative)
+    """Chooses the rows of each role. By default it is the recipe's seed."""
 
 
 @attrs.frozen(kw_only=True)
@@ -58,7 +62,7 @@ class Monitor:
 
 @attrs.frozen(kw_only=True)
 class Phase:
-    splits: tuple[Literal["train", "tune"], ...] = ("train",)
+    splits: tuple[Literal["train", "tune", "unlabelled"], ...] = ("train",)
     where: dict[str, tuple[str, ...]] = attrs.field(factory=dict)
     without: dict[str, dict[str, tuple[str, ...]]] = attrs.field(factory=dict)
     epochs: int = attrs.field(default=1, validator=positive)

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 import numpy as np
 
 from aicd.core.interfaces import Augmenter
+from aicd.core.plugin_calls import call, fault
 from aicd.core.rows import Array, Rows, positions_by_cell
 from aicd.core.seeding import Seed
 from aicd.training.splitting import related_to
@@ -18,7 +19,10 @@ _BEFORE = "code before augmenting"
 def augment(augmenters: Mapping[str, Augmenter], rows: Rows, seed: Seed) -> Rows:
     """The rows after each augmenter in turn."""
     for name, augmenter in augmenters.items():
-        rows = augmenter.fresh().augment(rows.with_columns(**{_BEFORE: rows.code}), (seed / name).rng())
+        needed = [column for column in ("code", "label", "key", "group") if column in rows]
+        rows = call(augmenter.fresh().augment, rows.with_columns(**{_BEFORE: rows.code}), (seed / name).rng())
+        if not (isinstance(rows, Rows) and all(column in rows for column in needed)):
+            raise fault(augmenter, f"must return aicd.Rows with the columns {', '.join(needed)} from `augment`.")
         makers = np.where(rows.code != rows.get(_BEFORE, ""), name, rows.get(AUGMENTER, ""))
         rows = Rows({key: it for key, it in rows.columns.items() if key != _BEFORE} | {AUGMENTER: makers}, rows.classes)
     return rows

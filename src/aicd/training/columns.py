@@ -1,13 +1,14 @@
 """Refusing settings that name a column or a value which the data lacks, and so would do nothing."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from aicd.code.languages import EXTENSIONS
 from aicd.core.component import ColumnUse
 from aicd.core.errors import InputError, unknown
+from aicd.core.events import note
 from aicd.core.interfaces import PhaseComponent
 from aicd.core.rows import Rows
-from aicd.recipe.schema import Recipe, components
+from aicd.recipe.schema import Phase, Recipe, components
 from aicd.training.augmenting import AUGMENTER
 
 
@@ -15,7 +16,7 @@ def check_against_data(recipe: Recipe, splits: Sequence[Rows]) -> None:
     """Check every setting against whole splits. A fold or a capped sample may well lack a value, and that is fine."""
     columns = dict.fromkeys(name for rows in splits for name in rows.columns)
     problems = []
-    for use in _uses(recipe):
+    for use in column_uses(recipe):
         if use.column in columns or use.column == AUGMENTER:
             known = _known_values(recipe, splits, use.column) if use.values else []
             strays = [value for value in use.values if value not in known]
@@ -35,7 +36,30 @@ def check_calibration_columns(recipe: Recipe, train: Rows, tune: Rows) -> None:
             raise InputError(f"{use.setting}: {unknown('column', use.column, columns)}{advice}")
 
 
-def _uses(recipe: Recipe) -> Iterator[ColumnUse]:
+def check_added_values(uses: Iterable[ColumnUse], rows: Rows, before: Rows, *, whole: bool) -> None:
+    """Check the values named in columns that `rows` has and `before` lacks, since a component added them.
+
+    Unless the rows are the `whole` train split, a value may be missing by chance, which gives only a warning.
+    """
+    for use in uses:
+        if use.values and use.column in rows and use.column not in before and use.column != AUGMENTER:
+            is_flag = rows[use.column].dtype == bool
+            known = ["True", "False"] if is_flag else sorted(set(map(str, rows[use.column].tolist())))
+            for value in (value for value in use.values if value not in known):
+                problem = f"{use.setting}: {unknown(f'`{use.column}` value', value, known)}"
+                if whole or is_flag:
+                    raise InputError(problem)
+                note(problem, warning=True)
+
+
+def filter_uses(member: str, name: str, phase: Phase) -> Iterator[ColumnUse]:
+    """The columns and values in a phase's `where` and `without`."""
+    filters = {"where": phase.where} | {f"without.{rule}": it for rule, it in phase.without.items()}
+    for key, wanted in filters.items():
+        yield from (ColumnUse(f"members.{member}.phases.{name}.{key}", *pair) for pair in wanted.items())
+
+
+def column_uses(recipe: Recipe) -> Iterator[ColumnUse]:
     yield from _component_uses(recipe)
     if recipe.ensemble.folds:
         yield ColumnUse("ensemble.fold_by", recipe.ensemble.fold_by)
@@ -43,10 +67,7 @@ def _uses(recipe: Recipe) -> Iterator[ColumnUse]:
         yield from (ColumnUse(f"recall_on.{name}", column, values) for column, values in wanted.items())
     for member_name, member in recipe.members.items():
         for name, phase in member.phases.items():
-            filters = {"where": phase.where} | {f"without.{rule}": it for rule, it in phase.without.items()}
-            for key, wanted in filters.items():
-                setting = f"members.{member_name}.phases.{name}.{key}"
-                yield from (ColumnUse(setting, column, values) for column, values in wanted.items())
+            yield from filter_uses(member_name, name, phase)
 
 
 def _component_uses(settings: object) -> Iterator[ColumnUse]:

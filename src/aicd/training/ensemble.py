@@ -12,14 +12,16 @@ from aicd.core.decisions import Decisions
 from aicd.core.errors import TooFewRows
 from aicd.core.events import note
 from aicd.core.memo import remembering
+from aicd.core.plugin_calls import call_fit
 from aicd.core.rows import Array, Rows
 from aicd.core.seeding import Seed
+from aicd.core.shift import AdaptingPostProcessor
 from aicd.detector.checkpoint import Checkpoint
 from aicd.detector.postprocessing import fit_all
 from aicd.detector.saved import Detector, Settings, combine
 from aicd.recipe.schema import Recipe
 from aicd.training.augmenting import augment, augment_within_folds
-from aicd.training.columns import check_calibration_columns
+from aicd.training.columns import check_added_values, check_calibration_columns, column_uses
 from aicd.training.member import MemberTraining
 from aicd.training.out_of_fold import ensemble_out_of_fold, folds_of, voters_out_of_fold
 from aicd.training.roles import Roles
@@ -29,11 +31,12 @@ from aicd.training.roles import Roles
 def train(recipe: Recipe, roles: Roles, folder: Path) -> tuple[Detector, list[dict[str, Any]]]:
     """Train a detector, with its checkpoints in `folder`, and return it with a record of each epoch.
 
-    The report rows are never read.
+    The report rows are never read, and the unlabelled rows have no labels to read.
     """
     _require_rows(recipe, roles)
     seed, history = Seed(recipe.seed), []
-    roles, folds = _augmented(recipe, roles)
+    as_read, (roles, folds) = roles.train, _augmented(recipe, roles)
+    check_added_values(column_uses(recipe), roles.train, as_read, whole=roles.whole)
     check_calibration_columns(recipe, roles.train, roles.tune)
     for name, member in recipe.members.items():
         history += MemberTraining(name, member, roles, folder, seed / name).run()
@@ -47,13 +50,21 @@ def train(recipe: Recipe, roles: Roles, folder: Path) -> tuple[Detector, list[di
         postprocessors={},
     )
     rows, votes = _unseen_votes(recipe, roles, folds, voters, folder)
-    settings.ensemble.fit(rows, votes)
+    call_fit(settings.ensemble, rows, votes)
     decisions = combine(settings, voters, rows, votes)
     if recipe.ensemble.learns and _postprocessors_learn(recipe):
         probabilities = ensemble_out_of_fold(recipe, rows, votes, folds)
         decisions = Decisions.most_likely(recipe.task, probabilities, decisions.priors)
-    settings = attrs.evolve(settings, postprocessors=fit_all(recipe.postprocessors, rows, decisions)[0])
-    return Detector(folder.name, settings, voters, np.union1d(roles.train["key"], roles.tune["key"])), history
+    seen = np.union1d(roles.train["key"], roles.tune["key"])
+    unlabelled = _decided(recipe, Detector(folder.name, settings, voters, seen), roles.unlabelled)
+    settings = attrs.evolve(settings, postprocessors=fit_all(recipe.postprocessors, rows, decisions, unlabelled)[0])
+    return Detector(folder.name, settings, voters, seen), history
+
+
+def needs_tune_rows(recipe: Recipe) -> bool:
+    """Whether a threshold or a weight can only be fitted on tune rows."""
+    phases = [phase for member in recipe.members.values() for phase in member.phases.values()]
+    return any(phase.monitor.postprocessors for phase in phases) or (_learns(recipe) and not recipe.ensemble.folds)
 
 
 def uses_folds(recipe: Recipe) -> bool:
@@ -71,6 +82,13 @@ def _augmented(recipe: Recipe, roles: Roles) -> tuple[Roles, Array | None]:
     return attrs.evolve(roles, train=rows), folds
 
 
+def _decided(recipe: Recipe, ensemble: Detector, unlabelled: Rows | None) -> tuple[Rows, Decisions] | None:
+    """The unlabelled rows with the ensemble's decisions, if a post-processor learns from them."""
+    if unlabelled is None or not any(isinstance(it, AdaptingPostProcessor) for it in recipe.postprocessors.values()):
+        return None
+    return ensemble.inputs(unlabelled), ensemble.decide(unlabelled)
+
+
 def _postprocessors_learn(recipe: Recipe) -> bool:
     return any(postprocessor.learns for postprocessor in recipe.postprocessors.values())
 
@@ -86,9 +104,7 @@ def _require_rows(recipe: Recipe, roles: Roles) -> None:
         raise TooFewRows(f"Training needs rows of two classes, and there are none of: {absent}.")
     if absent:
         note(f"There are no train rows of: {absent}.", warning=True)
-    phases = [phase for member in recipe.members.values() for phase in member.phases.values()]
-    tuned = any(phase.monitor.postprocessors for phase in phases) or (_learns(recipe) and not recipe.ensemble.folds)
-    if tuned and not len(roles.tune):
+    if needs_tune_rows(recipe) and not len(roles.tune):
         raise TooFewRows("The recipe fits a threshold or weights, but no tune rows are left. See its `splits`.")
 
 

@@ -9,6 +9,7 @@ from aicd.code.languages import language_column
 from aicd.core.errors import InputError, unknown
 from aicd.core.identity import keys_of
 from aicd.core.interfaces import Source
+from aicd.core.plugin_calls import blaming, call, fault
 from aicd.core.rows import Array, Classes, Rows
 
 
@@ -25,9 +26,20 @@ IN_RECIPE = Options("--set data.columns.{}={}", "--set data.labels.{}={}", "--se
 IN_COMMAND = Options("--column {}={}", "--label {}={}", "--keep COLUMN=VALUE,VALUE")
 
 
+def batches_of(source: Source, split: str, *, labelled: bool = True) -> Iterator[Rows]:
+    """A split's batches, as the source gives them."""
+    if split not in (splits := call(source.splits)):
+        raise InputError(f"The recipe's `splits` names an {unknown('split', split, splits)}")
+    with blaming(source, "read"):
+        for batch in source.read(split) if labelled else source.read_unlabelled(split):
+            if not isinstance(batch, Rows) or "code" not in batch:
+                raise fault(source, "must yield aicd.Rows that have a `code` column from `read`.")
+            yield batch
+
+
 def read_labelled(source: Source, split: str, classes: Classes, options: Options) -> Iterator[Rows]:
     """A split's batches, with class ids in `label` and with a `key`."""
-    for batch in source.read(split):
+    for batch in batches_of(source, split):
         if "label" not in batch:
             raise InputError(
                 f"The data has no `label` column; it has {', '.join(batch.columns)}. "

@@ -2,6 +2,7 @@
 
 import shutil
 import time
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
@@ -11,8 +12,9 @@ import numpy as np
 from aicd.core.decisions import Decisions
 from aicd.core.errors import TooFewRows
 from aicd.core.events import emit
-from aicd.core.interfaces import PostProcessor, TokenEncoder
+from aicd.core.interfaces import PostProcessor, Sampler, TokenEncoder
 from aicd.core.metrics import cross_entropy, macro_f1
+from aicd.core.plugin_calls import blaming, call, fault
 from aicd.core.rows import Array, Rows
 from aicd.core.seeding import Seed
 from aicd.detector.checkpoint import Checkpoint, Settings
@@ -21,9 +23,11 @@ from aicd.detector.postprocessing import fit_all, summaries
 from aicd.output.files import read_json, replacing, write_json
 from aicd.recipe.schema import Member, Monitor, Phase
 from aicd.training.augmenting import augment
+from aicd.training.columns import check_added_values, filter_uses
 from aicd.training.learners import learning, new_model
 from aicd.training.mining import MiningContext
 from aicd.training.roles import Roles
+from aicd.training.unlabelled import with_guesses
 
 Record = dict[str, Any]
 
@@ -46,8 +50,15 @@ class MemberTraining:
     def _run_phases(self) -> None:
         train, trained_on, previous = self.roles.train, np.empty(0, dtype=np.uint64), None
         for name, phase in self.member.phases.items():
-            rows = self._annotated(name, phase, self._chosen(name, phase, train))
-            trained_on = np.union1d(trained_on, rows["key"])
+            check_added_values(filter_uses(self.name, name, phase), train, self.roles.train, whole=self.roles.whole)
+            labelled = self._chosen(phase, train)
+            # A guessed label teaches nothing of the true one, so those rows can still be reported on.
+            trained_on = np.union1d(trained_on, labelled["key"])
+            rows = Rows.concat([labelled, *self._guessed(name, phase, previous)])
+            if not len(rows):
+                advice = "Check its `splits`, `where` and `without`."
+                raise TooFewRows(f"{self.name}.{name} has no rows to train on. {advice}")
+            rows = self._annotated(name, phase, rows)
             if not self._log(name)["finished"]:
                 self._run_phase(name, phase, rows, self._starting_model(previous, phase), trained_on)
             if phase.splits == ("train",) and not (phase.where or phase.without):
@@ -60,28 +71,43 @@ class MemberTraining:
 
     def _starting_model(self, previous: str | None, phase: Phase) -> Model:
         if previous and isinstance(self.member.encoder, TokenEncoder):
-            return Checkpoint(self.folder / f"{self.name}.{previous}.{phase.start_from}", self.classes).model
+            return self._checkpoint_before(phase, previous).model
         return new_model(self.member, len(self.classes), self.seed)
 
-    def _chosen(self, name: str, phase: Phase, train: Rows) -> Rows:
-        splits = {"train": train, "tune": self.roles.tune}
+    def _checkpoint_before(self, phase: Phase, previous: str) -> Checkpoint:
+        return Checkpoint(self.folder / f"{self.name}.{previous}.{phase.start_from}", self.classes)
+
+    def _chosen(self, phase: Phase, train: Rows) -> Rows:
+        """The phase's labelled rows."""
+        splits = {"train": train, "tune": self.roles.tune, "unlabelled": train.take(slice(0))}
         rows = Rows.concat([splits[split] for split in dict.fromkeys(phase.splits)]).where(phase.where)
         for unwanted in phase.without.values():
             rows = rows.take(~rows.matches(unwanted))
-        if not len(rows):
-            raise TooFewRows(f"{self.name}.{name} has no rows to train on. Check its `splits`, `where` and `without`.")
         return rows
+
+    def _guessed(self, name: str, phase: Phase, previous: str | None) -> list[Rows]:
+        """The unlabelled rows with the previous phase's guesses, if this phase trains on them."""
+        if "unlabelled" not in phase.splits or self.roles.unlabelled is None or previous is None:
+            return []
+        path = self.folder / f"{self.name}.{name}.guesses.npy"
+        rows = with_guesses(self.roles.unlabelled, self._checkpoint_before(phase, previous), path)
+        # They have no metadata, so only the filters on their language and their guessed label apply.
+        known = {"language", "label"}
+        rows = rows.where({column: values for column, values in phase.where.items() if column in known})
+        for unwanted in (rule for rule in phase.without.values() if rule.keys() <= known):
+            rows = rows.take(~rows.matches(unwanted))
+        return [rows]
 
     def _annotated(self, name: str, phase: Phase, rows: Rows) -> Rows:
         context = MiningContext(f"{self.name}.{name}", self.member, self.seed / name / "mining", self.folder)
         for component in (*phase.augmenters.values(), phase.sampler):
-            rows = component.fresh().annotate(rows, context)
+            rows = call(component.fresh().annotate, rows, context, rows=len(rows))
         return rows
 
     def _run_phase(self, name: str, phase: Phase, rows: Rows, model: Model, trained_on: Array) -> None:
         title, seed = f"{self.name}.{name}", self.seed / name
         rows = augment(phase.augmenters, rows, seed)
-        samples = phase.sampler.fresh().epochs(rows, (seed / "sampler").rng())
+        samples = _epochs(phase.sampler.fresh(), rows, (seed / "sampler").rng())
         optimizer = self.member.optimizer
         optimizer = attrs.evolve(optimizer, learning_rate=phase.learning_rate or optimizer.learning_rate)
         with learning(model, optimizer, phase.epochs, seed, self.folder / f"{title}.state") as learner:
@@ -122,6 +148,15 @@ class MemberTraining:
         with replacing(self.folder / f"{self.name}.{phase}.latest") as draft:
             Checkpoint.write(draft, model, settings, trained_on, votes)
         return judgement
+
+
+def _epochs(sampler: Sampler, rows: Rows, rng: np.random.Generator) -> Iterator[Rows]:
+    with blaming(sampler, "epochs"):
+        for sample in sampler.epochs(rows, rng):
+            if not (isinstance(sample, Rows) and len(sample)):
+                raise fault(sampler, "must yield aicd.Rows with at least one row from `epochs`.")
+            yield sample
+    raise fault(sampler, "ran out of epochs. Its `epochs` must yield without end.")
 
 
 def _tune_scores(tune: Rows, decisions: Decisions) -> dict[str, Any]:

@@ -11,6 +11,7 @@ import numpy as np
 
 from aicd.core.errors import InputError
 from aicd.core.events import note
+from aicd.core.plugin_calls import call_fit, call_for_probabilities
 from aicd.core.rows import Array, Rows
 from aicd.core.seeding import Seed
 from aicd.detector.checkpoint import Checkpoint
@@ -30,7 +31,7 @@ def voters_out_of_fold(recipe: Recipe, roles: Roles, folds: Array, folder: Path)
         note(f"Out-of-fold scores, fold {fold + 1} of {recipe.ensemble.folds}.")
         # The checksum keeps scores that were saved for another division of the rows from being reused.
         name = f"fold{fold + 1}of{recipe.ensemble.folds}by{zlib.crc32(folds.tobytes()):x}"
-        rest = attrs.evolve(roles, train=apart_from(roles.train, folds == fold))
+        rest = attrs.evolve(roles, train=apart_from(roles.train, folds == fold), whole=False)
         for voter in recipe.voters:
             score = partial(_train_and_score, recipe, rest, voter, roles.train.take(folds == fold), folder / name)
             votes[voter][folds == fold] = kept_array(folder / f"{voter}.{name}.npy", score)
@@ -53,8 +54,9 @@ def ensemble_out_of_fold(recipe: Recipe, rows: Rows, votes: Mapping[str, Array],
     probabilities = np.empty((len(rows), len(recipe.classes)))
     for held in (folds == fold for fold in np.unique(folds)):
         ensembler = recipe.ensemble.fresh()
-        ensembler.fit(rows.take(~held), {name: it[~held] for name, it in votes.items()})
-        probabilities[held] = ensembler.combine(rows.take(held), {name: it[held] for name, it in votes.items()})
+        call_fit(ensembler, rows.take(~held), {name: it[~held] for name, it in votes.items()})
+        held_votes, shape = {name: it[held] for name, it in votes.items()}, probabilities[held].shape
+        probabilities[held] = call_for_probabilities(ensembler.combine, rows.take(held), held_votes, shape=shape)
     return probabilities
 
 

@@ -5,7 +5,7 @@ from functools import partial
 import attrs
 import numpy as np
 
-from aicd.core.errors import InputError, unknown
+from aicd.core.errors import InputError
 from aicd.core.events import note, progress
 from aicd.core.interfaces import Source
 from aicd.core.rows import Classes, Rows
@@ -13,7 +13,8 @@ from aicd.core.seeding import Seed
 from aicd.recipe.schema import Recipe
 from aicd.training.columns import check_against_data
 from aicd.training.labels import IN_RECIPE, Options, read_labelled, refuse_contradictions
-from aicd.training.splitting import cap, set_aside, with_groups
+from aicd.training.splitting import cap, random_rows, set_aside, with_groups
+from aicd.training.unlabelled import read_unlabelled
 
 _TUNE_SPLITS = ("validation", "valid", "val", "dev")
 
@@ -25,12 +26,21 @@ class Roles:
     train: Rows
     tune: Rows
     report: Rows
+    unlabelled: Rows | None = None
+    """Rows with only `code`, `language` and `key`. They may be report rows, but never train or tune rows."""
+    whole: bool = False
+    """Whether `train` is all the data's train rows, so that a value which it lacks doesn't exist."""
+
+    def named(self) -> dict[str, Rows]:
+        return {role: it for role, it in attrs.asdict(self, recurse=False).items() if isinstance(it, Rows)}
 
 
 def load_roles(recipe: Recipe) -> Roles:
     """Read the recipe's data, check the settings against it, and give each row its role."""
-    settings, seed = recipe.splits, Seed(recipe.seed) / "splits"
-    tune_split = settings.tune or next((name for name in _TUNE_SPLITS if name in recipe.data.splits()), None)
+    settings = recipe.splits
+    seed = Seed(recipe.seed if settings.seed is None else settings.seed) / "splits"
+    usual = [name for name in _TUNE_SPLITS if name in recipe.data.splits() and name != settings.unlabelled]
+    tune_split = settings.tune or next(iter(usual), None)
     read = partial(read_split, recipe.data, classes=recipe.task, options=IN_RECIPE)
     train = read(settings.train)
     if tune_split in (None, settings.train, settings.report):
@@ -52,15 +62,19 @@ def load_roles(recipe: Recipe) -> Roles:
         cap(train, settings.max_train, (seed / "max_train").rng()),
         cap(tune, settings.max_tune, (seed / "max_tune").rng()),
         cap(report, settings.max_report, (seed / "max_report").rng()),
+        whole=settings.max_train is None,
     )
     note(f"Rows: {len(roles.train):,} to train on, {len(roles.tune):,} to tune on, {len(roles.report):,} to report on.")
-    return roles
+    if not settings.unlabelled:
+        return roles
+    unlabelled = read_unlabelled(recipe.data, settings.unlabelled, recipe.task, [roles.train, roles.tune])
+    unlabelled = random_rows(unlabelled, settings.max_unlabelled, (seed / "max_unlabelled").rng())
+    note(f"{len(unlabelled):,} rows of {settings.unlabelled} are read without labels.")
+    return attrs.evolve(roles, unlabelled=unlabelled)
 
 
 def read_split(source: Source, split: str, classes: Classes, options: Options) -> Rows:
     """A split's labelled rows, each with a `key` and a `group`. Rows without code are left out."""
-    if split not in source.splits():
-        raise InputError(f"The recipe's `splits` names an {unknown('split', split, source.splits())}")
     batches = []
     with progress(f"Reading {split}") as advance:
         for batch in read_labelled(source, split, classes, options):

@@ -67,6 +67,11 @@ def cap(rows: Rows, limit: int | None, rng: np.random.Generator) -> Rows:
     return rows.take(np.sort(np.argsort(place, kind="stable")[:limit]))
 
 
+def random_rows(rows: Rows, limit: int | None, rng: np.random.Generator) -> Rows:
+    """At most `limit` random rows, in their order. Unlike `cap`, it reads no label."""
+    return rows.take(np.sort(rng.permutation(len(rows))[:limit]))
+
+
 def _class_of_each_group(rows: Rows, groups: Array) -> Array:
     """For each group, the rank of the rarest class that it holds, where 0 is the rarest class of all."""
     rarity = np.argsort(np.argsort(np.bincount(rows.labels), kind="stable"))

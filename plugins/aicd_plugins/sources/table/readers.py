@@ -45,7 +45,7 @@ def _read_parquet(path: Path) -> Iterator[Columns]:
 
     # The Parquet reader of `datasets` runs ahead of a slow consumer, until it holds most of the file.
     with ParquetFile(path, buffer_size=2**20, pre_buffer=False) as file:
-        yield from _as_text(batch.to_pydict() for batch in file.iter_batches(BATCH_ROWS))
+        yield from as_text(batch.to_pydict() for batch in file.iter_batches(BATCH_ROWS))
 
 
 def _read_json(path: Path, code_column: str, encoding: str) -> Iterator[Columns]:
@@ -79,7 +79,7 @@ def _read_csv(path: Path, code_column: str, encoding: str) -> Iterator[Columns]:
         encoding=encoding,
         keep_default_na=False,
     )
-    for position, batch in enumerate(_as_text(table.iter(BATCH_ROWS))):
+    for position, batch in enumerate(as_text(table.iter(BATCH_ROWS))):
         records = list(zip(*batch.values(), strict=True))[0 if position else 1 :]
         if len(header) > 1:
             records = [record for record in records if any(map(str.strip, record))]
@@ -117,7 +117,7 @@ def _encoding_of(path: Path) -> str:
     return text_encoding(sample, _CODE_PAGES) or "utf-8"
 
 
-def _as_text(batches: Iterable[dict[str, list[Any]]]) -> Iterator[Columns]:
+def as_text(batches: Iterable[dict[str, list[Any]]]) -> Iterator[Columns]:
     import pyarrow
 
     for batch in batches:

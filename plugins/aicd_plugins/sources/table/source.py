@@ -6,20 +6,33 @@ from pathlib import PurePosixPath
 
 import attrs
 
-from aicd import Classes, InputError, Rows, SettingError, Source, language_name, transient, unknown
+from aicd import (
+    CONFIDENCE,
+    Classes,
+    InMemory,
+    InputError,
+    Rows,
+    SettingError,
+    Source,
+    language_name,
+    transient,
+    unknown,
+)
 from aicd_plugins.sources.table.locate import FORMATS, fetch, split_files
-from aicd_plugins.sources.table.readers import Columns, missing_code, read_file
+from aicd_plugins.sources.table.readers import Columns, as_text, missing_code, read_file
 
 ROLES = ("code", "label", "language", "generator", "group", "source", "domain", "owner", "id")
 # Components write these columns, so a data set's own columns of these names are dropped.
 _RESERVED = {"key", "weight", "hard", "window", "rewritten", "parent", "augmenter", "mining_loss", "mined_with"}
+_RESERVED |= {CONFIDENCE}
+_TELL_THE_LABEL = ("label", "generator")
 
 
 @attrs.define(kw_only=True, slots=False)
 class TableSource(Source):
-    """A Hub data set, a Parquet, CSV or JSONL file, or a folder with a file per split."""
+    """A Hub data set, a Parquet, CSV or JSONL file, a folder with a file per split, or data in memory."""
 
-    path: str
+    path: str | InMemory
     subset: str | None = None
     columns: dict[str, str] = attrs.field(factory=dict)
     labels: dict[str, str] = attrs.field(factory=dict)
@@ -37,18 +50,36 @@ class TableSource(Source):
         classes.require("labels", [name for name in self.labels.values() if not name.isdigit()])
 
     def splits(self) -> Sequence[str]:
-        return list(self._split_files())
+        return list(self.path.splits if isinstance(self.path, InMemory) else self._split_files())
+
+    def read_unlabelled(self, split: str) -> Iterator[Rows]:
+        # The split may lack the labelled splits' columns. And to keep rows by their label would be to use the label.
+        telling = {name.lower() for role in _TELL_THE_LABEL for name in (role, self.columns.get(role, role))}
+        for columns, file in self._batches(split):
+            present = {name.strip().lower() for name in columns} - telling
+            roles = {role: name for role, name in self.columns.items() if role == "code" or name.lower() in present}
+            keep = {name: it for name, it in self.keep.items() if name.lower() in (present | roles.keys()) - telling}
+            yield attrs.evolve(self, columns=roles, keep=keep, labels={})._mapped(columns, file)
 
     def read(self, split: str) -> Iterator[Rows]:
+        return (self._mapped(columns, file) for columns, file in self._batches(split))
+
+    def _batches(self, split: str) -> Iterator[tuple[Columns, str]]:
+        """Each batch of the split, with the name of its file."""
+        if isinstance(self.path, InMemory):
+            yield from ((columns, "The data") for columns in as_text(self.path.batches(split)))
+            return
         for file in self._split_files()[split]:
             suffix = PurePosixPath(file).suffix.lower()
             if suffix not in FORMATS:
                 raise InputError(f"{file} has an {unknown('file type', suffix, FORMATS)}")
             for columns in read_file(fetch(file), FORMATS[suffix], self.columns.get("code", "code"), self.encoding):
-                yield self._mapped(columns, file)
+                yield columns, file
 
     def _split_files(self) -> dict[str, list[str]]:
-        self._files = self._files or split_files(self.path, self.subset)
+        if self.path == InMemory.NAME:
+            raise InputError("This recipe ran on data in memory. Give it again as `data=`, or set data.path.")
+        self._files = self._files or split_files(str(self.path), self.subset)
         return self._files
 
     def _mapped(self, columns: Columns, file: str) -> Rows:

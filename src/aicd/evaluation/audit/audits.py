@@ -2,7 +2,6 @@
 
 import os
 from collections.abc import Mapping, Sequence
-from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -16,7 +15,8 @@ from aicd.evaluation.audit.figures import figures
 from aicd.evaluation.audit.folds import left_out
 from aicd.evaluation.audit.rewrites import RewriteTally, scored
 from aicd.evaluation.audit.trivial import trivial_rules
-from aicd.recipe.loading import File, Overrides, check
+from aicd.recipe.loading import Layer, check, name_of
+from aicd.recipe.merging import Overrides
 from aicd.recipe.tables import open_table
 from aicd.training.labels import IN_COMMAND
 from aicd.training.roles import load_roles, read_split
@@ -29,7 +29,7 @@ _LENGTHS = {"under 10 lines": 10, "10 to 29 lines": 30, "30 to 99 lines": 100, "
 
 
 def audit_detector(
-    data: str | os.PathLike[str],
+    data: Any,
     detector: Detector | str | os.PathLike[str] = DEFAULT,
     *,
     by: Sequence[str] = (),
@@ -53,15 +53,16 @@ def audit_detector(
 
 
 def audit_recipe(
-    recipe: File,
-    *overlays: File,
+    recipe: Layer,
+    *overlays: Layer,
     settings: Overrides = (),
+    data: Any = None,
     by: Sequence[str] = (),
     folds: int | None = None,
     rewritten_rows: int = REWRITTEN_ROWS,
 ) -> dict[str, Any]:
     """Figures on the recipe's train and tune rows. Each is scored by a detector that never saw its value of `by`."""
-    checked = check(recipe, *overlays, settings=settings)
+    checked = check(recipe, *overlays, settings=settings, data=data)
     roles = load_roles(checked)
     rows = Rows.concat([roles.train, roles.tune])
     columns, tally, sections = _columns(rows, by), RewriteTally(), []
@@ -76,11 +77,13 @@ def audit_recipe(
             raise InputError(f"The recipe can't be trained with any {column} left out. Choose other columns with --by.")
         shown = [name for name in dict.fromkeys([column, "source", "language"]) if name in rows]
         sections.append({"left_out": column} | _section(Rows.concat(parts), shown))
-    return _result(Path(recipe).stem, rows, sections, tally)
+    return _result(name_of(recipe), rows, sections, tally)
 
 
 def _columns(rows: Rows, by: Sequence[str]) -> list[str]:
-    columns = ["group" if name == "owner" and name not in rows else name for name in by]
+    columns = [
+        "group" if name == "owner" and name not in rows else name for name in ([by] if isinstance(by, str) else by)
+    ]
     for name in columns:
         if name not in rows:
             raise InputError(f"--by names an {unknown('column', name, rows.columns)}")

@@ -14,7 +14,8 @@ from aicd.detector.saved import Detector
 from aicd.recipe.schema import Recipe
 from aicd.training.ensemble import train
 from aicd.training.roles import Roles
-from aicd.training.splitting import apart_from, assign_folds, set_aside
+from aicd.training.splitting import apart_from, assign_folds, random_rows, set_aside
+from aicd.training.unlabelled import without_labels
 
 ONE_AT_A_TIME_UP_TO = 15
 DEFAULT_FOLDS = 5
@@ -38,9 +39,11 @@ def left_out(
         others = apart_from(rows, assigned == fold, whole_groups=column != "language")
         rest, tune = set_aside(others, tune_share, seed.rng())
         tune = tune.take(~np.isin(tune["key"], rest["key"]))
+        # The left-out rows stand in for the unlabelled ones, as a test set would.
+        unlabelled = without_labels(random_rows(held, recipe.splits.max_unlabelled, seed.rng()), recipe.task)
         with tempfile.TemporaryDirectory(prefix="aicd-audit-") as scratch:
             try:
-                detector, _ = train(recipe, Roles(rest, tune, held), Path(scratch))
+                detector, _ = train(recipe, Roles(rest, tune, held, unlabelled), Path(scratch))
             except TooFewRows as error:
                 note(f"Fold {fold + 1} can't be trained, so its {len(held):,} rows are left out: {error}", warning=True)
             else:

@@ -14,6 +14,7 @@ from aicd.core.events import note
 from aicd.neural import cluster
 from aicd.output.files import read_json, remove, replacing, write_json
 from aicd.recipe.convert import flatten
+from aicd.recipe.loading import as_toml, check
 from aicd.training.runs.folder import holds_training
 
 _INPUTS = "checkpoints/inputs.json"
@@ -22,7 +23,8 @@ _INPUTS = "checkpoints/inputs.json"
 def refuse_changed_recipe(work: Path, recipe: str) -> None:
     """Refuse to resume with other settings. Only the micro-batch size may change, as it must after memory runs out."""
     if holds_training(work):
-        old, new = (flatten(tomli.loads(it)) for it in ((work / "recipe.toml").read_text(encoding="utf-8"), recipe))
+        # Checking the stored recipe fills in the settings that aicd has gained since.
+        old, new = (flatten(tomli.loads(it)) for it in (as_toml(check(work / "recipe.toml")), recipe))
         for key in old | new:
             if old.get(key) != new.get(key) and not key.endswith(".micro_batch_size"):
                 raise InputError(

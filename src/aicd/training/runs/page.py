@@ -8,7 +8,7 @@ from typing import Any
 from aicd.output.pages import write_page
 
 
-def write_run_page(path: Path, metrics: Mapping[str, Any], recipe: str) -> None:
+def write_run_page(path: Path, metrics: Mapping[str, Any], recipe: str, mistakes: Mapping[str, Any]) -> None:
     curves = {}
     for member, group in groupby(metrics["history"], key=lambda epoch: epoch["member"]):
         epochs = list(group)
@@ -18,7 +18,7 @@ def write_run_page(path: Path, metrics: Mapping[str, Any], recipe: str) -> None:
             "Macro-F1 on tune rows": [epoch.get("tune", {}).get("macro_f1") for epoch in epochs],
         }
         curves[member] = [_curve(title, epochs, values) for title, values in series.items() if set(values) != {None}]
-    write_page(path, "aicd.training.runs", "run.html", run=metrics, curves=curves, recipe=recipe)
+    write_page(path, "aicd.training.runs", "run.html", run=metrics, curves=curves, recipe=recipe, mistakes=mistakes)
 
 
 def _curve(title: str, epochs: Sequence[Mapping[str, Any]], values: Sequence[float | None]) -> dict[str, Any]:

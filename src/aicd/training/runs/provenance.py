@@ -3,17 +3,18 @@
 import json
 import platform
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from hashlib import sha256
 from importlib.metadata import PackageNotFoundError, version
 from pathlib import Path
 from typing import Any
+from uuid import uuid4
 
-import attrs
+import cloudpickle
 
 import aicd
-from aicd.core import registry
+from aicd.core import local, registry
 from aicd.core.component import Component
 from aicd.core.rows import Rows
 from aicd.recipe.convert import flatten, unstructure
@@ -29,32 +30,52 @@ _LIBRARIES = (
 
 def provenance(recipe: Recipe, roles: Roles) -> dict[str, Any]:
     """The seed, a fingerprint of each role's rows, and the versions of Python, the libraries and the plugins."""
-    data = {
-        role: {"rows": len(rows), "fingerprint": _fingerprint(rows)}
-        for role, rows in attrs.asdict(roles, recurse=False).items()
-    }
+    data = {role: {"rows": len(rows), "fingerprint": _fingerprint(rows)} for role, rows in roles.named().items()}
     return {"seed": recipe.seed, "data": data, "versions": _versions(recipe)}
 
 
 def member_fingerprints(recipe: Recipe, made_from: dict[str, Any]) -> dict[str, str]:
     """For each member, a hash of all that its training depends on: settings, rows, code and local files."""
-    data = [made_from["data"][role]["fingerprint"] for role in ("train", "tune")]
     # The recipe's augmenters run fold by fold, so the folds shape the rows that they add.
     folds = [recipe.ensemble.folds, recipe.ensemble.fold_by] if recipe.augmenters and uses_folds(recipe) else None
     fingerprints = {}
     for name, member in recipe.members.items():
+        roles = {"train", "tune"}.union(*(phase.splits for phase in member.phases.values()))
+        data = [it["fingerprint"] for role, it in made_from["data"].items() if role in roles]
         parts = {"member": member, "augmenters": recipe.augmenters}
         used = [part for _, part in components(parts)]
         paths = {Path(aicd.__file__).parent}.union(*map(_code_paths, used), *map(_named_paths, used))
         stamps = [stamp for path in sorted(paths) for stamp in _stamps(path)]
-        settings = [name, recipe.seed, recipe.classes, recipe.human, unstructure(parts), folds]
+        settings = [name, recipe.seed, recipe.classes, recipe.human, unstructure(parts), folds, _definitions(used)]
         fingerprints[name] = sha256(json.dumps([settings, data, _versions(parts), stamps]).encode()).hexdigest()[:16]
     return fingerprints
 
 
+def code_fingerprint(recipe: Recipe) -> str:
+    """A hash of the code that the recipe runs. It reads the sources, so installing the same code again keeps it."""
+    used = [part for _, part in components(recipe)]
+    paths = {Path(aicd.__file__).parent}.union(*map(_code_paths, used))
+    files = {file for path in paths for file in (path.rglob("*.py") if path.is_dir() else [path]) if file.is_file()}
+    sources = sorted(sha256(file.read_bytes()).hexdigest() for file in files)
+    return sha256(json.dumps([sources, _versions(recipe), _definitions(used)]).encode()).hexdigest()[:16]
+
+
+def _definitions(used: Iterable[Component]) -> list[str]:
+    """A hash of each class that has no source file, as in a notebook, with the functions and values that it uses."""
+    hashes = []
+    for cls in map(type, used):
+        if "<locals>" in cls.__qualname__ or not getattr(sys.modules.get(cls.__module__), "__file__", None):
+            try:
+                hashes.append(sha256(cloudpickle.dumps(cls)).hexdigest())
+            except Exception:  # Whatever can't be pickled can't be compared, so it counts as changed.
+                hashes.append(uuid4().hex)
+    return hashes
+
+
 def _versions(settings: object) -> dict[str, str]:
     versions = {"python": platform.python_version()}
-    versions |= registry.versions(registry.entry_point_of(type(part)) for _, part in components(settings))
+    classes = [type(part) for _, part in components(settings)]
+    versions |= registry.versions(registry.entry_point_of(cls) for cls in classes if not local.is_local(cls))
     for library in _LIBRARIES:
         with suppress(PackageNotFoundError):
             versions[library] = version(library)

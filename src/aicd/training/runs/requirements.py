@@ -3,20 +3,23 @@
 import json
 import os
 import shlex
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 
 from aicd.core.errors import InputError
-from aicd.recipe.loading import File, Overrides
+from aicd.core.plugin_calls import blaming
+from aicd.recipe.loading import Layer
+from aicd.recipe.merging import Overrides, setting_pairs
 from aicd.recipe.schema import Recipe
 
 
-def prepare_inputs(recipe: Recipe, files: Sequence[File], settings: Overrides) -> None:
+def prepare_inputs(recipe: Recipe, layers: Sequence[Layer], settings: Overrides) -> None:
     """Find the data and prepare each encoder, or raise one `InputError` that names all that is missing."""
     problems: dict[str, InputError] = {}
     needs = {"data": recipe.data.splits} | {f"members.{key}": it.encoder.prepare for key, it in recipe.members.items()}
     for key, need in needs.items():
         try:
-            need()
+            with blaming(recipe.data if key == "data" else recipe.members[key.partition(".")[2]].encoder, "prepare"):
+                need()
         except InputError as error:
             problems[key] = error
     if not problems:
@@ -24,14 +27,14 @@ def prepare_inputs(recipe: Recipe, files: Sequence[File], settings: Overrides) -
     from aicd.neural.hub import ModelOutOfReach
 
     message = "\n".join(f"{key}: {error}" for key, error in problems.items())
-    if any(isinstance(error, ModelOutOfReach) for error in problems.values()):
-        message = f"The run can't start.\n{message}\n\n{_way_forward(files, settings, 'data' in problems)}"
+    names = [os.fspath(layer) for layer in layers if isinstance(layer, str | os.PathLike)]
+    if len(names) == len(layers) and any(isinstance(error, ModelOutOfReach) for error in problems.values()):
+        message = f"The run can't start.\n{message}\n\n{_way_forward(names, settings, 'data' in problems)}"
     raise InputError(message) from next(iter(problems.values()))
 
 
-def _way_forward(files: Sequence[File], settings: Overrides, lacks_data: bool) -> str:
+def _way_forward(names: Sequence[str], settings: Overrides, lacks_data: bool) -> str:
     """The user's own command, changed so that it downloads nothing."""
-    names = [os.fspath(file) for file in files]
     # The overlay removes the members and the voters, so their settings must go too.
     dropped = ("members", "ensemble", *(["data.path"] if lacks_data else []))
     kept = [text for text in _as_texts(settings) if not text.startswith(dropped)]
@@ -46,6 +49,5 @@ def _way_forward(files: Sequence[File], settings: Overrides, lacks_data: bool) -
 
 
 def _as_texts(settings: Overrides) -> list[str]:
-    if not isinstance(settings, Mapping):
-        return list(settings)
-    return [f"{key}={json.dumps(value, default=os.fspath)}" for key, value in settings.items()]
+    pairs = ((key, str(value) if isinstance(value, os.PathLike) else value) for key, value in setting_pairs(settings))
+    return [f"{key}={value if isinstance(value, str) else json.dumps(value, default=str)}" for key, value in pairs]

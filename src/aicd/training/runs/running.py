@@ -2,22 +2,24 @@
 
 import os
 import time
-from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
 import attrs
+import numpy as np
 
 from aicd.core.events import emit, hookimpl, listening, note
 from aicd.core.listeners import installed_listeners
 from aicd.core.memo import remembering
 from aicd.detector.saved import Detector, load
 from aicd.output.files import write_json
-from aicd.recipe.loading import File, Overrides, as_toml, check
+from aicd.recipe.loading import Layer, as_toml, check, name_of
+from aicd.recipe.merging import Overrides, setting_pairs
 from aicd.training.ensemble import train
 from aicd.training.interruption import SAVE_SECONDS, saving_every
-from aicd.training.roles import load_roles
+from aicd.training.roles import Roles, load_roles
 from aicd.training.runs import earlier_work
+from aicd.training.runs.differences import differences
 from aicd.training.runs.failures import explained
 from aicd.training.runs.folder import run_folder
 from aicd.training.runs.page import write_run_page
@@ -31,10 +33,13 @@ FORMAT = 1
 
 @attrs.frozen
 class Run:
-    """A finished run. `metrics` is the content of its `metrics.json`."""
+    """A finished run. `metrics` is the content of its `metrics.json`. It can stand wherever its folder can."""
 
     folder: Path
     metrics: dict[str, Any] = attrs.field(repr=False)
+
+    def __fspath__(self) -> str:
+        return os.fspath(self.folder)
 
     @property
     def detector(self) -> Detector:
@@ -42,9 +47,10 @@ class Run:
 
 
 def run(
-    recipe: File,
-    *overlays: File,
+    recipe: Layer,
+    *overlays: Layer,
     settings: Overrides = (),
+    data: Any = None,
     out: str | os.PathLike[str] | None = None,
     trial: bool = False,
     overwrite: bool = False,
@@ -52,11 +58,14 @@ def run(
     retrain: bool = False,
     save_every: float = SAVE_SECONDS,
 ) -> Run:
-    """Train, evaluate and save. `settings` are `key=value` texts, or a mapping from dotted keys to values."""
-    settings = settings if isinstance(settings, Mapping) else list(settings)
-    checked = check(recipe, *overlays, settings=settings)
+    """Train, evaluate and save. `settings` are `key=value` texts, or a mapping from dotted keys to values.
+
+    A recipe or an overlay may be a dict, a value may be a component, and `data` may be tables in memory.
+    """
+    settings = setting_pairs(settings)
+    checked = check(recipe, *overlays, settings=settings, data=data)
     checked = as_trial(checked) if trial else checked
-    name = "-".join([*(Path(file).stem for file in (recipe, *overlays)), *(["trial"] if trial else [])])
+    name = name_of(recipe, *overlays) + ("-trial" if trial else "")
     folder, text = Path(out or Path("runs", name)).expanduser(), as_toml(checked)
     warnings, started = _Warnings(), time.monotonic()
     with (
@@ -79,14 +88,22 @@ def run(
         emit("aicd_run_started", name=name, recipe=text, log_folder=work / "logs")
         detector, history = train(checked, roles, work / "checkpoints")
         metrics = {"format": FORMAT, "name": name, "notice": checked.notice, "classes": list(checked.classes)}
-        detector, scores = report_on(detector, roles.report, work / "predictions.csv", checked.recall_on)
+        detector, scores, mistakes = report_on(detector, roles.report, work / "predictions.csv", checked.recall_on)
         metrics |= scores | {"history": history, "warnings": warnings.messages} | made_from
+        metrics |= _shift(detector, roles)
         metrics["seconds"] = round(time.monotonic() - started, 1)
         detector.save(work / "detector")
-        write_run_page(work / "report.html", metrics, text)
+        write_run_page(work / "report.html", metrics, text, mistakes)
         emit("aicd_run_finished", metrics=metrics)
         write_json(work / "metrics.json", metrics)
     return Run(folder, metrics)
+
+
+def _shift(detector: Detector, roles: Roles) -> dict[str, Any]:
+    if roles.unlabelled is None:
+        return {}
+    reported = int(np.isin(roles.report["key"], roles.unlabelled["key"]).sum())
+    return {"shift": {"report_rows": reported} | differences(detector, roles.train, roles.unlabelled)}
 
 
 class _Warnings:

@@ -13,16 +13,18 @@ from aicd.detector.saved import Detector
 from aicd.detector.verdicts import measured
 from aicd.detector.votes import votes_of
 from aicd.recipe.convert import unstructure
+from aicd.training.runs.mistakes import surest_mistakes
 
 _EXTRA_COLUMNS = ("true_label", "key", "group")
 
 
 def report_on(
     detector: Detector, rows: Rows, predictions: Path, recall_on: Mapping[str, Mapping[str, Sequence[str]]]
-) -> tuple[Detector, dict[str, Any]]:
+) -> tuple[Detector, dict[str, Any], dict[str, list[dict[str, Any]]]]:
     """Score the rows and write `predictions`.
 
-    Returns a copy of the detector that records its error rates, and the scores of the ensemble and of each voter.
+    Returns a copy of the detector that records its error rates, the scores of the ensemble and of each voter, and
+    the surest mistakes.
     """
     for voter in detector.voters.values():
         voter.refuse_seen(rows, "report on")
@@ -40,7 +42,7 @@ def report_on(
     }
     if not len(rows):
         note("No rows were kept to report on, so the only scores are those of rows that were tuned on.", warning=True)
-        return detector, {"rows": 0, "macro_f1": None, "voters": {}, "slices": {}} | fitted
+        return detector, {"rows": 0, "macro_f1": None, "voters": {}, "slices": {}} | fitted, {}
     alone = {name: scores(rows, voter.decide(inputs, votes[name]).labels) for name, voter in detector.voters.items()}
     together = scores(rows, decisions.labels) | {"slices": slices(rows, decisions.labels)}
-    return detector, together | {"voters": alone} | fitted
+    return detector, together | {"voters": alone} | fitted, surest_mistakes(rows, decisions)

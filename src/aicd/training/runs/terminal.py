@@ -20,6 +20,11 @@ def print_run(metrics: Mapping[str, Any], folder: Path) -> None:
         tuned = [epoch for epoch in metrics["history"] if "tune" in epoch]
         rows = [[f"{it['member']}.{it['phase']}", it["epoch"], figure(it["tune"]["macro_f1"])] for it in tuned]
         print_table(["phase", "epoch", "macro-F1 on the rows that were tuned on"], rows)
+    if shift := metrics.get("shift"):
+        if shift["report_rows"]:
+            say(f"The run read the code of {shift['report_rows']:,} report rows, without their labels.")
+        if shift["auroc"] is not None:
+            say(f"Tokens tell unlabelled rows from train rows with AUROC {figure(shift['auroc'])}; 0.5 is no shift.")
     if metrics["notice"]:
         say(metrics["notice"], "yellow")
     say(f"Detector: {folder / 'detector'}")

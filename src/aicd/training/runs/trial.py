@@ -14,6 +14,7 @@ def as_trial(recipe: Recipe) -> Recipe:
     largest_batch = max(member.optimizer.batch_size for member in members.values())
     rows = max(largest_batch, 2 * len(recipe.classes), _MIN_TRAIN_ROWS)
     splits = attrs.evolve(recipe.splits, max_train=rows, max_tune=rows // 2, max_report=rows // 2)
+    splits = attrs.evolve(splits, max_unlabelled=rows) if splits.unlabelled else splits
     return attrs.evolve(recipe, notice=NOTICE, members=members, splits=splits)
 
 
