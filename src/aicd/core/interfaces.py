@@ -15,6 +15,7 @@ import numpy as np
 from aicd.core.component import Component, non_negative
 from aicd.core.decisions import Decisions
 from aicd.core.examples import Examples, Features
+from aicd.core.objectives import Objective
 from aicd.core.rows import Array, Rows
 
 if TYPE_CHECKING:
@@ -35,6 +36,10 @@ class Source(Component, ABC):
     def read(self, split: str) -> Iterator[Rows]:
         """Yield a split's rows in batches, in their order. `label` may hold class names or ids."""
 
+    def read_unlabelled(self, split: str) -> Iterator[Rows]:
+        """Yield a split that may have no labels. The core keeps only its `code` and `language`."""
+        return self.read(split)
+
 
 @attrs.define(kw_only=True, slots=False)
 class Encoder(Component, ABC):
@@ -52,6 +57,11 @@ class Encoder(Component, ABC):
         """For each row, whether it is short enough for the encoder to read all of it."""
         return np.ones(len(rows), dtype=bool)
 
+    def seen_keys(self) -> Array:
+        """The keys of the rows that the encoder learned from before this run, as far as they are known."""
+        inner = [part.seen_keys() for part in self.parts().values() if isinstance(part, Encoder)]
+        return np.concatenate([np.empty(0, dtype=np.uint64), *inner])
+
 
 @attrs.define(kw_only=True, slots=False)
 class FeatureEncoder(Encoder):
@@ -61,6 +71,11 @@ class FeatureEncoder(Encoder):
     def parallel(self) -> bool:
         """Whether large inputs go to worker processes, each with a pickled copy of the encoder."""
         return True
+
+    @property
+    def gives_class_scores(self) -> bool:
+        """Whether its features are the log-probabilities of the rows' classes, which need no trained head."""
+        return False
 
     def fit(self, rows: Rows) -> None:
         """Learn from the training rows, if there is anything to learn."""
@@ -95,12 +110,21 @@ class TokenEncoder(Encoder):
         weights, so `build` need only make a module of the right shape, and must download nothing.
         """
 
+    def build_frozen(self) -> torch.nn.Module:
+        """The module of `build`, for an encoder around this one that never trains its weights."""
+        return self.build().requires_grad_(False)
+
 
 @attrs.define(kw_only=True, slots=False)
 class Head(Component, ABC):
     """Turns an encoder's output into class scores. Subclass `FittedHead` or `GradientHead`."""
 
     kind = "head"
+
+    @property
+    def learns(self) -> bool:
+        """Whether it reads the train rows. If not, its encoder must give class scores."""
+        return True
 
 
 @attrs.define(kw_only=True, slots=False)
@@ -123,6 +147,13 @@ class FittedHead(Head):
 @attrs.define(kw_only=True, slots=False)
 class GradientHead(Head):
     """A head that is trained together with a `TokenEncoder`, by gradient descent."""
+
+    objectives: dict[str, Objective] = attrs.field(factory=dict)
+
+    @property
+    def reads_first_token_only(self) -> bool:
+        """If so, a run refuses an encoder whose first token can't see the later ones, such as a decoder."""
+        return False
 
     @abstractmethod
     def build(self, width: int, class_count: int) -> torch.nn.Module:
