@@ -84,8 +84,8 @@ def _within_runs(starts: Array) -> Array:
 
 
 def _part(file: SourceFile, tokens: Tokens, known: KnownCode) -> _Part:
-    is_known = np.isin(tokens.lines, list(known.find(file.document.lines) if known else ()))
-    return _Part(tokens.lines, is_known, _runs(tokens.hashes, tokens.is_name))
+    known_lines = known.find(file.document.lines, file.document.language) if known else set()
+    return _Part(tokens.lines, np.isin(tokens.lines, list(known_lines)), _runs(tokens.hashes, tokens.is_name))
 
 
 def _content(file: SourceFile) -> tuple[str, ...]:

@@ -1,69 +1,44 @@
 """Which lines of a file are comment, and which lie within a string."""
 
 import re
-from functools import cached_property
+from functools import cache
 
-from aicd.code.lexing import is_comment, split_regions
+from aicd.code.lexing import is_comment
+from aicd.code.syntax import SYNTAX, Syntax
 
-# Strings that the quick lexer doesn't know: text blocks, verbatim and raw strings, and here-documents.
-_LONG_STRINGS = {
-    "java": r'""".*?(?:"""|\Z)',
-    "csharp": r'""".*?(?:"""|\Z)|(?:@\$?)"(?:[^"]|"")*+',
-    "c": r"\\\n[^\n]*",
-    "cpp": r'R"(\w{0,16})\(.*?(?:\)\1"|\Z)|\\\n[^\n]*',
-    "rust": r'\br(#+)".*?(?:"\1|\Z)|(?<![\'\\])"(?:[^"\\]|\\.)*+"?',
-    "php": r"<<<\s*['\"]?(\w+).*?(?:\n\s*\1\b|\Z)|\?>.*?(?:<\?|\Z)|=\s*(?:\"(?:[^\"\\]|\\.)*+|'(?:[^'\\]|\\.)*+)",
-    "ruby": r"<<[~-]?['\"]?([A-Z_]+).*?(?:\n\s*\1\b|\Z)|\n__END__\n.*|=\s*\"(?:[^\"\\]|\\.)*+",
-    "r": r"(?:<-|[=(])\s*(?:\"(?:[^\"\\]|\\.)*+|'(?:[^'\\]|\\.)*+)",
-    "javascript": r"[=(:]\s*`(?:[^`\\]|\\.)*+",
-    "typescript": r"[=(:]\s*`(?:[^`\\]|\\.)*+",
-    "go": r"[=(:+]\s*`[^`]*+",
+# The table has only the one-line strings of these languages. Ruby's others are here-documents.
+_LONG_STRING = r'"(?:[^"\\]|\\.)*+"?'
+_MORE_STRINGS = {
+    "r": rf"{_LONG_STRING}|'(?:[^'\\]|\\.)*+'?",
+    "ruby": rf"""<<[~-]?['"]?(?P<label>[A-Z_]++).*?(?:\n[ \t]*(?P=label)\b|\Z)|\n__END__\n.*|{_LONG_STRING}""",
 }
 
 
 class Regions:
-    """Positions count lines from 0. A string that is in doubt counts as one, and so accuses nobody."""
+    """Positions count lines from 0."""
 
     def __init__(self, code: str, language: str) -> None:
-        self._code, self._language = code, language
-        self._pieces = split_regions(code, language)
         self.comments: dict[int, str] = {}
-        self._continued: set[int] = set()
-        self._mentions: dict[re.Pattern[str], bool] = {}
-        line = 0
-        for before, piece in zip(self._pieces[::2], self._pieces[1::2], strict=False):
+        self.enclosed: set[int] = set()
+        """The lines that begin within a comment or a string."""
+        kept, line, reached = [], 0, 0
+        for found in _pattern(language).finditer(code):
+            before, piece, reached = code[reached : found.start()], found[0], found.end()
             line += before.count("\n")
             if is_comment(before, piece):
                 self.comments.update(enumerate(piece.split("\n"), line))
+                kept.append(before)
+            else:
+                kept.append(before + piece)
             if ends := piece.count("\n"):
-                self._continued.update(range(line + 1, line + ends + 1))
+                self.enclosed.update(range(line + 1, line + ends + 1))
                 line += ends
+        self.without_comments = "".join(kept) + code[reached:]
 
-    def is_quoted(self, at: int) -> bool:
-        """Whether the line begins within a string that the quick lexer doesn't know."""
-        return at in self._quoted
 
-    def is_bare(self, at: int) -> bool:
-        """Whether the line begins outside every comment and string."""
-        return at not in self._continued and not self.is_quoted(at)
-
-    def mentions(self, pattern: re.Pattern[str]) -> bool:
-        """Whether the code or its strings do."""
-        if pattern not in self._mentions:
-            self._mentions[pattern] = bool(pattern.search(self._without_comments()))
-        return self._mentions[pattern]
-
-    def _without_comments(self) -> str:
-        pairs = zip(self._pieces[::2], self._pieces[1::2], strict=False)
-        return "".join(before + piece * (not is_comment(before, piece)) for before, piece in pairs) + self._pieces[-1]
-
-    @cached_property
-    def _quoted(self) -> set[int]:
-        quoted: set[int] = set()
-        line, reached = 0, 0
-        pattern = _LONG_STRINGS.get(self._language)
-        for string in re.finditer(pattern, self._code, re.DOTALL) if pattern else ():
-            line += self._code.count("\n", reached, string.start())
-            reached = string.start()
-            quoted.update(range(line + 1, line + string[0].count("\n") + 1))
-        return quoted
+@cache
+def _pattern(language: str) -> re.Pattern[str]:
+    """Not the quick lexer's, which takes the text in a raw string or a text block for code."""
+    syntax = SYNTAX.get(language, Syntax())
+    kinds = filter(None, [syntax.comment, _MORE_STRINGS.get(language), syntax.template, syntax.string])
+    return re.compile("|".join(kinds), re.DOTALL)

@@ -40,7 +40,7 @@ def find_residue(file: SourceFile, known: KnownCode, added: Iterable[range] | No
     found = dict(_marked_lines(lines, file.document.language))
     if found and added is not None:
         found = {at: found[at] for run in added for at in run if at in found}
-    handed_out = known.find(lines) if found and known else set()
+    handed_out = known.find(lines, file.document.language) if found and known else set()
     told: Counter[str] = Counter()
     for at, kind in sorted(found.items()):
         if at not in handed_out and told[kind] < _MOST_OF_A_KIND:
@@ -58,10 +58,20 @@ def _marked_lines(lines: list[str], language: str) -> Iterator[tuple[int, str]]:
         unquoted = fences | prose.keys()
         code = "\n".join(_QUOTES.sub("", line) if at in unquoted else line for at, line in enumerate(lines))
     regions = Regions(code, language)
-    yield from ((at, kind) for at, kind in (prose | dict.fromkeys(fences, FENCE)).items() if regions.is_bare(at))
-    for at, comment in regions.comments.items():
-        kind = len(comment) <= _LONGEST_LINE and _kind_of_comment(comment)
-        if kind and not regions.is_quoted(at) and _is_meant(kind, at, lines, regions):
+    yield from ((at, kind) for at, kind in (prose | dict.fromkeys(fences, FENCE)).items() if at not in regions.enclosed)
+    yield from _marked_comments(lines, regions)
+
+
+def _marked_comments(lines: list[str], regions: Regions) -> Iterator[tuple[int, str]]:
+    comments = regions.comments
+    found = {at: kind for at, it in comments.items() if len(it) <= _LONGEST_LINE and (kind := _kind_of_comment(it))}
+    if found and phrases.ABOUT_MODELS.search(regions.without_comments):
+        # In a program about models, a comment may speak of the program's data, and not of its code.
+        header_end = next((at for at, line in enumerate(lines) if line.strip() and at not in comments), len(lines))
+        notices = (at for at, kind in found.items() if kind == NOTICE)
+        found = {at: NOTICE for at in notices if at < header_end or phrases.THIS_CODE.match(_words(comments[at]))}
+    for at, kind in found.items():
+        if kind != NOTICE or not phrases.DENIAL.search(_statement(at, comments)):
             yield at, kind
 
 
@@ -88,16 +98,6 @@ def _kind_of_comment(comment: str) -> str | None:
 def _words(comment: str) -> str:
     # Ai, spelled so, is a person's name.
     return _GIVEN_NAME.sub("someone", comment.replace('"""', "").replace("'''", "")).strip(_COMMENT_MARKS).lower()
-
-
-def _is_meant(kind: str, at: int, lines: list[str], regions: Regions) -> bool:
-    """Whether a comment speaks of the code itself. In a program about models, it may speak of the program's data."""
-    if kind == NOTICE and phrases.DENIAL.search(_statement(at, regions.comments)):
-        return False
-    if not regions.mentions(phrases.ABOUT_MODELS):
-        return True
-    is_header = all(number in regions.comments or not lines[number].strip() for number in range(at))
-    return kind == NOTICE and (is_header or bool(phrases.THIS_CODE.match(_words(regions.comments[at]))))
 
 
 def _statement(at: int, comments: dict[int, str]) -> str:

@@ -58,7 +58,7 @@ def find_shared_code(submissions: dict[str, list[SourceFile]], named: KnownCode)
         if not any(_words(file, block, told) >= _TELLING_WORDS for block in new):
             continue
         told.update(line.spelling for block in new for line in block)
-        known = named.find(file.document.lines) if named else set()
+        known = named.find(file.document.lines, file.document.language) if named else set()
         unnamed = [[line for line in block if line.position not in known] for block in new]
         if any(_words(file, block, set()) >= _TELLING_WORDS for block in unnamed):
             kept = [block for block in unnamed if _words(file, block, set()) >= _BLOCK_WORDS]
