@@ -3,7 +3,8 @@ import pytest
 from scipy.sparse import csr_array
 from sklearn.kernel_ridge import KernelRidge
 
-from aicd.scan.local_fit import auroc, conformal_p, features_of, fit_locally
+from aicd.scan.local_features import features_of, part_comments
+from aicd.scan.local_fit import auroc, conformal_p, fit_locally
 
 
 def examples(shift, people=60, models=12, seed=0):
@@ -22,7 +23,7 @@ def test_held_out_scores_equal_a_refit_without_the_group(group_size):
     targets, weights = np.where(is_model, 1, -1), 0.5 / np.where(is_model, is_model.mean(), 1 - is_model.mean())
 
     def refit(kept):
-        model = KernelRidge(kernel="precomputed").fit(kernel[kept][:, kept], targets[kept], weights[kept])
+        model = KernelRidge(alpha=0.2, kernel="precomputed").fit(kernel[kept][:, kept], targets[kept], weights[kept])
         return detector + fit.weight * model.predict(kernel[:, kept])
 
     assert fit.weight > 0
@@ -64,5 +65,35 @@ def test_a_rows_features_depend_on_it_alone():
     pieces = [("total = add(1, 2)  # sum\n", "python"), ("", "c"), ("int x;\n", "c")]
     together = features_of(pieces).toarray()
     assert all((features_of([piece]).toarray() == row).all() for piece, row in zip(pieces, together, strict=True))
-    assert np.linalg.norm(together, axis=1) == pytest.approx(1)
+    assert np.linalg.norm(together[[0, 2]], axis=1) == pytest.approx(1)
     assert features_of([]).shape[0] == 0
+
+
+CODE = "def add(a, b):\n    total = a + b\n\n    return total\n"
+
+
+@pytest.mark.parametrize(
+    "changed",
+    [
+        "# Copyright 2020\n# All rights reserved\n\n" + CODE,
+        CODE.replace("    total", "    # Compute the sum of both values\n    # and keep it\n    total"),
+        CODE.replace("a + b", "a + b  # \u8ba1\u7b97\u603b\u548c"),
+        CODE.replace("    total", '    """Return the sum."""\n    total'),
+    ],
+)
+def test_a_header_or_a_lone_comment_changes_no_feature(changed):
+    plain, commented = features_of([(CODE, "python"), (changed, "python")]).toarray()
+    assert (plain == commented).all()
+
+
+def test_comments_count_by_where_they_stand_and_not_by_their_script():
+    def with_comments(text):
+        return CODE.replace("\n", f"  # {text}\n", 2), "python"
+
+    russian, korean, english = features_of([with_comments(it) for it in ("\u0434\u0430", "\ud569", "sum")]).toarray()
+    assert (russian == korean).all()
+    assert (russian != english).any()
+    assert part_comments('s = "# no" /* a */ + 1; // b\n  // c\nf();', "c") == (
+        's = "# no" + 1;\nf();',
+        ["/* a */", "// b"],
+    )

@@ -23,6 +23,14 @@ Sheet = Annotated[Path | None, Option(help="Also write a CSV file with a row for
 Templates = Annotated[
     list[str] | None, Option("--template", metavar="PATH", help="Starter code to leave out: a file, folder or archive.")
 ]
+ModelAnswers = Annotated[
+    list[str] | None,
+    Option(metavar="PATH", help="Models' answers to the assignment, to fit the detector to it. It can be repeated."),
+]
+Reference = Annotated[
+    list[str] | None,
+    Option(metavar="PATH", help="Submissions known to be human, on which the verdicts then rest. It can be repeated."),
+]
 Group = Annotated[
     str,
     Option(
@@ -39,7 +47,9 @@ Roster = Annotated[
         "Students who handed in nothing are listed.",
     ),
 ]
-Submission = Annotated[str | None, Option(metavar="NAME", help="Report on this submission alone.")]
+Submission = Annotated[
+    str | None, Option(metavar="NAME", help="Report on this submission alone. As HTML, that is a case file to print.")
+]
 Diff = Annotated[
     str | None,
     Option(metavar="CHANGE", help="Judge only the code that is new: since a branch, in A..B, or in a patch file."),
@@ -78,6 +88,8 @@ def scan(
     sheet: Sheet = None,
     overwrite: options.Overwrite = False,
     templates: Templates = None,
+    model_answers: ModelAnswers = None,
+    reference: Reference = None,
     group: Group = "auto",
     roster: Roster = None,
     submission: Submission = None,
@@ -102,13 +114,17 @@ def scan(
     paths, templates, is_change = paths or [], templates or [], diff is not None or staged or pre_commit
     if is_change and (group != "auto" or roster or submission or language):
         raise InputError("--group, --roster, --submission and --language don't apply to a change in a repository.")
+    model_answers, reference = model_answers or [], reference or []
+    if is_change and (model_answers or reference):
+        raise InputError("--model-answers and --reference are for a class, not for a change in a repository.")
     if pre_commit and (diff is not None or staged):
         raise InputError("--pre-commit chooses what to judge, so it takes neither --diff nor --staged.")
     if fail_on in (UNDISCLOSED, DECLARED) and diff is None and not pre_commit:
         raise InputError(NEEDS_COMMITS.format(fail_on))
     chosen_format = output_format or format_of(out)
     targets = [target for target in (out, sheet) if target]
-    check_targets(targets, [*paths, *templates, *filter(None, [roster, diff])], overwrite=overwrite)
+    inputs = [*paths, *templates, *model_answers, *reference, *filter(None, [roster, diff])]
+    check_targets(targets, inputs, overwrite=overwrite)
     with showing_progress():
         opened = options.open_detector(detector)
         if fail_on and fail_on != DECLARED and opened.false_positive_limit is None:
@@ -121,6 +137,8 @@ def scan(
             run = partial(
                 scan_paths,
                 paths,
+                model_answers=model_answers,
+                reference=reference,
                 group=group,
                 roster=roster,
                 handed_in=bool(sheet),

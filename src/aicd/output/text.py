@@ -14,6 +14,14 @@ def figure(value: float | None) -> str:
     return "-" if value is None else f"{value:.3f}"
 
 
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def about(count: float) -> str:
+    return f"about {count:,.0f}" if count >= 10 else f"about {count:.2g}"
+
+
 def estimate(it: Mapping[str, float | None], style: str) -> str:
     if it["value"] is None:
         return "-"

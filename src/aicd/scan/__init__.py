@@ -2,6 +2,7 @@
 
 from aicd.scan.api import scan_paths
 from aicd.scan.diff import scan_diff
+from aicd.scan.history.api import read_history
 from aicd.scan.judging.rollup import Rollup, by_folder, by_language, by_submission, roll_up
 from aicd.scan.results import FileResult, Scan, Span
 
@@ -13,6 +14,7 @@ __all__ = [
     "by_folder",
     "by_language",
     "by_submission",
+    "read_history",
     "roll_up",
     "scan_diff",
     "scan_paths",

@@ -3,25 +3,27 @@
 from collections.abc import Iterable
 from pathlib import Path
 
-import attrs
-
 from aicd.code.languages import EXTENSIONS, language_name
 from aicd.core.errors import InputError, unknown
 from aicd.core.events import note
 from aicd.detector.saved import DEFAULT, Detector
-from aicd.scan.arguments import PathName, Paths, check_encoding, names_of, opened, scan_entries
+from aicd.scan.arguments import PathName, Paths, check_encoding, names_of, opened, scan_of, with_evidence
+from aicd.scan.case_file import case_of
+from aicd.scan.class_scan import scan_class
 from aicd.scan.classes.ambiguity import some_of
 from aicd.scan.classes.naming import ABSENT, one_submission
-from aicd.scan.classes.owners import AUTO, NONE
+from aicd.scan.classes.owners import AUTO, FILES, NONE
 from aicd.scan.classes.roster import Roster
 from aicd.scan.classes.roster_files import read_students
+from aicd.scan.cohort.works import gather_examples
+from aicd.scan.findings.api import find_evidence
 from aicd.scan.history.old_lines import without_old_lines
 from aicd.scan.judging.judge import Judge
-from aicd.scan.judging.known import KnownCode
+from aicd.scan.judging.workers import judge_all
 from aicd.scan.reading.archives import Unpacker
 from aicd.scan.reading.entries import Entry
 from aicd.scan.reading.gathering import gather
-from aicd.scan.reading.roots import STANDARD_INPUT, open_roots
+from aicd.scan.reading.roots import STANDARD_INPUT, Root, open_roots
 from aicd.scan.reading.scratch import scratch_space
 from aicd.scan.reading.templates import starter_code
 from aicd.scan.results import Scan
@@ -34,6 +36,8 @@ def scan_paths(
     detector: Detector | PathName = DEFAULT,
     *,
     templates: Paths = (),
+    model_answers: Paths = (),
+    reference: Paths = (),
     exclude: Iterable[str] = (),
     group: str = AUTO,
     roster: PathName | None = None,
@@ -47,57 +51,69 @@ def scan_paths(
     """Judge files, folders and archives; "-" is standard input.
 
     `handed_in` says that they are submissions, and `roster` is a table of the students' ids and names.
-    `listings` keeps the code and the evidence, for a report.
+    `model_answers` holds models' answers to the assignment, and `reference` submissions known to be human.
+    `submission` narrows the result to one student, and `listings` keeps the code and the evidence, for a report.
     """
-    names, templates = names_of(paths), names_of(templates)
+    names, templates, patterns = names_of(paths), names_of(templates), names_of(exclude)
+    model_answers, reference = names_of(model_answers), names_of(reference)
     if not names:
         raise InputError("Name a file, folder or archive to scan, or - for standard input, or use --diff or --staged.")
     if language and (language := language_name(language)) not in EXTENSIONS:
         raise InputError(f"--language names an {unknown('language', language, EXTENSIONS)}")
-    if roster is not None and group == NONE:
-        raise InputError("--roster needs submissions, and --group none says that there are none.")
+    for option, is_given in {"roster": roster, "model-answers": model_answers, "reference": reference}.items():
+        if is_given and group == NONE:
+            raise InputError(f"--{option} needs submissions, and --group none says that there are none.")
     check_encoding(encoding)
     students = None if roster is None else Roster(read_students(Path(roster), encoding))
     with scratch_space() as scratch:
         unpacker = Unpacker(scratch, encoding)
-        known = KnownCode(starter_code(templates, unpacker))
+        starter = list(starter_code(templates, unpacker))
         roots = open_roots(names, unpacker, language)
-        handed_in |= (
-            submission is not None or roster is not None or bool(templates and not all(root.is_file for root in roots))
+        answers = gather_examples(
+            "--model-answers", model_answers, unpacker, FILES if group == FILES else AUTO, patterns
         )
+        known_human = gather_examples("--reference", reference, unpacker, group, patterns)
+        _leave_out(roots, answers, known_human)
+        handed_in |= submission is not None or bool(roster or answers or known_human)
+        handed_in |= bool(templates) and not all(root.is_file for root in roots)
         entries = gather(
-            roots,
-            unpacker,
-            group=group,
-            roster=students,
-            handed_in=handed_in,
-            patterns=names_of(exclude),
-            everything=everything,
+            roots, unpacker, group=group, roster=students, handed_in=handed_in, patterns=patterns, everything=everything
         )
-        shown = [
-            "standard input" if name == STANDARD_INPUT else root.name for name, root in zip(names, roots, strict=True)
-        ]
-        subject = ", ".join(shown) if len(shown) <= _MAX_NAMED else f"{len(shown):,} paths"
-        if submission is not None:
-            entries = one_submission(entries, submission)
-            if any(Path(name).is_absolute() for name in names):
-                _hide_the_teachers_folders(entries)
-            subject = str(entries[0].submission)
-        elif group == AUTO:
+        own = [] if submission is None else one_submission(entries, submission)
+        if group == AUTO and not own:
             _note_grouping(entries)
-        judge = Judge(opened(detector), known, encoding, listings)
-        scan = scan_entries(subject, entries, judge)
-        # A student can set a commit's date, so an old one clears nothing in handed-in work.
-        return scan if handed_in else attrs.evolve(scan, files=without_old_lines(scan.files, entries, judge))
+        findings = find_evidence(entries, templates=starter, answers=answers, reference=known_human, encoding=encoding)
+        subject, judge = _subject(names, roots), Judge(opened(detector), findings.known, encoding, listings)
+        if not any(entry.submission for entry in entries):
+            files = without_old_lines(judge_all(judge, entries), entries, judge)
+            return with_evidence(scan_of(subject, files, judge.detector), findings, judge.detector)
+        only = own[0].submission if own else None
+        scan = scan_class(subject, entries, judge, findings, answers=answers, reference=known_human, only=only)
+        # A case file is for its student to see, so only a relative path that the user typed may stay in it.
+        own_paths = any(Path(name).is_absolute() for name in names)
+        return case_of(scan, own, encoding, listings=listings, own_paths=own_paths) if own else scan
+
+
+def _subject(names: list[str], roots: list[Root]) -> str:
+    shown = ["standard input" if name == STANDARD_INPUT else root.name for name, root in zip(names, roots, strict=True)]
+    return ", ".join(shown) if len(shown) <= _MAX_NAMED else f"{len(shown):,} paths"
+
+
+def _leave_out(roots: list[Root], answers: list[Entry], reference: list[Entry]) -> None:
+    """Answers or a reference that lie within the scanned folder are no part of the class."""
+    of_answers, of_reference = ({entry.real_path for entry in it} - {""} for it in (answers, reference))
+    if of_answers & of_reference:
+        raise InputError("--model-answers and --reference name the same files. No code can be on both sides.")
+    if not (examples := of_answers | of_reference):
+        return
+    for root in roots:
+        root.set_real_paths()
+        root.entries = [entry for entry in root.entries if entry.real_path not in examples]
+    if not any(root.entries for root in roots):
+        raise InputError("Every scanned file is also in --model-answers or --reference, so no class is left to judge.")
 
 
 def _note_grouping(entries: list[Entry]) -> None:
     handed_in = (entry for entry in entries if not str(entry.reason).startswith(ABSENT))
     if names := list(dict.fromkeys(entry.submission for entry in handed_in if entry.submission)):
         note(f"Submissions found: {len(names):,} ({some_of(names)}). If that is wrong, see --group.")
-
-
-def _hide_the_teachers_folders(entries: list[Entry]) -> None:
-    """A report on one submission is for its student to see. Only a relative path that the user typed may stay."""
-    for entry in entries:
-        entry.path, entry.submission = entry.own_path, str(entry.submission).rpartition("/")[2]

@@ -6,10 +6,14 @@ from pathlib import Path
 
 from aicd.code.decoding import decode_source
 from aicd.detector.saved import Detector, load
+from aicd.scan.findings.api import Findings, find_evidence
+from aicd.scan.found import with_findings
 from aicd.scan.judging.judge import Judge
+from aicd.scan.judging.rollup import strongest_files
 from aicd.scan.judging.workers import judge_all
 from aicd.scan.reading.entries import Entry
-from aicd.scan.results import Scan
+from aicd.scan.reasons.explaining import explain
+from aicd.scan.results import FileResult, Scan
 
 PathName = str | os.PathLike[str]
 Paths = PathName | Iterable[PathName]
@@ -30,10 +34,22 @@ def check_encoding(encoding: str | None) -> None:
 
 
 def scan_entries(subject: str, entries: list[Entry], judge: Judge) -> Scan:
-    detector = judge.detector
+    """Judge files that are nobody's submission."""
+    scan = scan_of(subject, judge_all(judge, entries), judge.detector)
+    return with_evidence(scan, find_evidence(entries, encoding=judge.encoding), judge.detector)
+
+
+def with_evidence(scan: Scan, findings: Findings, detector: Detector) -> Scan:
+    """Add what was found, and the detector's reasons for the listings."""
+    scan = with_findings(scan, findings)
+    explain(strongest_files(scan), detector)
+    return scan
+
+
+def scan_of(subject: str, files: list[FileResult], detector: Detector) -> Scan:
     return Scan(
         subject=subject,
-        files=judge_all(judge, entries),
+        files=files,
         detector=Path(detector.name).name if Path(detector.name).is_absolute() else detector.name,
         false_positive_limit=detector.false_positive_limit,
         measured=detector.settings.measured,

@@ -12,8 +12,7 @@ from typing import TYPE_CHECKING
 import attrs
 import numpy as np
 
-from aicd.code import arrays
-from aicd.core.rows import Array, Rows
+from aicd.core.rows import Array
 
 if TYPE_CHECKING:
     from scipy.sparse import csr_array
@@ -21,8 +20,7 @@ if TYPE_CHECKING:
 MAX_EXAMPLES = 3000
 """Time grows with the cube of the examples, and memory with their square."""
 
-_BITS = 18
-_RIDGE = 1.0
+_RIDGE = 0.2
 # Multiples of the weight at which the local score and the detector's vary equally.
 _WEIGHTS = (0, 0.25, 0.5, 1, 2, 4)
 # Until the local score ranks the examples this many standard errors better than chance, it is not used.
@@ -95,35 +93,6 @@ def auroc(scores: Array, is_model: Array) -> float:
     people = np.sort(scores[~is_model])
     below = [np.searchsorted(people, scores[is_model], side=side) for side in ("left", "right")]
     return float(np.mean(below) / len(people))
-
-
-def features_of(pieces: Sequence[tuple[str, str]]) -> csr_array:
-    """A row of length 1 for each (code, language): which short runs of tokens, and of their shapes, it holds."""
-    from scipy.sparse import csr_array, vstack
-
-    rows = Rows({"code": [code for code, _ in pieces], "language": [language for _, language in pieces]})
-    blocks = [_features(text) for text in arrays.texts(rows)] if pieces else []
-    return csr_array(vstack(blocks) if blocks else (0, 1 << _BITS), dtype=np.float32)
-
-
-def _features(text: arrays.Text) -> csr_array:
-    from scipy.sparse import csr_array
-
-    rows = text.rows.take(text.starts)
-    follows_space = text.bytes.take(text.starts - 1) == arrays.SPACE
-    shapes = 2 * np.where(text.is_name, text.token_kinds, text.hashes).astype(np.uint32) + follows_space
-    cells = []
-    for seed, (symbols, longest) in enumerate([(text.hashes, 2), (shapes, 4)]):
-        hashes = arrays.mix(np.uint32(seed + 1) + text.token_regions.astype(np.uint32) * np.uint32(2))
-        for size in range(longest):
-            count = max(len(symbols) - size, 0)
-            hashes = arrays.mix(hashes[:count] + symbols[size:])
-            cells.append((rows[:count] << _BITS | hashes >> (32 - _BITS))[rows[:count] == rows[size:]])
-    found = arrays.distinct(np.concatenate(cells))
-    sizes = np.bincount(found >> _BITS, minlength=len(text.source))
-    values = np.repeat(np.maximum(sizes, 1).astype(np.float32) ** -0.5, sizes)
-    columns = (found & (1 << _BITS) - 1).astype(np.int32)
-    return csr_array((values, columns, np.append(0, sizes.cumsum()).astype(np.int32)), shape=(len(sizes), 1 << _BITS))
 
 
 def _gram(features: csr_array) -> Array:

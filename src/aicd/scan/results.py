@@ -1,13 +1,19 @@
 """What a scan found."""
 
-from typing import Any
+from collections.abc import Mapping
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import attrs
 
-from aicd.core.decisions import SKIPPED, Evidence
+from aicd.core.decisions import SKIPPED
 from aicd.detector.saved import Measured
+from aicd.scan.cohort.results import Cohort
+from aicd.scan.findings.results import Match, Residue, SharedCode
 from aicd.scan.history.claims import Declaration
 from aicd.scan.reading.documents import Document
+
+if TYPE_CHECKING:
+    from aicd.scan.history.timeline import Timeline
 
 
 @attrs.frozen
@@ -27,13 +33,48 @@ class Span:
         return attrs.asdict(self, filter=lambda _, value: value is not None)
 
 
+class Tally(NamedTuple):
+    group: str
+    holders: int
+    size: int
+
+    def __str__(self) -> str:
+        return f"{self.holders:,} of {self.size:,} {self.group}"
+
+
+@attrs.frozen
+class Reason:
+    """Something in a file that points to a model or to a person, with how many others have it."""
+
+    text: str
+    is_for_model: bool
+    line: int | None = None
+    tallies: tuple[Tally, ...] = ()
+
+
+@attrs.frozen
+class CommitFinding:
+    """What a commit in a student's repository shows."""
+
+    kind: str
+    commit: str
+    description: str
+
+    def record(self) -> dict[str, Any]:
+        return attrs.asdict(self)
+
+
+Finding = Residue | Match | SharedCode | CommitFinding
+
+
 @attrs.frozen
 class Listing:
-    """A file's code, for a report. Positions, and each evidence's `line`, index `document.lines`."""
+    """A file's code, for a report. Positions, and each reason's `line`, index `document.lines`."""
 
     document: Document
     judged: list[int]
-    evidence: list[Evidence]
+    evidence: list[Reason] | None = None
+    """It is None until the file has been explained."""
 
 
 @attrs.define(kw_only=True)
@@ -61,12 +102,16 @@ class FileResult:
     listing: Listing | None = None
     declared: str | None = None
     """In a change: the agent that a commit to this file names."""
+    findings: tuple[Finding, ...] = ()
+    checksum: str | None = None
+    """In a case file: the SHA-256 of its bytes."""
 
     def record(self) -> dict[str, Any]:
         """The fields of the JSONL format."""
         fields = ("path", "language", "verdict", "score", "reason", "submission")
         record = {name: getattr(self, name) for name in fields}
-        return record | {"spans": [span.record() for span in self.spans], "declared": self.declared}
+        spans, findings = ([it.record() for it in items] for items in (self.spans, self.findings))
+        return record | {"spans": spans, "declared": self.declared, "findings": findings}
 
 
 @attrs.frozen(kw_only=True)
@@ -81,3 +126,11 @@ class Scan:
     is_change: bool = False
     declared: tuple[Declaration, ...] | None = None
     """What a change's commits declare. It is None if no commits or patch were scanned."""
+    cohort: Cohort | None = None
+    """For submissions: where each stands, and what they were compared with."""
+    shared: tuple[SharedCode, ...] = ()
+    """What most of the class holds, and so was left out as starter code."""
+    timelines: Mapping[str, "Timeline"] = attrs.Factory(dict)
+    """Of the submissions that are git repositories."""
+    is_case: bool = False
+    """It holds one submission, which was picked from the class that `cohort` describes."""

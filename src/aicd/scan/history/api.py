@@ -8,6 +8,7 @@ from pathlib import Path
 from aicd.code.git import Repository
 from aicd.core.errors import InputError
 from aicd.detector.saved import DEFAULT, Detector
+from aicd.output.text import counted
 from aicd.scan.arguments import PathName, check_encoding, names_of, opened
 from aicd.scan.history.blame import blame, ignored_commits
 from aicd.scan.history.inference import Judgement
@@ -16,7 +17,6 @@ from aicd.scan.history.project import Project, open_project
 from aicd.scan.history.results import CommitResult, History, Lines
 from aicd.scan.history.today import count_lines, source_files
 from aicd.scan.reading.entries import as_text
-from aicd.scan.reports.wording import counted
 
 
 def read_history(

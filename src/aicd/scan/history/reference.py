@@ -11,7 +11,8 @@ from aicd.core.rows import Array
 from aicd.scan.history.log import Commit
 from aicd.scan.history.project import Project
 from aicd.scan.history.reader import Reading
-from aicd.scan.local_fit import MAX_EXAMPLES, LocalFit, conformal_p, features_of, fit_locally, log_odds
+from aicd.scan.local_features import features_of
+from aicd.scan.local_fit import MAX_EXAMPLES, LocalFit, conformal_p, fit_locally, log_odds
 
 # Until about this day, few people let an agent write whole commits.
 AGENTS_ARRIVED = date(2025, 2, 1)

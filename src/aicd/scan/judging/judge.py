@@ -1,7 +1,6 @@
 """From entries to results. A file's result depends on no other file in the batch."""
 
 from collections.abc import Sequence
-from contextvars import Context
 from typing import NamedTuple
 
 import attrs
@@ -54,8 +53,12 @@ class Judge:
         for it, (score, found) in zip(pending, scored, strict=True):
             self._conclude(it, score, found)
             if self.listings and it.result.lines and (list_all or found):
-                it.result.listing = self._listing(it.excerpt)
+                it.result.listing = Listing(it.excerpt.document, it.excerpt.positions)
         return results
+
+    def excerpt(self, entry: Entry) -> Excerpt:
+        document = read_document(entry.path, entry.read(), self.encoding, entry.language)
+        return excerpt_of(document, self.known, entry.added_lines)
 
     def _prepare(self, entry: Entry, result: FileResult) -> _Pending:
         document = read_document(entry.path, entry.read(), self.encoding, entry.language)
@@ -100,17 +103,6 @@ class Judge:
             result.reason = f"too close to call: {score.human_tail:.1%} of human code scores as high"
         if found and score.verdict == LIKELY_HUMAN:
             result.verdict = UNCERTAIN
-
-    def _listing(self, excerpt: Excerpt) -> Listing:
-        # The detector counts lines as Python does, where a form feed ends one.
-        positions = [
-            at for at, it in zip(excerpt.positions, excerpt.lines, strict=True) for _ in f"{it}\n".splitlines()
-        ]
-        evidence = [
-            attrs.evolve(it, line=positions[min(it.line, len(positions)) - 1] if it.line else None)
-            for it in Context().run(self.detector.explain, excerpt.code, excerpt.document.language)
-        ]
-        return Listing(excerpt.document, excerpt.positions, evidence)
 
 
 def skipped(entry: Entry) -> FileResult:

@@ -8,9 +8,14 @@ from itertools import takewhile
 import attrs
 
 from aicd.core.decisions import LIKELY_HUMAN, LIKELY_MACHINE, SKIPPED, UNCERTAIN
+from aicd.scan.cohort.results import Standing
+from aicd.scan.judging.found_kinds import found_in, points_to_a_model
 from aicd.scan.results import FileResult, Scan
 
 UNCALIBRATED = "the detector has no calibrated threshold"
+STRONGEST_FIRST = (LIKELY_MACHINE, UNCERTAIN, LIKELY_HUMAN, SKIPPED)
+
+_PLAUSIBLE_CHANCE = 0.05
 
 
 @attrs.frozen(kw_only=True)
@@ -19,7 +24,14 @@ class Rollup:
     verdict: str
     reason: str | None
     score: float | None
-    """The highest among its files."""
+    """A submission's overall score. For a folder or a language, the highest among its files."""
+    highest_score: float | None
+    rank: int | None = None
+    """A submission's place in its class, where 1 is the most like a model's."""
+    p_value: float | None
+    """How often work by people alone looks at least so much like a model's."""
+    found: str
+    """The kinds of found evidence in it, in words."""
     files: int
     judged_files: int
     flagged_files: int
@@ -38,11 +50,15 @@ def roll_up(name: str, files: Sequence[FileResult], limit: float | None) -> Roll
     """`limit` is the share of all-human sets of files that may be called `likely-machine`."""
     judged = [file for file in files if file.verdict != SKIPPED]
     verdict, reason = _verdict(files, judged, limit)
+    highest = max((file.score for file in judged if file.score is not None), default=None)
     return Rollup(
         name=name,
         verdict=verdict,
         reason=reason,
-        score=max((file.score for file in judged if file.score is not None), default=None),
+        score=highest,
+        highest_score=highest,
+        p_value=_tail(files) if judged and limit is not None else None,
+        found=found_in(finding for file in files for finding in file.findings),
         files=len(files),
         judged_files=len(judged),
         flagged_files=sum(file.verdict == LIKELY_MACHINE for file in judged),
@@ -57,7 +73,25 @@ def overall(scan: Scan) -> Rollup:
 
 
 def by_submission(scan: Scan) -> list[Rollup]:
-    return _roll_up_by(scan, scan.files, lambda file: [file.submission])
+    """In the order of their names."""
+    standings = scan.cohort.standings if scan.cohort else {}
+    rollups = _roll_up_by(scan, scan.files, lambda file: [file.submission])
+    return [_with_standing(it, standings[it.name]) if it.name in standings else it for it in rollups]
+
+
+def ranked_submissions(scan: Scan) -> list[Rollup]:
+    return sorted(by_submission(scan), key=lambda it: it.rank or math.inf)
+
+
+def strongest_files(scan: Scan) -> list[FileResult]:
+    """The strongest leads first. In a class, that is by the rank of their submissions."""
+    ranks = {name: it.rank for name, it in scan.cohort.standings.items()} if scan.cohort else {}
+    return sorted(scan.files, key=lambda it: (it.verdict == SKIPPED, ranks.get(str(it.submission), 0), strength(it)))
+
+
+def strength(file: FileResult) -> tuple[int, bool, float]:
+    """A key that sorts the strongest leads first."""
+    return STRONGEST_FIRST.index(file.verdict), not file.spans, -(file.score or 0)
 
 
 def by_language(scan: Scan) -> list[Rollup]:
@@ -86,6 +120,13 @@ def skip_counts(files: Iterable[FileResult]) -> list[tuple[str, int]]:
 def combined_tail(tails: Sequence[float]) -> float:
     """Simes's test: how often all-human files would look so. It holds though one author's files are alike."""
     return min((tail * len(tails) / rank for rank, tail in enumerate(sorted(tails), 1)), default=1.0)
+
+
+def _with_standing(rollup: Rollup, standing: Standing) -> Rollup:
+    rollup = attrs.evolve(rollup, score=standing.score, rank=standing.rank, p_value=standing.p_value or rollup.p_value)
+    if standing.verdict and (standing.p_value or (rollup.verdict != LIKELY_MACHINE and not rollup.flagged_files)):
+        return attrs.evolve(rollup, verdict=standing.verdict, reason=standing.reason)
+    return rollup
 
 
 def _with_code(scan: Scan) -> list[FileResult]:
@@ -118,17 +159,30 @@ def _verdict(files: Sequence[FileResult], judged: list[FileResult], limit: float
         count = f"{flagged:,} of {len(judged):,} files flagged" if len(judged) > 1 else "its one judged file is flagged"
         if _tail(files) <= limit:
             return LIKELY_MACHINE, count
-        return UNCERTAIN, f"{count}, which can happen by chance"
+        if _chance_of_so_many(flagged, len(judged), limit) >= _PLAUSIBLE_CHANCE or flagged == 1:
+            return UNCERTAIN, f"{count}, which can happen by chance"
+        return UNCERTAIN, f"{count}: more than chance would give, but one author's habits can do that"
     if any(file.spans for file in judged):
         return UNCERTAIN, "some lines look machine-written"
     lines, skipped_lines = sum(file.lines for file in judged), sum(file.skipped_lines for file in files)
     if 2 * sum(file.lines for file in judged if file.verdict == LIKELY_HUMAN) <= lines:
-        return UNCERTAIN, None
+        doubtful = max((file for file in judged if file.verdict != LIKELY_HUMAN), key=lambda it: it.lines)
+        return UNCERTAIN, doubtful.reason if len(judged) == 1 else "most of its code can't be called either way"
+    # In a project an agent's files are no surprise, and one file among thousands doesn't speak for the rest.
+    if found := found_in(it for file in files if file.submission for it in file.findings if points_to_a_model(it)):
+        return UNCERTAIN, f"it scores as people's code does, but has {found}"
     if skipped_lines > lines:
         unseen = [file for file in files if file.skipped_lines]
         amount = "some" if math.isinf(skipped_lines) else "most"
         return UNCERTAIN, f"{amount} of its code was not judged: {_skip_reasons(unseen)}"
     return LIKELY_HUMAN, None
+
+
+def _chance_of_so_many(flagged: int, files: int, limit: float) -> float:
+    """If each file were by another person."""
+    from scipy.special import bdtrc
+
+    return float(bdtrc(flagged - 1, files, limit))
 
 
 def _tail(files: Sequence[FileResult]) -> float:

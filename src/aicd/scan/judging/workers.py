@@ -19,8 +19,6 @@ BATCH_FILES = 500
 _BATCH_RAW_BYTES = 8 * MEGABYTE
 # Less than this is done sooner than the workers can start.
 MIN_PARALLEL_BYTES = 3 * MEGABYTE
-# To explain one score takes as long as to judge this much code.
-_EXPLANATION_BYTES = 20_000
 # Each worker holds its own interpreter and detector, and together they must stay under a gigabyte.
 MAX_WORKERS = 4
 # A browser can open a page of this much code, and of as much again in files that have spans.
@@ -45,8 +43,7 @@ def judge_all(judge: Judge, entries: Sequence[Entry]) -> list[FileResult]:
 
 
 def _max_workers(judge: Judge, entries: Sequence[Entry]) -> int:
-    explaining = _EXPLANATION_BYTES * judge.listings
-    work = sum(_weight(entry) + explaining for entry in entries if not entry.reason)
+    work = sum(_weight(entry) for entry in entries if not entry.reason)
     return MAX_WORKERS if work >= MIN_PARALLEL_BYTES and can_be_copied(judge.detector) else 1
 
 

@@ -4,9 +4,9 @@ import re
 from typing import TextIO
 
 from aicd.core.decisions import LIKELY_HUMAN, LIKELY_MACHINE, SKIPPED, UNCERTAIN
-from aicd.output.text import figure, printable
-from aicd.scan.judging.rollup import overall
-from aicd.scan.reports.wording import LEADS, counted, false_flags, strength, tally
+from aicd.output.text import counted, figure, printable
+from aicd.scan.judging.rollup import overall, strength
+from aicd.scan.reports.wording import LEADS, false_flags, tally
 from aicd.scan.results import FileResult, Scan
 
 # With these, the summary stays within the 65,536 characters of a comment on GitHub.

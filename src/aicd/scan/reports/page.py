@@ -1,7 +1,10 @@
-"""A scan as one page. Its script draws only the rows and the file in view, so it stays quick at any size."""
+"""A scan as one page, or one submission as a case file.
+
+The page's script draws only the rows and the file in view, so it stays quick at any size. A case file has no script.
+"""
 
 import json
-from collections import Counter
+from collections import Counter, defaultdict
 from itertools import groupby
 from pathlib import Path
 from typing import Any, TextIO
@@ -11,18 +14,55 @@ from markupsafe import Markup
 from aicd.code.lexing import is_comment, split_regions
 from aicd.output.pages import render_page
 from aicd.output.text import printable
-from aicd.scan.judging.rollup import by_folder, by_language, by_submission, overall, skip_counts
-from aicd.scan.reports.wording import LEADS, STRONGEST_FIRST, declarations, false_flags, percent, strength
+from aicd.scan.judging.found_kinds import found_in
+from aicd.scan.judging.rollup import (
+    STRONGEST_FIRST,
+    Rollup,
+    by_folder,
+    by_language,
+    overall,
+    ranked_submissions,
+    skip_counts,
+    strongest_files,
+)
+from aicd.scan.reports import page_parts
+from aicd.scan.reports.comparisons import chance_of_error, comparisons
+from aicd.scan.reports.wording import LEADS, declarations, false_flags, percent
 from aicd.scan.results import FileResult, Listing, Scan
 
-_ROLLUP_FIELDS = ("verdict", "score", "files", "judged_files", "flagged_files", "lines", "share")
+_ROLLUP_FIELDS = ("verdict", "score", "rank", "found", "files", "judged_files", "flagged_files", "lines", "share")
 
 
 def write_scan_page(scan: Scan, out: TextIO) -> None:
-    files, submissions = sorted(scan.files, key=strength), by_submission(scan)
+    files, submissions = strongest_files(scan), ranked_submissions(scan)
+    files_of = defaultdict(list)
+    for file in files:
+        files_of[file.submission].append(file)
+    render_page(
+        out,
+        "aicd.scan.reports",
+        "case.html" if scan.is_case else "scan.html",
+        scan=scan,
+        # A folder's name is enough, and its path is nobody else's business.
+        detector=Path(scan.detector).name,
+        whole=submissions[0] if len(submissions) == 1 else overall(scan),
+        files=files,
+        submissions=submissions,
+        files_of=files_of,
+        leads=LEADS,
+        comparisons=comparisons(scan),
+        false_flags=false_flags(scan),
+        chance_of_error=chance_of_error,
+        parts=page_parts,
+        printable=printable,
+        **({} if scan.is_case else _overview(scan, files, submissions)),
+    )
+
+
+def _overview(scan: Scan, files: list[FileResult], submissions: list[Rollup]) -> dict[str, Any]:
     is_class = len(submissions) > 1
     rollups = {"submissions": submissions * is_class, "folders": by_folder(scan), "languages": by_language(scan)}
-    overview: dict[str, Any] = {
+    tables: dict[str, Any] = {
         kind: [
             {"name": printable(it.name), "reason": printable(it.reason or "")}
             | {field: getattr(it, field) for field in _ROLLUP_FIELDS}
@@ -30,26 +70,16 @@ def write_scan_page(scan: Scan, out: TextIO) -> None:
         ]
         for kind, rows in rollups.items()
     }
-    overview["skipped"] = [{"name": printable(reason), "files": count} for reason, count in skip_counts(files)]
+    tables["skipped"] = [{"name": printable(reason), "files": count} for reason, count in skip_counts(files)]
     verdicts = Counter([it.verdict for it in submissions] if is_class else [file.verdict for file in files])
-    render_page(
-        out,
-        "aicd.scan.reports",
-        "scan.html",
-        scan=scan,
-        subject=printable(scan.subject),
-        # A folder's name is enough, and its path is nobody else's business.
-        detector=Path(scan.detector).name,
-        whole=overall(scan),
-        is_class=is_class,
-        counts={verdict: verdicts[verdict] for verdict in STRONGEST_FIRST},
-        leads=LEADS,
-        declarations=declarations(scan),
-        false_flags=false_flags(scan),
-        percent=percent,
-        overview=_embedded(overview | {"files": [_row(number, file) for number, file in enumerate(files)]}),
-        listings=((at, _embedded(_details(file, file.listing))) for at, file in enumerate(files) if file.listing),
-    )
+    return {
+        "is_class": is_class,
+        "counts": {verdict: verdicts[verdict] for verdict in STRONGEST_FIRST},
+        "declarations": declarations(scan),
+        "percent": percent,
+        "tables": _embedded(tables | {"files": [_row(number, file) for number, file in enumerate(files)]}),
+        "listings": ((at, _embedded(_code(file, file.listing))) for at, file in enumerate(files) if file.listing),
+    }
 
 
 def _row(number: int, file: FileResult) -> dict[str, Any]:
@@ -61,12 +91,13 @@ def _row(number: int, file: FileResult) -> dict[str, Any]:
         "verdict": file.verdict,
         "score": file.score,
         "reason": printable(file.reason or ""),
+        "found": found_in(file.findings),
         "lines": file.lines,
         "share": round(file.flagged_lines / file.lines, 4) if file.lines else None,
     }
 
 
-def _details(file: FileResult, listing: Listing) -> dict[str, Any]:
+def _code(file: FileResult, listing: Listing) -> dict[str, Any]:
     document = listing.document
     pieces = split_regions("\n".join(document.lines), document.language)
     # Consecutive positions keep the same distance from their rank.
@@ -77,7 +108,6 @@ def _details(file: FileResult, listing: Listing) -> dict[str, Any]:
         "places": document.places,
         "judged": [[run[0][1], run[-1][1]] for run in runs],
         "spans": [span.record() for span in file.spans],
-        "evidence": [[printable(it.text), round(it.weight, 3), it.line] for it in listing.evidence],
     }
 
 

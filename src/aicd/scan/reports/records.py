@@ -6,14 +6,15 @@ from collections.abc import Iterable, Sequence
 from typing import TextIO
 
 from aicd.output.cells import write_rows
-from aicd.scan.judging.rollup import by_submission, overall
+from aicd.scan.judging.rollup import overall
 from aicd.scan.results import FileResult, Scan
 
 FILE_COLUMNS = tuple(FileResult(path="").record())
 SHEET_COLUMNS = (
     *("submission", "verdict", "reason", "highest_score", "files", "judged_files", "flagged_files"),
-    *("lines", "flagged_lines", "flagged_share", "skipped_files", "note"),
+    *("lines", "flagged_lines", "flagged_share", "skipped_files", "note", "score", "rank", "found"),
 )
+_LISTS = ("spans", "findings")
 _SHEET_NOTE = "a lead, not proof"
 
 
@@ -23,19 +24,20 @@ def write_jsonl(scan: Scan, out: TextIO) -> None:
 
 def write_csv(scan: Scan, out: TextIO) -> None:
     records = (file.record() for file in scan.files)
-    _write_table(out, FILE_COLUMNS, ((it | {"spans": json.dumps(it["spans"])}).values() for it in records))
+    _write_table(out, FILE_COLUMNS, ((it | {key: json.dumps(it[key]) for key in _LISTS}).values() for it in records))
 
 
 def write_sheet(scan: Scan, out: TextIO) -> None:
     rows = [
         (
-            *(it.name, it.verdict, it.reason, it.score, it.files, it.judged_files, it.flagged_files, it.lines),
+            *(it.name, it.verdict, it.reason, it.highest_score, it.files, it.judged_files, it.flagged_files, it.lines),
             it.flagged_lines,
             None if it.share is None else round(it.share, 3),
             it.skipped,
             _SHEET_NOTE if it.flagged_lines else None,
+            *(it.score, it.rank, it.found or None),
         )
-        for it in by_submission(scan) or [overall(scan)]
+        for it in ranked_submissions(scan) or [overall(scan)]
     ]
     _write_table(sheet := io.StringIO(), SHEET_COLUMNS, rows)
     text = sheet.getvalue()

@@ -4,18 +4,10 @@ from collections.abc import Sequence
 
 from aicd.core.decisions import SKIPPED, UNCERTAIN
 from aicd.output.terminal import print_table, say
-from aicd.output.text import figure
-from aicd.scan.judging.rollup import Rollup, by_folder, by_language, by_submission, overall, skip_counts
-from aicd.scan.reports.wording import (
-    LEADS,
-    STRONGEST_FIRST,
-    counted,
-    declarations,
-    false_flags,
-    percent,
-    strength,
-    tally,
-)
+from aicd.output.text import counted, figure
+from aicd.scan.judging.rollup import Rollup, by_folder, by_language, overall, ranked_submissions, skip_counts, strength
+from aicd.scan.reports.comparisons import chance_of_error, comparisons
+from aicd.scan.reports.wording import LEADS, declarations, false_flags, findings, percent, tally
 from aicd.scan.results import FileResult, Scan
 
 _MAX_ROWS = 50
@@ -26,10 +18,14 @@ _FOLDER_DEPTH = 2
 def print_scan(scan: Scan) -> None:
     say(f"Scan of {scan.subject}", "bold")
     say()
-    submissions, whole = by_submission(scan), overall(scan)
-    if len(submissions) > 1:
+    submissions, whole = ranked_submissions(scan), overall(scan)
+    if len(submissions) == 1:
+        whole = submissions[0]
+    if len(submissions) > 1 or scan.is_case or comparisons(scan):
         _print_submissions(submissions)
-    _print_files(scan.files)
+    # In a class of one-file submissions, a table of files would only repeat the one above.
+    if len(submissions) <= 1 or len(submissions) < len(scan.files) or not comparisons(scan):
+        _print_files(scan.files)
     if len(submissions) <= 1:
         _print_shares("folder", by_folder(scan, _FOLDER_DEPTH))
     _print_shares("language", by_language(scan))
@@ -38,7 +34,7 @@ def print_scan(scan: Scan) -> None:
     if len(submissions) > 1:
         say(tally("submission", [it.verdict for it in submissions]), "bold")
     say(tally("file", [file.verdict for file in scan.files]), "bold")
-    for line in declarations(scan):
+    for line in [*declarations(scan), *findings(scan)]:
         say(line, None if line.startswith(" ") else "bold")
     if not whole.lines:
         hint = " Edits that are not committed, or with --staged not staged, don't count." * scan.is_change
@@ -47,20 +43,32 @@ def print_scan(scan: Scan) -> None:
     say(f"{percent(whole.share)} of {counted(whole.lines, 'judged line')} look machine-written.")
     if len(submissions) <= 1 < whole.judged_files:
         say(f"Taken together: {whole.verdict}" + (f" ({whole.reason})." if whole.reason else "."), "bold")
+    for paragraph in comparisons(scan):
+        say(paragraph)
+    if scan.is_case and scan.cohort:
+        say(chance_of_error(scan.cohort, whole))
     say(false_flags(scan))
     say(LEADS)
 
 
 def _print_submissions(submissions: list[Rollup]) -> None:
-    ranked = sorted(submissions, key=lambda it: STRONGEST_FIRST.index(it.verdict))
-    print_table(
-        ["submission", "verdict", "note", "files", "flagged lines"],
+    def note(it: Rollup) -> str:
+        is_told = not it.found or it.found in (it.reason or "")
+        return "; ".join(filter(None, [it.reason, None if is_told else f"found {it.found}"]))
+
+    rows = [
         [
-            [it.name, it.verdict, it.reason or "", f"{it.judged_files:,} of {it.files:,}", percent(it.share)]
-            for it in ranked
-        ],
-        text_columns=3,
-    )
+            it.name,
+            it.verdict,
+            note(it),
+            it.rank or "-",
+            figure(it.score),
+            f"{it.judged_files:,} of {it.files:,}",
+            percent(it.share),
+        ]
+        for it in submissions
+    ]
+    print_table(["submission", "verdict", "note", "rank", "score", "files", "flagged lines"], rows, text_columns=3)
 
 
 def _print_files(files: Sequence[FileResult]) -> None:
@@ -78,9 +86,10 @@ def _print_files(files: Sequence[FileResult]) -> None:
 
 def _note(file: FileResult) -> str:
     if not file.spans:
-        return (file.reason or "") if file.verdict != UNCERTAIN else ""
+        return file.reason or ""
     more = f" and {len(file.spans) - _MAX_SPANS} more" if len(file.spans) > _MAX_SPANS else ""
-    return f"lines {', '.join(map(str, file.spans[:_MAX_SPANS]))}{more}"
+    lines = f"lines {', '.join(map(str, file.spans[:_MAX_SPANS]))}{more}"
+    return f"{lines}: {file.reason}" if file.verdict == UNCERTAIN else lines
 
 
 def _print_shares(kind: str, rollups: list[Rollup]) -> None:

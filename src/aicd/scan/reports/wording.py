@@ -2,21 +2,19 @@
 
 from collections import Counter
 
-from aicd.core.decisions import LIKELY_HUMAN, LIKELY_MACHINE, SKIPPED, UNCERTAIN
-from aicd.output.text import printable
-from aicd.scan.judging.rollup import by_submission, skip_counts
-from aicd.scan.results import FileResult, Scan
+from aicd.core.decisions import SKIPPED
+from aicd.output.text import about, counted, printable
+from aicd.scan.findings.results import Match, Residue, SharedCode, quotation
+from aicd.scan.judging.rollup import STRONGEST_FIRST, by_submission, skip_counts, strongest_files
+from aicd.scan.reports.comparisons import comparisons
+from aicd.scan.results import Finding, Scan
 
 LEADS = (
     "Verdicts are leads, never proof. People's own code is sometimes flagged, and a model's code often isn't. "
     "Read the code and talk to its author before you conclude anything."
 )
 _MAX_DECLARED = 10
-STRONGEST_FIRST = (LIKELY_MACHINE, UNCERTAIN, LIKELY_HUMAN, SKIPPED)
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+_MAX_FOUND = 20
 
 
 def percent(share: float | None) -> str:
@@ -35,7 +33,11 @@ def summary(scan: Scan) -> str:
     lines = [tally("submission", submissions)] if submissions else []
     lines.append(tally("file", [file.verdict for file in scan.files]))
     lines += [f"  skipped, {reason}: {count:,}" for reason, count in skip_counts(scan.files)]
-    return "\n".join([*lines, *declarations(scan), LEADS])
+    if found := sum(any(not isinstance(it, SharedCode) for it in file.findings) for file in scan.files):
+        lines.append(f"Found evidence, such as a match or chat residue, in {counted(found, 'file')}.")
+    if scan.shared:
+        lines.append("Code that most of the class shares was left out of the scores. The results show it.")
+    return "\n".join([*lines, *declarations(scan), *comparisons(scan), LEADS])
 
 
 def declarations(scan: Scan) -> list[str]:
@@ -47,16 +49,42 @@ def declarations(scan: Scan) -> list[str]:
     return [printable(it) for it in (f"Declared: {agents}, in {counted(len(scan.declared), 'commit')}.", *lines)]
 
 
-def strength(file: FileResult) -> tuple[int, bool, float]:
-    """A key that sorts the strongest leads first."""
-    return STRONGEST_FIRST.index(file.verdict), not file.spans, -(file.score or 0)
+def findings(scan: Scan) -> list[str]:
+    """A line for each of the first few findings, and for the code that most of a class shares."""
+    found = [
+        f"  {file.path}{_detail(it)}"
+        for file in strongest_files(scan)
+        for it in file.findings
+        if not isinstance(it, SharedCode)
+    ]
+    more = [f"  and {len(found) - _MAX_FOUND:,} more, in the html, csv and jsonl formats"] * (len(found) > _MAX_FOUND)
+    shared = [
+        f"  `{quotation(it.lines[0])}` and on, {counted(len(it.lines), 'line')}: {it.description}" for it in scan.shared
+    ]
+    lines = ["Found:", *found[:_MAX_FOUND], *more] * bool(found) + ["Shared code:", *shared[:_MAX_FOUND]] * bool(shared)
+    return list(map(printable, lines))
+
+
+def _detail(finding: Finding) -> str:
+    if isinstance(finding, Residue):
+        return f", {finding.place.where}: {finding.description}" + (f" `{finding.quote}`" if finding.quote else "")
+    return f": {finding.description}" + (f" ({finding.other})" if isinstance(finding, Match) else "")
 
 
 def false_flags(scan: Scan) -> str:
-    """The false-positive rate, and what it comes to in a batch of this size."""
-    limit, measured = scan.false_positive_limit, scan.measured
+    """The false-positive rate, and what it comes to in a batch of this size. A case file counts its whole class."""
+    limit, measured, cohort = scan.false_positive_limit, scan.measured, scan.cohort
     if limit is None:
         return "This detector has no calibrated threshold, so it gives scores and flags nothing."
+    submissions = len(cohort.scores) if cohort else 0
+    if cohort and cohort.is_calibrated:
+        if cohort.threshold is None:
+            return "With this reference, `uncertain` is the strongest verdict that a submission can get."
+        return (
+            f"On average, at most {limit * 100:g}% of honest submissions like the reference are flagged. "
+            f"If people wrote all of this, expect up to {about(limit * submissions)} false flags in "
+            f"{counted(submissions, 'submission')}."
+        )
     if measured:
         rate = measured.false_positive_rate
         text = (
@@ -65,15 +93,11 @@ def false_flags(scan: Scan) -> str:
         )
     else:
         rate, text = limit, f"This detector's false-positive rate is set to {limit:.2%}, and was not measured. "
-    if judged := sum(file.verdict != SKIPPED for file in scan.files):
+    if judged := cohort.judged_files if cohort else sum(file.verdict != SKIPPED for file in scan.files):
         # A test that happened to find no false flag doesn't show that there are none.
-        expected = _about(rate * judged) if rate else f"up to {_about(limit * judged)}"
+        expected = about(rate * judged) if rate else f"up to {about(limit * judged)}"
         text += f"If people wrote all of this, expect {expected} false flags in {counted(judged, 'judged file')}"
-        if (submissions := sum(it.verdict != SKIPPED for it in by_submission(scan))) > 1:
-            text += f", and up to {_about(limit * submissions)} in {submissions:,} submissions"
-        text += ". "
+        if submissions > 1:
+            text += f", and up to {about(limit * submissions)} in {submissions:,} submissions"
+        text += ". That is an average: one author's files tend to be flagged together. " if judged > 1 else ". "
     return f"{text}Code unlike the detector's training data can be flagged more often."
-
-
-def _about(count: float) -> str:
-    return f"about {count:,.0f}" if count >= 10 else f"about {count:.2g}"

@@ -5,10 +5,9 @@ from itertools import islice
 from typing import TextIO
 
 from aicd.output.terminal import print_table, say
-from aicd.output.text import figure
+from aicd.output.text import counted, figure
 from aicd.scan.history.reports import figures
 from aicd.scan.history.results import ORIGINS, CommitResult, History, Tally
-from aicd.scan.reports.wording import counted
 
 _MAX_ROWS = 12
 _SUBJECT_WIDTH = 50

@@ -23,9 +23,14 @@ function element(tag, className, ...children) {
   return made;
 }
 
-function button(className, label, action) {
-  return Object.assign(element("button", className, label), { type: "button", onclick: action });
+/** `focus` names the button, so that it gets the focus again once it has been redrawn. */
+function button(className, label, action, focus) {
+  const made = Object.assign(element("button", className, label), { type: "button", onclick: action });
+  if (focus) made.dataset.focus = focus;
+  return made;
 }
+
+const copyOf = (template) => find(template)?.content.cloneNode(true).childNodes ?? [];
 
 function highlighted(code) {
   return code.split(/(\w+)/).filter(Boolean).map((word) => {
@@ -57,6 +62,7 @@ function showCode(listing) {
   for (const span of listing.spans) {
     for (let at = position(span, "start_line"); at <= position(span, "end_line"); at++) lines[at].classList.add("flagged");
   }
+  find("#shaded").hidden = !listing.spans.length;
   find("#faint").hidden = !lines.some((line) => line.classList.contains("unjudged"));
   let chunk;
   lines.forEach((line, at) => {
@@ -66,47 +72,32 @@ function showCode(listing) {
     line.dataset.number = number;
     chunk.append(line);
   });
-  const link = (at, label) =>
-    button("link", (place(at)[0] ? `cell ${place(at)[0]}, ` : "") + (label ?? `line ${place(at)[1]}`), () => {
-      find(".pointed")?.classList.remove("pointed");
-      lines[at].classList.add("pointed");
-      lines[at].scrollIntoView({ block: "center" });
-    });
+  const pointAt = (at) => () => {
+    find(".pointed")?.classList.remove("pointed");
+    lines[at].classList.add("pointed");
+    lines[at].scrollIntoView({ block: "center" });
+  };
   for (const span of listing.spans) {
-    find("#summary").append(" \u00b7 ", link(position(span, "start_line"), `lines ${span.start_line}\u2013${span.end_line}`));
+    const label = `${span.cell ? `cell ${span.cell}, ` : ""}lines ${span.start_line}\u2013${span.end_line}`;
+    find("#summary").append(" \u00b7 ", button("link", label, pointAt(position(span, "start_line"))));
   }
-  showEvidence(listing.evidence, link);
+  for (const link of document.querySelectorAll("#evidence [data-line]")) link.onclick = pointAt(link.dataset.line);
 }
 
-function showEvidence(evidence, link) {
-  const strongest = Math.max(...evidence.map(([, weight]) => Math.abs(weight)));
-  const item = ([text, weight, at]) => {
-    const bar = element("span", "bar");
-    bar.style.setProperty("--strength", `${(100 * Math.abs(weight)) / strongest}%`);
-    bar.title = `${weight} in log-odds`;
-    return element("li", "", bar, text, " ", at === null ? "" : link(at));
-  };
-  const side = (tone, title, sign) => {
-    const items = evidence.filter(([, weight]) => sign * weight > 0).map(item);
-    return element("div", tone, element("h3", "", title), element("ul", "", items.length ? items : "Nothing."));
-  };
-  const caution = "These moved the score most, among many small signs. People write every one of them too.";
-  find("#evidence").append(
-    ...(evidence.length
-      ? [side("likely-machine", "Points to a model", 1), side("likely-human", "Points to a person", -1), element("p", "soft", caution)]
-      : [element("p", "soft", "This detector can't say what moved its score.")]),
-  );
-}
-
+/** With no file, this empties the section, so that nothing of the last one is left to find or print. */
 function showFile(file) {
+  for (const part of ["#file h2", "#summary", "#evidence", "#code"]) find(part).replaceChildren();
+  find("#file").hidden = !file;
+  if (!file) return;
   const listing = find(`#listing-${file.id}`);
-  const facts = [file.score === null ? "" : `score ${file.score.toFixed(3)}`, file.language, file.reason];
-  find("#file").hidden = false;
+  const facts = [file.score === null ? "" : `the detector's own score ${file.score.toFixed(3)}`, file.language, file.reason];
   find("#file h2").textContent = file.name;
-  find("#summary").replaceChildren(badge(file.verdict), " ", facts.filter(Boolean).join(" \u00b7 "));
-  find("#evidence").replaceChildren();
-  find("#code").replaceChildren();
+  find("#summary").append(badge(file.verdict), " ", facts.filter(Boolean).join(" \u00b7 "));
+  find("#evidence").append(...copyOf(`#found-${file.id}`), ...copyOf(`#reasons-${file.id}`));
   find("#code").hidden = find("#legend").hidden = !listing;
   if (listing) showCode(JSON.parse(listing.textContent));
-  else if (file.lines) find("#evidence").append("This report has no room for more code. Scan this file alone to see it.");
+  if (file.lines && !find(`#reasons-${file.id}`)) {
+    const lack = listing ? "Only the strongest leads come with reasons." : "This report has no room for more code.";
+    find("#evidence").append(element("p", "soft", `${lack} Use --submission, or scan this file alone.`));
+  }
 }

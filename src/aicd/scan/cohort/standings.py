@@ -1,0 +1,125 @@
+"""Rank a class, and rest its verdicts on the reference if there is one."""
+
+import hashlib
+import math
+from collections.abc import Iterable
+from typing import NamedTuple
+
+import numpy as np
+
+from aicd.core.decisions import LIKELY_HUMAN, LIKELY_MACHINE, UNCERTAIN
+from aicd.core.rows import Array
+from aicd.scan.cohort.misfit import misfit
+from aicd.scan.cohort.results import Cohort, Examples, Standing
+from aicd.scan.cohort.scoring import Scores, against_class, against_reference
+from aicd.scan.cohort.works import Piece, Work, Works
+from aicd.scan.local_fit import conformal_p
+
+DEFAULT_LIMIT = 0.01
+"""The false-positive limit that a reference gives to a detector that has none."""
+
+_UNUSUAL_P = 0.05
+_ENOUGH_TO_CLEAR = 5
+"""The detector's own doubt stands until this many reference submissions score as high."""
+_LIKE_THE_ANSWERS = "it is more like the model answers than like its class, which is a lead with no known error rate"
+
+
+class _Outcome(NamedTuple):
+    p_value: float | None = None
+    verdict: str | None = None
+    reason: str | None = None
+
+
+def needed_for(limit: float) -> int:
+    """How large a reference must be to support a false-positive limit."""
+    return math.ceil(round(1 / limit, 6)) - 1
+
+
+def compare(works: Works, limit: float, copies: Iterable[tuple[str, str]] = ()) -> Cohort:
+    """Where each student stands. This also revises the verdicts of their files."""
+    scores = against_reference(works) if works.reference else None
+    problem = scores and misfit(works, scores.of(works.students), scores.of(works.reference))
+    if scores is None or problem:
+        scores = against_class(works, copies)
+    own, reference = scores.of(works.students), np.sort(scores.of(works.reference))
+    shown, is_calibrated = scores.shown(own), len(reference) and not problem
+    if is_calibrated:
+        outcomes = [_by_reference(*it, scores, reference, limit) for it in zip(works.students, own, strict=True)]
+    else:
+        outcomes = [_by_answers(work, score, scores) for work, score in zip(works.students, shown, strict=True)]
+    ranks = 1 + len(own) - np.searchsorted(np.sort(own), own, side="right")
+    allowed = math.floor(round(limit * (len(reference) + 1), 6)) if is_calibrated else 0
+    return Cohort(
+        standings={
+            work.name: Standing(score=score, rank=rank, **outcome._asdict())
+            for work, score, rank, outcome in zip(works.students, shown, ranks.tolist(), outcomes, strict=True)
+        },
+        scores=tuple(sorted(shown)),
+        judged_files=sum(len(work.pieces) for work in works.students),
+        answers=_examples(works.answers, scores),
+        reference=_examples(works.reference, scores),
+        auroc=scores.auroc,
+        misfit=problem or None,
+        threshold=scores.shown(reference)[-allowed] if allowed else None,
+    )
+
+
+def _by_reference(work: Work, score: float, scores: Scores, reference: Array, limit: float) -> _Outcome:
+    """The submission is the unit of the test, so the limit holds however many files it has."""
+    p_value, as_high = float(conformal_p(reference, np.array(score))), int((reference >= score).sum())
+    reason = _beside_the_reference(as_high, len(reference))
+    is_doubted = as_high < _ENOUGH_TO_CLEAR and any(piece.result.spans for piece in work.pieces)
+    verdict = LIKELY_MACHINE if p_value <= limit else None
+    if not verdict and (p_value <= _UNUSUAL_P or not as_high or is_doubted):
+        verdict = UNCERTAIN
+        if not as_high:
+            reason += f", but {len(reference):,} are too few to support a limit of {limit * 100:g}%"
+        elif is_doubted:
+            reason = f"the detector alone marks some of it, but {reason}"
+        else:
+            reason = f"too close to call: {reason}"
+    # The files that carry a submission's score are those that score at least as high as the whole, or as any person.
+    carrying = min(score, reference[-1], max(scores.files[piece] for piece in work.pieces))
+    for piece in work.pieces:
+        piece.result.human_tail, piece.result.claims_exemption = p_value, False
+        if verdict and (scores.files[piece] >= carrying or piece.result.spans):
+            is_carrier = scores.files[piece] >= carrying
+            _revise(piece, verdict if is_carrier else UNCERTAIN, reason if is_carrier else piece.result.reason)
+        else:
+            _revise(piece, LIKELY_HUMAN, None)
+    return _Outcome(p_value, verdict, reason if verdict else None)
+
+
+def _beside_the_reference(as_high: int, size: int) -> str:
+    if not as_high:
+        return f"it scores above all {size:,} reference submissions" if size > 1 else "it scores above the reference"
+    return f"{as_high:,} of {size:,} reference submissions {'scores' if as_high == 1 else 'score'} as high"
+
+
+def _revise(piece: Piece, verdict: str, reason: str | None) -> None:
+    result = piece.result
+    result.verdict = verdict
+    result.reason = reason or ("some lines look machine-written" if verdict == UNCERTAIN else None)
+    if verdict == LIKELY_HUMAN:
+        result.spans, result.flagged_lines = (), 0
+    elif verdict == LIKELY_MACHINE and not result.spans:
+        result.spans = tuple(piece.excerpt.spans(range(len(piece.excerpt.lines)), result.score or 0))
+        result.flagged_lines = result.lines
+
+
+def _by_answers(work: Work, score: float, scores: Scores) -> _Outcome:
+    """With no reference nothing measures an error rate, so the fit flags nobody. It only withholds `likely-human`."""
+    if scores.auroc is None or score < 0.5:
+        return _Outcome()
+    highest = max(work.pieces, key=scores.files.__getitem__)
+    if highest.result.verdict == LIKELY_HUMAN:
+        _revise(highest, UNCERTAIN, _LIKE_THE_ANSWERS)
+    return _Outcome(None, UNCERTAIN, _LIKE_THE_ANSWERS)
+
+
+def _examples(works: list[Work], scores: Scores) -> Examples:
+    if not works:
+        return Examples()
+    texts = sorted("\n".join(piece.excerpt.document.lines) for work in works for piece in work.pieces)
+    checksum = hashlib.sha256("\0".join(texts).encode(errors="replace")).hexdigest()
+    return Examples(scores=tuple(sorted(scores.shown(scores.of(works)))), checksum=checksum)

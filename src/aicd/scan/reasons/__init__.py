@@ -1,0 +1,1 @@
+"""What a teacher can say about a file, and ask its author."""

@@ -1,0 +1,104 @@
+"""The reasons that a report gives for a file, on both sides."""
+
+from collections.abc import Iterator, Sequence
+from contextvars import Context
+
+import attrs
+
+from aicd.detector.saved import Detector
+from aicd.scan.judging.excerpts import Excerpt
+from aicd.scan.reasons.habits import habits_of
+from aicd.scan.reasons.peers import ANSWERS, Peers
+from aicd.scan.results import FileResult, Reason, Tally
+
+# Explaining is slow, and of a large scan's files only the strongest leads are ever opened.
+_ALWAYS_EXPLAINED = 60
+_FURTHER_SHARE = 0.05
+_MOST_OF_A_KIND = 3
+_UNCOMMON_SHARE = 1 / 3
+"""What more of the people have than this comes with the assignment, and points to no model."""
+_RARE_SHARE = 0.1
+
+
+def explain(
+    strongest_first: Sequence[FileResult], detector: Detector, peers: Peers | None = None, *, every: bool = False
+) -> None:
+    """Give reasons to the listings of the strongest leads, or of `every` file."""
+    waiting = [file for file in strongest_first if file.listing and file.listing.evidence is None]
+    for file in waiting if every else waiting[: _ALWAYS_EXPLAINED + int(_FURTHER_SHARE * len(waiting))]:
+        if listing := file.listing:
+            document, judged = listing.document, listing.judged
+            excerpt = Excerpt(document, judged, [document.lines[at] for at in judged])
+            if peers and file.submission:
+                reasons = _among_peers(excerpt, detector, peers, file.submission)
+            else:
+                reasons = [reason for reason, _ in _of_detector(excerpt, detector)]
+            file.listing = attrs.evolve(listing, evidence=reasons)
+
+
+def _of_detector(excerpt: Excerpt, detector: Detector) -> Iterator[tuple[Reason, str]]:
+    """Each with the code that it quotes, if any."""
+    # The detector counts lines as Python does, where a form feed ends one.
+    positions = [at for at, it in zip(excerpt.positions, excerpt.lines, strict=True) for _ in f"{it}\n".splitlines()]
+    for it in Context().run(detector.explain, excerpt.code, excerpt.document.language):
+        line = positions[min(it.line, len(positions)) - 1] if it.line else None
+        yield Reason(it.text, it.weight > 0, line), getattr(it, "quote", "")
+
+
+def _among_peers(excerpt: Excerpt, detector: Detector, peers: Peers, student: str) -> list[Reason]:
+    """Only what can be counted among the others is given, and only if the counts bear it out."""
+    habits = [
+        Reason(
+            habit.description + (f" ({len(lines):,} times)" if len(lines) > 1 else ""),
+            habit.is_models,
+            excerpt.positions[lines[0]],
+            peers.tallies(habit, student),
+        )
+        for habit, lines in habits_of(excerpt.code, excerpt.document.language)
+    ]
+    quoted = [
+        attrs.evolve(reason, tallies=peers.tallies(quote, student))
+        for reason, quote in _of_detector(excerpt, detector)
+        if quote
+    ]
+    kinds = [
+        list(filter(_is_borne_out, kind)) for kind in (habits, _shared_with_answers(excerpt, peers, student), quoted)
+    ]
+    chosen = [
+        reason
+        for side in (True, False)
+        for kind in kinds
+        for reason in [it for it in kind if it.is_for_model == side][:_MOST_OF_A_KIND]
+    ]
+    return list({reason.text: reason for reason in chosen}.values())
+
+
+def _shared_with_answers(excerpt: Excerpt, peers: Peers, student: str) -> list[Reason]:
+    """The best phrase of each line that the answers have and people seldom do, the most telling first."""
+
+    def contrast(reason: Reason) -> float:
+        return _of_answers(reason.tallies) - 3 * _of_people(reason.tallies)
+
+    best: dict[str, Reason] = {}
+    for at, line in zip(excerpt.positions, excerpt.lines, strict=True):
+        phrases = peers.answers_phrases(line)
+        reasons = [Reason(f"It has `{it}`", True, at, peers.tallies(it, student)) for it in phrases]
+        if rare := [it for it in reasons if _of_people(it.tallies) <= _RARE_SHARE]:
+            reason = max(rare, key=contrast)
+            best.setdefault(reason.text, reason)
+    return sorted(best.values(), key=contrast, reverse=True)
+
+
+def _is_borne_out(reason: Reason) -> bool:
+    people, has_answers = _of_people(reason.tallies), any(it.group == ANSWERS for it in reason.tallies)
+    if reason.is_for_model:
+        return people <= _UNCOMMON_SHARE and not (has_answers and _of_answers(reason.tallies) <= people)
+    return _of_answers(reason.tallies) <= min(people, _UNCOMMON_SHARE)
+
+
+def _of_people(tallies: Sequence[Tally]) -> float:
+    return max((it.holders / it.size for it in tallies if it.group != ANSWERS), default=0)
+
+
+def _of_answers(tallies: Sequence[Tally]) -> float:
+    return next((it.holders / it.size for it in tallies if it.group == ANSWERS), 0)

@@ -1,0 +1,66 @@
+"""Questions about a student's own code, for a conversation. Whoever wrote the code can answer them."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+from aicd.scan.findings.results import Match, Place, Residue, SourceFile, quotation
+from aicd.scan.local_features import part_comments
+from aicd.scan.results import FileResult
+
+_MOST = 6
+_ABOUT_A_LINE = {
+    re.compile(r"^\W*(?:(?:else )?if|elif|while|unless|guard)\b"): (
+        "Which input makes this condition true, and what would go wrong without it?"
+    ),
+    re.compile(r"^\W*(?:for|foreach)\b|\.(?:map|filter|reduce|forEach|each)\b"): (
+        "For a small input of your choice, which values does this go through, and in what order?"
+    ),
+    re.compile(r"^\W*return\b\s*\w"): "What does this give back for the smallest possible input, and who uses it?",
+}
+
+
+def questions_about(strongest_first: Sequence[FileResult]) -> list[str]:
+    """They begin with what was found, go on to the lines that look most like a model's, and end with a change."""
+    found = list(_about_findings(strongest_first))[:2]
+    judged = [file for file in strongest_first if file.listing and file.listing.judged]
+    about_code = [question for file in judged[:_MOST] for question in _about_code(file)]
+    last = "Change one requirement of the assignment. Which lines would you edit, and can you do it now?"
+    return [*[*found, *about_code][: _MOST - 1], last]
+
+
+def _about_findings(files: Sequence[FileResult]) -> Iterator[str]:
+    asked = set()
+    for finding in (it for file in files for it in file.findings if isinstance(it, Residue | Match)):
+        if finding.kind in asked:
+            continue
+        asked.add(finding.kind)
+        if isinstance(finding, Residue):
+            yield f"{_named(finding.place)}: `{finding.quote}`. Where did this come from?"
+        elif finding.passages:
+            place = max((it.own for it in finding.passages), key=lambda it: len(it.lines))
+            yield f"{_named(place)}: how did you arrive at this, and did you use any source or work with anyone?"
+
+
+def _about_code(file: FileResult) -> Iterator[str]:
+    if not (listing := file.listing):
+        return
+    document, source = listing.document, SourceFile(None, file.path, listing.document)
+    pointed = [it.line for it in listing.evidence or () if it.is_for_model and it.line is not None]
+    # Longer lines have more to explain.
+    order = dict.fromkeys([*pointed, *sorted(listing.judged, key=lambda at: -len(document.lines[at].strip()))])
+    statements = {
+        at: code for at in order if (code := part_comments(document.lines[at], document.language).code.strip())
+    }
+
+    def asked(at: int, question: str) -> str:
+        return f"{_named(Place(source, range(at, at + 1)))}: `{quotation(statements.pop(at))}`. {question}"
+
+    if (first := next((at for at, code in statements.items() if "(" in code or "=" in code), None)) is not None:
+        yield asked(first, "What does each part of this do, and how else could you have written it?")
+    for pattern, question in _ABOUT_A_LINE.items():
+        if (at := next((at for at, code in statements.items() if pattern.search(code)), None)) is not None:
+            yield asked(at, question)
+
+
+def _named(place: Place) -> str:
+    return f"{place.file.path.rpartition('/')[2]}, {place.where}"

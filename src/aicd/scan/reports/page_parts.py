@@ -1,0 +1,115 @@
+"""What the templates of the scan page and the case file need worked out."""
+
+import platform
+from collections.abc import Iterator, Sequence
+from datetime import datetime
+from importlib.metadata import version
+from typing import NamedTuple
+from urllib.parse import urlencode
+
+from markupsafe import Markup
+
+from aicd.output.text import printable
+from aicd.scan.cohort.results import Cohort
+from aicd.scan.findings.results import Match, Place, Residue, SourceFile
+from aicd.scan.reading.documents import Document
+from aicd.scan.reasons.questions import questions_about as questions_about
+from aicd.scan.results import FileResult, Listing, Scan
+
+_GOLDEN_RATIO = 0.618034
+
+
+class Dot(NamedTuple):
+    score: float
+    height: float
+    """From 0 to 1. It only keeps the dots apart."""
+    name: str | None
+
+
+class Line(NamedTuple):
+    number: str
+    text: str
+    kind: str = ""
+
+
+def plot_rows(cohort: Cohort) -> dict[str, list[Dot]]:
+    """In a case file, only the student's own dot has a name."""
+    names: dict[float, list[str]] = {}
+    for name, standing in cohort.standings.items():
+        names.setdefault(standing.score, []).append(name)
+    rows = {"Class": cohort.scores, "Reference": cohort.reference.scores, "Model answers": cohort.answers.scores}
+    return {
+        title: [
+            Dot(
+                score,
+                (0.5 + at * _GOLDEN_RATIO) % 1,
+                names[score].pop() if title == "Class" and names.get(score) else None,
+            )
+            for at, score in enumerate(scores)
+        ]
+        for title, scores in rows.items()
+        if scores
+    }
+
+
+def link_to(submission: str) -> str:
+    return "#" + urlencode({"view": "files", "of": "submissions", "name": printable(submission)})
+
+
+def residue_in(files: Sequence[FileResult]) -> list[Residue]:
+    return [it for file in files for it in file.findings if isinstance(it, Residue)]
+
+
+def matches_in(files: Sequence[FileResult]) -> list[Match]:
+    """Each once for each file that has a passage of it."""
+    return [it for file in files for it in file.findings if isinstance(it, Match)]
+
+
+def lines_at(place: Place) -> Iterator[Line]:
+    document = place.file.document
+    return (Line(str(document.place(at)[1]), _visible(document.lines[at])) for at in place.lines)
+
+
+def lines_of(file: FileResult, listing: Listing) -> Iterator[Line]:
+    """A whole file, with a heading for each notebook cell."""
+    judged, last_cell = set(listing.judged), None
+    flagged = {(span.cell, number) for span in file.spans for number in range(span.start_line, span.end_line + 1)}
+    for at, text in enumerate(listing.document.lines):
+        cell, number = place = listing.document.place(at)
+        if cell != last_cell:
+            yield Line("", f"Cell {cell}", "cell")
+        last_cell = cell
+        kind = "flagged" if place in flagged else "unjudged" if judged and at not in judged else ""
+        yield Line(str(number), _visible(text), kind)
+
+
+def where(document: Document, position: int) -> str:
+    return Place(SourceFile(None, "", document), range(position, position + 1)).where
+
+
+def with_code(text: str) -> Markup:
+    """Escape a sentence, and set what lies between its first and last backtick as code."""
+    before, _, rest = _visible(text).partition("`")
+    code, found, after = rest.rpartition("`")
+    return Markup("{}<code>{}</code>{}").format(before, code, after) if found else Markup("{}").format(_visible(text))
+
+
+def timeline(scan: Scan, submission: str) -> Markup:
+    if submission not in scan.timelines:
+        return Markup()
+    from aicd.scan.history.reports.timeline import timeline_html
+
+    return timeline_html(scan.timelines[submission])
+
+
+def date() -> str:
+    return datetime.now().astimezone().isoformat(sep=" ", timespec="minutes")
+
+
+def versions() -> str:
+    return f"aicd {version('aicd-detect')}, Python {platform.python_version()}, NumPy {version('numpy')}"
+
+
+def _visible(line: str) -> str:
+    """Control and direction marks would hide or reorder the code around them."""
+    return "\t".join(map(printable, line.split("\t")))
