@@ -3,10 +3,14 @@ BIN := .venv/bin
 
 .PHONY: demo test test-xla
 
+SCAN_CLASS := $(BIN)/aicd scan examples/class/submissions --template examples/class/starter --model-answers examples/class/answers
+
 demo: .venv/core.installed
 	$(BIN)/aicd run quickstart --overwrite
-	$(BIN)/aicd scan examples/class/submissions --template examples/class/starter -o runs/scan.html
-	$(BIN)/aicd scan examples/class/submissions --template examples/class/starter
+	$(SCAN_CLASS) -o runs/scan.html --sheet runs/students.csv
+	$(SCAN_CLASS) -o runs/case.html --submission submission-08
+	$(SCAN_CLASS) -o runs/with-reference.html --reference examples/class/reference
+	$(SCAN_CLASS)
 
 test: .venv/dev.installed
 	$(BIN)/ruff check .

@@ -1,5 +1,6 @@
 import io
 import json
+import random
 import subprocess
 import zipfile
 from pathlib import Path
@@ -45,8 +46,8 @@ class FakeDetector:
 
     def explain(self, code, language):
         lines = [number for number, line in enumerate(code.splitlines(), 1) if "polished" in line]
-        return [aicd.Evidence("a name with <polished>", 2.0, it) for it in lines[:1]] + [
-            aicd.Evidence("terse", -1.0, 1)
+        return [aicd.Evidence("a name with <polished>", 2.0, it, "polished") for it in lines[:1]] + [
+            aicd.Evidence("terse", -1.0, 1, "def")
         ]
 
 
@@ -73,6 +74,31 @@ def code():
         machine=lambda name="theirs", lines=12: function("polished", name, lines),
         borderline=lambda name="close", lines=12: function("borderline", name, lines),
     )
+
+
+@pytest.fixture
+def assignment():
+    """Makes varied answers to one task, in a person's or a model's style, which the fake detector can't tell apart."""
+    rng = random.Random(0)
+    shared = ["grade = weigh(scores, {})", "report(grade, {})", "scores.append({})"]
+    styles = {
+        "person": ["{0}=grade+{1}", "print({0},{1})", "if {0}=={1}: {0}=0", "{0}=[{1},{1}]"],
+        "model": ["{0}_total = sum(scores) if scores else {1}", "validate({0}_value, limit={1})", "{0}: int = {1}"],
+    }
+
+    def answer(style, lines=16):
+        def line():
+            name, number = "".join(rng.choices("abcdefgh", k=4)), rng.randrange(1000)
+            return rng.choice(styles[style]).format(name, number)
+
+        return "".join(
+            f"{rng.choice(shared).format(rng.randrange(1000)) if at % 4 == 0 else line()}\n" for at in range(lines)
+        )
+
+    def folder(name, count, style):
+        return {f"{name}{number:03}/main.py": answer(style) for number in range(count)}
+
+    return SimpleNamespace(answer=answer, folder=folder)
 
 
 @pytest.fixture

@@ -20,7 +20,7 @@ from aicd.scan.judging import workers
 from aicd.scan.reports.sarif import write_sarif
 
 PROJECT = Path(__file__).parents[2]
-FIELDS = ["path", "language", "verdict", "score", "reason", "submission", "spans", "declared"]
+FIELDS = ["path", "language", "verdict", "score", "reason", "submission", "spans", "declared", "findings"]
 FORMATS = ["table", "jsonl", "csv", "html", "sarif"]
 
 
@@ -43,11 +43,12 @@ def test_the_sheet_has_a_row_for_each_student(course, scan_command):
     result = scan_command(course, "--sheet", "sheet.csv")
     rows = list(csv.DictReader(io.StringIO(Path("sheet.csv").read_text("utf-8-sig"))))
     assert [(row["submission"], row["verdict"], row["flagged_lines"]) for row in rows] == [
-        ("'=2+2", "likely-human", "0"),
         ("first", "likely-machine", "12"),
         ("fourth", "likely-machine", "12"),
+        ("'=2+2", "likely-human", "0"),
         ("thïrd", "skipped", "0"),
     ]
+    assert [(row["rank"], row["score"]) for row in rows] == [("1", "0.98"), ("1", "0.98"), ("3", "0.02"), ("", "")]
     assert rows[3]["skipped_files"] == "not in a supported language (1)"
     assert "never proof" in result.out
     assert "\x1b" not in result.out + result.err
@@ -167,12 +168,13 @@ def test_the_bundled_detector_scans_the_example_without_heavy_imports():
     )
     example = PROJECT / "examples" / "class"
     arguments = ["scan", example / "submissions", "--template", example / "starter", "-o", "r.html", "--sheet", "-"]
+    arguments += ["--model-answers", example / "answers"]
     result = subprocess.run([sys.executable, "-c", script, *arguments], capture_output=True, text=True, check=True)
-    assert [row["judged_files"] for row in csv.DictReader(io.StringIO(result.stdout))] == ["1", "1", "0", "0", "0"]
+    assert [row["judged_files"] for row in csv.DictReader(io.StringIO(result.stdout))] == ["1"] * 11 + ["0"] * 3
 
 
 def test_a_files_result_is_the_same_alone_among_others_and_in_a_worker(monkeypatch):
-    shutil.copytree(PROJECT / "src" / "aicd" / "scan", folder := "scan")
+    shutil.copytree(PROJECT / "src" / "aicd" / "scan" / "judging", folder := "scan")
     detector = aicd.load()
     together = scan_paths(folder, detector, listings=True).files
     with monkeypatch.context() as patch:

@@ -85,7 +85,9 @@ def scan_paths(
         findings = find_evidence(entries, templates=starter, answers=answers, reference=known_human, encoding=encoding)
         subject, judge = _subject(names, roots), Judge(opened(detector), findings.known, encoding, listings)
         if not any(entry.submission for entry in entries):
-            files = without_old_lines(judge_all(judge, entries), entries, judge)
+            files = judge_all(judge, entries)
+            # A student can set a commit's date, so an old one clears nothing in handed-in work.
+            files = files if handed_in else without_old_lines(files, entries, judge)
             return with_evidence(scan_of(subject, files, judge.detector), findings, judge.detector)
         only = own[0].submission if own else None
         scan = scan_class(subject, entries, judge, findings, answers=answers, reference=known_human, only=only)

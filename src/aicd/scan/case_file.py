@@ -16,7 +16,6 @@ from aicd.scan.reading.entries import Entry
 from aicd.scan.results import Finding, Listing, Scan
 
 A_CLASSMATE = "a classmate"
-_HIDDEN_WORD = "\u2022\u2022\u2022"
 _WORD = re.compile(r"\w+")
 
 
@@ -67,7 +66,8 @@ def _private(finding: Finding, paths: dict[str, str]) -> Finding:
     if finding.kind != CLASSMATE:
         passages = [Passage(moved(it.own), _by_file_name(it.other)) for it in finding.passages]
         return attrs.evolve(finding, passages=tuple(passages))
-    passages = [Passage(moved(it.own), _masked(it)) for it in finding.passages]
+    stand_ins: dict[str, str] = {}
+    passages = [Passage(moved(it.own), _masked(it, stand_ins)) for it in finding.passages]
     return attrs.evolve(finding, other=A_CLASSMATE, passages=tuple(passages))
 
 
@@ -79,13 +79,17 @@ def _by_file_name(place: Place) -> Place:
     return Place(attrs.evolve(place.file, path=place.file.path.rpartition("/")[2]), place.lines)
 
 
-def _masked(passage: Passage) -> Place:
-    """The classmate's lines without comments, and without any word that the student's own file lacks.
+def _masked(passage: Passage, stand_ins: dict[str, str]) -> Place:
+    """The classmate's lines without comments, and with a stand-in for each word that the student's own file lacks.
 
     A name can stand in a string, a variable or a package as well as in a comment.
     """
     allowed = set(_WORD.findall("\n".join(passage.own.file.document.lines)))
     other = passage.other
-    lines = [_WORD.sub(lambda it: it[0] if it[0] in allowed else _HIDDEN_WORD, line) for line in other.bare_code]
+
+    def shown(word: re.Match[str]) -> str:
+        return word[0] if word[0] in allowed else stand_ins.setdefault(word[0], f"word{len(stand_ins) + 1}")
+
+    lines = [_WORD.sub(shown, line) for line in other.bare_code]
     document = Document(other.file.document.language, [""] * other.lines.start + lines, other.file.document.places)
     return Place(SourceFile(None, f"{A_CLASSMATE}'s file", document), other.lines)

@@ -25,6 +25,8 @@ _RIDGE = 0.2
 _WEIGHTS = (0, 0.25, 0.5, 1, 2, 4)
 # Until the local score ranks the examples this many standard errors better than chance, it is not used.
 _STANDARD_ERRORS = 2
+# Where the examples of a side are nearly the same, their tiny differences must not be blown up into evidence.
+_SMALLEST_SPREAD = 0.1
 _SMALLEST_CHANCE = 1e-6
 
 
@@ -118,7 +120,7 @@ def _best_weight(local: Array, detector: Array, is_model: Array) -> float:
     standard_error = np.sqrt((models + people + 1) / (12 * models * people))
     if auroc(local, is_model) < 0.5 + _STANDARD_ERRORS * standard_error:
         return 0.0
-    unit = max(_spread(detector, is_model), 1.0) / _spread(local, is_model)
+    unit = max(_spread(detector, is_model), 1.0) / max(_spread(local, is_model), _SMALLEST_SPREAD)
     # Unlike AUROC, the distance between the sides still tells weights apart once the ranking is perfect.
     return float(unit * max(_WEIGHTS, key=lambda it: _separation(detector + it * unit * local, is_model)))
 

@@ -17,16 +17,16 @@ _LEAST_ORDINARY_SHARE = 0.1
 
 def misfit(works: Works, scores: Array, reference_scores: Array) -> str | None:
     """The reason not to use the reference, if there is one."""
-    if missing := _missing_task_names(works):
-        return (
-            "it seems to answer another assignment: the class and the model answers use names that it lacks, "
-            f"such as {', '.join(missing[:_FEWEST_TASK_NAMES])}"
-        )
     ordinary = int((scores <= np.median(reference_scores)).sum())
     if min(len(scores), len(reference_scores)) >= _FEWEST_TO_COMPARE and ordinary < _LEAST_ORDINARY_SHARE * len(scores):
         return (
             f"{len(scores) - ordinary:,} of {len(scores):,} submissions score above its middle, where about half "
             "should. Either the assignment or the teaching has changed, or nearly everyone used a model"
+        )
+    if missing := _missing_task_names(works):
+        return (
+            "it seems to answer another assignment: the class and the model answers use names that it lacks, "
+            f"such as {', '.join(missing[:_FEWEST_TASK_NAMES])}"
         )
     return None
 

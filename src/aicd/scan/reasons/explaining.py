@@ -38,11 +38,11 @@ def explain(
 
 def _of_detector(excerpt: Excerpt, detector: Detector) -> Iterator[tuple[Reason, str]]:
     """Each with the code that it quotes, if any."""
-    # The detector counts lines as Python does, where a form feed ends one.
-    positions = [at for at, it in zip(excerpt.positions, excerpt.lines, strict=True) for _ in f"{it}\n".splitlines()]
-    for it in Context().run(detector.explain, excerpt.code, excerpt.document.language):
-        line = positions[min(it.line, len(positions)) - 1] if it.line else None
-        yield Reason(it.text, it.weight > 0, line), getattr(it, "quote", "")
+    # To some encoders a form feed ends a line, which would shift the numbers.
+    code = "".join(f"{' '.join(line.splitlines())}\n" for line in excerpt.lines)
+    for it in Context().run(detector.explain, code, excerpt.document.language):
+        line = excerpt.positions[min(it.line, len(excerpt.positions)) - 1] if it.line else None
+        yield Reason(it.text, it.weight > 0, line), it.quote
 
 
 def _among_peers(excerpt: Excerpt, detector: Detector, peers: Peers, student: str) -> list[Reason]:
@@ -92,7 +92,7 @@ def _shared_with_answers(excerpt: Excerpt, peers: Peers, student: str) -> list[R
 def _is_borne_out(reason: Reason) -> bool:
     people, has_answers = _of_people(reason.tallies), any(it.group == ANSWERS for it in reason.tallies)
     if reason.is_for_model:
-        return people <= _UNCOMMON_SHARE and not (has_answers and _of_answers(reason.tallies) <= people)
+        return people <= _UNCOMMON_SHARE and not (has_answers and _of_answers(reason.tallies) < people)
     return _of_answers(reason.tallies) <= min(people, _UNCOMMON_SHARE)
 
 

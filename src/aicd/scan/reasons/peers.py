@@ -11,8 +11,9 @@ from aicd.scan.results import Tally
 
 CLASSMATES, REFERENCE, ANSWERS = "classmates", "reference submissions", "model answers"
 
-_TOKEN = re.compile(r"\w+|[=!<>+*&|:-]{2}|\S")
-_PHRASE_TOKENS = 5
+_TOKEN = re.compile(r"\w+|[=!<>+*&|?:-]{2}|\S")
+_PHRASE_TOKENS = (5, 3, 1)
+_SHORTEST_PHRASE = 7
 _FEWEST_ANSWERS = 2
 _SHARE_OF_ANSWERS = 0.25
 
@@ -67,11 +68,13 @@ class Peers:
 
 
 def _runs(line: str) -> Iterator[str]:
-    """Each few tokens in a row that begin with a word, and end with a word or a closing bracket."""
+    """Each few tokens in a row that begin with a word, and end with a word or a closing bracket. Longer come first."""
     tokens = list(_TOKEN.finditer(line))
-    for first, last in zip(tokens, tokens[_PHRASE_TOKENS - 1 :], strict=False):
-        if first[0][0].isalpha() and (last[0][-1].isalnum() or last[0] in ")]"):
-            yield line[first.start() : last.end()]
+    for size in _PHRASE_TOKENS:
+        for first, last in zip(tokens, tokens[size - 1 :], strict=False):
+            is_whole = first[0][0].isalpha() and (last[0][-1].isalnum() or last[0] in ")]")
+            if is_whole and last.end() - first.start() >= _SHORTEST_PHRASE:
+                yield line[first.start() : last.end()]
 
 
 def _unspaced(text: str) -> str:

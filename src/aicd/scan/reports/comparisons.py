@@ -58,19 +58,23 @@ def chance_of_error(cohort: Cohort, submission: Rollup) -> str:
         return ""
     size = len(cohort.scores)
     chance = 1 - (1 - submission.p_value) ** size
+    as_high = (
+        "score this high" if cohort.is_calibrated or cohort.auroc is None else "score this high with the detector alone"
+    )
     basis = (
         "That holds if the reference is human, and was written under the same conditions."
         if cohort.is_calibrated
-        else "That rests on the detector's own score, and on people's code from elsewhere, not from this course."
+        else "That rests on people's code from elsewhere, and was not measured for this course."
     )
     percent = "over 99%" if chance > 0.99 else "under 0.1%" if chance < 0.001 else f"about {100 * chance:.2g}%"
     if size == 1:
         return (
-            f"The chance that one honest submission scores this high is {percent}. If it was picked from a class, the "
-            f"chance that someone there does is many times that: scan the whole class to count it. {basis}"
+            f"The chance that one honest submission would {as_high} is {percent}. "
+            "If it was picked from a class, the chance that someone there does is many times that: "
+            f"scan the whole class to count it. {basis}"
         )
     return (
         f"This submission was picked from a class of {size:,}. If all of them were honest, "
-        f"{about(size * submission.p_value)} would score this high, and the chance that at least one does is "
+        f"{about(size * submission.p_value)} would {as_high}, and the chance that at least one does is "
         f"{percent}. {basis}"
     )

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 from typing import TextIO
 
 from aicd.output.cells import write_rows
-from aicd.scan.judging.rollup import overall
+from aicd.scan.judging.rollup import overall, ranked_submissions
 from aicd.scan.results import FileResult, Scan
 
 FILE_COLUMNS = tuple(FileResult(path="").record())

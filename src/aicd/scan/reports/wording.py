@@ -79,7 +79,7 @@ def false_flags(scan: Scan) -> str:
     submissions = len(cohort.scores) if cohort else 0
     if cohort and cohort.is_calibrated:
         if cohort.threshold is None:
-            return "With this reference, `uncertain` is the strongest verdict that a submission can get."
+            return "With so small a reference, no verdict is stronger than uncertain."
         return (
             f"On average, at most {limit * 100:g}% of honest submissions like the reference are flagged. "
             f"If people wrote all of this, expect up to {about(limit * submissions)} false flags in "
@@ -87,9 +87,10 @@ def false_flags(scan: Scan) -> str:
         )
     if measured:
         rate = measured.false_positive_rate
+        caught = " and ".join(f"{recall:.0%} of {kind}" for kind, recall in measured.recall_on.items())
         text = (
             f"The measured false-positive rate is {rate:.2%}, on {measured.human_rows:,} human samples that the "
-            f"detector never saw; it flagged {measured.recall:.0%} of {measured.other_rows:,} others. "
+            f"detector never saw; it flagged {caught or f'{measured.recall:.0%} of {measured.other_rows:,} others'}. "
         )
     else:
         rate, text = limit, f"This detector's false-positive rate is set to {limit:.2%}, and was not measured. "

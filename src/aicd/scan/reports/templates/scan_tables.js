@@ -65,7 +65,10 @@ function shownRows(place) {
 }
 
 function heading(key, place) {
-  const { title = VIEWS[place.view].title, isText, rank } = COLUMNS[key];
+  const { isText, rank } = COLUMNS[key];
+  // A file's score is the detector's alone, where a submission's may include a fit.
+  const isOwnScore = key === "score" && place.view === "files" && find("#comparisons");
+  const title = isOwnScore ? "Detector" : (COLUMNS[key].title ?? VIEWS[place.view].title);
   const isSorted = sortOf(place) === key;
   const sort = () => go({ ...place, sort: key, reversed: isSorted && !place.reversed, page: 0 }, { isStep: false });
   const cell = element("th", `${key} ${isText ? "text" : ""}`, button("", title, sort, `sort ${key}`));
