@@ -27,6 +27,8 @@ _WEIGHTS = (0, 0.25, 0.5, 1, 2, 4)
 _STANDARD_ERRORS = 2
 # Where the examples of a side are nearly the same, their tiny differences must not be blown up into evidence.
 _SMALLEST_SPREAD = 0.1
+# Once the sides are this many standard deviations apart, more weight would only drown the detector.
+_AMPLE_SEPARATION = 8
 _SMALLEST_CHANCE = 1e-6
 
 
@@ -126,7 +128,8 @@ def _best_weight(local: Array, detector: Array, is_model: Array) -> float:
 
 
 def _separation(scores: Array, is_model: Array) -> float:
-    return float(scores[is_model].mean() - scores[~is_model].mean()) / _spread(scores, is_model)
+    distance = float(scores[is_model].mean() - scores[~is_model].mean()) / _spread(scores, is_model)
+    return min(distance, _AMPLE_SEPARATION)
 
 
 def _spread(scores: Array, is_model: Array) -> float:

@@ -68,7 +68,7 @@ def test_a_fit_must_tell_declared_commits_from_their_contemporaries(agents_habit
         (2023, 40, ANY, TERSE, False),
         (2025, 40, LOW, MODERN, False),
         (2025, 25, ANY, agents_habit, True),
-        (2025, 10, (0.91, 0.92), MODERN, False),
+        (2025, 10, (0.91, 0.95), MODERN, False),
         (2025, 10, (0.91, 0.95), agents_habit, False),
     )
     assert flagged[-2:] == [0, is_caught]
