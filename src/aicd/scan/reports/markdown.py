@@ -6,7 +6,7 @@ from typing import TextIO
 from aicd.core.decisions import LIKELY_HUMAN, LIKELY_MACHINE, SKIPPED, UNCERTAIN
 from aicd.output.text import counted, figure, printable
 from aicd.scan.judging.rollup import overall, strength
-from aicd.scan.reports.wording import LEADS, false_flags, tally
+from aicd.scan.reports.wording import LEADS, false_flags, findings, tally
 from aicd.scan.results import FileResult, Scan
 
 # With these, the summary stays within the 65,536 characters of a comment on GitHub.
@@ -27,7 +27,10 @@ _REQUEST = (
 
 
 def write_markdown(scan: Scan, out: TextIO) -> None:
-    whole, flagged = overall(scan), sorted((file for file in scan.files if file.spans), key=strength)
+    whole, flagged = (
+        overall(scan),
+        sorted((file for file in scan.files if file.spans or file.verdict == LIKELY_MACHINE), key=strength),
+    )
     declared = [
         f"- {_code(it.commit[:10]) if it.commit else 'The patch'} names {_code(it.agent)}: {_code(it.evidence[0])}"
         for it in scan.declared or ()
@@ -37,6 +40,8 @@ def write_markdown(scan: Scan, out: TextIO) -> None:
         blocks += ["**Declared.** Thank you for saying that a model took part.", _some(declared)]
     elif scan.declared is not None:
         blocks.append("**Declared.** Nothing in this change names a coding agent.")
+    if found := [f"- {_code(line.strip())}" for line in findings(scan) if line.startswith(" ")]:
+        blocks += ["**Found.** These passages may be worth a look.", _some(found)]
     finding = f"**Inferred: {whole.verdict}.** {_FINDINGS[whole.verdict]}"
     blocks.append(f"{finding} {_REQUEST}" if whole.verdict == LIKELY_MACHINE and scan.declared == () else finding)
     blocks.append(tally("file", [file.verdict for file in scan.files]))
@@ -50,8 +55,9 @@ def write_markdown(scan: Scan, out: TextIO) -> None:
 
 def _flagged(file: FileResult) -> str:
     spans = ", ".join(map(str, file.spans[:_MAX_SPANS])) + " and more" * (len(file.spans) > _MAX_SPANS)
+    lines = f", lines {spans}" if spans else ""
     declared = f", declared as {_code(file.declared)}" if file.declared else ""
-    return f"- {_code(file.path)}: {file.verdict}, score {figure(file.score)}, lines {spans}{declared}"
+    return f"- {_code(file.path)}: {file.verdict}, score {figure(file.score)}{lines}{declared}"
 
 
 def _some(rows: list[str]) -> str:
