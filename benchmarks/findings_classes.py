@@ -1,4 +1,4 @@
-"""Real classes for findings_quality.py: the pull requests of course repositories, and model answers to one task."""
+"""Real classes for findings_quality.py, from the pull requests of course repositories."""
 
 import subprocess
 from collections.abc import Iterator
@@ -29,8 +29,8 @@ def entries_of(submissions: dict[str, Files]) -> list[Entry]:
     ]
 
 
-def read_course(clone: Path, size: int) -> Course:
-    """The last `size` authors before the cut-off, each with the whole tree of their last pull request."""
+def read_course(clone: Path, size: int, skip: int) -> Course:
+    """`size` authors from before the cut-off, latest first, each with the whole tree of their last pull request."""
     submissions, starter, seen = {}, {}, set()
     for commit, base in _pull_requests(clone):
         # Branches that share commits or authors are one student's, or a team's.
@@ -45,9 +45,9 @@ def read_course(clone: Path, size: int) -> Course:
                 path: _git(clone, "cat-file", "blob", it) for path, it in blobs.items()
             }
             starter |= {it: _git(clone, "cat-file", "blob", it) for it in handed_out.values() if it not in starter}
-        if len(submissions) == size:
+        if len(submissions) == skip + size:
             break
-    return Course(submissions, list(starter.values()))
+    return Course(dict(list(submissions.items())[skip:]), list(starter.values()))
 
 
 def _pull_requests(clone: Path) -> Iterator[tuple[str, str]]:

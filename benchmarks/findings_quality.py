@@ -209,10 +209,11 @@ def main() -> None:
     parser.add_argument("clones", type=Path)
     parser.add_argument("--split", default="test")
     parser.add_argument("--only", nargs="+", choices=parts, default=parts)
+    parser.add_argument("--skip", type=int, default=0, help="Pass over this many students of each course.")
     arguments = parser.parse_args()
     rows = pyarrow.parquet.read_table(arguments.table, filters=[("split", "=", arguments.split)]).to_pylist()
     names = sorted({row["repository"] for row in rows if row["source"] == "students"})
-    courses = [read_course(arguments.clones / name, CLASS_SIZE) for name in names]
+    courses = [read_course(arguments.clones / name, CLASS_SIZE, arguments.skip) for name in names]
     report(rows, [it for it in courses if len(it.submissions) >= SIZES[0]], arguments.only)
 
 

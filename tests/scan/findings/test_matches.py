@@ -127,3 +127,13 @@ def test_a_classmates_comments_can_be_hidden(find, program):
 def test_odd_files_do_no_harm(find, honest, text):
     files = honest(3) | {f"s0/odd{suffix}": text for suffix in (".py", ".c", ".rb", ".ipynb")} | {"odd/a.py": text}
     assert {match.submission for match in find(files).matches} <= {"s0", "odd"}
+
+
+def test_answers_built_from_the_same_few_pieces_are_no_match(find, program):
+    def answer(seed):
+        random = Random(seed)
+        pieces = [program(f"{part}.{random.randrange(2)}", 8) for part in range(6)]
+        return "".join(pieces) + program(seed, 3)
+
+    answers = {answer(seed).removesuffix(program(seed, 3)): answer(seed) for seed in range(60)}
+    assert not find({f"s{n}/main.py": text for n, text in enumerate(answers.values())}).matches

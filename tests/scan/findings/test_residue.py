@@ -67,6 +67,7 @@ INNOCENT = [
     "# Written by Ai",
     "# TODO: your code here",
     "# the rest of the code needs a sorted list",
+    "# Usage:\n#     app = App()\n#     # The rest of your application code goes here...",
     "# Here is the main loop:",
     "# Let me know if you find a bug",
     '# "Sure! Here is" is what we look for',

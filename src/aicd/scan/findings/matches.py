@@ -15,7 +15,7 @@ from aicd.scan.findings.results import CLASSMATE, MODEL_ANSWER, Match
 from aicd.scan.findings.starter import FEWEST_IDENTICAL, most_of
 
 _CLASSMATES_TOLD, _CANDIDATES = 3, 4
-# A match needs both figures of one of these pairs: a share of either work, and a weight of fingerprints.
+# A match needs both figures of one pair: its part of either work's weight, and its own weight.
 _ENOUGH = ((0.95, 40), (0.9, 60), (0.8, 120), (0.5, 300), (0.0, 450))
 # One unbroken passage of this weight is enough too, in however much other code.
 _ENOUGH_UNBROKEN = 150
@@ -105,8 +105,10 @@ def _telling_overlap(work: Work, other: Work, weights: Array) -> _Overlap | None
     matched = distinct(np.concatenate(runs))
     shares = share_of(work, tiles), share_of(other, [tile.mirrored for tile in tiles])
     weight = weigh(matched)
+    # Honest answers to a narrow task agree in what is common, and differ in the rest. A copy agrees in both.
+    unmatched = min((1 - share) * it.is_own.sum() for share, it in zip(shares, (work, other), strict=True))
     is_enough = (
-        any(max(shares) >= least_share and weight >= least_weight for least_share, least_weight in _ENOUGH)
+        any(weight >= max(least, part * (weight + unmatched)) for part, least in _ENOUGH)
         or any(weigh(distinct(it)) >= _ENOUGH_UNBROKEN for it in runs if len(it) >= _ENOUGH_UNBROKEN)
         or (work.text == other.text and work.is_own.sum() >= _SAME_TEXT_TOKENS)
         or (work.shape == other.shape and len(matched) >= _SAME_SHAPE_TOKENS)

@@ -25,6 +25,7 @@ _SENTENCE_LINES = 3
 # Not quotes or brackets: what they hold is an example, or a box on a form.
 _COMMENT_MARKS = " \t/*#!=-_~<>@|🤖"
 _QUOTES = re.compile(r"```|(?<=\w)'(?=\w)")
+_NESTED = re.compile(r"[#/!]+\s+(?:#|//)")
 _GIVEN_NAME = re.compile(r"\bAi\b")
 _PROSE = re.compile(
     rf"\n[ \t]*+(?:(?P<button>{phrases.COPY_BUTTON.pattern})[ \t]*$"
@@ -71,7 +72,10 @@ def _marked_comments(lines: list[str], regions: Regions) -> Iterator[tuple[int, 
         notices = (at for at, kind in found.items() if kind == NOTICE)
         found = {at: NOTICE for at in notices if at < header_end or phrases.THIS_CODE.match(_words(comments[at]))}
     for at, kind in found.items():
-        if kind != NOTICE or not phrases.DENIAL.search(_statement(at, comments)):
+        is_denied = kind == NOTICE and phrases.DENIAL.search(_statement(at, comments))
+        # A comment within a comment belongs to an example, as in a library's manual.
+        is_example = kind == PLACEHOLDER and (at in regions.enclosed or _NESTED.match(comments[at]))
+        if not (is_denied or is_example):
             yield at, kind
 
 
