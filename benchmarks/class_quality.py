@@ -12,6 +12,7 @@ import re
 import subprocess
 import tomllib
 from collections import defaultdict
+from collections.abc import Callable
 from pathlib import Path
 from random import Random
 from statistics import mean, median
@@ -24,6 +25,7 @@ import pyarrow.parquet
 import aicd
 from aicd.code.languages import EXTENSIONS
 from aicd.scan import Rollup, by_submission, scan_paths
+from aicd.scan.local_features import part_comments
 from aicd.scan.local_fit import auroc
 
 CLASS_SIZE, REFERENCE_SIZE, ANSWERS = 31, 150, 10
@@ -52,6 +54,29 @@ def some(works: dict[str, Work], rng: Random, *counts: int) -> list[dict[str, Wo
     """Random samples of these sizes that share nothing."""
     names = iter(rng.sample(sorted(works), len(works)))
     return [{name: works[name] for _, name in zip(range(count), names, strict=False)} for count in counts]
+
+
+def edited(works: dict[str, Work], change: Callable[[str, str], str]) -> dict[str, Work]:
+    languages = {suffix: language for language, suffixes in EXTENSIONS.items() for suffix in suffixes}
+    return {
+        name: {file: change(text, languages[Path(file).suffix]) for file, text in files.items()}
+        for name, files in works.items()
+    }
+
+
+def with_header_and_comment(text: str) -> Callable[[str, str], str]:
+    def change(code: str, language: str) -> str:
+        comment = f"{'#' if language == 'python' else '//'} {text}\n"
+        return f"{comment * 3}{code.rstrip()}\n{comment}"
+
+    return change
+
+
+EDITS = {
+    "a header and a comment in a model's style": with_header_and_comment("Read the input and compute the result"),
+    "a header and a comment in Chinese": with_header_and_comment("\u8bfb\u53d6\u8f93\u5165\u5e76\u8ba1\u7b97"),
+    "no comments": lambda code, language: part_comments(code, language).code,
+}
 
 
 def share(flags: list[bool]) -> str:
@@ -140,10 +165,17 @@ def measure_corpus(detector: aicd.Detector, tables: list[Path], source: str, dra
             flags[f"{how}: people"] += flagged(results, people)
             ranks = np.array([-it.rank for it in results.values()])
             aurocs[how].append(auroc(ranks, np.array([name in models for name in results])))
+            for edit, change in EDITS.items() if how == "both" else ():
+                students = edited(people | models, change)
+                after = scanned(detector, students=students, model_answers=given, reference=known)
+                for side, names in {"models'": models, "people's": people}.items():
+                    turned = [(results[it].verdict, after[it].verdict) for it in names if it in after and it in results]
+                    flags[f"{edit}: {side} flags turned"] += [pair.count(aicd.LIKELY_MACHINE) == 1 for pair in turned]
     print(f"{source}: {draws} draws, {reference_size} in the reference, generators {', '.join(generators)}")
     for how, values in aurocs.items():
         caught, people_flagged = share(flags[f"{how}: caught"]), share(flags[f"{how}: people"])
         print(f"  {how}: caught {caught}, people flagged {people_flagged}, AUROC {mean(values):.3f}")
+    print(*(f"  {what} {share(it)}" for what, it in flags.items() if what.endswith("turned")), sep="\n")
 
 
 def main() -> None:

@@ -110,7 +110,7 @@ def test_a_reference_that_the_whole_class_outscores_is_set_aside(write, assignme
 
 
 def test_answers_are_read_as_a_teacher_keeps_them(course, write, assignment, zipped, detector):
-    loose = {f"loose/{name}.py": assignment.answer("model") for name in ("chatgpt", "claude", "gemini_1", "gemini_2")}
+    loose = {f"loose/{name}.py": assignment.answer("model") for name in ("gpt-1", "gpt-2", "gemini-1", "gemini-2")}
     write(
         loose
         | {"more.zip": zipped(assignment.folder("z", 3, "model")), "class/given/one.py": assignment.answer("model")}
@@ -176,6 +176,14 @@ def test_a_case_file_counts_the_class_that_its_student_was_picked_from(course, w
     assert "the chance that at least one does is about 17%" in case
     assert str(date.today()) in case
     assert f"aicd {version('aicd-detect')}" in case
+
+
+@pytest.mark.parametrize("output_format", ["html", "table"])
+def test_a_case_file_lists_files_that_were_not_judged(course, write, zipped, scan_command, output_format):
+    write({"class/late.zip": zipped({"tiny.py": "x = '<b>'\n", "essay.pdf": "text"})})
+    result = scan_command("class", "--model-answers", "answers", "--submission", "late", "--format", output_format)
+    assert (result.status, "tiny.py" in result.out, "essay.pdf" in result.out) == (0, True, True)
+    assert output_format == "table" or "x = &#39;&lt;b&gt;&#39;" in result.out
 
 
 def test_reasons_are_counted_and_leave_out_the_tasks_own_words(course, detector):

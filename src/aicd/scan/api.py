@@ -69,10 +69,10 @@ def scan_paths(
         unpacker = Unpacker(scratch, encoding)
         starter = list(starter_code(templates, unpacker))
         roots = open_roots(names, unpacker, language)
-        answers = gather_examples(
-            "--model-answers", model_answers, unpacker, FILES if group == FILES else AUTO, patterns
-        )
-        known_human = gather_examples("--reference", reference, unpacker, group, patterns)
+        # Answers are seldom laid out as the class is, and last year's names need not fit this year's pattern.
+        answers_groups = [FILES] if group == FILES else [AUTO, FILES]
+        answers = gather_examples("--model-answers", model_answers, unpacker, answers_groups, patterns)
+        known_human = gather_examples("--reference", reference, unpacker, [group, AUTO], patterns)
         _leave_out(roots, answers, known_human)
         handed_in |= submission is not None or bool(roster or answers or known_human)
         handed_in |= bool(templates) and not all(root.is_file for root in roots)

@@ -12,7 +12,7 @@ from aicd.core.rows import Array
 from aicd.scan.cohort.misfit import misfit
 from aicd.scan.cohort.results import Cohort, Examples, Standing
 from aicd.scan.cohort.scoring import Scores, against_class, against_reference
-from aicd.scan.cohort.works import Piece, Work, Works
+from aicd.scan.cohort.works import Work, Works
 from aicd.scan.local_fit import conformal_p
 
 DEFAULT_LIMIT = 0.01
@@ -78,16 +78,28 @@ def _by_reference(work: Work, score: float, scores: Scores, reference: Array, li
             reason = f"the detector alone marks some of it, but {reason}"
         else:
             reason = f"too close to call: {reason}"
-    # The files that carry a submission's score are those that score at least as high as the whole, or as any person.
-    carrying = min(score, reference[-1], max(scores.files[piece] for piece in work.pieces))
+    outcome = _Outcome(p_value, verdict, reason if verdict else None)
+    _revise_files(work, outcome, scores, min(score, reference[-1]))
+    return outcome
+
+
+def _revise_files(work: Work, outcome: _Outcome, scores: Scores, carrying: float) -> None:
+    """A submission's verdict goes to its highest file, and to each that scores at least `carrying`."""
+    p_value, verdict, reason = outcome
+    carrying = min(carrying, max(scores.files[piece] for piece in work.pieces))
     for piece in work.pieces:
-        piece.result.human_tail, piece.result.claims_exemption = p_value, False
-        if verdict and (scores.files[piece] >= carrying or piece.result.spans):
-            is_carrier = scores.files[piece] >= carrying
-            _revise(piece, verdict if is_carrier else UNCERTAIN, reason if is_carrier else piece.result.reason)
+        result = piece.result
+        result.human_tail, result.claims_exemption = p_value, False
+        if verdict and scores.files[piece] >= carrying:
+            result.verdict, result.reason = verdict, reason
+            if verdict == LIKELY_MACHINE and not result.spans:
+                (shown,) = scores.shown(np.array([scores.files[piece]]))
+                result.spans = tuple(piece.excerpt.spans(range(len(piece.excerpt.lines)), shown))
+                result.flagged_lines = result.lines
+        elif verdict and result.spans:
+            result.verdict, result.reason = UNCERTAIN, "the detector alone marks some of it"
         else:
-            _revise(piece, LIKELY_HUMAN, None)
-    return _Outcome(p_value, verdict, reason if verdict else None)
+            result.verdict, result.reason, result.spans, result.flagged_lines = LIKELY_HUMAN, None, (), 0
 
 
 def _beside_the_reference(as_high: int, size: int) -> str:
@@ -96,24 +108,13 @@ def _beside_the_reference(as_high: int, size: int) -> str:
     return f"{as_high:,} of {size:,} reference submissions {'scores' if as_high == 1 else 'score'} as high"
 
 
-def _revise(piece: Piece, verdict: str, reason: str | None) -> None:
-    result = piece.result
-    result.verdict = verdict
-    result.reason = reason or ("some lines look machine-written" if verdict == UNCERTAIN else None)
-    if verdict == LIKELY_HUMAN:
-        result.spans, result.flagged_lines = (), 0
-    elif verdict == LIKELY_MACHINE and not result.spans:
-        result.spans = tuple(piece.excerpt.spans(range(len(piece.excerpt.lines)), result.score or 0))
-        result.flagged_lines = result.lines
-
-
 def _by_answers(work: Work, score: float, scores: Scores) -> _Outcome:
     """With no reference nothing measures an error rate, so the fit flags nobody. It only withholds `likely-human`."""
     if scores.auroc is None or score < 0.5:
         return _Outcome()
     highest = max(work.pieces, key=scores.files.__getitem__)
     if highest.result.verdict == LIKELY_HUMAN:
-        _revise(highest, UNCERTAIN, _LIKE_THE_ANSWERS)
+        highest.result.verdict, highest.result.reason = UNCERTAIN, _LIKE_THE_ANSWERS
     return _Outcome(None, UNCERTAIN, _LIKE_THE_ANSWERS)
 
 

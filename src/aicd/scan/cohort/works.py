@@ -2,14 +2,12 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from contextlib import suppress
 from functools import cached_property
 from typing import NamedTuple
 
 import attrs
 
 from aicd.core.errors import InputError
-from aicd.scan.classes.owners import AUTO
 from aicd.scan.judging.excerpts import Excerpt
 from aicd.scan.judging.judge import Judge
 from aicd.scan.judging.rollup import skip_counts
@@ -64,12 +62,16 @@ def works_of(results: Iterable[FileResult], entries: Iterable[Entry], judge: Jud
 
 
 def gather_examples(
-    option: str, paths: Sequence[str], unpacker: Unpacker, group: str, patterns: Sequence[str]
+    option: str, paths: Sequence[str], unpacker: Unpacker, groups: Sequence[str], patterns: Sequence[str]
 ) -> list[Entry]:
-    """The files of answers or of a reference. Each path is grouped on its own, as a class is."""
+    """The files of answers or of a reference. Each path is grouped by the first of `groups` that fits it."""
     entries: dict[str, Entry] = {}
     for number, path in enumerate(paths, 1):
-        for entry in _grouped(path, unpacker, group, patterns):
+        try:
+            found = _grouped(path, unpacker, list(dict.fromkeys(groups)), patterns)
+        except InputError as error:
+            raise InputError(f"{option} {path}: {error}") from error
+        for entry in found:
             if entry.submission and len(paths) > 1:
                 entry.submission = f"{entry.submission} ({number})"
             entries.setdefault(entry.real_path or f"{number}/{entry.path}", entry)
@@ -78,16 +80,16 @@ def gather_examples(
     return list(entries.values())
 
 
-def _grouped(path: str, unpacker: Unpacker, group: str, patterns: Sequence[str]) -> list[Entry]:
-    def grouped_by(how: str) -> list[Entry]:
-        roots = open_roots([path], unpacker)
-        return gather(roots, unpacker, group=how, roster=None, handed_in=True, patterns=patterns, everything=False)
-
-    # A pattern for this year's names need not fit last year's.
-    with suppress(InputError):
-        if group != AUTO:
-            return grouped_by(group)
-    return grouped_by(AUTO)
+def _grouped(path: str, unpacker: Unpacker, groups: Sequence[str], patterns: Sequence[str]) -> list[Entry]:
+    roots = open_roots([path], unpacker)
+    try:
+        return gather(
+            roots, unpacker, group=groups[0], roster=None, handed_in=True, patterns=patterns, everything=False
+        )
+    except InputError:
+        if len(groups) == 1:
+            raise
+    return _grouped(path, unpacker, groups[1:], patterns)
 
 
 def judge_examples(option: str, entries: list[Entry], judge: Judge, students: list[Work]) -> list[Work]:

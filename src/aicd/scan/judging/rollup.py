@@ -166,8 +166,7 @@ def _verdict(files: Sequence[FileResult], judged: list[FileResult], limit: float
         return UNCERTAIN, "some lines look machine-written"
     lines, skipped_lines = sum(file.lines for file in judged), sum(file.skipped_lines for file in files)
     if 2 * sum(file.lines for file in judged if file.verdict == LIKELY_HUMAN) <= lines:
-        doubtful = max((file for file in judged if file.verdict != LIKELY_HUMAN), key=lambda it: it.lines)
-        return UNCERTAIN, doubtful.reason if len(judged) == 1 else "most of its code can't be called either way"
+        return UNCERTAIN, judged[0].reason if len(judged) == 1 else "most of its code can't be called either way"
     # In a project an agent's files are no surprise, and one file among thousands doesn't speak for the rest.
     if found := found_in(it for file in files if file.submission for it in file.findings if points_to_a_model(it)):
         return UNCERTAIN, f"it scores as people's code does, but has {found}"
