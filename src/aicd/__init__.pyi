@@ -86,5 +86,7 @@ from .neural.pooling import PoolingHead as PoolingHead
 from .neural.pretrained import PretrainedEncoder as PretrainedEncoder
 from .recipe.loading import check as check
 from .recipe.merging import recipe_file as recipe_file
+from .training.estimator import Classifier as Classifier
 from .training.runs.running import Run as Run
 from .training.runs.running import run as run
+from .training.sweeps import sweep as sweep

@@ -3,10 +3,11 @@
 import attrs
 import numpy as np
 
-from aicd import AdaptingPostProcessor, Array, Decisions, Rows, learned, positive
+from aicd import AdaptingPostProcessor, Array, Decisions, Rows, learned, note, positive
 
 _MAX_ROUNDS = 1000
 _TOLERANCE = 1e-8
+_NEARLY_ALL = 0.98
 
 
 @attrs.define(kw_only=True, slots=False)
@@ -33,6 +34,12 @@ class PriorShift(AdaptingPostProcessor):
             if np.abs(shares - previous).max() < _TOLERANCE:
                 break
         self.shares, self.class_names = shares, np.array(decisions.classes.names)
+        if shares.max() > _NEARLY_ALL > decisions.priors.max():
+            note(
+                f"`prior_shift` finds nearly every unlabelled row to be {self.class_names[shares.argmax()]}. That also "
+                "happens when the code itself differs from the train rows, and the correction then does harm.",
+                warning=True,
+            )
 
     def apply(self, rows: Rows, decisions: Decisions) -> Decisions:
         if self.shares is None:

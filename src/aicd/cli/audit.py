@@ -74,5 +74,6 @@ def audit(
     else:
         for table in audit_tables(result):
             say(table.title, "bold")
-            print_table(table.headers, table.rows)
+            marks = [f" (too small: {doubt})" if doubt else "" for doubt in table.doubts] or [""] * len(table.rows)
+            print_table(table.headers, [[row[0] + mark, *row[1:]] for row, mark in zip(table.rows, marks, strict=True)])
         say(LEGEND)

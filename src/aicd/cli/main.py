@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from aicd.cli import answers, audit, check, compare, evaluate, history, new_plugin, plugins, predict, run, scan
+from aicd.cli import answers, audit, check, compare, evaluate, history, new_plugin, plugins, predict, run, scan, sweep
 from aicd.cli.exiting import FAILURE, report_failure, reporting_failures, stopping_on_signals
 from aicd.core.errors import InputError
 from aicd.output.streams import guard_standard_streams
@@ -23,6 +23,7 @@ for command in (
     answers.answers,
     history.history,
     run.run,
+    sweep.sweep,
     check.check,
     predict.predict,
     evaluate.evaluate,

@@ -3,7 +3,7 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-_KINDS = "encoder, head, chunker, sampler, augmenter, postprocessor, ensembler or source."
+_KINDS = "encoder, token-encoder, head, chunker, sampler, augmenter, postprocessor, ensembler, source or listener."
 
 
 def new_plugin(

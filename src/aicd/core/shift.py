@@ -8,7 +8,7 @@ from aicd.core.decisions import Decisions
 from aicd.core.interfaces import PostProcessor
 from aicd.core.rows import Rows
 
-CONFIDENCE = "confidence"
+CONFIDENCE = "guess_confidence"
 """In a phase that trains on unlabelled rows: the probability of a row's guessed label, and 0 for a true label."""
 
 

@@ -1,6 +1,6 @@
 """A feature encoder with a fitted head."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Generator, Sequence
 from contextlib import closing
 from functools import partial
 from typing import Any, cast
@@ -61,10 +61,12 @@ def score_together(groups: Sequence[Sequence[FittedModel]], rows: Rows) -> list[
     """Each model's probabilities. The models in a group have equal encoders, so each group encodes the rows once."""
     work = partial(_encode, [group[0].read for group in groups])
     batches = map_batches(work, rows, "Scoring", parallel=all(group[0].encoder.parallel for group in groups))
-    scored = [
-        [model.probabilities(block, batch) for group, block in zip(groups, blocks, strict=True) for model in group]
-        for blocks, batch in zip(batches, rows.batches(BATCH_ROWS), strict=True)
-    ]
+    # If a head fails, the workers and the progress bar must end now, and not when the error is collected.
+    with closing(cast(Generator[list[Any], None, None], batches)):
+        scored = [
+            [model.probabilities(block, batch) for group, block in zip(groups, blocks, strict=True) for model in group]
+            for blocks, batch in zip(batches, rows.batches(BATCH_ROWS), strict=True)
+        ]
     return [np.vstack(parts).astype(np.float64) for parts in zip(*scored, strict=True)]
 
 

@@ -130,12 +130,27 @@ def setting_pairs(settings: Overrides) -> list[tuple[str, Any]]:
     return [_parse_setting(item) if isinstance(item, str) else item for item in items]
 
 
+def parse_axis(text: str) -> tuple[str, list[Any]]:
+    """A grid's `key=a,b,c` or `key=[a, b, c]`. Each value is TOML, or else plain text."""
+    key, equals, values = text.partition("=")
+    if not (equals and key.strip('." ') and values.strip()):
+        raise InputError(f"--grid takes key=value,value, such as splits.max_train=100,1000, not {text!r}.")
+    for candidate in (values, f"[{values}]"):
+        if isinstance(parsed := _parse_value(candidate), list):
+            return key, parsed
+    return key, [_parse_value(value.strip()) for value in values.strip().strip("[]").split(",")]
+
+
 def _parse_setting(text: str) -> tuple[str, Any]:
     key, equals, value = text.partition("=")
     if not (equals and key.strip('." ')):
         raise InputError(f"--set takes key=value, such as seed=1, not {text!r}.")
+    return key, _parse_value(value)
+
+
+def _parse_value(text: str) -> Any:
     try:
-        parsed = tomli.loads(f"value = {value}")["value"]
+        parsed = tomli.loads(f"value = {text}")["value"]
     except tomli.TOMLDecodeError:
-        return key, value
-    return key, parsed if isinstance(parsed, str | int | float | list | dict) else value
+        return text
+    return parsed if isinstance(parsed, str | int | float | list | dict) else text

@@ -25,9 +25,8 @@ def as_settings(value: Any, key: tuple[str, ...] = ()) -> Any:
     if isinstance(value, type) and issubclass(value, Component):
         return {"type": local.name_of(local.register(value))}
     if attrs.has(type(value)):
-        table = {field.alias: getattr(value, field.name) for field in setting_fields(type(value))}
-        if isinstance(value, Component):
-            table = {"type": local.name_of(local.register(type(value)))} | table
+        table = as_settings(type(value)) if isinstance(value, Component) else {}
+        table |= {field.alias: getattr(value, field.name) for field in setting_fields(type(value))}
         return Replacement(as_settings({name: it for name, it in table.items() if it is not None}, key))
     if isinstance(value, Mapping):
         return {str(name): as_settings(item, (*key, str(name))) for name, item in value.items()}

@@ -14,19 +14,23 @@ from aicd.output.files import replacing
 _PLACES = {
     "source": "data",
     "encoder": "members.ngrams.encoder",
+    "token_encoder": "members.ngrams.encoder",
     "head": "members.ngrams.head",
     "chunker": "members.ngrams.chunker",
     "sampler": "members.ngrams.phases.main.sampler",
     "augmenter": "members.ngrams.phases.main.augmenters.mine",
     "postprocessor": "postprocessors.mine",
     "ensembler": "ensemble",
+    "listener": None,
 }
 
 
 def new_plugin(kind: str, name: str, parent: Path) -> Path:
     """Write the package in a new folder within `parent`, and give that folder."""
-    if kind not in _PLACES:
-        raise InputError(unknown("kind", kind, _PLACES))
+    template = kind.replace("-", "_")
+    if template not in _PLACES:
+        raise InputError(unknown("kind", kind, (it.replace("_", "-") for it in _PLACES)))
+    kind = template.removeprefix("token_")
     name = name.replace("-", "_")
     class_name = name.title().replace("_", "")
     if not re.fullmatch(r"[a-z][a-z0-9]*(_[a-z0-9]+)*", name) or keyword.iskeyword(class_name):
@@ -41,13 +45,20 @@ def new_plugin(kind: str, name: str, parent: Path) -> Path:
         "pyproject.toml": "pyproject.toml",
         "README.md": "README.md",
         "recipe.toml": "recipe.toml",
-        f"src/{package}/__init__.py": f"kinds/{kind}.py",
-        f"tests/test_{name}.py": "test.py",
+        f"src/{package}/__init__.py": f"kinds/{template}.py",
+        f"tests/test_{name}.py": "test_listener.py" if kind == "listener" else "test.py",
     }
     templates = Environment(loader=PackageLoader(__name__), undefined=StrictUndefined, keep_trailing_newline=True)
-    values = {"kind": kind, "name": name, "package": package, "class_name": class_name, "place": _PLACES[kind]}
+    values: dict[str, object] = {
+        "kind": kind,
+        "name": name,
+        "package": package,
+        "class_name": class_name,
+        "place": _PLACES[template],
+    }
+    values["needs_torch"] = template == "token_encoder"
     with replacing(folder) as draft:
-        for path, template in files.items():
+        for path, source in files.items():
             (draft / path).parent.mkdir(parents=True, exist_ok=True)
-            (draft / path).write_text(templates.get_template(f"{template}.jinja").render(values), encoding="utf-8")
+            (draft / path).write_text(templates.get_template(f"{source}.jinja").render(values), encoding="utf-8")
     return folder

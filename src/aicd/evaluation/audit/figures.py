@@ -10,6 +10,7 @@ from aicd.core.rows import Array, Rows
 from aicd.evaluation.intervals import Estimate, rate_with_interval, with_intervals
 
 FALSE_POSITIVE_RATE = 0.01
+MIN_ROWS, MIN_GROUPS = 30, 5
 _CALIBRATION_BINS = 10
 
 
@@ -21,6 +22,8 @@ def figures(rows: Rows) -> dict[str, Any]:
         {name: rows["verdict"] == name for name in (LIKELY_MACHINE, LIKELY_HUMAN, UNCERTAIN, SKIPPED)},
     )
     ranks = np.unique(-scores, return_inverse=True)[1]
+
+    wrong = rows.labels != rows["predicted"]
 
     def measure(weights: Array) -> dict[str, float]:
         of_humans, of_others = weights * human, weights * ~human
@@ -34,7 +37,8 @@ def figures(rows: Rows) -> dict[str, Any]:
                 "recall_at_1_percent": true[false <= FALSE_POSITIVE_RATE + 1e-12][-1],
                 "calibration_error": _calibration_error(scores, ~human, (of_humans + of_others) / 2),
             }
-        return result
+        errors = [np.average(wrong, weights=side) for side in (of_humans, of_others) if side.any()]
+        return result | {"error_rate": float(np.mean(errors))}
 
     def rate(verdict: str, among: Array) -> Estimate:
         return rate_with_interval(np.bincount(groups, verdicts[verdict] & among), np.bincount(groups, among))
@@ -51,6 +55,7 @@ def figures(rows: Rows) -> dict[str, Any]:
         "human_rows": int(human.sum()),
         "other_rows": int((~human).sum()),
         "groups": int(groups.max()) + 1,
+        "too_small": _too_small(human, groups),
         "verdicts": {
             side: {name: int((given & chosen).sum()) for name, given in verdicts.items()}
             for side, chosen in (("human", human), ("other", ~human))
@@ -62,6 +67,15 @@ def figures(rows: Rows) -> dict[str, Any]:
         if np.isclose(estimate["low"] or 0, estimate["high"] or 0):
             estimate |= {"low": None, "high": None}
     return counts | estimates | rates
+
+
+def _too_small(human: Array, groups: Array) -> str | None:
+    """What the rows have too few of to be trusted, if anything. A side with no rows has no figures to doubt."""
+    for name, side in (("human", human), ("other", ~human)):
+        if 0 < (count := int(side.sum())) < MIN_ROWS:
+            return f"{count} {name} row{'s' * (count > 1)}"
+    count = int(groups.max()) + 1
+    return f"{count} group{'s' * (count > 1)}" if count < MIN_GROUPS else None
 
 
 def _calibration_error(scores: Array, truth: Array, shares: Array) -> float:

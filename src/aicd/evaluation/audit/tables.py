@@ -1,10 +1,13 @@
 """An audit as titled tables of text, which the terminal and the page both show."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
+from aicd.evaluation.audit.figures import MIN_GROUPS, MIN_ROWS
 from aicd.output.text import estimate
 
+_WORST_SLICES, _WORST_SMALL_SLICES = 6, 3
+_OF_WORST_SLICES = {"error_rate": ".1%", "auroc": ".3f", "humans_flagged": ".1%", "others_flagged": ".1%"}
 _QUALITY = {
     "auroc": "AUROC",
     "macro_f1": "macro-F1",
@@ -20,7 +23,9 @@ _VERDICTS = {
 
 LEGEND = (
     "Brackets hold 95% intervals, which allow for the rows of a group being alike. Flagged means likely-machine. "
-    "It is a share of the human rows that were judged, or of all the other rows. A slice of one class has no AUROC."
+    "It is a share of the human rows that were judged, or of all the other rows. A slice of one class has no AUROC. "
+    "The error rate is of the labels, with human and other rows weighing the same. "
+    f"A slice is too small to trust with under {MIN_ROWS} rows on a side that it has, or under {MIN_GROUPS} groups."
 )
 
 
@@ -28,19 +33,21 @@ class Table(NamedTuple):
     title: str
     headers: list[str]
     rows: list[list[str]]
+    doubts: Sequence[str | None] = ()
+    """For each row, what it has too few of to be trusted, if anything."""
 
 
 def audit_tables(audit: Mapping[str, Any]) -> Iterator[Table]:
+    yield from _worst_slices(audit)
     for section in audit["sections"]:
         title = f"With each {section['left_out']} left out of training" if section["left_out"] else "On this data"
-        named = {"all": section["all"]}
-        named |= {
-            f"{column}: {value}": it for column, values in section["slices"].items() for value, it in values.items()
-        }
+        named = {"all": section["all"]} | _slices(section)
+        doubts = [it["too_small"] for it in named.values()]
         yield Table(
             f"{title}: scores",
             ["rows", *_QUALITY.values()],
             [[name, *(estimate(it[key], ".3f") for key in _QUALITY)] for name, it in named.items()],
+            doubts,
         )
         yield Table(
             f"{title}: counts and verdicts",
@@ -48,11 +55,12 @@ def audit_tables(audit: Mapping[str, Any]) -> Iterator[Table]:
             [
                 [
                     name,
-                    f"{it['human_rows']:,} / {it['other_rows']:,} / {it['groups']:,}",
+                    _counts(it),
                     *(estimate(it[key], ".1%") for key in _VERDICTS),
                 ]
                 for name, it in named.items()
             ],
+            doubts,
         )
     yield Table(
         "When the code is rewritten",
@@ -77,3 +85,34 @@ def audit_tables(audit: Mapping[str, Any]) -> Iterator[Table]:
             for name, it in audit["trivial_rules"].items()
         ],
     )
+
+
+def _worst_slices(audit: Mapping[str, Any]) -> Iterator[Table]:
+    """The slices with the most wrong labels, and those with the most humans flagged. Small ones come after the rest."""
+    slices = {
+        name + (f", by {section['left_out']} left out" if len(audit["sections"]) > 1 else ""): it
+        for section in audit["sections"]
+        for name, it in _slices(section).items()
+    }
+    titles = {"error_rate": "The worst slices", "humans_flagged": "The slices with the most human code flagged"}
+    for key, title in titles.items():
+        ranked = sorted(
+            (name for name in slices if slices[name][key]["value"]), key=lambda it: -slices[it][key]["value"]
+        )
+        large = [name for name in ranked if not slices[name]["too_small"]][:_WORST_SLICES]
+        small = [name for name in ranked if slices[name]["too_small"]][:_WORST_SMALL_SLICES]
+        if chosen := {name: slices[name] for name in large + small}:
+            rows = [
+                [name, *(estimate(it[figure], style) for figure, style in _OF_WORST_SLICES.items()), _counts(it)]
+                for name, it in chosen.items()
+            ]
+            headers = ["slice", "error rate", "AUROC", "humans flagged", "others flagged", "human / other / groups"]
+            yield Table(title, headers, rows, [it["too_small"] for it in chosen.values()])
+
+
+def _slices(section: Mapping[str, Any]) -> dict[str, Any]:
+    return {f"{column}: {value}": it for column, values in section["slices"].items() for value, it in values.items()}
+
+
+def _counts(figures: Mapping[str, Any]) -> str:
+    return f"{figures['human_rows']:,} / {figures['other_rows']:,} / {figures['groups']:,}"

@@ -71,7 +71,7 @@ def _by_tokens(train: Rows, unlabelled: Rows) -> dict[str, Any]:
     present = counter.fit_transform([code.lstrip()[:_READ_CHARACTERS] for code in (*train.code, *unlabelled.code)])
     shares = np.vstack([np.asarray(present[side == it].mean(axis=0)) for it in (0, 1)])
     names, order = counter.get_feature_names_out(), np.argsort(-np.abs(shares[1] - shares[0]), kind="stable")
-    tokens = {str(names[at]): shares[:, at].tolist() for at in order[:_LISTED_TOKENS]}
+    tokens = {str(names[at]): shares[:, at].round(4).tolist() for at in order[:_LISTED_TOKENS]}
     # Rows of one group resemble each other, so a group in two folds would make the sides look different.
     both = Rows({"label": side, "group": [*train["group"], *unlabelled["group"]]}, Classes())
     folds, scores = assign_folds(both, _FOLDS, np.random.default_rng(0)), np.zeros(len(side))

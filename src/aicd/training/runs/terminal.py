@@ -1,5 +1,6 @@
-"""A finished run, as tables in the terminal."""
+"""A finished run or sweep, as tables in the terminal."""
 
+import json
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
@@ -15,17 +16,43 @@ def print_run(metrics: Mapping[str, Any], folder: Path) -> None:
         print_table(["checkpoint", "macro-F1"], [[name, figure(it["macro_f1"])] for name, it in everyone.items()])
     if metrics["rows"]:
         print_scores(metrics)
-        say("No weight or threshold was fitted on those rows.")
+        if read := metrics.get("shift", {}).get("report_rows"):
+            say(f"The run read the code of {read:,} of those rows, but nothing was fitted on their labels.")
+        else:
+            say("No weight or threshold was fitted on those rows.")
     else:
         tuned = [epoch for epoch in metrics["history"] if "tune" in epoch]
         rows = [[f"{it['member']}.{it['phase']}", it["epoch"], figure(it["tune"]["macro_f1"])] for it in tuned]
         print_table(["phase", "epoch", "macro-F1 on the rows that were tuned on"], rows)
-    if shift := metrics.get("shift"):
-        if shift["report_rows"]:
-            say(f"The run read the code of {shift['report_rows']:,} report rows, without their labels.")
-        if shift["auroc"] is not None:
-            say(f"Tokens tell unlabelled rows from train rows with AUROC {figure(shift['auroc'])}; 0.5 is no shift.")
+    if (auroc := metrics.get("shift", {}).get("auroc")) is not None:
+        say(f"Tokens tell the unlabelled rows from the train rows with AUROC {figure(auroc)}, where 0.5 is no shift.")
     if metrics["notice"]:
         say(metrics["notice"], "yellow")
     say(f"Detector: {folder / 'detector'}")
     say(f"Report:   {folder / 'report.html'}")
+
+
+def print_sweep(sweep: Mapping[str, Any]) -> None:
+    keys = list(sweep["points"][0]["settings"])
+    rows = [
+        [
+            *(it if isinstance(it, str) else json.dumps(it) for it in point["settings"].values()),
+            _with_spread(point["macro_f1"], ".3f"),
+            f"{figure(point['macro_f1']['min'])} to {figure(point['macro_f1']['max'])}",
+            _with_spread(point["gain"], "+.3f") if point["gain"] else "-",
+            _with_spread(point["accuracy"], ".3f"),
+        ]
+        for point in sweep["points"]
+    ]
+    print_table([*keys, "macro-F1", "range", "gain over the first", "accuracy"], rows, text_columns=len(keys))
+    seeds = ", ".join(map(str, sweep["seeds"]))
+    say(f"Means and standard deviations over the seeds {seeds}, on the same {sweep['report_rows']:,} report rows.")
+    if all(point["macro_f1"]["std"] == 0 for point in sweep["points"]):
+        say("The seed changed no score. Other rows would, and `aicd compare` on two of the runs says by how much.")
+    if len(rows) > 1:
+        say("The best of several scores flatters its settings, so confirm them on rows that this sweep didn't see.")
+    say(f"Runs and sweep.json: {sweep['folder']}")
+
+
+def _with_spread(spread: Mapping[str, float | None], style: str) -> str:
+    return f"{spread['mean']:{style}}" + ("" if spread["std"] is None else f" +/- {spread['std']:.3f}")

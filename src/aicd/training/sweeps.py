@@ -1,0 +1,147 @@
+"""`aicd sweep`: a recipe under several seeds and settings, all scored on the same report rows."""
+
+import json
+import math
+import os
+import re
+import statistics
+from collections.abc import Iterable, Mapping, Sequence
+from hashlib import sha256
+from itertools import product
+from pathlib import Path
+from typing import Any
+
+from aicd.core import processes
+from aicd.core.errors import InputError
+from aicd.core.events import note
+from aicd.output.files import read_json, write_json
+from aicd.recipe.convert import unstructure
+from aicd.recipe.loading import Layer, as_toml, check, name_of
+from aicd.recipe.merging import Overrides, setting_pairs
+from aicd.recipe.objects import as_settings
+from aicd.recipe.schema import Recipe
+from aicd.training.columns import column_uses
+from aicd.training.roles import load_roles
+from aicd.training.runs.provenance import code_fingerprint, provenance
+from aicd.training.runs.running import run
+
+DEFAULT_SEEDS = 3
+MAX_RUNS = 1000
+SUMMARY = "sweep.json"
+
+_NAME_CHARACTERS = 60
+
+
+def sweep(
+    recipe: Layer,
+    *overlays: Layer,
+    grid: Mapping[str, Iterable[Any]] | None = None,
+    seeds: int | Iterable[int] = DEFAULT_SEEDS,
+    settings: Overrides = (),
+    data: Any = None,
+    out: str | os.PathLike[str] | None = None,
+) -> dict[str, Any]:
+    """Run each combination of the `grid`'s values with each seed, and return the content of `sweep.json`.
+
+    `seeds` is a list, or a count from the recipe's own seed. A run that `out` holds already is not done again.
+    """
+    fixed = setting_pairs(settings)
+    base = check(recipe, *overlays, settings=fixed, data=data)
+    fixed.append(("splits.seed", base.seed if base.splits.seed is None else base.splits.seed))
+    seeds, points = _plan(base, grid or {}, seeds)
+    changes = [[[*fixed, *point.items(), ("seed", seed)] for seed in seeds] for point in points]
+    # Every recipe is checked before the first one trains, so that a mistake doesn't show hours later.
+    recipes = [[check(recipe, *overlays, settings=it, data=data) for it in row] for row in changes]
+    inputs = _inputs([row[0] for row in recipes])
+    folder = Path(out or Path("runs", f"{name_of(recipe, *overlays)}-sweep")).expanduser()
+    _refuse_other_use(folder)
+    results: list[dict[str, Any]] = []
+    for index, point in enumerate(points):
+        shown = unstructure(as_settings(point))
+        runs: list[dict[str, Any]] = []
+        for checked, changed in zip(recipes[index], changes[index], strict=True):
+            place = folder / _folder_name(shown, checked, inputs[index])
+            is_done = (place / "metrics.json").is_file()
+            position = f"Run {index * len(seeds) + len(runs) + 1} of {len(points) * len(seeds)}"
+            note(f"{position}, {place.name}{', is done already' if is_done else ''}.")
+            if is_done:
+                metrics = read_json(place / "metrics.json")
+            else:
+                metrics = run(recipe, *overlays, settings=changed, data=data, out=place, resume=True).metrics
+            runs.append({"folder": str(place)} | {key: metrics[key] for key in ("seed", "macro_f1", "accuracy")})
+        results.append({"settings": shown, "runs": runs} | _figures(runs, results[0]["runs"] if results else None))
+    summary = {"folder": str(folder), "seeds": seeds, "report_rows": metrics["rows"], "points": results}
+    if processes.rank() == 0:
+        write_json(folder / SUMMARY, summary)
+    return summary
+
+
+def _plan(
+    base: Recipe, grid: Mapping[str, Iterable[Any]], seeds: int | Iterable[int]
+) -> tuple[list[int], list[dict[str, Any]]]:
+    """The seeds, and each combination of the grid's values."""
+    axes = {}
+    for key, values in grid.items():
+        if key == "seed":
+            raise InputError("The grid can't hold `seed`. List the seeds with --seeds, such as --seeds 1,2,3.")
+        axes[key] = list(values) if isinstance(values, Iterable) and not isinstance(values, str | Mapping) else []
+        if not axes[key]:
+            raise InputError(f"The grid's {key} needs a list of one or more values, not {values!r}.")
+    chosen = list(dict.fromkeys(as_settings(list(seeds)))) if isinstance(seeds, Iterable) else None
+    count = len(chosen) if chosen is not None else as_settings(seeds)
+    if not isinstance(count, int) or count < 1:
+        raise InputError("A sweep needs at least one seed.")
+    if (total := count * math.prod(map(len, axes.values()))) > MAX_RUNS:
+        raise InputError(f"That would be {total:,} runs, and a sweep takes up to {MAX_RUNS:,}.")
+    points = [dict(zip(axes, values, strict=True)) for values in product(*axes.values())]
+    return chosen or list(range(base.seed, base.seed + count)), points
+
+
+def _inputs(recipes: Sequence[Recipe]) -> list[list[Any]]:
+    """The fingerprints of each recipe's rows and code. All the recipes must report on the same rows."""
+    read: list[tuple[tuple[Any, ...], Any]] = []
+    inputs, first_report = [], None
+    for recipe in recipes:
+        # Reading the rows also checks the columns that settings name, so those are part of the key.
+        key = (recipe.data, recipe.splits, recipe.task, list(column_uses(recipe)))
+        data = next((found for earlier, found in read if earlier == key), None)
+        if data is None:
+            roles = load_roles(recipe)
+            data, report = provenance(recipe, roles)["data"], roles.report["key"].tolist()
+            first_report = first_report or report
+            if not report:
+                raise InputError("A sweep needs report rows, and the recipe keeps none. See its `splits`.")
+            if report != first_report:
+                raise InputError("The grid changes the report rows, so its scores could not be compared.")
+            read.append((key, data))
+        inputs.append([data, code_fingerprint(recipe)])
+    return inputs
+
+
+def _refuse_other_use(folder: Path) -> None:
+    if folder.is_file() or (folder / "metrics.json").exists():
+        raise InputError(f"{folder} is a file or a run, and a sweep needs a folder for its runs. Choose another --out.")
+
+
+def _folder_name(point: Mapping[str, Any], recipe: Recipe, inputs: list[Any]) -> str:
+    """It ends in a hash of the recipe, the rows and the code, so that a run is reused only while it is right."""
+    words = [f"{key.rpartition('.')[2]}={it['type'] if _is_component(it) else it}" for key, it in point.items()]
+    label = re.sub(r"[^\w=.+-]+", "_", "-".join(words), flags=re.ASCII)[:_NAME_CHARACTERS]
+    digest = sha256(json.dumps([as_toml(recipe), inputs]).encode()).hexdigest()[:8]
+    return "-".join(filter(None, [label, f"seed{recipe.seed}", digest]))
+
+
+def _is_component(value: Any) -> bool:
+    return isinstance(value, dict) and "type" in value
+
+
+def _figures(runs: list[dict[str, Any]], baseline: list[dict[str, Any]] | None) -> dict[str, Any]:
+    """The spread over seeds. A gain pairs each seed with the same seed of the first combination."""
+    figures: dict[str, Any] = {key: _spread([it[key] for it in runs]) for key in ("macro_f1", "accuracy")}
+    gains = [ours["macro_f1"] - theirs["macro_f1"] for ours, theirs in zip(runs, baseline or (), strict=False)]
+    return figures | {"gain": _spread(gains) if gains else None}
+
+
+def _spread(values: list[float]) -> dict[str, float | None]:
+    deviation = statistics.stdev(values) if len(values) > 1 else None
+    return {"mean": statistics.fmean(values), "std": deviation, "min": min(values), "max": max(values)}
