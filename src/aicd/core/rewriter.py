@@ -8,6 +8,7 @@ import numpy as np
 
 from aicd.core.component import fraction
 from aicd.core.interfaces import Augmenter
+from aicd.core.plugin_calls import call
 from aicd.core.rows import Rows
 
 
@@ -30,7 +31,7 @@ class Rewriter(Augmenter):
         hard_chance = self.probability if self.hard_probability is None else self.hard_probability
         chance = np.where(rows.get("hard", False), hard_chance, self.probability)
         chosen = np.flatnonzero(rng.random(len(rows)) < chance)
-        rewritten = np.fromiter(self.rewrite(rows.take(chosen), rng), dtype=object, count=len(chosen))
+        rewritten = np.fromiter(call(self.rewrite, rows.take(chosen), rng, rows=len(chosen)), dtype=object)
         usable = np.array([bool(code and code.strip()) for code in rewritten], dtype=bool)
         if self.keep_original:
             copies = rows.take(chosen[usable])

@@ -1,6 +1,7 @@
 """A member whose score is the sum of its lines' evidence."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import NamedTuple, cast
 
 import numpy as np
@@ -9,6 +10,7 @@ from aicd.code.lexing import split_lines
 from aicd.core.decisions import Evidence
 from aicd.core.examples import Features
 from aicd.core.lines import LineEncoder, Lines
+from aicd.core.plugin_calls import call
 from aicd.core.rows import Array, Rows
 from aicd.detector.fitted import FittedModel
 from aicd.detector.member import Parts
@@ -37,7 +39,7 @@ class LineModel(FittedModel):
 
     @property
     def read(self) -> Callable[[Rows], Lines]:
-        return self.by_line.encode_lines
+        return partial(call, self.by_line.encode_lines)
 
     def probabilities(self, encoded: Lines, rows: Rows) -> Array:
         return self.of_lines(self.evidence(encoded, rows), rows, np.arange(len(rows)), 0, _PAST_ANY_LINE)

@@ -6,6 +6,7 @@ import numpy as np
 
 from aicd.core import registry
 from aicd.core.decisions import LIKELY_MACHINE, SKIPPED
+from aicd.core.plugin_calls import call
 from aicd.core.rewriter import Rewriter
 from aicd.core.rows import Rows
 from aicd.detector.saved import Detector
@@ -46,7 +47,7 @@ class RewriteTally:
     def add(self, detector: Detector, rows: Rows) -> None:
         """Rewrite rows that `scored` gave, and score them again."""
         for name, rewriter in self._rewriters.items():
-            rewritten = rewriter.rewrite(rows, np.random.default_rng(0))
+            rewritten = call(rewriter.rewrite, rows, np.random.default_rng(0), rows=len(rows))
             applies = np.array([code is not None for code in rewritten], dtype=bool)
             before = rows.take(applies)
             after = scored(detector, before.with_columns(code=[code for code in rewritten if code is not None]))
