@@ -74,6 +74,16 @@ def test_answers_alone_rank_and_flag_nobody(course, scan_command):
     assert "no error rate was measured for the ranks" in result.out
 
 
+def test_answers_settle_what_the_assignment_made_too_close_to_call(course, standings):
+    for number, path in enumerate(Path().glob("*/*/main.py")):
+        lines = path.read_text().splitlines()
+        path.write_text("".join(f"{line}{f' + polished{number}' * (at % 2)}\n" for at, line in enumerate(lines)))
+    assert {it.verdict for it in standings().values()} == {"uncertain"}
+    verdicts = [it.verdict for it in standings(model_answers="answers").values()]
+    assert verdicts[:2] == ["uncertain"] * 2
+    assert verdicts.count("likely-human") >= 15
+
+
 def test_students_who_pasted_one_answer_do_not_clear_each_other(course, write, assignment, standings):
     write(dict.fromkeys((f"class/p{at}/main.py" for at in range(4)), assignment.answer("model")))
     found = standings(model_answers="answers")

@@ -13,12 +13,14 @@ from aicd.scan.cohort.misfit import misfit
 from aicd.scan.cohort.results import Cohort, Examples, Standing
 from aicd.scan.cohort.scoring import Scores, against_class, against_reference
 from aicd.scan.cohort.works import Work, Works
+from aicd.scan.judging.rollup import UNCALIBRATED
 from aicd.scan.local_fit import conformal_p
 
 DEFAULT_LIMIT = 0.01
 """The false-positive limit that a reference gives to a detector that has none."""
 
 _UNUSUAL_P = 0.05
+_LIKE_THE_CLASS = 0.2
 _ENOUGH_TO_CLEAR = 5
 """The detector's own doubt stands until this many reference submissions score as high."""
 _LIKE_THE_ANSWERS = "it is more like the model answers than like its class, which is a lead with no known error rate"
@@ -109,8 +111,14 @@ def _beside_the_reference(as_high: int, size: int) -> str:
 
 
 def _by_answers(work: Work, score: float, scores: Scores) -> _Outcome:
-    """With no reference nothing measures an error rate, so the fit flags nobody. It only withholds `likely-human`."""
-    if scores.auroc is None or score < 0.5:
+    """With no reference nothing measures an error rate, so the fit neither flags anyone nor lifts a flag."""
+    if scores.auroc is None:
+        return _Outcome()
+    for result in (piece.result for piece in work.pieces if score < _LIKE_THE_CLASS):
+        # The assignment can make the detector doubt a whole class.
+        if result.verdict == UNCERTAIN and not result.spans and result.reason != UNCALIBRATED:
+            result.verdict, result.reason = LIKELY_HUMAN, None
+    if score < 0.5:
         return _Outcome()
     highest = max(work.pieces, key=scores.files.__getitem__)
     if highest.result.verdict == LIKELY_HUMAN:

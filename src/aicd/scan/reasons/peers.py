@@ -11,8 +11,10 @@ from aicd.scan.results import Tally
 
 CLASSMATES, REFERENCE, ANSWERS = "classmates", "reference submissions", "model answers"
 
-_TOKEN = re.compile(r"\w+|[=!<>+*&|?:-]{2}|\S")
-_PHRASE_TOKENS = (5, 3, 1)
+_TOKEN = re.compile(r"\"[^\"]*\"|\B'[^']*'|\w+|[=!<>+*&|?:-]{2}|\S")
+# It begins with a word, ends with a word or a bracket, and closes the brackets that it opens.
+_PHRASE = re.compile(r"""(?=[^\W\d])(?:[^"'()\[\]]|[(\[][^"'()\[\]]*[)\]])+(?<=[\w)\]])""")
+_PHRASE_TOKENS = (6, 4, 3, 1)
 _SHORTEST_PHRASE = 7
 _FEWEST_ANSWERS = 2
 _SHARE_OF_ANSWERS = 0.25
@@ -68,13 +70,13 @@ class Peers:
 
 
 def _runs(line: str) -> Iterator[str]:
-    """Each few tokens in a row that begin with a word, and end with a word or a closing bracket. Longer come first."""
+    """Each few tokens in a row that read well alone, the longer first. The task may dictate a string, so none has one."""
     tokens = list(_TOKEN.finditer(line))
     for size in _PHRASE_TOKENS:
         for first, last in zip(tokens, tokens[size - 1 :], strict=False):
-            is_whole = first[0][0].isalpha() and (last[0][-1].isalnum() or last[0] in ")]")
-            if is_whole and last.end() - first.start() >= _SHORTEST_PHRASE:
-                yield line[first.start() : last.end()]
+            phrase = line[first.start() : last.end()]
+            if len(phrase) >= _SHORTEST_PHRASE and _PHRASE.fullmatch(phrase):
+                yield phrase
 
 
 def _unspaced(text: str) -> str:
