@@ -115,6 +115,7 @@ def test_a_gradient_member_goes_on_from_its_teacher(data, tiny_models):
         ({"splits.unlabelled": "tset"}, "Did you mean 'test'"),
         ({"splits.unlabelled": "train", "splits.report_share": 0}, "every row of 'train' is trained or tuned on"),
         ({"members.ngrams.phases.main": False}, "needs an earlier phase"),
+        ({"ensemble.voters": ["ngrams.main.best"]}, "would change nothing"),
         ({"postprocessors.last": "threshold"}, "would undo prior_shift"),
     ],
 )

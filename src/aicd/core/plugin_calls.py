@@ -42,7 +42,8 @@ def blaming(component: Component, method: str) -> Iterator[None]:
         place = ""
         for frame, line in traceback.walk_tb(error.__traceback__):
             if isinstance(owner := frame.f_locals.get("self"), Component):
-                component, method = owner, frame.f_code.co_name
+                component = owner
+                method = frame.f_code.co_name if frame.f_code.co_name[0].isalpha() else method
                 place = f" ({Path(frame.f_code.co_filename).name}, line {line})"
         raise fault(component, f"failed in `{method}`{place}: {type(error).__name__}: {error}") from error
 

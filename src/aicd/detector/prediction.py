@@ -4,7 +4,7 @@ import os
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Self, TextIO
+from typing import Any, Self, TextIO
 
 from aicd.core import processes
 from aicd.core.decisions import Decisions
@@ -18,7 +18,7 @@ from aicd.recipe.tables import open_table
 
 
 def predict(
-    data: str | os.PathLike[str],
+    data: Any,
     out: str | os.PathLike[str],
     detector: Detector | str | os.PathLike[str] = DEFAULT,
     *,
@@ -35,8 +35,9 @@ def predict(
     The ids keep the data's own header, unless `id_header` gives another. A file that aicd didn't write is
     replaced only with `overwrite`.
     """
-    data_path, out = Path(data).expanduser(), Path(out).expanduser()
-    if out.is_file() and data_path.exists() and (data_path.samefile(out) or data_path.samefile(out.parent)):
+    out = Path(out).expanduser()
+    is_on_disk = isinstance(data, str | os.PathLike) and (data_path := Path(data).expanduser()).exists()
+    if is_on_disk and out.is_file() and (data_path.samefile(out) or data_path.samefile(out.parent)):
         raise InputError(f"Writing to {out} would overwrite the data. Choose another file.")
     check_target(out, overwrite=overwrite)
     detector = detector if isinstance(detector, Detector) else load(detector)

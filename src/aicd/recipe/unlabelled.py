@@ -29,6 +29,10 @@ def _phase_problems(recipe: Recipe) -> Iterator[Problem]:
                 yield (*here, "splits"), _NO_ROWS
             if "unlabelled" in phase.splits and not position:
                 yield (*here, "splits"), "needs an earlier phase, which guesses the labels of the unlabelled rows."
+            voting = [voter.split(".")[1] for voter in recipe.voters if voter.split(".")[0] == member_name]
+            if "unlabelled" in phase.splits and voting and not set(voting) & set(list(member.phases)[position:]):
+                advice = f"Put {member_name}.{name}.best in `ensemble.voters`."
+                yield here, f"would change nothing, since the member votes only from earlier phases. {advice}"
             for key, postprocessor in phase.monitor.postprocessors.items():
                 if isinstance(postprocessor, AdaptingPostProcessor):
                     problem = "learns from unlabelled rows, so it goes among the recipe's own `postprocessors`."
