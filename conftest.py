@@ -81,4 +81,23 @@ def tiny_models(tmp_path_factory):
     write_checkpoint(folder, transformers.ModernBertModel, settings, texts, ROBERTA_TOKENS)
     transformers.RobertaTokenizer.from_pretrained(folder).save_pretrained(folder)
     (folder / "tokenizer_config.json").write_text(json.dumps({"tokenizer_class": "RobertaTokenizer"}))
+    _write_decoders_and_classifier(root, texts)
     return root
+
+
+def _write_decoders_and_classifier(root, texts):
+    """Two causal models with one tokenizer, which like SmolLM2's has no padding token, and a RoBERTa classifier."""
+    import torch
+    import transformers
+    from tests.paper_trials.checkpoints import TINY_ROBERTA
+
+    tokenizer = transformers.GPT2Tokenizer().train_new_from_iterator([texts], 400, show_progress=False)
+    config = transformers.LlamaConfig(**TINY_ROBERTA, initializer_range=0.2, tie_word_embeddings=True)
+    for seed, name in enumerate(("decoder", "other_decoder")):
+        torch.manual_seed(seed)
+        transformers.LlamaForCausalLM(config).save_pretrained(root / name)
+        tokenizer.save_pretrained(root / name)
+    settings = {"id2label": {0: "Fake", 1: "Real"}, "initializer_range": 0.5}
+    config = transformers.AutoConfig.from_pretrained(root / "codebert", **settings)
+    transformers.RobertaForSequenceClassification(config).save_pretrained(root / "classifier")
+    transformers.AutoTokenizer.from_pretrained(root / "codebert").save_pretrained(root / "classifier")

@@ -14,7 +14,7 @@ from aicd.recipe.schema import Member
 from aicd.training.learners import new_model
 from aicd.training.loop import GradientLoop
 
-TYPES = {"codebert": "codebert", "codet5": "codet5", "modernbert": "transformer"}
+TYPES = {"codebert": "codebert", "codet5": "codet5", "modernbert": "transformer", "decoder": "transformer"}
 
 
 @pytest.fixture(params=TYPES)

@@ -17,4 +17,4 @@ class CodeT5(PretrainedEncoder):
         from transformers import RobertaTokenizer
 
         # The checkpoint lists its sentinel tokens in a form that Transformers 5 rejects.
-        return RobertaTokenizer.from_pretrained(source, extra_special_tokens=[])
+        return RobertaTokenizer.from_pretrained(source, revision=self.revision or "main", extra_special_tokens=[])

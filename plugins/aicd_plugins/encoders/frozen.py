@@ -1,13 +1,22 @@
 """A token encoder as a source of fixed features."""
 
 from pathlib import Path
-from typing import cast
 
 import attrs
-import safetensors.torch
 import torch
 
-from aicd import Array, FeatureEncoder, Features, Rows, TokenEncoder, run_network, transient
+from aicd import (
+    Array,
+    FeatureEncoder,
+    Features,
+    Rows,
+    TokenEncoder,
+    load_weights,
+    mean_state,
+    run_network,
+    save_weights,
+    transient,
+)
 
 _WEIGHTS = "weights.safetensors"
 
@@ -18,8 +27,7 @@ class MeanState(torch.nn.Module):
         self.encoder = encoder
 
     def forward(self, ids: torch.Tensor, mask: torch.Tensor) -> torch.Tensor:
-        states = self.encoder(ids, mask).float().masked_fill(~mask.unsqueeze(-1), 0)
-        return cast(torch.Tensor, states.sum(dim=1) / mask.sum(dim=1, keepdim=True))
+        return mean_state(self.encoder(ids, mask).float(), mask)
 
 
 @attrs.define(kw_only=True, slots=False)
@@ -41,14 +49,13 @@ class Frozen(FeatureEncoder):
         return run_network(self._built(), self.encoder, rows)
 
     def save(self, folder: Path) -> None:
+        save_weights(self._built(), folder / _WEIGHTS)
         super().save(folder)
-        folder.mkdir(parents=True, exist_ok=True)
-        safetensors.torch.save_model(self._built(), str(folder / _WEIGHTS))
 
     def load(self, folder: Path) -> None:
         super().load(folder)
-        safetensors.torch.load_model(self._built(), folder / _WEIGHTS)
+        load_weights(self._built(), folder / _WEIGHTS)
 
     def _built(self) -> MeanState:
-        self._network = self._network or MeanState(self.encoder.build())
+        self._network = self._network or MeanState(self.encoder.build_frozen())
         return self._network

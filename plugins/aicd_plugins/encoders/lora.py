@@ -31,7 +31,7 @@ class Lora(TokenEncoder):
     def build(self) -> torch.nn.Module:
         from peft import LoraConfig, inject_adapter_in_model
 
-        module = self.encoder.build().requires_grad_(False)
+        module = self.encoder.build_frozen()
         linear = [name for name, layer in module.named_modules() if isinstance(layer, torch.nn.Linear)]
         targets = [name for name in linear if name.endswith(self.targets)]
         if not targets:

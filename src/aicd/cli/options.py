@@ -1,8 +1,9 @@
 """Arguments that several commands take."""
 
+import sys
 from typing import TYPE_CHECKING, Annotated, Any
 
-from typer import Argument, Option
+from typer import Argument, Option, prompt
 
 from aicd.core.errors import InputError
 
@@ -15,7 +16,9 @@ Settings = Annotated[list[str] | None, Option("--set", metavar="KEY=VALUE", help
 Data = Annotated[
     str, Argument(metavar="DATA", help="A Parquet, CSV or JSONL file, a folder of splits, or a Hub data set.")
 ]
-DetectorName = Annotated[str, Option("--detector", "-d", help="A detector's folder, or a bundled detector's name.")]
+DetectorName = Annotated[
+    str, Option("--detector", "-d", help="A detector's folder, a bundled name, or hf:NAME_OR_FOLDER.")
+]
 Split = Annotated[str | None, Option(help="The split to read, if DATA has several.")]
 Subset = Annotated[str | None, Option(help="A Hub data set's configuration.")]
 Encoding = Annotated[str | None, Option(help="The text encoding, if the detected one is wrong.")]
@@ -53,11 +56,18 @@ def table_settings(
 
 
 def open_detector(name: str, *, int8: bool = False) -> "Detector":
-    """Load a detector, and print its classes and its notice."""
+    """Load a detector, and print its classes and its notice. At a terminal, ask for a human class that has no name."""
     from aicd.core.events import note
+    from aicd.detector.foreign_classes import HumanClassUnknown
     from aicd.detector.saved import load
 
-    detector = load(name, int8=int8)
+    try:
+        detector = load(name, int8=int8)
+    except HumanClassUnknown as error:
+        if not (sys.stdin.isatty() and sys.stderr.isatty()):
+            raise
+        name += ",human=" + prompt(f"Which label means human code ({', '.join(error.labels)})?", err=True)
+        detector = load(name, int8=int8)
     note(f"Detector {name}, classes: {', '.join(f'{index} {label}' for index, label in enumerate(detector.classes))}.")
     if detector.settings.notice:
         note(detector.settings.notice, warning=True)

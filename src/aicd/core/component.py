@@ -91,6 +91,11 @@ class Component:
         for name, part in self.parts().items():
             part.save(folder / name)
 
+    def save_shared(self, detector: Path) -> None:
+        """Write what `save` only points to, such as a frozen base model, into the folder of a whole detector."""
+        for part in self.parts().values():
+            part.save_shared(detector)
+
     def load(self, folder: Path) -> None:
         """Restore what `save` wrote."""
         if (folder / _STATE_FILE).exists():

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import shutil
 from functools import cached_property
 from pathlib import Path
 
@@ -14,12 +15,13 @@ from aicd.core.interfaces import PostProcessor
 from aicd.core.rows import Array, Classes, Rows
 from aicd.detector.member import Model, Parts, create_model
 from aicd.detector.postprocessing import apply_all, load_all, save_all
+from aicd.detector.shared import ORIGIN
 from aicd.output.files import read_json, write_json
 from aicd.recipe.convert import structure, unstructure
 
 _SETTINGS = "checkpoint.json"
 _TRAINED_ON, _TUNE_VOTES = "trained_on.npy", "tune_votes.npy"
-FOR_TRAINING_ONLY = (_TRAINED_ON, _TUNE_VOTES)
+_FOR_TRAINING_ONLY = (_TRAINED_ON, _TUNE_VOTES, ORIGIN)
 
 
 @attrs.frozen(kw_only=True)
@@ -45,7 +47,15 @@ class Checkpoint:
         load_all(self.settings.postprocessors, folder)
 
     @staticmethod
+    def is_in(folder: Path) -> bool:
+        return (folder / _SETTINGS).is_file()
+
+    @staticmethod
     def write(folder: Path, model: Model, settings: Settings, trained_on: Array, tune_votes: Array | None) -> None:
+        if not model.parts.head.learns:
+            # Its scores come from its encoder alone, and assume that the classes are equally common.
+            settings = attrs.evolve(settings, priors=(1 / model.class_count,) * model.class_count)
+            trained_on = model.parts.encoder.seen_keys()
         folder.mkdir(parents=True)
         model.save(folder)
         save_all(settings.postprocessors, folder)
@@ -53,6 +63,12 @@ class Checkpoint:
         if tune_votes is not None:
             np.save(folder / _TUNE_VOTES, tune_votes)
         write_json(folder / _SETTINGS, unstructure(settings, saved=True))
+
+    def copy_into(self, detector: Path, name: str) -> None:
+        """Become the voter `name` in a detector's folder."""
+        shutil.copytree(self.folder, detector / "voters" / name, ignore=shutil.ignore_patterns(*_FOR_TRAINING_ONLY))
+        for part in self.model.parts.named().values():
+            part.save_shared(detector)
 
     @cached_property
     def model(self) -> Model:
@@ -62,6 +78,11 @@ class Checkpoint:
     def encoder_is_stateless(self) -> bool:
         """Whether the encoder saved nothing, so that two encoders with equal settings give equal features."""
         return not (self.folder / "encoder").exists()
+
+    @property
+    def lists_its_rows(self) -> bool:
+        """Whether it has `trained_on`, as a run's checkpoint does and a detector's voter doesn't."""
+        return (self.folder / _TRAINED_ON).is_file()
 
     @property
     def trained_on(self) -> Array:

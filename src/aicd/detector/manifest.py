@@ -11,7 +11,7 @@ from typing import Any
 
 import tomli
 
-from aicd.core import registry
+from aicd.core import local, registry
 from aicd.core.component import Component
 from aicd.core.errors import InputError
 from aicd.output.files import read_json, write_json
@@ -24,7 +24,9 @@ _STATE_SUFFIXES = (".json", ".npy", ".npz", ".safetensors")
 
 def write_manifest(folder: Path, settings: Mapping[str, Any], components: Iterable[Component]) -> None:
     """Describe the detector in `folder`, whose other files must be written already."""
-    entries = [registry.entry_point_of(type(component)) for component in components]
+    entries = [
+        registry.entry_point_of(type(component)) for component in components if not local.is_local(type(component))
+    ]
     manifest = {
         "format": FORMAT,
         "aicd": registry.versions([])[registry.DISTRIBUTION],

@@ -12,6 +12,7 @@ from aicd.core.decisions import Evidence
 from aicd.core.errors import needing_extra
 from aicd.core.interfaces import Chunker, Encoder, Head, TokenEncoder
 from aicd.core.lines import LineEncoder
+from aicd.core.plugin_calls import call, call_for_probabilities
 from aicd.core.rows import Array, Rows
 
 
@@ -48,8 +49,9 @@ class Model(ABC):
             return np.empty((0, self.class_count))
         if not self.parts.chunker:
             return self.score(rows)
-        chunks = self.parts.chunker.split(rows, self.parts.encoder)
-        return self.parts.chunker.pool(chunks, self.score(chunks))
+        chunks = call(self.parts.chunker.split, rows, self.parts.encoder)
+        shape = len(rows), self.class_count
+        return call_for_probabilities(self.parts.chunker.pool, chunks, self.score(chunks), shape=shape)
 
     def explain(self, row: Rows, limit: int) -> list[Evidence]:
         """Up to `limit` of the strongest pieces of evidence on each side, if the parts can name them."""
@@ -63,12 +65,12 @@ class Model(ABC):
         """The rows to train on: these rows or, with a chunker, their chunks, which divide each row's weight."""
         if not self.parts.chunker:
             return rows
-        chunks = self.parts.chunker.split(rows, self.parts.encoder)
+        chunks = call(self.parts.chunker.split, rows, self.parts.encoder)
         return chunks.with_columns(weight=chunks.weights / np.bincount(chunks["parent"])[chunks["parent"]])
 
     def save(self, folder: Path) -> None:
         for name, part in self.parts.named().items():
-            part.save(folder / name)
+            call(part.save, folder / name)
 
 
 def create_model(parts: Parts, class_count: int, *, seed: int = 0, saved: Path | None = None) -> Model:

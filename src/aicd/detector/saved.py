@@ -1,22 +1,27 @@
 """The saved result of a run. Every command and the Python API score code through it."""
 
 import os
-import shutil
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
 from pathlib import Path
+from typing import Any
 
 import attrs
 import numpy as np
 
 from aicd.code.languages import EXTENSIONS, LANGUAGES, language_column
+from aicd.core import registry
 from aicd.core.decisions import Decisions, Evidence
 from aicd.core.errors import InputError, unknown
 from aicd.core.identity import keys_of
+from aicd.core.in_memory import rows_to_score
 from aicd.core.interfaces import Ensembler, PostProcessor
+from aicd.core.plugin_calls import call_for_probabilities
 from aicd.core.rows import Array, Classes, Rows
-from aicd.detector.checkpoint import FOR_TRAINING_ONLY, Checkpoint
+from aicd.detector.checkpoint import Checkpoint
 from aicd.detector.manifest import MANIFEST, read_settings, write_manifest
 from aicd.detector.postprocessing import apply_all, load_all, save_all
+from aicd.detector.transformers_voter import PREFIX, TransformersVoter
 from aicd.detector.votes import votes_of
 from aicd.output.files import replacing
 from aicd.recipe.convert import structure, unstructure
@@ -60,7 +65,8 @@ class Detector:
         self.settings = settings
         self.task = settings.classes
         self.voters = dict(voters)
-        self._seen = seen
+        self.seen_keys = seen
+        """The keys of the rows that it was trained or tuned on."""
 
     def __repr__(self) -> str:
         return f"Detector({self.name!r}, classes={self.classes})"
@@ -76,13 +82,13 @@ class Detector:
         limits = (it.false_positive_limit for it in reversed(self.settings.postprocessors.values()))
         return next((limit for limit in limits if limit is not None), None)
 
-    def predict_proba(self, code: Iterable[str], languages: Iterable[str | None] | None = None) -> Array:
-        """The probability of each class for each text, as an array of rows x classes."""
-        return self.decide(self._rows(code, languages)).probabilities
+    def predict_proba(self, code: Any, languages: Iterable[str | None] | None = None) -> Array:
+        """The probability of each class, as rows x classes. `code` holds texts, or is a table with a `code` column."""
+        return self.decide(rows_to_score(code, languages, self.task)).probabilities
 
-    def predict(self, code: Iterable[str], languages: Iterable[str | None] | None = None) -> Array:
+    def predict(self, code: Any, languages: Iterable[str | None] | None = None) -> Array:
         """Each row's class id, after the post-processors."""
-        return self.decide(self._rows(code, languages)).labels
+        return self.decide(rows_to_score(code, languages, self.task)).labels
 
     def decide(self, rows: Rows) -> Decisions:
         """Decisions on rows that have a `code` column, and perhaps a `language`."""
@@ -101,7 +107,7 @@ class Detector:
 
     def explain(self, code: str, language: str | None = None, limit: int = 5) -> list[Evidence]:
         """The strongest evidence for machine, then that for human. Voters that can't explain add none."""
-        row = self.inputs(self._rows([code], [language]))
+        row = self.inputs(rows_to_score([code], [language], self.task))
         influence = self.settings.ensemble.influence(row, votes_of(self.voters, row))
         merged: dict[str, Evidence] = {}
         for name, voter in self.voters.items():
@@ -116,11 +122,11 @@ class Detector:
 
     def has_seen(self, rows: Rows) -> Array:
         """For each row, whether the detector was trained or tuned on its code."""
-        return np.isin(rows["key"] if "key" in rows else keys_of(rows.code), self._seen)
+        return np.isin(rows["key"] if "key" in rows else keys_of(rows.code), self.seen_keys)
 
     def with_measured(self, measured: Measured | None) -> "Detector":
         """A copy that records these error rates."""
-        return Detector(self.name, attrs.evolve(self.settings, measured=measured), self.voters, self._seen)
+        return Detector(self.name, attrs.evolve(self.settings, measured=measured), self.voters, self.seen_keys)
 
     def save(self, folder: str | os.PathLike[str]) -> None:
         """Write the detector to a new folder."""
@@ -128,57 +134,70 @@ class Detector:
             raise InputError(f"{folder} exists already.")
         with replacing(Path(folder)) as draft:
             for name, voter in self.voters.items():
-                shutil.copytree(
-                    voter.folder, draft / "voters" / name, ignore=shutil.ignore_patterns(*FOR_TRAINING_ONLY)
-                )
+                voter.copy_into(draft, name)
             self.settings.ensemble.save(draft / "ensemble")
             save_all(self.settings.postprocessors, draft)
-            np.save(draft / _SEEN, self._seen)
+            np.save(draft / _SEEN, self.seen_keys)
             every_setting = {"": self.settings} | {name: voter.settings for name, voter in self.voters.items()}
             parts = [part for _, part in components(every_setting)]
             write_manifest(draft, unstructure(self.settings, saved=True), parts)
-
-    def _rows(self, code: Iterable[str], languages: Iterable[str | None] | None) -> Rows:
-        if isinstance(code, str | bytes):
-            raise InputError("Give a list of texts, such as [code], not one text.")
-        texts = list(code)
-        for text in texts:
-            if not isinstance(text, str):
-                raise InputError(f"Each row of code must be a str, not {type(text).__name__}.")
-        if languages is None or isinstance(languages, str):
-            languages = [languages] * len(texts)
-        names = [name if isinstance(name, str) else "" for name in languages]
-        return Rows({"code": texts, "language": names}, self.task)
 
 
 def combine(settings: Settings, voters: Mapping[str, Checkpoint], rows: Rows, votes: Mapping[str, Array]) -> Decisions:
     """The ensemble's decisions, before the post-processors."""
     priors = settings.ensemble.priors({name: voter.priors for name, voter in voters.items()})
-    probabilities = settings.ensemble.combine(rows, votes) if len(rows) else np.empty((0, len(settings.classes)))
+    shape = len(rows), len(settings.classes)
+    probabilities = (
+        call_for_probabilities(settings.ensemble.combine, rows, votes, shape=shape) if len(rows) else np.empty(shape)
+    )
     return Decisions.most_likely(settings.classes, probabilities, priors)
 
 
 def load(detector: str | os.PathLike[str] = DEFAULT, *, int8: bool = False) -> Detector:
-    """Open a bundled detector by name, a detector's folder, or a run's folder.
+    """Open a bundled detector by name, a detector's or a run's folder, or `hf:NAME_OR_FOLDER` for a classifier.
 
     With `int8`, gradient members run on the CPU with 8-bit weights, which is quicker and not exact.
     """
-    opened = _open(detector)
+    if isinstance(detector, str) and detector.startswith(PREFIX):
+        return _open_classifier(detector)
+    opened = open_folder(detector)
+    with _opening(detector):
+        for voter in opened.voters.values():
+            voter.model  # noqa: B018 - A fault must show now, and not at the first prediction.
     for voter in opened.voters.values() if int8 else ():
         voter.model = voter.model.in_int8()
     return opened
 
 
-def _open(detector: str | os.PathLike[str]) -> Detector:
+def _open_classifier(name: str) -> Detector:
+    voter = TransformersVoter(name)
+    voters = {"classifier": voter}
+    settings = Settings(
+        notice="aicd doesn't know this classifier's training data, so it can't warn of rows that it has seen.",
+        classes=voter.classes,
+        voters=tuple(voters),
+        ensemble=registry.default("ensembler")(),
+        postprocessors={},
+    )
+    settings.ensemble.fit(Rows({}), {key: np.empty((0, len(voter.classes))) for key in voters})
+    return Detector(voter.name, settings, voters, voter.model.parts.encoder.seen_keys())
+
+
+def open_folder(detector: str | os.PathLike[str]) -> Detector:
+    """Open a saved detector without loading its voters' models yet."""
     folder = _find(os.fspath(detector))
-    try:
+    with _opening(detector):
         settings = structure(read_settings(folder), Settings)
         settings.ensemble.load(folder / "ensemble")
         load_all(settings.postprocessors, folder)
         voters = {name: Checkpoint(folder / "voters" / name, settings.classes) for name in settings.voters}
-        for voter in voters.values():
-            voter.model  # noqa: B018 - A fault must show now, and not at the first prediction.
         return Detector(os.fspath(detector), settings, voters, np.load(folder / _SEEN, allow_pickle=False))
+
+
+@contextmanager
+def _opening(detector: str | os.PathLike[str]) -> Iterator[None]:
+    try:
+        yield
     except InputError as error:
         raise InputError(f"Can't open the detector {detector}: {error}") from error
     except (OSError, ValueError, KeyError, TypeError, AttributeError) as error:

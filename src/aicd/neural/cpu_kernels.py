@@ -5,6 +5,8 @@
 
 import os
 from collections.abc import Callable
+from contextlib import AbstractContextManager, nullcontext
+from contextvars import ContextVar
 from functools import cache
 from typing import Any, cast
 
@@ -19,6 +21,7 @@ _MIN_PRODUCT = 2**22
 _MIN_SPARSE_ROWS = 4096
 # torch has no public call for oneDNN's fp32 product, so the private one is used only before this version.
 _PRIVATE_KERNEL_BEFORE = "2.17"
+_in_use = ContextVar("quick kernels", default=False)
 
 
 def quick_kernels_wanted() -> bool:
@@ -28,9 +31,23 @@ def quick_kernels_wanted() -> bool:
 class QuickKernels(TorchFunctionMode):
     """A context in which calls to those functions go to the quicker kernels."""
 
+    def __enter__(self) -> "QuickKernels":
+        self._token = _in_use.set(True)
+        super().__enter__()  # type: ignore[no-untyped-call]
+        return self
+
+    def __exit__(self, *error: Any) -> None:
+        _in_use.reset(self._token)
+        super().__exit__(*error)  # type: ignore[no-untyped-call]
+
     def __torch_function__(self, func: Any, types: Any, args: Any = (), kwargs: Any = None) -> Any:
         chosen = func if torch.compiler.is_compiling() else _REPLACEMENTS.get(func, func)
         return chosen(*args, **(kwargs or {}))
+
+
+def recomputing_contexts() -> tuple[AbstractContextManager[Any], AbstractContextManager[Any]]:
+    """For gradient checkpointing: a layer that runs again needs the kernels, and so the dropout, of its first run."""
+    return nullcontext(), QuickKernels() if _in_use.get() else nullcontext()
 
 
 def _product(left: Tensor, right: Tensor, bias: Tensor | None = None) -> Tensor:

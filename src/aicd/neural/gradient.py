@@ -1,22 +1,23 @@
 """A token encoder with a gradient head."""
 
-from collections.abc import Mapping
 from pathlib import Path
-from typing import cast
+from typing import Any, cast
 
-import safetensors.torch
 import torch
-from safetensors import SafetensorError
 
 from aicd.core.errors import InputError, needing_extra
-from aicd.core.events import progress
+from aicd.core.events import note, progress
 from aicd.core.interfaces import GradientHead, TokenEncoder
+from aicd.core.plugin_calls import blaming, call, require_count
 from aicd.core.rows import Array, Rows
 from aicd.detector.member import Model, Parts
 from aicd.neural.devices import best_device, padded
-from aicd.neural.inference import run_network
+from aicd.neural.inference import run_network, tokens_of
+from aicd.neural.pooling import Pooled, mean_state
+from aicd.neural.weights import load_weights, save_weights
 
 WEIGHTS = "weights.safetensors"
+_PROBES = Rows({"code": ["total = first + second", "while (n--) { puts(s); }"]})
 
 
 class Network(torch.nn.Module):
@@ -25,8 +26,14 @@ class Network(torch.nn.Module):
         self.encoder = encoder
         self.head = head
 
-    def forward(self, ids: torch.Tensor, mask: torch.Tensor) -> torch.Tensor:
-        return cast(torch.Tensor, self.head(self.encoder(ids, mask), mask).float())
+    def forward(self, ids: torch.Tensor, mask: torch.Tensor, with_embeddings: bool = False) -> Any:
+        """The logits or, `with_embeddings`, a pair of the logits and the embeddings."""
+        states = self.encoder(ids, mask).float()
+        logits = self.head(states, mask).float()
+        return (logits, self.embed(states, mask)) if with_embeddings else logits
+
+    def embed(self, states: torch.Tensor, mask: torch.Tensor) -> torch.Tensor:
+        return (self.head.pool if isinstance(self.head, Pooled) else mean_state)(states, mask).float()
 
 
 class GradientModel(Model):
@@ -37,15 +44,34 @@ class GradientModel(Model):
         self.device = best_device()
         with torch.random.fork_rng(devices=[]):
             torch.manual_seed(seed)
-            encoder = self.encoder.build().eval()
-            with torch.no_grad():
-                width = encoder(*map(torch.from_numpy, padded(self.encoder.tokenize(Rows({"code": ["x"]}))))).shape[-1]
-            self.network = Network(encoder, self.head.build(width, class_count))
+            encoder = call(self.encoder.build).eval()
+            _keep_trained_weights_in_fp32(encoder, quiet=bool(saved))
+            ids, mask = map(torch.from_numpy, padded(tokens_of(self.encoder, _PROBES)))
+            with torch.no_grad(), blaming(self.encoder, "build's module"):
+                states = encoder(ids, mask).float()
+                require_count(self.encoder, "build's module", states, len(ids))
+            self.network = Network(encoder, call(self.head.build, states.shape[-1], class_count).eval())
+            with torch.no_grad(), blaming(self.head, "build's module"):
+                require_count(self.head, "build's module", self.network.head(states, mask), len(ids))
+                self.embedding_width = self.network.embed(states, mask).shape[-1]
         if saved:
-            try:
-                self.set_weights(safetensors.torch.load_file(saved / WEIGHTS))
-            except SafetensorError as error:
-                raise InputError(f"{saved / WEIGHTS} is damaged: {error}") from error
+            load_weights(self.network, saved / WEIGHTS)
+
+    def refuse_blind_head(self) -> None:
+        """Refuse a head that reads only the first token's state, if that state can't depend on the code after it."""
+        if not self.head.reads_first_token_only:
+            return
+        tokens = tokens_of(self.encoder, _PROBES)
+        length, states = min(map(len, tokens)), []
+        for ids in tokens:
+            probe = torch.tensor([[int(tokens[0][0]), *ids[1:length].tolist()]])
+            with torch.no_grad():
+                states.append(self.network.encoder.eval()(probe, probe >= 0)[0, 0])
+        if torch.equal(*states) and not (tokens[0][1:length] == tokens[1][1:length]).all():
+            raise InputError(
+                "The head reads only the first token, and in this encoder that token can't see the code after it, as "
+                "in any decoder. The scores would ignore the code. Use the head 'last_token' or 'mean_max'."
+            )
 
     def score(self, rows: Rows) -> Array:
         precision = self.device.precision(training=False, overflows_in_fp16=self.encoder.overflows_in_fp16)
@@ -60,19 +86,13 @@ class GradientModel(Model):
 
     def save(self, folder: Path) -> None:
         super().save(folder)
-        safetensors.torch.save_file(
-            {name: it.cpu().contiguous() for name, it in self.weights().items()}, folder / WEIGHTS
-        )
+        save_weights(self.network, folder / WEIGHTS)
 
-    def weights(self) -> dict[str, torch.Tensor]:
-        """The network's weights by name. A weight that several layers share appears once, under its first name."""
-        first: dict[int, tuple[str, torch.Tensor]] = {}
-        for name, tensor in self.network.state_dict(keep_vars=True).items():
-            first.setdefault(id(tensor), (name, tensor.detach()))
-        return dict(first.values())
 
-    def set_weights(self, saved: Mapping[str, torch.Tensor]) -> None:
-        for name, tensor in self.weights().items():
-            if name not in saved or saved[name].shape != tensor.shape:
-                raise InputError(f"The saved weights don't fit the network that its plugins build now, at {name}.")
-            tensor.copy_(saved[name])
+def _keep_trained_weights_in_fp32(encoder: torch.nn.Module, *, quiet: bool) -> None:
+    """In 16 bits, most updates at a fine-tuning rate would be rounded away."""
+    narrow = [it for it in encoder.parameters() if it.requires_grad and it.element_size() < 4]
+    for parameter in narrow:
+        parameter.data = parameter.data.float()
+    if narrow and not quiet and all(it.requires_grad for it in encoder.parameters()):
+        note("Weights that train are kept in fp32, so `dtype` saves memory only within `lora`.", warning=True)

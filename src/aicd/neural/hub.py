@@ -14,27 +14,36 @@ class ModelOutOfReach(InputError):
     """A model is not in a local folder, and can't be downloaded."""
 
 
-def model_source(name: str) -> str:
+def model_source(name: str, revision: str | None = None) -> str:
     """The folder or Hub name to give `from_pretrained`, after checking that the model is there."""
     path = Path(name).expanduser()
     if path.is_dir():
         if not (path / "config.json").is_file():
             raise InputError(f"The folder {name} is not a Transformers checkpoint: it has no config.json.")
         return str(path)
-    return _hub_source(name)
+    return _hub_source(name, revision)
+
+
+def local_folder(source: str, revision: str | None) -> Path:
+    """The folder that holds a model which has been loaded: its own, or its snapshot in the Hub's cache."""
+    if Path(source).is_dir():
+        return Path(source).resolve()
+    return Path(str(try_to_load_from_cache(source, "config.json", revision=revision))).parent
 
 
 @cache
-def _hub_source(name: str) -> str:
+def _hub_source(name: str, revision: str | None) -> str:
     try:
         # Transformers retries for minutes, so one quick request goes first.
-        get_hf_file_metadata(hf_hub_url(name, "config.json"), timeout=HUB_TIMEOUT_SECONDS)
+        get_hf_file_metadata(hf_hub_url(name, "config.json", revision=revision), timeout=HUB_TIMEOUT_SECONDS)
     except Exception as error:  # The Hub's client passes on its transport's errors.
-        if not isinstance(error, ValueError) and isinstance(cached := try_to_load_from_cache(name, "config.json"), str):
+        is_name = not isinstance(error, ValueError)
+        if is_name and isinstance(cached := try_to_load_from_cache(name, "config.json", revision=revision), str):
             return str(Path(cached).parent)
         raise ModelOutOfReach(
             f"The model {name} is not a local folder, and can't be fetched from the Hugging Face Hub "
+            f"{f'at the revision {revision} ' if revision else ''}"
             f"({str(error).strip().partition(chr(10))[0]}). If you have a copy, name its folder: "
-            "--set members.NAME.encoder.model=FOLDER"
+            "--set members.NAME.encoder.model=FOLDER in a run, or --detector hf:FOLDER"
         ) from error
     return name

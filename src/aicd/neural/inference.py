@@ -8,6 +8,7 @@ import torch
 from aicd.core import processes
 from aicd.core.interfaces import TokenEncoder
 from aicd.core.memo import once
+from aicd.core.plugin_calls import call
 from aicd.core.rows import Array, Rows
 from aicd.neural import cluster
 from aicd.neural.devices import best_device
@@ -18,8 +19,11 @@ _PROBE = Rows({"code": ["def tokenize(self): return None"]})
 
 
 def tokens_of(encoder: TokenEncoder, rows: Rows) -> Sequence[Array]:
+    def tokenize(rows: Rows) -> Sequence[Array]:
+        return call(encoder.tokenize, rows, rows=len(rows))
+
     # Two saved models may have the same short name, so the tokens of a probe text tell their vocabularies apart.
-    return once((encoder.identity(saved=True), encoder.tokenize(_PROBE)[0].tobytes()), rows, encoder.tokenize)
+    return once((encoder.identity(saved=True), tokenize(_PROBE)[0].tobytes()), rows, tokenize)
 
 
 def run_network(

@@ -60,7 +60,7 @@ def _convert(model: GradientModel, folder: Path) -> Path:
     logging.disable(logging.WARNING)
     try:
         with warnings.catch_warnings(action="ignore"):
-            network, shapes = _OneRow(model.network).cpu().eval(), {"ids": {1: "tokens"}}
+            network, shapes = _OneRow(model.network).cpu().float().eval(), {"ids": {1: "tokens"}}
             torch.onnx.export(
                 network, (example,), folder / "fp32.onnx", input_names=["ids"], dynamic_axes=shapes, dynamo=False
             )

@@ -6,9 +6,15 @@ from typing import cast
 import attrs
 import torch
 from torch import Tensor, nn
+from torch.nn.functional import cross_entropy
 
 from aicd.core.component import fraction, non_negative
 from aicd.core.interfaces import GradientHead
+
+
+def mean_state(states: Tensor, mask: Tensor) -> Tensor:
+    """The mean of each row's token states, without its padding."""
+    return states.masked_fill(~mask.unsqueeze(-1), 0).sum(dim=1) / mask.sum(dim=1, keepdim=True)
 
 
 class Pooled(nn.Module):
@@ -25,13 +31,19 @@ class Pooled(nn.Module):
 
 @attrs.define(kw_only=True, slots=False)
 class PoolingHead(GradientHead):
-    """A `focal_gamma` above 0 turns cross-entropy into focal loss, which weighs easy rows less."""
+    """A `focal_gamma` above 0 turns cross-entropy into focal loss, which weighs easy rows less.
+
+    `label_smoothing` is the share of each row's target that is spread evenly over all the classes.
+    """
 
     dropout: float = attrs.field(default=0.1, validator=fraction)
     focal_gamma: float = attrs.field(default=0.0, validator=non_negative)
+    label_smoothing: float = attrs.field(default=0.0, validator=fraction)
 
     def loss(self, logits: Tensor, labels: Tensor) -> Tensor:
-        cross_entropy = super().loss(logits, labels)
+        loss = cross_entropy(logits, labels, reduction="none", label_smoothing=self.label_smoothing)
+        if not self.focal_gamma:
+            return loss
         # The floor keeps the gradient finite for a gamma under 1.
-        doubt = (-torch.expm1(-cross_entropy)).clamp(min=1e-12)
-        return cross_entropy * doubt**self.focal_gamma if self.focal_gamma else cross_entropy
+        doubt = (-torch.expm1(-super().loss(logits, labels))).clamp(min=1e-12)
+        return loss * doubt**self.focal_gamma

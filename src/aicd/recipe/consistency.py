@@ -62,6 +62,12 @@ def _member_problems(key: Key, member: Member, classes: tuple[str, ...]) -> Iter
         yield (*key, "head"), "takes features, but the encoder gives token states. Try 'first_token'."
     if isinstance(member.encoder, FeatureEncoder) and not isinstance(member.head, FittedHead):
         yield (*key, "head"), "takes token states, but the encoder gives features. Try 'logistic'."
+    if not member.head.learns and not (
+        isinstance(member.encoder, FeatureEncoder) and member.encoder.gives_class_scores
+    ):
+        yield (*key, "head"), "is not trained, so it needs an encoder that gives class scores. Try 'logistic'."
+    if member.start_from and not isinstance(member.head, GradientHead):
+        yield (*key, "start_from"), "is for gradient members. The encoder 'detector' builds on any saved detector."
     if not member.phases:
         yield (*key, "phases"), "needs at least one phase."
     yield from _name_problems((*key, "phases"), list(member.phases))

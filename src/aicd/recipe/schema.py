@@ -41,10 +41,12 @@ class Optimizer:
     """AdamW and its batches, for a gradient member."""
 
     learning_rate: float = attrs.field(default=2e-5, validator=positive)
+    head_learning_rate: float | None = attrs.field(default=None, validator=positive)
+    layer_decay: float = attrs.field(default=1.0, validator=[fraction, positive])
     weight_decay: float = attrs.field(default=0.01, validator=non_negative)
     batch_size: int = attrs.field(default=32, validator=positive)
     micro_batch_size: int = attrs.field(default=32, validator=positive)
-    schedule: Literal["linear", "constant"] = "linear"
+    schedule: Literal["linear", "constant", "cosine"] = "linear"
     warmup_share: float = attrs.field(default=0.1, validator=fraction)
     max_grad_norm: float = attrs.field(default=1.0, validator=positive)
     precision: Literal["auto", "fp32", "bf16", "fp16"] = "auto"
@@ -78,6 +80,8 @@ class Member:
     encoder: Encoder
     head: Head
     chunker: Chunker | None = None
+    start_from: str | None = None
+    """A run, a detector or a checkpoint's folder, whose weights a gradient member starts with."""
     optimizer: Optimizer = attrs.field(factory=Optimizer)
     phases: dict[str, Phase] = attrs.field(factory=lambda: {"main": Phase()})
 

@@ -22,6 +22,7 @@ from aicd.core.interfaces import (
     Source,
     TokenEncoder,
 )
+from aicd.core.objectives import Objective
 from aicd.testing import common, modelling, shaping
 from aicd.testing.samples import sample_rows
 
@@ -46,6 +47,7 @@ CHECKS: dict[tuple[type, ...], list[Check]] = {
     ],
     (TokenEncoder,): [modelling.tokens_are_ids],
     (GradientHead,): [modelling.loss_is_per_row_and_has_gradients],
+    (Objective,): [modelling.objective_is_one_number_with_gradients],
     (FittedHead, Ensembler, PostProcessor): [modelling.gives_probabilities],
 }
 

@@ -58,7 +58,8 @@ class Harness:
                 features if isinstance(features, np.ndarray) else np.asarray(features @ _projections(features.shape[1]))
             )
         if isinstance(component, FittedHead):
-            return component.predict_proba(self._numbers(rows))
+            # A head that learns nothing takes class scores, so it gets one feature for each class.
+            return component.predict_proba(self._numbers(rows)[:, : None if component.learns else len(self.classes)])
         if isinstance(component, Ensembler):
             return component.combine(unlabelled, self._votes(rows))
         if isinstance(component, PostProcessor):

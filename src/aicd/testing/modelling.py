@@ -7,9 +7,10 @@ import numpy as np
 
 from aicd.core.component import Component
 from aicd.core.interfaces import GradientHead, PostProcessor, TokenEncoder
+from aicd.core.objectives import Batch, Objective
 from aicd.core.rows import Array, Rows
 from aicd.testing.common import require
-from aicd.testing.harness import Harness
+from aicd.testing.harness import WIDTH, Harness
 from aicd.testing.samples import odd_rows, sample_rows, task_for
 
 _PICKLE_SUFFIXES = (".pkl", ".pickle", ".joblib", ".pt", ".pth", ".bin")
@@ -89,6 +90,23 @@ def loss_is_per_row_and_has_gradients(head: GradientHead) -> None:
     loss = head.loss(logits, torch.from_numpy(harness.rows.labels))
     require(loss.shape == (len(harness.rows),), "The loss must have a value for each row, so that rows can be weighed.")
     require(loss.requires_grad, "The loss has no gradient.")
+
+
+def objective_is_one_number_with_gradients(objective: Objective) -> None:
+    import torch
+
+    rows = sample_rows(classes=task_for(objective))
+    rows = rows.with_columns(language=np.resize(["python", "java", "go"], len(rows)))
+    module = objective.fresh().build(WIDTH, rows)
+    # The last batch of an epoch may have a single row.
+    for part in (rows, rows.take(slice(1))):
+        embeddings, logits = (torch.randn(len(part), size, requires_grad=True) for size in (WIDTH, len(rows.classes)))
+        labels, weights = torch.tensor(part.labels), torch.ones(len(part))
+        loss = module(
+            Batch(rows=part, embeddings=embeddings, logits=logits, labels=labels, weights=weights, progress=1)
+        )
+        require(loss.numel() == 1 and loss.isfinite(), f"The loss of {len(part)} rows must be one finite number.")
+        require(loss.requires_grad or len(part) == 1, "The loss has no gradient.")
 
 
 def gives_probabilities(component: Component) -> None:

@@ -9,8 +9,9 @@ from aicd.core.events import note, progress
 from aicd.core.rows import Rows
 from aicd.core.seeding import Seed
 from aicd.detector.fitted import FittedModel
-from aicd.detector.member import Model, Parts, create_model
+from aicd.detector.member import Model, Parts
 from aicd.recipe.schema import Member, Optimizer
+from aicd.training.starting import starting_model
 
 if TYPE_CHECKING:
     from aicd.neural.gradient import GradientModel
@@ -32,24 +33,28 @@ class _OneFit:
         self.model, self.seed = model, seed
 
     def run_epoch(self, rows: Rows, epoch: int, description: str) -> None:
-        with progress(description):
-            self.model.fit(rows, self.seed.rng())
+        if self.model.head.learns:
+            with progress(description):
+                self.model.fit(rows, self.seed.rng())
 
 
 def new_model(member: Member, class_count: int, seed: Seed) -> Model:
+    """The member's model before it trains."""
     parts = Parts(encoder=member.encoder, head=member.head, chunker=member.chunker).fresh()
-    return create_model(parts, class_count, seed=int(seed / "weights"))
+    return starting_model(parts, class_count, int(seed / "weights"), member.start_from)
 
 
 @contextmanager
-def learning(model: Model, optimizer: Optimizer, epochs: int, seed: Seed, state: Path) -> Iterator[Learner]:
+def learning(
+    model: Model, optimizer: Optimizer, epochs: int, seed: Seed, state: Path, rows: Rows | None = None
+) -> Iterator[Learner]:
     """Yield the model's learner. A gradient model saves to `state` if interrupted. A fitted model has one epoch."""
     if isinstance(model, FittedModel):
         yield _OneFit(model, seed)
         return
     from aicd.training.loop import GradientLoop
 
-    loop = GradientLoop(cast("GradientModel", model), optimizer, epochs, seed, state)
+    loop = GradientLoop(cast("GradientModel", model), optimizer, epochs, seed, state, rows)
     note(f"Training {state.stem} on {loop.device}, in {loop.precision}.")
     try:
         yield loop

@@ -1,34 +1,43 @@
 """The training loop of every gradient member."""
 
 import math
-from collections.abc import Callable
 from pathlib import Path
 
 import numpy as np
 import torch
-from transformers.optimization import get_scheduler
 
 from aicd.core import processes
 from aicd.core.errors import InputError
 from aicd.core.events import emit, note, progress
+from aicd.core.objectives import Batch
+from aicd.core.plugin_calls import call
 from aicd.core.rows import Array, Rows
 from aicd.core.seeding import Seed
 from aicd.neural import cluster
 from aicd.neural.gradient import GradientModel
 from aicd.neural.inference import tokens_of
 from aicd.recipe.schema import Optimizer
+from aicd.training.batch_losses import BatchLosses, Outputs, carried
 from aicd.training.interruption import SaveTimer, deferred_interrupts
 from aicd.training.loop_state import Position, load_state, save_state
+from aicd.training.rates import parameter_groups, schedule
 
 
 class GradientLoop:
     """Trains a model through one phase, with an optimizer and a schedule of that phase's own.
 
-    It saves to the file `state` now and then, and goes on from there if the file exists.
+    It saves to the file `state` now and then, and goes on from there if the file exists. The head's objectives are
+    built for `rows`, the rows of the phase.
     """
 
     def __init__(
-        self, model: GradientModel, settings: Optimizer, epochs: int, seed: Seed, state: Path | None = None
+        self,
+        model: GradientModel,
+        settings: Optimizer,
+        epochs: int,
+        seed: Seed,
+        state: Path | None = None,
+        rows: Rows | None = None,
     ) -> None:
         self.model, self.settings, self.epochs, self.seed, self.state = model, settings, epochs, seed, state
         self.device = model.device
@@ -37,17 +46,18 @@ class GradientLoop:
             self.precision = self.device.precision(training=True, overflows_in_fp16=model.encoder.overflows_in_fp16)
         self.device.place(model.network)
         self.network = torch.compile(model.network, dynamic=True) if settings.compile else model.network
-        self.parameters = [parameter for parameter in model.network.parameters() if parameter.requires_grad]
-        groups = [
-            {"params": [it for it in self.parameters if it.ndim > 1], "weight_decay": settings.weight_decay},
-            {"params": [it for it in self.parameters if it.ndim <= 1], "weight_decay": 0.0},
-        ]
+        self.objectives = BatchLosses(model, rows or Rows({}), seed / "objectives")
+        self.device.place(self.objectives)
+        self._modules = {"weights": model.network, "objectives": self.objectives}
+        self.parameters = [it for module in self._modules.values() for it in module.parameters() if it.requires_grad]
+        groups = parameter_groups(model.network.encoder, [model.network.head, self.objectives], settings)
         self.optimizer = torch.optim.AdamW(groups, lr=settings.learning_rate, fused=self.device.fuses_optimizer)
         # Accelerate fixes one precision for the whole process, and members may differ.
         self.scaler = torch.amp.GradScaler(self.device.torch.type, enabled=self.precision == "fp16")
         self.position = Position(epoch=1, step=0, loss=torch.zeros((), device=self.device.torch))
         if state and state.exists():
-            self.position = load_state(state, model, self.optimizer, self.scaler)
+            saved = load_state(state, self._modules, self.optimizer, self.scaler)
+            self.position = saved._replace(loss=saved.loss.to(self.device.torch))
             note(f"Resuming in epoch {self.position.epoch}, after step {self.position.step:,}.")
         self.first_epoch = self.position.epoch
         self._timer, self._mid_step = SaveTimer(), False
@@ -58,7 +68,7 @@ class GradientLoop:
         size, steps = self.settings.batch_size, math.ceil(len(rows) / self.settings.batch_size)
         if epoch != self.position.epoch:
             self.position = Position(epoch, 0, torch.zeros_like(self.position.loss))
-        learning_rate = self._learning_rates(self.epochs * steps)
+        rate_share = schedule(self.optimizer, self.settings, self.epochs * steps)
         self.model.network.train()
         title = f"{description} ({self.device}, {self.precision})"
         with (
@@ -67,8 +77,9 @@ class GradientLoop:
         ):
             for step in range(self.position.step, steps):
                 batch, self._mid_step = rows.take(slice(step * size, (step + 1) * size)), True
-                loss = self.accumulate(batch, self.seed / epoch / step)
-                norm = self._update(learning_rate((epoch - 1) * steps + step))
+                done = (epoch - 1) * steps + step
+                loss = self.accumulate(batch, self.seed / epoch / step, done / (self.epochs * steps))
+                norm = self._update(rate_share(done))
                 # Adding 0 * norm turns the loss to NaN if the gradient was, so that broken weights are never saved.
                 self.position = Position(epoch, step + 1, self.position.loss + loss * len(batch) + 0 * norm)
                 self.device.flush()
@@ -78,13 +89,14 @@ class GradientLoop:
                     self._check(description, min((step + 1) * size, len(rows)), stop.is_set())
         return float(self.position.loss) / len(rows)
 
-    def accumulate(self, batch: Rows, seed: Seed) -> torch.Tensor:
+    def accumulate(self, batch: Rows, seed: Seed, progress: float = 0.0) -> torch.Tensor:
         """Set the gradient of the batch's mean loss. It is the same however the batch is divided or shared."""
         tokens, weights = tokens_of(self.model.encoder, batch), (batch.weights / len(batch)).astype(np.float32)
         max_rows = min(self.settings.micro_batch_size, math.ceil(self.settings.batch_size / self.device.shares))
         micro_batches = list(self.device.micro_batches(tokens, max_rows))
-        total = torch.zeros((), device=self.device.torch)
-        for number in _my_share([len(it) * len(tokens[it[0]]) for it in micro_batches]):
+        mine = _my_share([len(it) * len(tokens[it[0]]) for it in micro_batches])
+
+        def run(number: int) -> tuple[torch.Tensor, Outputs]:
             at = micro_batches[number]
             ids, mask, labels, shares = self.device.tensors(
                 [tokens[row] for row in at], max_rows, batch.labels[at], weights[at]
@@ -92,9 +104,18 @@ class GradientLoop:
             # A seed for each micro-batch gives the same dropout in any process, and after a restart.
             self.device.seed(int(seed / number))
             with self.device.computing(self.precision):
-                logits = self.network(ids, mask)
-            loss = (self.model.head.loss(logits, labels) * shares).sum()
-            self.scaler.scale(loss).backward()
+                logits, embeddings = self.network(ids, mask, with_embeddings=True)
+            loss = (call(self.model.head.loss, logits, labels, rows=len(logits)) * shares).sum()
+            return loss, (at, logits[: len(at)], embeddings[: len(at)])
+
+        total, whole = torch.zeros((), device=self.device.torch), None
+        if self.model.head.objectives:
+            with torch.no_grad():
+                whole = self.objectives.batch_of(batch, [run(number)[1] for number in mine], progress)
+            total = self._differentiate_objectives(whole, seed / "objectives")
+        for number in mine:
+            loss, outputs = run(number)
+            (self.scaler.scale(loss) + (carried(whole, outputs) if whole else 0)).backward()
             total = total + loss.detach()
             self.device.flush()
         for parameter in self.parameters:
@@ -105,9 +126,18 @@ class GradientLoop:
     def save(self) -> bool:
         """Save the state, unless a step is half done or the loss is not a number. Returns whether it saved."""
         if self.state and not self._mid_step and self.position.loss.isfinite():
-            save_state(self.state, self.model, self.optimizer, self.scaler, self.position)
+            save_state(self.state, self._modules, self.optimizer, self.scaler, self.position)
             return True
         return False
+
+    def _differentiate_objectives(self, batch: Batch, seed: Seed) -> torch.Tensor:
+        """Return this process's share of the objectives' loss. Every process computes all of it, for its own rows."""
+        self.device.seed(int(seed))
+        loss: torch.Tensor = self.objectives(batch)
+        self.scaler.scale(loss).backward()
+        if processes.rank():
+            self.objectives.zero_grad()  # The processes' gradients are summed, and the first has these already.
+        return loss.detach() / processes.count()
 
     def _sum_over_processes(self, loss: torch.Tensor) -> torch.Tensor:
         # Summing once a step, without DistributedDataParallel, lets processes run different numbers of micro-batches.
@@ -117,9 +147,9 @@ class GradientLoop:
             parameter.grad = part.view_as(parameter)
         return torch.as_tensor(flat[-1])
 
-    def _update(self, learning_rate: float) -> torch.Tensor:
+    def _update(self, rate_share: float) -> torch.Tensor:
         for group in self.optimizer.param_groups:
-            group["lr"] = learning_rate
+            group["lr"] = group["peak"] * rate_share
         self.scaler.scale(torch.zeros((), device=self.device.torch))  # A process may have had no loss to scale.
         self.scaler.unscale_(self.optimizer)
         norm = torch.nn.utils.clip_grad_norm_(self.parameters, self.settings.max_grad_norm)
@@ -142,14 +172,6 @@ class GradientLoop:
         if self._timer.is_due():
             self.save()
             self._timer = SaveTimer()
-
-    def _learning_rates(self, steps: int) -> Callable[[int], float]:
-        """The learning rate at each step of a phase. It depends on the step alone, so resuming restores nothing."""
-        warmup = math.ceil(self.settings.warmup_share * steps)
-        name = {"linear": "linear", "constant": "constant_with_warmup"}[self.settings.schedule]
-        factor = get_scheduler(name, self.optimizer, warmup, max(steps, warmup + 1)).lr_lambdas[0]
-        # Transformers starts its warm-up at a rate of 0, which would waste a step, so ours runs one step ahead.
-        return lambda step: float(self.settings.learning_rate * factor(step + 1 if step < warmup else step))
 
 
 def _my_share(costs: list[int]) -> Array:

@@ -8,8 +8,10 @@ import torch
 from safetensors import safe_open
 from safetensors.torch import save_file
 
-from aicd.neural.gradient import GradientModel
+from aicd.neural.weights import set_weights, weights_of
 from aicd.output.files import replacing
+
+Modules = dict[str, torch.nn.Module]
 
 
 class Position(NamedTuple):
@@ -20,8 +22,10 @@ class Position(NamedTuple):
     """Summed over the epoch's rows so far."""
 
 
-def save_state(path: Path, model: GradientModel, optimizer: torch.optim.Optimizer, scaler: Any, at: Position) -> None:
-    tensors = {f"weights/{name}": tensor for name, tensor in model.weights().items()} | {"loss": at.loss}
+def save_state(path: Path, modules: Modules, optimizer: torch.optim.Optimizer, scaler: Any, at: Position) -> None:
+    tensors = {"loss": at.loss}
+    for prefix, module in modules.items():
+        tensors |= {f"{prefix}/{name}": tensor for name, tensor in weights_of(module).items()}
     for index, moments in optimizer.state_dict()["state"].items():
         tensors |= {f"optimizer/{index}/{name}": tensor for name, tensor in moments.items()}
     facts = json.dumps({"epoch": at.epoch, "step": at.step, "scaler": scaler.state_dict()})
@@ -29,11 +33,12 @@ def save_state(path: Path, model: GradientModel, optimizer: torch.optim.Optimize
         save_file({name: tensor.cpu().contiguous() for name, tensor in tensors.items()}, draft, {"facts": facts})
 
 
-def load_state(path: Path, model: GradientModel, optimizer: torch.optim.Optimizer, scaler: Any) -> Position:
+def load_state(path: Path, modules: Modules, optimizer: torch.optim.Optimizer, scaler: Any) -> Position:
     with safe_open(path, framework="pt") as file:
         facts = json.loads(file.metadata()["facts"])
         tensors = {name: file.get_tensor(name).clone() for name in file.keys()}  # noqa: SIM118
-    model.set_weights({name.removeprefix("weights/"): tensor for name, tensor in tensors.items()})
+    for prefix, module in modules.items():
+        set_weights(module, {name.removeprefix(f"{prefix}/"): tensor for name, tensor in tensors.items()})
     moments: dict[int, dict[str, torch.Tensor]] = {}
     for name, tensor in tensors.items():
         if name.startswith("optimizer/"):
@@ -42,4 +47,4 @@ def load_state(path: Path, model: GradientModel, optimizer: torch.optim.Optimize
     optimizer.load_state_dict(optimizer.state_dict() | {"state": moments})
     if facts["scaler"]:
         scaler.load_state_dict(facts["scaler"])
-    return Position(facts["epoch"], facts["step"], tensors["loss"].to(model.device.torch))
+    return Position(facts["epoch"], facts["step"], tensors["loss"])

@@ -1,0 +1,1 @@
+"""Objectives: losses that see a whole batch."""

@@ -1,0 +1,1 @@
+"""`aicd export`: a gradient member as a Transformers classifier."""

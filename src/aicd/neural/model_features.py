@@ -1,0 +1,70 @@
+"""The base of feature encoders that run whole pretrained models, which are never trained."""
+
+from abc import abstractmethod
+from pathlib import Path
+from typing import Any, ClassVar
+
+import attrs
+import torch
+
+from aicd.core.component import Component, transient
+from aicd.core.examples import Features
+from aicd.core.interfaces import FeatureEncoder
+from aicd.core.rows import Array, Rows
+from aicd.neural.inference import run_network
+from aicd.neural.loading import Dtype
+from aicd.neural.pretrained import PretrainedEncoder
+
+
+@attrs.define(kw_only=True, slots=False)
+class ModelFeatures(FeatureEncoder):
+    """Features from one or more frozen models, which read the tokens of the first."""
+
+    copied_paths: ClassVar[tuple[str, ...]] = ("model",)
+
+    model: str
+    revision: str | None = None
+    dtype: Dtype = "fp32"
+
+    _models: list[PretrainedEncoder] = transient()
+    _network: Any = transient()
+
+    @abstractmethod
+    def models(self) -> list[PretrainedEncoder]:
+        """The models to run, not yet loaded."""
+
+    @abstractmethod
+    def network(self, modules: list[torch.nn.Module]) -> torch.nn.Module:
+        """A module from `(ids, mask)` to each row's features, given the models' modules."""
+
+    @property
+    def parallel(self) -> bool:
+        return False
+
+    def parts(self) -> dict[str, Component]:
+        return {f"model{number}": model for number, model in enumerate(self._loaded(), start=1)}
+
+    def fits(self, rows: Rows) -> Array:
+        return self._loaded()[0].fits(rows)
+
+    def encode(self, rows: Rows) -> Features:
+        return run_network(self.built(), self._loaded()[0], rows)
+
+    def save(self, folder: Path) -> None:
+        self.built()  # Building is what tells each model where its weights are.
+        super().save(folder)
+
+    def load(self, folder: Path) -> None:
+        super().load(folder)
+        self.built()
+
+    def _loaded(self) -> list[PretrainedEncoder]:
+        self._models = self._models or self.models()
+        return self._models
+
+    def built(self) -> torch.nn.Module:
+        """The network, which is loaded on first use."""
+        if self._network is None:
+            self.prepare()
+            self._network = self.network([model.build_frozen() for model in self._loaded()])
+        return self._network  # type: ignore[no-any-return]

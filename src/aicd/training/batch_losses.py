@@ -1,0 +1,63 @@
+"""The objectives of a gradient head, which see a whole batch although it runs in micro-batches.
+
+A first pass without gradients collects every row's logits and embedding, and gives the objectives' gradient with
+respect to those. The training pass repeats it with the same dropout, and carries that gradient into the network. So
+the result is that of one pass over the whole batch, in the memory of one micro-batch.
+"""
+
+from collections.abc import Sequence
+
+import numpy as np
+import torch
+
+from aicd.core import processes
+from aicd.core.objectives import Batch
+from aicd.core.plugin_calls import blaming, call
+from aicd.core.rows import Array, Rows
+from aicd.core.seeding import Seed
+from aicd.neural import cluster
+from aicd.neural.gradient import GradientModel
+
+Outputs = tuple[Array, torch.Tensor, torch.Tensor]
+"""A micro-batch's positions in the batch, its logits and its embeddings."""
+
+
+class BatchLosses(torch.nn.Module):
+    def __init__(self, model: GradientModel, rows: Rows, seed: Seed) -> None:
+        super().__init__()
+        self.device, self.objectives = model.device, list(model.head.objectives.values())
+        with torch.random.fork_rng(devices=[]):
+            torch.manual_seed(int(seed))
+            self.losses = torch.nn.ModuleList(call(it.build, model.embedding_width, rows) for it in self.objectives)
+
+    def batch_of(self, rows: Rows, outputs: Sequence[Outputs], progress: float) -> Batch:
+        """Join every process's outputs, in the order of the rows."""
+        if processes.count() > 1:
+            mine = [(at, logits.cpu(), embeddings.cpu()) for at, logits, embeddings in outputs]
+            outputs = [it for theirs in cluster.gather(mine) for it in theirs]
+        positions, *vectors = zip(*outputs, strict=True)
+        order, device = torch.from_numpy(np.argsort(np.concatenate(positions))), self.device.torch
+        logits, embeddings = (torch.cat(it)[order].to(device).requires_grad_() for it in vectors)
+        return Batch(
+            rows=rows,
+            logits=logits,
+            embeddings=embeddings,
+            labels=torch.tensor(rows.labels, device=device),
+            weights=torch.tensor(rows.weights, dtype=torch.float32, device=device),
+            progress=progress,
+        )
+
+    def forward(self, batch: Batch) -> torch.Tensor:
+        # The first term gives the logits and embeddings a gradient even if no objective reads them.
+        total = 0 * (batch.logits.sum() + batch.embeddings.sum())
+        for objective, loss in zip(self.objectives, self.losses, strict=True):
+            with blaming(objective, "build's module"):
+                total = total + objective.weight * loss(batch).reshape(())
+        return total
+
+
+def carried(batch: Batch, outputs: Outputs) -> torch.Tensor:
+    """A number whose gradient is the objectives' gradient through this micro-batch."""
+    at, logits, embeddings = outputs
+    assert batch.logits.grad is not None and batch.embeddings.grad is not None
+    return (logits * batch.logits.grad[at]).sum() + (embeddings * batch.embeddings.grad[at]).sum()
