@@ -3,7 +3,10 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-_KINDS = "encoder, token-encoder, head, chunker, sampler, augmenter, postprocessor, ensembler, source or listener."
+_KINDS = (
+    "encoder, token-encoder, head, objective, chunker, sampler, augmenter, postprocessor, ensembler, source "
+    "or listener."
+)
 
 
 def new_plugin(

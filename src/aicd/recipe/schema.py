@@ -111,6 +111,11 @@ class Recipe:
         return Classes(self.classes, self.human)
 
     @property
+    def trains(self) -> bool:
+        """Whether any member learns. If none does, the recipe only calibrates."""
+        return any(member.head.learns for member in self.members.values())
+
+    @property
     def voters(self) -> tuple[str, ...]:
         """The checkpoints that vote: by default, the best of each member's last phase."""
         return self.ensemble.voters or tuple(

@@ -19,12 +19,14 @@ from aicd.core.shift import AdaptingPostProcessor
 from aicd.detector.checkpoint import Checkpoint
 from aicd.detector.postprocessing import fit_all
 from aicd.detector.saved import Detector, Settings, combine
+from aicd.detector.votes import votes_of
 from aicd.recipe.schema import Recipe
 from aicd.training.augmenting import augment, augment_within_folds
 from aicd.training.columns import check_added_values, check_calibration_columns, column_uses
 from aicd.training.member import MemberTraining
 from aicd.training.out_of_fold import ensemble_out_of_fold, folds_of, voters_out_of_fold
 from aicd.training.roles import Roles
+from aicd.training.starting import seen_before
 
 
 @remembering()
@@ -55,7 +57,7 @@ def train(recipe: Recipe, roles: Roles, folder: Path) -> tuple[Detector, list[di
     if recipe.ensemble.learns and _postprocessors_learn(recipe):
         probabilities = ensemble_out_of_fold(recipe, rows, votes, folds)
         decisions = Decisions.most_likely(recipe.task, probabilities, decisions.priors)
-    seen = np.union1d(roles.train["key"], roles.tune["key"])
+    seen = np.unique(np.concatenate([roles.train["key"], roles.tune["key"], seen_before(recipe.members.values())]))
     unlabelled = _decided(recipe, Detector(folder.name, settings, voters, seen), roles.unlabelled)
     settings = attrs.evolve(settings, postprocessors=fit_all(recipe.postprocessors, rows, decisions, unlabelled)[0])
     return Detector(folder.name, settings, voters, seen), history
@@ -64,7 +66,8 @@ def train(recipe: Recipe, roles: Roles, folder: Path) -> tuple[Detector, list[di
 def needs_tune_rows(recipe: Recipe) -> bool:
     """Whether a threshold or a weight can only be fitted on tune rows."""
     phases = [phase for member in recipe.members.values() for phase in member.phases.values()]
-    return any(phase.monitor.postprocessors for phase in phases) or (_learns(recipe) and not recipe.ensemble.folds)
+    can_use_train_rows = recipe.ensemble.folds or not recipe.trains
+    return any(phase.monitor.postprocessors for phase in phases) or (_learns(recipe) and not can_use_train_rows)
 
 
 def uses_folds(recipe: Recipe) -> bool:
@@ -119,5 +122,7 @@ def _unseen_votes(
         parts.append((roles.tune, {name: voter.tune_votes for name, voter in voters.items()}))
     if folds is not None:
         parts.append((roles.train, voters_out_of_fold(recipe, roles, folds, folder)))
+    elif _learns(recipe) and not recipe.trains:
+        parts.append((roles.train, votes_of(voters, roles.train)))
     votes = {name: np.vstack([part[name] for _, part in parts]) for name in voters}
     return Rows.concat([rows for rows, _ in parts]), votes

@@ -27,6 +27,7 @@ from aicd.training.columns import check_added_values, filter_uses
 from aicd.training.learners import learning, new_model
 from aicd.training.mining import MiningContext
 from aicd.training.roles import Roles
+from aicd.training.starting import seen_before
 from aicd.training.unlabelled import with_guesses
 
 Record = dict[str, Any]
@@ -48,7 +49,7 @@ class MemberTraining:
         return [record for name in self.member.phases for record in self._log(name)["epochs"]]
 
     def _run_phases(self) -> None:
-        train, trained_on, previous = self.roles.train, np.empty(0, dtype=np.uint64), None
+        train, trained_on, previous = self.roles.train, seen_before([self.member]), None
         for name, phase in self.member.phases.items():
             check_added_values(filter_uses(self.name, name, phase), train, self.roles.train, whole=self.roles.whole)
             labelled = self._chosen(phase, train)
@@ -110,7 +111,7 @@ class MemberTraining:
         samples = _epochs(phase.sampler.fresh(), rows, (seed / "sampler").rng())
         optimizer = self.member.optimizer
         optimizer = attrs.evolve(optimizer, learning_rate=phase.learning_rate or optimizer.learning_rate)
-        with learning(model, optimizer, phase.epochs, seed, self.folder / f"{title}.state") as learner:
+        with learning(model, optimizer, phase.epochs, seed, self.folder / f"{title}.state", rows) as learner:
             records = self._log(name)["epochs"][: learner.first_epoch - 1]
             for epoch, sample in zip(range(1, learner.epochs + 1), samples, strict=False):
                 if epoch < learner.first_epoch:

@@ -30,7 +30,7 @@ class MiningContext:
 
     def _mine(self, rows: Rows, epochs: int, max_rows: int | None, state: Path) -> Array:
         model, sample = new_model(self.member, len(rows.classes), self.seed), cap(rows, max_rows, self.seed.rng())
-        with learning(model, self.member.optimizer, epochs, self.seed, state) as learner:
+        with learning(model, self.member.optimizer, epochs, self.seed, state, sample) as learner:
             for epoch in range(learner.first_epoch, learner.epochs + 1):
                 shuffled = sample.take((self.seed / epoch).rng().permutation(len(sample)))
                 learner.run_epoch(shuffled, epoch, f"{self.name}, mining {epoch}/{learner.epochs}")

@@ -8,12 +8,13 @@ import numpy as np
 from aicd.core.errors import InputError
 from aicd.core.events import note, progress
 from aicd.core.interfaces import Source
-from aicd.core.rows import Classes, Rows
+from aicd.core.rows import Array, Classes, Rows
 from aicd.core.seeding import Seed
 from aicd.recipe.schema import Recipe
 from aicd.training.columns import check_against_data
 from aicd.training.labels import IN_RECIPE, Options, read_labelled, refuse_contradictions
 from aicd.training.splitting import cap, random_rows, set_aside, with_groups
+from aicd.training.starting import seen_before
 from aicd.training.unlabelled import read_unlabelled
 
 _TUNE_SPLITS = ("validation", "valid", "val", "dev")
@@ -51,6 +52,10 @@ def load_roles(recipe: Recipe) -> Roles:
         tune = read(str(tune_split))
     report = read(settings.report) if settings.report else None
     check_against_data(recipe, [train, tune] if report is None else [train, tune, report])
+    seen = seen_before(recipe.members.values())
+    train = train if recipe.trains else _unseen(train, seen, "train")
+    tune = _unseen(tune, seen, "validation")
+    report = None if report is None else _unseen(report, seen, "report")
     apart = partial(_apart, by_group=settings.keep_groups_apart)
     tune = apart(tune, train, "validation", "train")
     if report is None:
@@ -88,6 +93,17 @@ def read_split(source: Source, split: str, classes: Classes, options: Options) -
     if blank.any():
         note(f"{blank.sum():,} rows of {split} hold no code, and are left out.", warning=True)
     return with_groups(rows.take(~blank))
+
+
+def _unseen(rows: Rows, seen: Array, name: str) -> Rows:
+    """Leave out the rows that a saved member learned from before this run."""
+    known = np.isin(rows["key"], seen)
+    found = f"{known.sum():,} of {len(rows):,} {name} rows were seen by the saved detector that the recipe starts from"
+    if len(rows) and known.all():
+        raise InputError(f"{found}, so none is left. Give it other data.")
+    if known.any():
+        note(f"{found}, and are left out.", warning=True)
+    return rows.take(~known)
 
 
 def _apart(rows: Rows, other: Rows, name: str, other_name: str, *, by_group: bool) -> Rows:

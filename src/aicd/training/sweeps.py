@@ -24,6 +24,7 @@ from aicd.training.columns import column_uses
 from aicd.training.roles import load_roles
 from aicd.training.runs.provenance import code_fingerprint, provenance
 from aicd.training.runs.running import run
+from aicd.training.starting import seen_before
 
 DEFAULT_SEEDS = 3
 MAX_RUNS = 1000
@@ -102,8 +103,9 @@ def _inputs(recipes: Sequence[Recipe]) -> list[list[Any]]:
     read: list[tuple[tuple[Any, ...], Any]] = []
     inputs, first_report = [], None
     for recipe in recipes:
+        seen = seen_before(recipe.members.values()).tobytes()
         # Reading the rows also checks the columns that settings name, so those are part of the key.
-        key = (recipe.data, recipe.splits, recipe.task, list(column_uses(recipe)))
+        key = (recipe.data, recipe.splits, recipe.task, list(column_uses(recipe)), recipe.trains, seen)
         data = next((found for earlier, found in read if earlier == key), None)
         if data is None:
             roles = load_roles(recipe)

@@ -16,6 +16,7 @@ _PLACES = {
     "encoder": "members.ngrams.encoder",
     "token_encoder": "members.ngrams.encoder",
     "head": "members.ngrams.head",
+    "objective": "members.ngrams.head.objectives.mine",
     "chunker": "members.ngrams.chunker",
     "sampler": "members.ngrams.phases.main.sampler",
     "augmenter": "members.ngrams.phases.main.augmenters.mine",
@@ -56,7 +57,7 @@ def new_plugin(kind: str, name: str, parent: Path) -> Path:
         "class_name": class_name,
         "place": _PLACES[template],
     }
-    values["needs_torch"] = template == "token_encoder"
+    values["needs_torch"] = template in ("token_encoder", "objective")
     with replacing(folder) as draft:
         for path, source in files.items():
             (draft / path).parent.mkdir(parents=True, exist_ok=True)

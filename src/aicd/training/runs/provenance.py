@@ -18,9 +18,10 @@ from aicd.core import local, registry
 from aicd.core.component import Component
 from aicd.core.rows import Rows
 from aicd.recipe.convert import flatten, unstructure
-from aicd.recipe.schema import Recipe, components
+from aicd.recipe.schema import Member, Recipe, components
 from aicd.training.ensemble import uses_folds
 from aicd.training.roles import Roles
+from aicd.training.starting import starting_point
 
 _LIBRARIES = (
     "numpy", "scipy", "scikit-learn", "datasets", "tree-sitter", "torch", "transformers", "tokenizers", "accelerate",
@@ -44,7 +45,7 @@ def member_fingerprints(recipe: Recipe, made_from: dict[str, Any]) -> dict[str, 
         data = [it["fingerprint"] for role, it in made_from["data"].items() if role in roles]
         parts = {"member": member, "augmenters": recipe.augmenters}
         used = [part for _, part in components(parts)]
-        paths = {Path(aicd.__file__).parent}.union(*map(_code_paths, used), *map(_named_paths, used))
+        paths = {Path(aicd.__file__).parent}.union(*map(_code_paths, used), _member_files(member, used))
         stamps = [stamp for path in sorted(paths) for stamp in _stamps(path)]
         settings = [name, recipe.seed, recipe.classes, recipe.human, unstructure(parts), folds, _definitions(used)]
         fingerprints[name] = sha256(json.dumps([settings, data, _versions(parts), stamps]).encode()).hexdigest()[:16]
@@ -52,12 +53,14 @@ def member_fingerprints(recipe: Recipe, made_from: dict[str, Any]) -> dict[str, 
 
 
 def code_fingerprint(recipe: Recipe) -> str:
-    """A hash of the code that the recipe runs. It reads the sources, so installing the same code again keeps it."""
+    """A hash of the code and the members' files that the recipe uses. Installing the same code again keeps it."""
     used = [part for _, part in components(recipe)]
     paths = {Path(aicd.__file__).parent}.union(*map(_code_paths, used))
     files = {file for path in paths for file in (path.rglob("*.py") if path.is_dir() else [path]) if file.is_file()}
     sources = sorted(sha256(file.read_bytes()).hexdigest() for file in files)
-    return sha256(json.dumps([sources, _versions(recipe), _definitions(used)]).encode()).hexdigest()[:16]
+    local_files = [_member_files(it, [part for _, part in components(it)]) for it in recipe.members.values()]
+    stamps = [stamp for path in sorted(set().union(*local_files)) for stamp in _stamps(path)]
+    return sha256(json.dumps([sources, stamps, _versions(recipe), _definitions(used)]).encode()).hexdigest()[:16]
 
 
 def _definitions(used: Iterable[Component]) -> list[str]:
@@ -92,6 +95,11 @@ def _code_paths(component: Component) -> Iterator[Path]:
             if (project := Path(location).parent).name not in ("site-packages", "dist-packages"):
                 yield from project.glob("*.py")
                 yield from (it.parent for it in project.glob("*/__init__.py"))
+
+
+def _member_files(member: Member, used: Iterable[Component]) -> set[Path]:
+    """The saved member that this one starts from, and what its components' settings name."""
+    return set(filter(None, [starting_point(member)])).union(*map(_named_paths, used))
 
 
 def _named_paths(component: Component) -> Iterator[Path]:

@@ -6,20 +6,23 @@ import shlex
 from collections.abc import Sequence
 
 from aicd.core.errors import InputError
-from aicd.core.plugin_calls import blaming
+from aicd.core.plugin_calls import blaming, call
 from aicd.recipe.loading import Layer
 from aicd.recipe.merging import Overrides, setting_pairs
 from aicd.recipe.schema import Recipe
+from aicd.training.starting import prepare_member
 
 
 def prepare_inputs(recipe: Recipe, layers: Sequence[Layer], settings: Overrides) -> None:
     """Find the data and prepare each encoder, or raise one `InputError` that names all that is missing."""
     problems: dict[str, InputError] = {}
-    needs = {"data": recipe.data.splits} | {f"members.{key}": it.encoder.prepare for key, it in recipe.members.items()}
-    for key, need in needs.items():
+    for key, member in {"data": None, **{f"members.{name}": it for name, it in recipe.members.items()}}.items():
         try:
-            with blaming(recipe.data if key == "data" else recipe.members[key.partition(".")[2]].encoder, "prepare"):
-                need()
+            if member is None:
+                call(recipe.data.splits)
+            else:
+                with blaming(member.encoder, "prepare"):
+                    prepare_member(member, recipe.task)
         except InputError as error:
             problems[key] = error
     if not problems:
