@@ -3,7 +3,7 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator
-from itertools import pairwise
+from itertools import chain, pairwise
 from typing import NamedTuple
 
 from aicd.scan.findings.results import Place, SharedCode, SourceFile
@@ -16,6 +16,8 @@ FEWEST_IDENTICAL = 5
 # Honest answers to a short task have lines in common too, but seldom this many words in a row.
 _TELLING_WORDS = 30
 _BLOCK_WORDS = 6
+_COMMENT_STARTS = ("#", "//", "/*")
+# Scripts without spaces count a word for every two characters.
 _WORD = re.compile(r"[A-Za-z_\d]+|\w\w?")
 
 
@@ -33,19 +35,8 @@ def find_shared_code(submissions: dict[str, list[SourceFile]], named: KnownCode)
     """The shared code of each file that has some, from the copy with the most. `named` code is not told of again."""
     lines = {file: _filled_lines(file) for files in submissions.values() for file in files}
     held = {name: frozenset(it.spelling for file in own for it in lines[file]) for name, own in submissions.items()}
-    needed = most_of(len(submissions))
-    counts, versions = (Counter(it for own in owners for it in own) for owners in (held.values(), set(held.values())))
-    common = {
-        line
-        for line, count in counts.items()
-        if count >= needed and (count >= FEWEST_IDENTICAL or versions[line] >= _FEWEST_AUTHORS)
-    }
-    neighbours = Counter(
-        pair
-        for own in submissions.values()
-        for pair in {(a.spelling, b.spelling) for file in own for a, b in pairwise(lines[file]) if a.spelling in common}
-    )
-    joined = {pair for pair, count in neighbours.items() if count >= needed}
+    common = _common_lines(list(held.values()))
+    joined = _common_neighbours([[lines[file] for file in own] for own in submissions.values()], common)
     blocks = {file: list(_blocks(lines[file], common, joined)) for file in lines}
     holding = defaultdict(list)
     for file, own in lines.items():
@@ -54,16 +45,44 @@ def find_shared_code(submissions: dict[str, list[SourceFile]], named: KnownCode)
 
     found, told = [], set[str]()
     for file in sorted(blocks, key=lambda it: -sum(map(len, blocks[it]))):
-        new = [block for block in blocks[file] if _words(file, block, told) >= _BLOCK_WORDS]
-        if not any(_words(file, block, told) >= _TELLING_WORDS for block in new):
+        if not (new := _telling(file, blocks[file], told)):
             continue
         told.update(line.spelling for block in new for line in block)
         known = named.find(file.document.lines, file.document.language) if named else set()
-        unnamed = [[line for line in block if line.position not in known] for block in new]
-        if any(_words(file, block, set()) >= _TELLING_WORDS for block in unnamed):
-            kept = [block for block in unnamed if _words(file, block, set()) >= _BLOCK_WORDS]
-            found.append(_shared(file, kept, holding, held))
+        if unnamed := _telling(file, [[line for line in block if line.position not in known] for block in new], set()):
+            found.append(_shared(file, unnamed, holding, held))
     return found
+
+
+def _common_lines(submissions: list[frozenset[str]]) -> set[str]:
+    counts, versions = Counter(chain(*submissions)), Counter(chain(*set(submissions)))
+    needed = most_of(len(submissions))
+    return {
+        line
+        for line, count in counts.items()
+        if count >= needed and (count >= FEWEST_IDENTICAL or versions[line] >= _FEWEST_AUTHORS)
+    }
+
+
+def _common_neighbours(submissions: list[list[list[_Line]]], common: set[str]) -> set[tuple[str, str]]:
+    counts = Counter(
+        pair
+        for files in submissions
+        for pair in {(a.spelling, b.spelling) for lines in files for a, b in pairwise(lines) if a.spelling in common}
+    )
+    return {pair for pair, count in counts.items() if count >= most_of(len(submissions))}
+
+
+def _telling(file: SourceFile, blocks: list[list[_Line]], told: set[str]) -> list[list[_Line]]:
+    """If one block is too long for chance, all but the trifles. Lines that were `told` of count for nothing."""
+    sizes = [_words(file, block, told) for block in blocks]
+    if max(sizes, default=0) < _TELLING_WORDS:
+        return []
+    return [
+        block
+        for block, size in zip(blocks, sizes, strict=True)
+        if size >= _BLOCK_WORDS or (size and any(line.spelling.startswith(_COMMENT_STARTS) for line in block))
+    ]
 
 
 def _filled_lines(file: SourceFile) -> list[_Line]:
