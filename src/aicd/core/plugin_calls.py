@@ -32,8 +32,8 @@ def fault(component: Component, problem: str) -> PluginError:
 
 
 @contextmanager
-def blaming(component: Component, method: str) -> Iterator[None]:
-    """Report any unexpected error within this context as the component's. A component within it may be the culprit."""
+def blaming(component: Component | None = None, method: str = "__init__") -> Iterator[None]:
+    """Report an unexpected error as that of the innermost component that it passed through, or else of `component`."""
     try:
         yield
     except (InputError, MemoryError):
@@ -45,6 +45,8 @@ def blaming(component: Component, method: str) -> Iterator[None]:
                 component = owner
                 method = frame.f_code.co_name if frame.f_code.co_name[0].isalpha() else method
                 place = f" ({Path(frame.f_code.co_filename).name}, line {line})"
+        if component is None:
+            raise
         raise fault(component, f"failed in `{method}`{place}: {type(error).__name__}: {error}") from error
 
 

@@ -8,6 +8,7 @@ from typing import Any
 import tomli_w
 
 from aicd.core.errors import InputError
+from aicd.core.plugin_calls import blaming
 from aicd.recipe import consistency, unlabelled
 from aicd.recipe.convert import Problems, structure, unstructure
 from aicd.recipe.merging import Layers, Overrides
@@ -18,6 +19,7 @@ Layer = str | os.PathLike[str] | Mapping[str, Any] | Recipe
 """A recipe or an overlay: a file, a shipped recipe's name, or the same tables as a dict."""
 
 
+@blaming()
 def check(recipe: Layer, *overlays: Layer, settings: Overrides = (), data: Any = None) -> Recipe:
     """Merge a recipe with its overlays and settings, or raise `InputError` with every mistake in them.
 

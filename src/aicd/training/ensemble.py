@@ -12,7 +12,7 @@ from aicd.core.decisions import Decisions
 from aicd.core.errors import TooFewRows
 from aicd.core.events import note
 from aicd.core.memo import remembering
-from aicd.core.plugin_calls import call_fit
+from aicd.core.plugin_calls import blaming, call_fit
 from aicd.core.rows import Array, Rows
 from aicd.core.seeding import Seed
 from aicd.core.shift import AdaptingPostProcessor
@@ -29,6 +29,7 @@ from aicd.training.roles import Roles
 from aicd.training.starting import seen_before
 
 
+@blaming()
 @remembering()
 def train(recipe: Recipe, roles: Roles, folder: Path) -> tuple[Detector, list[dict[str, Any]]]:
     """Train a detector, with its checkpoints in `folder`, and return it with a record of each epoch.

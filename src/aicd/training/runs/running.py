@@ -11,6 +11,7 @@ import numpy as np
 from aicd.core.events import emit, hookimpl, listening, note
 from aicd.core.listeners import installed_listeners
 from aicd.core.memo import remembering
+from aicd.core.plugin_calls import blaming
 from aicd.detector.saved import Detector, load
 from aicd.output.files import write_json
 from aicd.recipe.loading import Layer, as_toml, check, name_of
@@ -73,6 +74,7 @@ def run(
         listening(warnings),
         listening(*installed_listeners()),
         explained(work),
+        blaming(),
         saving_every(save_every),
         remembering(),
     ):
