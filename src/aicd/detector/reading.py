@@ -30,6 +30,11 @@ class Reading:
             self._evidence[name] = model.evidence(encoded[key], self._rows)
         self._lines = [split_lines(code) for code in self._rows.code]
 
+    @property
+    def is_by_line(self) -> bool:
+        """Whether a part's score comes wholly from the evidence that its lines have within their row."""
+        return bool(self._by_line) and not self._others
+
     def wholes(self) -> Decisions:
         return self._decide(self._rows, [(row, range(len(lines))) for row, lines in enumerate(self._lines)])
 

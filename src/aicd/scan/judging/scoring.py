@@ -25,6 +25,7 @@ class Scorer:
 
     def __init__(self, detector: Detector, pieces: Sequence[tuple[str, str]]) -> None:
         self._reading = Reading(detector, _as_rows(pieces))
+        self.is_by_line = self._reading.is_by_line
 
     def wholes(self) -> list[Score]:
         return _scores(self._reading.wholes)

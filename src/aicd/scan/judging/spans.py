@@ -1,6 +1,7 @@
 """Which lines of a file look machine-written."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 from itertools import groupby
 
 from aicd.code.windows import cut_windows
@@ -10,7 +11,7 @@ from aicd.scan.judging.excerpts import Excerpt
 from aicd.scan.judging.scoring import Score, Scorer
 
 # Neighbouring windows that only this share of human code would match are joined, and scored again as one.
-SUSPICIOUS_TAIL = 0.1
+SUSPICIOUS_TAIL = 0.05
 
 Found = list[tuple[range, float]]
 _Scored = dict[range, Score]
@@ -35,18 +36,28 @@ def score_with_spans(detector: Detector, excerpts: Sequence[Excerpt]) -> list[tu
 
     windows = scored([cut_windows(it.lines, it.document.language) for it in excerpts])
     runs = scored([list(_suspicious_runs(it)) for it in windows])
-    return [(whole, _chosen(sizes[at], whole, windows[at], runs[at], limit)) for at, whole in enumerate(wholes)]
+    bar = partial(_largest_telling_tail, limit, scorer.is_by_line)
+    return [(whole, _chosen(sizes[at], whole, windows[at], runs[at], bar)) for at, whole in enumerate(wholes)]
 
 
-def _chosen(size: int, whole: Score, windows: _Scored, runs: _Scored, limit: float) -> Found:
+def _largest_telling_tail(limit: float, is_by_line: bool, share: float) -> float:
+    """How rare in human code a part's score must be, for a part with this share of the lines, to be a span."""
+    if is_by_line:
+        # Within its file a part scores lower than alone, as what it repeats is no new evidence. On development
+        # folds, this bar gave a span to just under `limit` of the human files.
+        return float(2.5 * limit * share**0.25)
+    # The parts divide the limit among them, so a long file has no more chances than a short one.
+    return limit * share
+
+
+def _chosen(size: int, whole: Score, windows: _Scored, runs: _Scored, bar: Callable[[float], float]) -> Found:
     if whole.verdict == LIKELY_MACHINE:
         # The file is flagged already, and its spans only say where to look.
         return [(run, score.value) for run, score in runs.items()] or [(range(size), whole.value)]
-    # A part gets the share of the limit that it has of the lines, so a long file has no more chances than a short one.
     telling = [
         part
         for part, score in (windows | runs).items()
-        if score.verdict == LIKELY_MACHINE and score.human_tail <= limit * len(part) / size
+        if len(part) < size and score.value > 0.5 and score.human_tail <= bar(len(part) / size)
     ]
     return [(run, score.value) for run, score in runs.items() if any(part.start in run for part in telling)]
 
