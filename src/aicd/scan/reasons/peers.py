@@ -70,7 +70,7 @@ class Peers:
 
 
 def _runs(line: str) -> Iterator[str]:
-    """Each few tokens in a row that read well alone, the longer first. The task may dictate a string, so none has one."""
+    """Each few tokens in a row that read well alone, the longer first. None has a string, which a task may dictate."""
     tokens = list(_TOKEN.finditer(line))
     for size in _PHRASE_TOKENS:
         for first, last in zip(tokens, tokens[size - 1 :], strict=False):

@@ -27,7 +27,7 @@ from aicd.scan.judging.rollup import (
 )
 from aicd.scan.reports import page_parts
 from aicd.scan.reports.comparisons import chance_of_error, comparisons
-from aicd.scan.reports.wording import LEADS, declarations, false_flags, percent
+from aicd.scan.reports.wording import ALIKE, LEADS, declarations, false_flags, percent
 from aicd.scan.results import FileResult, Listing, Scan
 
 _ROLLUP_FIELDS = ("verdict", "score", "rank", "found", "files", "judged_files", "flagged_files", "lines", "share")
@@ -50,6 +50,7 @@ def write_scan_page(scan: Scan, out: TextIO) -> None:
         submissions=submissions,
         files_of=files_of,
         leads=LEADS,
+        alike=ALIKE,
         comparisons=comparisons(scan),
         false_flags=false_flags(scan),
         chance_of_error=chance_of_error,

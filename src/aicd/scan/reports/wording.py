@@ -1,18 +1,21 @@
 """What every report of a scan says about its verdicts."""
 
 from collections import Counter
+from collections.abc import Iterator
 
 from aicd.core.decisions import SKIPPED
 from aicd.output.text import about, counted, printable
 from aicd.scan.findings.results import Match, Residue, SharedCode, quotation
+from aicd.scan.judging.found_kinds import points_to_a_model
 from aicd.scan.judging.rollup import STRONGEST_FIRST, by_submission, skip_counts, strongest_files
 from aicd.scan.reports.comparisons import comparisons
-from aicd.scan.results import Finding, Scan
+from aicd.scan.results import FileResult, Finding, Scan
 
 LEADS = (
     "Verdicts are leads, never proof. People's own code is sometimes flagged, and a model's code often isn't. "
     "Read the code and talk to its author before you conclude anything."
 )
+ALIKE = "A match shows that code is alike, not why: it may come from a lecture, a tutorial or pair work."
 _MAX_DECLARED = 10
 _MAX_FOUND = 20
 
@@ -51,18 +54,28 @@ def declarations(scan: Scan) -> list[str]:
 
 def findings(scan: Scan) -> list[str]:
     """A line for each of the first few findings, and for the code that most of a class shares."""
-    found = [
-        f"  {file.path}{_detail(it)}"
-        for file in strongest_files(scan)
-        for it in file.findings
-        if not isinstance(it, SharedCode)
-    ]
+    told = sorted(_told_once(scan), key=lambda pair: not points_to_a_model(pair[1]))
+    found = [f"  {file.path}{_detail(it)}" for file, it in told]
     more = [f"  and {len(found) - _MAX_FOUND:,} more, in the html, csv and jsonl formats"] * (len(found) > _MAX_FOUND)
+    more += [f"  {ALIKE}"] * any(isinstance(it, Match) for _, it in told)
     shared = [
         f"  `{quotation(it.lines[0])}` and on, {counted(len(it.lines), 'line')}: {it.description}" for it in scan.shared
     ]
     lines = ["Found:", *found[:_MAX_FOUND], *more] * bool(found) + ["Shared code:", *shared[:_MAX_FOUND]] * bool(shared)
     return list(map(printable, lines))
+
+
+def _told_once(scan: Scan) -> Iterator[tuple[FileResult, Finding]]:
+    """A match is told from one side only, and in one of its files."""
+    pairs = set()
+    for file in strongest_files(scan):
+        for it in file.findings:
+            if isinstance(it, Match):
+                if (pair := (it.kind, frozenset((it.submission, it.other)))) in pairs:
+                    continue
+                pairs.add(pair)
+            if not isinstance(it, SharedCode):
+                yield file, it
 
 
 def _detail(finding: Finding) -> str:
