@@ -106,6 +106,7 @@ def test_a_redefined_class_is_trained_anew_and_needs_registering_elsewhere(frame
         run = aicd.run("ngrams", data=frame, settings=settings, out=f"run{index}")
         assert ("Reusing" in caplog.text) == is_reused
     assert run.detector.voters["ngrams.main.best"].model.encoder == second(scale=2)
+    assert aicd.load("run0").voters["ngrams.main.best"].model.encoder == first(scale=2)
     elsewhere = subprocess.run([sys.executable, "-c", "import aicd; aicd.load('run2')"], capture_output=True, text=True)
     assert "aicd.register(Marks)" in elsewhere.stderr
 
