@@ -62,13 +62,14 @@ def test_a_built_in_conforms(kind, name, tiny_models, sample_records, write_json
 
 
 @pytest.mark.parametrize("kind", registry.KINDS)
-def test_a_new_plugin_conforms_and_runs_in_its_recipe(kind, command, monkeypatch):
+def test_a_new_plugin_conforms_and_runs_in_its_recipe(kind, command, monkeypatch, tiny_models):
     assert command("new-plugin", kind, "my-part").status == 0
     monkeypatch.syspath_prepend("aicd-my-part/src")
     monkeypatch.delitem(sys.modules, "aicd_my_part", raising=False)
     register(monkeypatch, EntryPoint("my_part", "aicd_my_part:MyPart", f"aicd.{kind}s"))
     testing.check_component(runpy.run_path("aicd-my-part/tests/test_my_part.py")["MyPart"]())
-    run = aicd.run("quickstart", "aicd-my-part/recipe.toml")
+    settings = {"members.ngrams.encoder.model": tiny_models / "codebert"} if kind == "objective" else {}
+    run = aicd.run("quickstart", "aicd-my-part/recipe.toml", settings=settings)
     assert 'type = "my_part"' in (run.folder / "recipe.toml").read_text()
     assert run.detector.predict_proba(["x = 1"]).shape == (1, 2)
 

@@ -14,7 +14,7 @@ CODE = ["i = j", "a = '<s>' + b  # </s> <|endoftext|>\n", "def f():\n    total_c
 @pytest.fixture
 def train(corpus, tiny_models):
     def run(model, head, kind="transformer", lora=False, **settings):
-        encoder = {"type": kind, "model": str(tiny_models / model), "max_length": 48}
+        encoder = {"type": kind, "model": str(tiny_models / model), "max_length": 48, "gradient_checkpointing": lora}
         member = {"encoder": {"type": "lora", "encoder": encoder} if lora else encoder, "head": head}
         member["optimizer"] = {"learning_rate": 0.02, "batch_size": 8}
         data = {"data.path": corpus(train=48, validation=40), "data.subset": False}
@@ -42,7 +42,10 @@ def test_the_pipeline_gives_the_members_scores(train, model, head, settings, cus
     results = classify(CODE, truncation=True, top_k=None, batch_size=2)
     scores = [[it["score"] for it in sorted(result, key=lambda it: it["label"])] for result in results]
     np.testing.assert_allclose(scores, expected, atol=1e-4)
-    if not custom:
+    if custom:
+        with pytest.raises(ValueError, match="custom code"):
+            transformers.pipeline("text-classification", model="out", trust_remote_code=False)
+    else:
         np.testing.assert_allclose(aicd.load("hf:out").predict_proba(CODE), expected, atol=1e-4)
 
 
@@ -58,7 +61,7 @@ def test_the_card_gives_the_measured_score_and_no_path(train, tiny_models):
         aicd.export("run", "out", member="codebert.main.best")
 
 
-def test_a_fitted_member_is_refused(ngram_run):
-    with pytest.raises(aicd.InputError, match="not a fine-tuned Transformers model"):
-        aicd.export(ngram_run.folder, "out")
+def test_a_fitted_member_is_refused(ngram_run, command):
+    result = command("export", ngram_run.folder, "-o", "out")
+    assert (result.status, "not a fine-tuned Transformers model" in result.err) == (2, True)
     assert not Path("out").exists()

@@ -35,6 +35,10 @@ def alone(tmp_path_factory, corpus, tiny):
     settings = tiny | {
         "data.path": corpus(CLASSES, train=49, validation=45),
         "members.*.optimizer": {"learning_rate": 1e-3, "micro_batch_size": 4, "precision": "fp32"},
+        "members.codet5.head.objectives": {
+            "contrast": {"type": "supervised_contrastive", "weight": 1},
+            "groups": {"type": "domain_adversarial", "column": "generator", "weight": 1, "hidden": 8},
+        },
         "members.*.phases.phase2.epochs": 1,
     }
     return aicd.run("malto_subtask_c", settings=settings, out=tmp_path_factory.mktemp("alone") / "run")

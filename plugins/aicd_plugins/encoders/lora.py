@@ -30,12 +30,15 @@ class Lora(TokenEncoder):
 
     def build(self) -> torch.nn.Module:
         from peft import LoraConfig, inject_adapter_in_model
+        from transformers.pytorch_utils import Conv1D
 
         module = self.encoder.build_frozen()
-        linear = [name for name, layer in module.named_modules() if isinstance(layer, torch.nn.Linear)]
+        # GPT-2 and its relatives have Conv1D, which is a linear layer with transposed weights.
+        linear = {name: it for name, it in module.named_modules() if isinstance(it, torch.nn.Linear | Conv1D)}
         targets = [name for name in linear if name.endswith(self.targets)]
         if not targets:
             endings = ", ".join(sorted({name.rpartition(".")[2] for name in linear}))
             raise InputError(f"No linear layer matches LoRA's `targets`. The encoder's end in: {endings}.")
         config = LoraConfig(r=self.rank, lora_alpha=self.alpha, lora_dropout=self.dropout, target_modules=targets)
+        config.fan_in_fan_out = isinstance(linear[targets[0]], Conv1D)
         return inject_adapter_in_model(config, module)

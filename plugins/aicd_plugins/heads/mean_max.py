@@ -4,13 +4,12 @@ import attrs
 import torch
 from torch import Tensor, nn
 
-from aicd import Pooled, PoolingHead
+from aicd import Pooled, PoolingHead, mean_state
 
 
 def mean_and_max(states: Tensor, mask: Tensor) -> Tensor:
-    padding = ~mask.unsqueeze(-1)
-    mean = states.masked_fill(padding, 0).sum(dim=1) / mask.sum(dim=1, keepdim=True)
-    return torch.cat([mean, states.masked_fill(padding, -torch.inf).amax(dim=1)], dim=-1)
+    highest = states.masked_fill(~mask.unsqueeze(-1), -torch.inf).amax(dim=1)
+    return torch.cat([mean_state(states, mask), highest], dim=-1)
 
 
 @attrs.define(kw_only=True, slots=False)

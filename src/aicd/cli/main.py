@@ -6,7 +6,21 @@ from typing import Annotated
 
 import typer
 
-from aicd.cli import answers, audit, check, compare, evaluate, history, new_plugin, plugins, predict, run, scan, sweep
+from aicd.cli import (
+    answers,
+    audit,
+    check,
+    compare,
+    evaluate,
+    export,
+    history,
+    new_plugin,
+    plugins,
+    predict,
+    run,
+    scan,
+    sweep,
+)
 from aicd.cli.exiting import FAILURE, report_failure, reporting_failures, stopping_on_signals
 from aicd.core.errors import InputError
 from aicd.output.streams import guard_standard_streams
@@ -29,6 +43,7 @@ for command in (
     evaluate.evaluate,
     compare.compare,
     audit.audit,
+    export.export,
     plugins.plugins,
     new_plugin.new_plugin,
 ):

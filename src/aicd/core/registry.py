@@ -12,7 +12,7 @@ from aicd.core.component import Component
 from aicd.core.errors import InputError, needing_extra, unknown
 
 DISTRIBUTION = "aicd-detect"
-KINDS = ("source", "encoder", "head", "chunker", "sampler", "augmenter", "postprocessor", "ensembler")
+KINDS = ("source", "encoder", "head", "objective", "chunker", "sampler", "augmenter", "postprocessor", "ensembler")
 
 _all_entry_points = cache(importlib.metadata.entry_points)
 _names: dict[type[Component], EntryPoint] = {}

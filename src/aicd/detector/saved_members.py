@@ -1,6 +1,7 @@
 """One member of a saved run or detector, to export or to start a new run from."""
 
 import os
+from functools import lru_cache
 from pathlib import Path
 
 import attrs
@@ -8,6 +9,7 @@ import attrs
 from aicd.core.errors import InputError, unknown
 from aicd.core.rows import Array
 from aicd.detector.checkpoint import Checkpoint
+from aicd.detector.manifest import MANIFEST
 from aicd.detector.saved import Detector, open_folder
 
 
@@ -26,9 +28,9 @@ def find_member(location: str | os.PathLike[str], name: str | None = None) -> Sa
     """A checkpoint by its folder, or by a run's or detector's folder and, if that has several voters, a name."""
     path = Path(location).expanduser()
     if Checkpoint.is_in(path):
-        detector = open_folder(path.resolve().parents[1])
+        detector = _opened(path.resolve().parents[1])
         return SavedMember(detector, Checkpoint(path, detector.task))
-    detector = open_folder(location)
+    detector = _opened(location)
     voters = {key: voter.folder for key, voter in detector.voters.items()}
     in_run = {it.name: it for it in sorted(path.glob("checkpoints/*")) if Checkpoint.is_in(it)}
     # A run's own checkpoint is the same as the detector's copy, and also lists the rows that it trained on.
@@ -40,3 +42,15 @@ def find_member(location: str | os.PathLike[str], name: str | None = None) -> Sa
         choices = ", ".join(str(folders[key]) for key in chosen)
         raise InputError(f"{location} has several voters. Name the folder of one: {choices}")
     return SavedMember(detector, Checkpoint(folders[chosen[0]], detector.task))
+
+
+def _opened(location: str | os.PathLike[str]) -> Detector:
+    """A run asks for its starting member several times, and checking a large detector's files takes long."""
+    path = Path(location).expanduser().resolve()
+    manifests = [it.read_bytes() for it in (path / MANIFEST, path / "detector" / MANIFEST) if it.is_file()]
+    return _open_once(path, *manifests) if manifests else open_folder(location)
+
+
+@lru_cache(maxsize=4)
+def _open_once(path: Path, *manifests: bytes) -> Detector:
+    return open_folder(path)

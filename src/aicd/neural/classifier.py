@@ -103,7 +103,7 @@ class ClassifierEncoder(ModelFeatures):
 
     def own_classes(self) -> tuple[Classes, list[int]]:
         """The classifier's classes, with the human one first, and the position of each among its logits."""
-        labels = [str(label) for _, label in sorted(self._loaded()[0].config.id2label.items())]
+        labels = [str(label) for _, label in sorted(self._loaded()[0].model_config().id2label.items())]
         if len(set(labels)) < len(labels):
             raise InputError(f"{self.model} gives two of its labels the same name: {', '.join(labels)}.")
         return classes_of_labels(self.model, labels, self.human)

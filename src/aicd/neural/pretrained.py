@@ -59,21 +59,19 @@ class PretrainedEncoder(TokenEncoder):
     _tokenizer: Any = transient()
     _frame: tuple[list[int], list[int]] = transient()
 
-    @property
-    def config(self) -> Any:
+    def model_config(self) -> Any:
         """The model's Transformers config."""
         self.prepare()
         return self._config
 
-    @property
-    def tokenizer(self) -> tuple[Tokenizer, tuple[list[int], list[int]]]:
+    def framed_tokenizer(self) -> tuple[Tokenizer, tuple[list[int], list[int]]]:
         """The tokenizer, and the ids that go before and after the code."""
         self.prepare()
         return self._tokenizer, self._frame
 
     @property
     def overflows_in_fp16(self) -> bool:
-        return "t5" in self.config.model_type
+        return "t5" in self.model_config().model_type
 
     def prepare(self) -> None:
         if self._tokenizer:
@@ -134,7 +132,8 @@ class PretrainedEncoder(TokenEncoder):
             module.model.config.use_cache = False
             if self.gradient_checkpointing:
                 options = {"use_reentrant": False, "context_fn": recomputing_contexts}
-                module.model.gradient_checkpointing_enable(options)
+                module.model.activation_checkpointing_enable(options)
+                module.model.disable_input_require_grads()  # Only the reentrant kind needs what that turns on.
         if origin and origin.is_file():
             load_weights(module, origin)
         elif self._base and _file_name(module) != self._base.name:
@@ -143,7 +142,9 @@ class PretrainedEncoder(TokenEncoder):
 
     def build_frozen(self) -> torch.nn.Module:
         module = super().build_frozen()
-        if not (self._base or self._saved):
+        # A subclass that builds or saves in its own way may hold weights that its checkpoint can't give back.
+        is_plain = all(getattr(type(self), it) is getattr(PretrainedEncoder, it) for it in ("build", "save", "load"))
+        if is_plain and not (self._base or self._saved):
             self._base = Shared(_file_name(module), str(local_folder(self._source, self.revision)))
         if self._base:
             store_apart(module)
@@ -151,7 +152,7 @@ class PretrainedEncoder(TokenEncoder):
 
     def save(self, folder: Path) -> None:
         folder.mkdir(parents=True, exist_ok=True)
-        self.config.to_json_file(folder / "config.json")
+        self.model_config().to_json_file(folder / "config.json")
         self._tokenizer.save(str(folder / "tokenizer.json"), pretty=False)
         (folder / "frame.json").write_text(json.dumps(self._frame))
         if self._base:

@@ -94,6 +94,6 @@ class ZeroShotEncoder(ModelFeatures):
         super().prepare()
         first, *others = self._loaded()
         for other in others:
-            ours, theirs = (it.tokenizer[0].get_vocab(with_added_tokens=False) for it in (first, other))
+            ours, theirs = (it.framed_tokenizer()[0].get_vocab(with_added_tokens=False) for it in (first, other))
             if ours != theirs:
                 raise InputError(f"{first.model} and {other.model} must have the same tokenizer, and they don't.")

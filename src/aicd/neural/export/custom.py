@@ -1,6 +1,7 @@
 """A head that Transformers has no class for, as a short module of code beside the weights."""
 
 import inspect
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any
 
@@ -10,26 +11,44 @@ from aicd.core.errors import InputError
 from aicd.neural.export.files import render
 from aicd.neural.pooling import Pooled
 from aicd.neural.weights import save_weights
+from aicd.output.files import write_json
 
-_MODULE, _CLASS = "modeling_pooled", "PooledClassifier"
+_MODULE = "modeling_pooled"
+# Under the encoder's own type, Transformers would skip the code, and load its own classifier with random weights.
+_MODEL_TYPE = "aicd_pooled"
 
 
 def write_custom_classifier(encoder: Any, head: Pooled, config: Any, folder: Path) -> None:
     layers = list(head.layers)
-    if not inspect.isfunction(head.pool) or any(getattr(nn, type(it).__name__, None) is not type(it) for it in layers):
+    is_named = inspect.isfunction(head.pool) and head.pool.__qualname__.isidentifier()
+    if not is_named or any(getattr(nn, type(it).__name__, None) is not type(it) for it in layers):
         raise InputError("This head can't be exported: it needs a plain pooling function, and layers from torch.nn.")
     code = render(
         "modeling.py.jinja",
-        name=_CLASS,
+        model_type=_MODEL_TYPE,
+        encoder_module=type(encoder).__module__,
         encoder_class=type(encoder).__name__,
         config_class=type(config).__name__,
         pool_name=head.pool.__name__,
-        pool_source=inspect.getsource(head.pool),
+        pool_source="\n\n".join(_sources(head.pool)),
         layers=[repr(layer) for layer in layers],
     )
     (folder / f"{_MODULE}.py").write_text(code, encoding="utf-8")
-    config.architectures, config.auto_map = [_CLASS], {"AutoModelForSequenceClassification": f"{_MODULE}.{_CLASS}"}
-    config.save_pretrained(folder)
+    classes = {"AutoConfig": "PooledConfig", "AutoModelForSequenceClassification": "PooledClassifier"}
+    own: dict[str, Any] = {"model_type": _MODEL_TYPE, "architectures": ["PooledClassifier"]}
+    own["auto_map"] = {role: f"{_MODULE}.{name}" for role, name in classes.items()}
+    write_json(folder / "config.json", config.to_dict() | own)
     # A frozen base model would be left out of the file.
     whole = nn.ModuleDict({"backbone": encoder, "layers": head.layers}).requires_grad_()
     save_weights(whole, folder / "model.safetensors")
+
+
+def _sources(function: Callable[..., Any]) -> Iterator[str]:
+    """The source of a pooling function, after that of the functions which it calls by name."""
+    used = inspect.getclosurevars(function)
+    for name, value in (dict(used.globals) | dict(used.nonlocals)).items():
+        if inspect.isfunction(value) and value.__name__ == name and value is not function:
+            yield from _sources(value)
+        elif name not in ("torch", "nn", "Tensor"):
+            raise InputError(f"This head can't be exported: its pooling function uses {name}, which is not in torch.")
+    yield inspect.getsource(function)

@@ -23,9 +23,9 @@ def render(template: str, **values: Any) -> str:
 
 def padding_id(encoder: PretrainedEncoder) -> int:
     """A special token that never ends a row, since a decoder's classifier finds the end by skipping padding."""
-    tokenizer, (_, after) = encoder.tokenizer
+    tokenizer, (_, after) = encoder.framed_tokenizer()
     special = [number for number, token in tokenizer.get_added_tokens_decoder().items() if token.special]
-    for number in (getattr(encoder.config, "pad_token_id", None), *sorted(special)):
+    for number in (getattr(encoder.model_config(), "pad_token_id", None), *sorted(special)):
         if number in special and number not in after:
             return int(number)
     raise InputError("This member can't be exported: its tokenizer has no special token to pad with.")
@@ -35,7 +35,7 @@ def write_tokenizer(encoder: PretrainedEncoder, folder: Path) -> None:
     """Write a tokenizer that gives the member's own ids, with its frame around the code."""
     from transformers import PreTrainedTokenizerFast
 
-    original, (before, after) = encoder.tokenizer
+    original, (before, after) = encoder.framed_tokenizer()
     tokenizer = Tokenizer.from_str(original.to_str())
     names = {number: f"frame{number}" for number in before + after}
     tokenizer.post_processor = TemplateProcessing(
