@@ -4,6 +4,7 @@ from pathlib import Path
 import pytest
 
 from aicd.scan.history.api import read_history
+from aicd.scan.judging.scoring import Score
 
 
 def outline(record):
@@ -137,3 +138,17 @@ def test_nothing_that_the_repository_configures_is_run(git, commit, history, cod
     git("config", "log.showSignature", "true")
     assert history().lines.total == {"unknown": 30}
     assert not Path("ran").exists()
+
+
+@pytest.mark.parametrize(
+    ("name", "lines", "verdict"),
+    [("fast", 30, "likely-machine"), ("fast", 29, "uncertain"), ("other", 30, "uncertain")],
+)
+def test_only_the_bundled_detectors_large_commits_get_the_wider_tail(
+    name, lines, verdict, commit, records, code, detector, monkeypatch
+):
+    made, detector.name = commit({"a.py": code.human(lines=lines)}), name
+    monkeypatch.setattr(
+        "aicd.scan.history.reader.score_all", lambda _, pieces: [Score(0.8, "uncertain", 0.025)] * len(pieces)
+    )
+    assert records()[made]["verdict"] == verdict

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import attrs
 
 from aicd.core.decisions import LIKELY_HUMAN, LIKELY_MACHINE, UNCERTAIN
+from aicd.detector.saved import DEFAULT
 from aicd.scan.history.blame import IGNORE_REVS
 from aicd.scan.history.log import Commit
 from aicd.scan.history.project import Project
@@ -14,6 +15,9 @@ from aicd.scan.judging.rollup import UNCALIBRATED
 
 # However it compares with the project, a commit is not flagged if more of all people's code scores as high.
 WIDEST_TAIL = 0.1
+# The bundled detector's threshold must hold for every kind of human code, and projects' commits score lower than most.
+# So a larger commit is flagged at this wider tail, which benchmarks/history_quality.py chose on its half `tune`.
+LARGE_COMMIT_LINES, LARGE_COMMIT_TAIL = 30, 0.03
 OLDER_THAN_MODELS = "older than the models"
 
 _COMMITS_AT_ONCE = 500
@@ -84,6 +88,9 @@ class Judgement:
             result.verdict, result.reason = LIKELY_HUMAN, OLDER_THAN_MODELS
         elif result.verdict != LIKELY_HUMAN:
             result.reason = f"{_share(reading.score.human_tail)} of people's code scores as high"
+            is_large = self.project.reader.detector.name == DEFAULT and reading.lines >= LARGE_COMMIT_LINES
+            if is_large and reading.score.human_tail <= LARGE_COMMIT_TAIL:
+                result.verdict = LIKELY_MACHINE
         return result
 
 
