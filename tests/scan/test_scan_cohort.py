@@ -101,6 +101,15 @@ def test_a_comment_or_a_header_turns_no_verdict(course, write, assignment, stand
     assert [it.verdict for it in after.values()] == [it.verdict for it in before.values()]
 
 
+def test_the_detector_is_shown_no_stray_comment_in_a_comparison(course, write, assignment, standings):
+    write(assignment.folder("old/r", 120, "person"))
+    own = Path("class/s000/main.py").read_text()
+    write({"class/s000/main.py": "# polished\n" * 9 + own + "# polished \u4f5c\u4e1a\n" * 9})
+    assert flagged(standings()) == []
+    found = standings(reference="old")
+    assert (found["s000"].highest_score > 0.5, found["s000"].score, found["s000"].p_value) == (True, 0.02, 1)
+
+
 def test_a_reference_for_another_assignment_is_set_aside(course, write, code, detector):
     write({f"old/r{at}/a.py": code.human(f"other{at}") for at in range(120)})
     for path in Path().glob("[ac]*/*/main.py"):

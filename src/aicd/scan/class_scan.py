@@ -47,7 +47,7 @@ def scan_class(
             if it.kind == CLASSMATE and it.share >= _SHARE_OF_A_COPY
         ]
         limit = scan.false_positive_limit or DEFAULT_LIMIT
-        scan = attrs.evolve(scan, cohort=(cohort := compare(works, limit, copies)))
+        scan = attrs.evolve(scan, cohort=(cohort := compare(works, judge.detector, limit, copies)))
         if cohort.is_calibrated:
             scan = attrs.evolve(scan, false_positive_limit=limit)
         else:

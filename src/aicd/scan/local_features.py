@@ -26,6 +26,7 @@ _COMMENTS_LENGTH = 0.45
 _COMMENTS_FOR_FULL_WEIGHT = 5
 _LONGEST_COMMENT = 80
 _NOT_ASCII = re.compile(r"[^\x00-\x7f]+")
+_OTHER_SCRIPT = re.compile(r"[^\W\x00-\u024f]")
 _COMMENT_MARK = re.compile(r"[#/*\"'= ]*")
 
 
@@ -35,12 +36,22 @@ class Parted(NamedTuple):
     """The start of each comment after the file's header. Comments with no code between them count as one."""
 
 
-def part_comments(code: str, language: str) -> Parted:
-    """Take the comments out of the code, with the lines that hold nothing else."""
+def without_stray_comments(code: str, language: str) -> str:
+    """The code without its header, its comments in other scripts, and a comment that is its only one."""
+    parted = part_comments(code, language)
+    return part_comments(code, language, keep_plain=True).code if len(parted.comments) > 1 else parted.code
+
+
+def part_comments(code: str, language: str, *, keep_plain: bool = False) -> Parted:
+    """Take the comments out of the code, with the lines that hold nothing else.
+
+    `keep_plain` leaves in those that come after the header and are in the Latin script.
+    """
     pieces = split_regions(code, language)
     kept, comments, follows_code = [pieces[0]], [], bool(pieces[0].strip())
     for before, piece, after in zip(pieces[::2], pieces[1::2], pieces[2::2], strict=False):
-        if not is_comment(before, piece):
+        stays = keep_plain and not _OTHER_SCRIPT.search(piece) and any(map(str.strip, kept))
+        if stays or not is_comment(before, piece):
             kept += [piece, after]
             follows_code = True
             continue

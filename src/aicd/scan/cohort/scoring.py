@@ -1,14 +1,16 @@
 """Scores for a class's files and submissions, with a fit to the assignment where one holds."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from itertools import islice
 
 import attrs
 import numpy as np
 
 from aicd.core.rows import Array
+from aicd.detector.saved import Detector
 from aicd.scan.cohort.works import Piece, Work, Works
-from aicd.scan.local_features import features_of
+from aicd.scan.judging.scoring import score_all
+from aicd.scan.local_features import features_of, without_stray_comments
 from aicd.scan.local_fit import MAX_EXAMPLES, LocalFit, fit_locally, log_odds
 
 _FEWEST_PEOPLE = 5
@@ -32,63 +34,71 @@ class Scores:
         """The files' odds, averaged by their lines, so that one file by a model counts among several by a person."""
         return np.array([self._of_work(work) for work in works])
 
+    def of_files(self, pieces: Iterable[Piece]) -> Array:
+        return np.array([self.files[piece] for piece in pieces])
+
     def shown(self, scores: Array) -> list[float]:
         """On the scale from 0 to 1."""
         return list((0.5 + 0.5 * np.tanh((scores - self._middle) * self._scale / 2)).round(6).tolist())
 
     def _of_work(self, work: Work) -> float:
         lines = np.array([piece.result.lines for piece in work.pieces])
-        scores = np.array([self.files[piece] for piece in work.pieces])
+        scores = self.of_files(work.pieces)
         # Identical files must tie, whichever rounding errors the fit made for each.
         return round(float(np.logaddexp.reduce(scores + np.log(lines / lines.sum()))), 5)
 
 
-def against_reference(works: Works) -> Scores:
-    return _fitted(works, works.reference, {})
+def of_detector(works: Works, detector: Detector) -> Scores:
+    """A comparison is far more sensitive than the detector's own threshold, so stray comments are kept from it."""
+    scores = {piece: piece.result.score for side in works for work in side for piece in work.pieces}
+    if works.answers or works.reference:
+        texts = {piece: without_stray_comments(piece.excerpt.code, piece.language) for piece in scores}
+        for batch in _batches([piece for piece, text in texts.items() if text != piece.excerpt.code]):
+            rescored = score_all(detector, [(texts[piece], piece.language) for piece in batch])
+            scores |= {piece: it.value for piece, it in zip(batch, rescored, strict=True)}
+    return Scores(dict(zip(scores, log_odds(np.array(list(scores.values()), dtype=float)).tolist(), strict=True)))
 
 
-def against_class(works: Works, copies: Iterable[tuple[str, str]]) -> Scores:
+def against_reference(works: Works, plain: Scores) -> Scores:
+    """`plain` holds the detector's scores."""
+    return _fitted(works, plain, works.reference, {})
+
+
+def against_class(works: Works, plain: Scores, copies: Iterable[tuple[str, str]]) -> Scores:
     """The class is the people's side, though it may hold models' answers.
 
     `copies` are pairs of submissions with the same code. They are left out together, or each would clear the other.
     """
     if not works.answers:
-        return _unfitted(works)
+        return plain
     groups = _joined(works.students, copies)
-    first = _fitted(works, works.students, groups)
+    first = _fitted(works, plain, works.students, groups)
     if first.auroc is None:
         return first
     scores = first.of(works.students)
-    is_plain = scores <= np.quantile(scores, 1 - _SUSPECT_SHARE)
-    plain = [work for work, keep in zip(works.students, is_plain, strict=True) if keep]
-    second = _fitted(works, plain, groups)
+    is_ordinary = scores <= np.quantile(scores, 1 - _SUSPECT_SHARE)
+    ordinary = [work for work, keep in zip(works.students, is_ordinary, strict=True) if keep]
+    second = _fitted(works, plain, ordinary, groups)
     # The second fit's own check would flatter it, as the hardest cases are gone.
     return first if second.auroc is None else attrs.evolve(second, auroc=first.auroc)
 
 
-def _unfitted(works: Works) -> Scores:
-    pieces = [piece for side in works for work in side for piece in work.pieces]
-    return Scores(dict(zip(pieces, _detector_log_odds(pieces).tolist(), strict=True)))
-
-
-def _fitted(works: Works, people: list[Work], groups: dict[Work, int]) -> Scores:
-    plain = _unfitted(works)
+def _fitted(works: Works, plain: Scores, people: list[Work], groups: dict[Work, int]) -> Scores:
     if not works.answers or len(people) < _FEWEST_PEOPLE:
         return plain
-    fit, files = _fit(_first_files(people, MAX_EXAMPLES // 2), _first_files(works.answers, MAX_EXAMPLES // 4), groups)
+    sides = _first_files(people, MAX_EXAMPLES // 2), _first_files(works.answers, MAX_EXAMPLES // 4)
+    fit, files = _fit(*sides, plain, groups)
     if not fit.weight:
         return plain
-    others = [piece for piece in plain.files if piece not in files]
-    for start in range(0, len(others), _FILES_AT_ONCE):
-        batch = others[start : start + _FILES_AT_ONCE]
-        scores = fit.scores(features_of([(it.excerpt.code, it.language) for it in batch]), _detector_log_odds(batch))
+    for batch in _batches([piece for piece in plain.files if piece not in files]):
+        scores = fit.scores(features_of([(it.excerpt.code, it.language) for it in batch]), plain.of_files(batch))
         files |= zip(batch, scores.tolist(), strict=True)
     low, high = (float(Scores(files).of(side).mean()) for side in (people, works.answers))
     return Scores(files, fit.auroc, (low + high) / 2, 2 * _SIDE_LOG_ODDS / (high - low)) if high > low else plain
 
 
 def _fit(
-    people: dict[Piece, Work], answers: dict[Piece, Work], groups: dict[Work, int]
+    people: dict[Piece, Work], answers: dict[Piece, Work], plain: Scores, groups: dict[Work, int]
 ) -> tuple[LocalFit, dict[Piece, float]]:
     """The fit, and the left-out score of each of its files. Each answer also counts without its comments."""
     owners = people | answers
@@ -98,7 +108,7 @@ def _fit(
     fit = fit_locally(
         features_of(texts),
         order >= len(people),
-        _detector_log_odds(pieces),
+        plain.of_files(pieces),
         groups=[keys[owners[piece]] for piece in pieces],
         checked=order < len(owners),
     )
@@ -128,5 +138,5 @@ def _joined(students: list[Work], copies: Iterable[tuple[str, str]]) -> dict[Wor
     return {work: number for number, together in enumerate(sets.subsets()) if len(together) > 1 for work in together}
 
 
-def _detector_log_odds(pieces: Sequence[Piece]) -> Array:
-    return log_odds(np.array([piece.result.score for piece in pieces], dtype=float))
+def _batches(pieces: list[Piece]) -> list[list[Piece]]:
+    return [pieces[start : start + _FILES_AT_ONCE] for start in range(0, len(pieces), _FILES_AT_ONCE)]

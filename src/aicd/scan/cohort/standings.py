@@ -9,9 +9,10 @@ import numpy as np
 
 from aicd.core.decisions import LIKELY_HUMAN, LIKELY_MACHINE, UNCERTAIN
 from aicd.core.rows import Array
+from aicd.detector.saved import Detector
 from aicd.scan.cohort.misfit import misfit
 from aicd.scan.cohort.results import Cohort, Examples, Standing
-from aicd.scan.cohort.scoring import Scores, against_class, against_reference
+from aicd.scan.cohort.scoring import Scores, against_class, against_reference, of_detector
 from aicd.scan.cohort.works import Work, Works
 from aicd.scan.judging.rollup import UNCALIBRATED
 from aicd.scan.local_fit import conformal_p
@@ -37,12 +38,13 @@ def needed_for(limit: float) -> int:
     return math.ceil(round(1 / limit, 6)) - 1
 
 
-def compare(works: Works, limit: float, copies: Iterable[tuple[str, str]] = ()) -> Cohort:
+def compare(works: Works, detector: Detector, limit: float, copies: Iterable[tuple[str, str]]) -> Cohort:
     """Where each student stands. This also revises the verdicts of their files."""
-    scores = against_reference(works) if works.reference else None
+    plain = of_detector(works, detector)
+    scores = against_reference(works, plain) if works.reference else None
     problem = scores and misfit(works, scores.of(works.students), scores.of(works.reference))
     if scores is None or problem:
-        scores = against_class(works, copies)
+        scores = against_class(works, plain, copies)
     own, reference = scores.of(works.students), np.sort(scores.of(works.reference))
     shown, is_calibrated = scores.shown(own), len(reference) and not problem
     if is_calibrated:
