@@ -151,6 +151,15 @@ def test_a_detector_is_not_calibrated_on_rows_that_it_has_seen(corpus):
         aicd.run("calibrate", settings=seen)
 
 
+def test_a_run_does_not_reuse_scores_of_a_classifier_that_has_changed(classifier, corpus):
+    settings = {"data.path": corpus(train=8, validation=16), "members.theirs.encoder.name": classifier()}
+    aicd.run("calibrate", settings=settings, out="runs/first")
+    shutil.rmtree("theirs")
+    classifier(id2label={0: "Real", 1: "Fake"}, label2id=None)
+    with pytest.raises(aicd.InputError, match="has changed since"):
+        aicd.run("calibrate", settings=settings | {"postprocessors.verdicts.miss_rate": 0.2}, out="runs/second")
+
+
 def test_an_untrained_head_needs_class_scores():
     with pytest.raises(aicd.InputError, match="needs an encoder that gives class scores"):
         aicd.check("calibrate", settings={"members.theirs.encoder": "style"})

@@ -74,8 +74,10 @@ class DetectorScores(FeatureEncoder):
     def load(self, folder: Path) -> None:
         super().load(folder)
         self._shared = Shared.load(folder)
+        if not self._shared:
+            raise InputError(f"{folder} doesn't say where its detector is.")
         scores = self._opened().predict_proba(_PROBES)
-        is_own_copy = Path(self._pointer().origin).name == self._pointer().name
+        is_own_copy = Path(self._shared.origin).name == self._shared.name
         same = scores.shape == self.probe_scores.shape and np.allclose(scores, self.probe_scores, atol=0.01)
         if not (same or is_own_copy):
             raise InputError(f"The detector {self.name} has changed since {folder} was saved. Add --retrain.")

@@ -13,9 +13,9 @@ from aicd.core.decisions import Decisions
 from aicd.core.errors import InputError
 from aicd.core.interfaces import PostProcessor
 from aicd.core.rows import Array, Classes, Rows
+from aicd.detector.manifest import ORIGIN
 from aicd.detector.member import Model, Parts, create_model
 from aicd.detector.postprocessing import apply_all, load_all, save_all
-from aicd.detector.shared import ORIGIN
 from aicd.output.files import read_json, write_json
 from aicd.recipe.convert import structure, unstructure
 

@@ -18,6 +18,8 @@ from aicd.output.files import read_json, write_json
 
 FORMAT = 2
 MANIFEST = "detector.json"
+ORIGIN = "shared_origin.json"
+"""The file in which a run's checkpoint says where a shared model came from. No detector may point outside itself."""
 
 _STATE_SUFFIXES = (".json", ".npy", ".npz", ".safetensors")
 
@@ -84,7 +86,7 @@ def _check_files(found: Mapping[str, str], listed: Mapping[str, str], settings: 
         # Notes at the top and a file manager's hidden files are never read, so they do no harm.
         if inner and path.suffix in _STATE_SUFFIXES and not any(part.startswith(".") for part in path.parts):
             unused = top in ("voters", "postprocessors") and inner[0] not in settings[top]
-            if unused or str(path) not in listed:
+            if unused or path.name == ORIGIN or str(path) not in listed:
                 raise InputError(f"it is damaged: {MANIFEST} doesn't account for {path}.")
     for name in settings["voters"]:
         if f"voters/{name}/checkpoint.json" not in listed:

@@ -9,11 +9,9 @@ from pathlib import Path
 import attrs
 
 from aicd.core.errors import InputError
-from aicd.detector.manifest import MANIFEST
+from aicd.detector.manifest import MANIFEST, ORIGIN
 from aicd.output.files import read_json, write_json
 
-ORIGIN = "origin.json"
-"""This file names a place on the machine that trained, so it stays out of detectors."""
 _REFERENCE = "shared.json"
 
 

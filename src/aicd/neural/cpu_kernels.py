@@ -15,6 +15,7 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 from torch.overrides import TorchFunctionMode
+from torch.utils.checkpoint import create_selective_checkpoint_contexts
 
 # Below this many multiplications, setting up a oneDNN kernel takes longer than the product.
 _MIN_PRODUCT = 2**22
@@ -47,6 +48,9 @@ class QuickKernels(TorchFunctionMode):
 
 def recomputing_contexts() -> tuple[AbstractContextManager[Any], AbstractContextManager[Any]]:
     """For gradient checkpointing: a layer that runs again needs the kernels, and so the dropout, of its first run."""
+    if torch.compiler.is_compiling():
+        # The compiler takes only contexts of its own kind. These keep nothing, and it uses no quick kernels anyway.
+        return create_selective_checkpoint_contexts([])  # type: ignore[no-any-return]
     return nullcontext(), QuickKernels() if _in_use.get() else nullcontext()
 
 
