@@ -131,7 +131,7 @@ def long_files(samples: list[Sample]) -> Iterator[Sample]:
 
 
 def functions(sample: Sample) -> list[range]:
-    blocks = aicd.find_blocks(sample.code, sample.language)
+    blocks = aicd.find_blocks(sample.code, sample.language) if sample.language in aicd.LANGUAGES else []
     return [it.lines for block in blocks for it in block.statements if it.is_function]
 
 
@@ -199,7 +199,7 @@ def main() -> None:
             ),
         )
     report_submissions(*by_owner, detector.false_positive_limit, random)
-    report_splices(list(splices(human, machine, random)), detector)
+    report_splices(list(splices(human, machine, Random(0))), detector)
 
 
 if __name__ == "__main__":

@@ -21,10 +21,8 @@ def score_with_spans(detector: Detector, excerpts: Sequence[Excerpt]) -> list[tu
     """For each excerpt, its score, and the ranges of its lines to shade with their scores."""
     if not excerpts:
         return []
-    scorer, limit = (
-        Scorer(detector, [(it.code, it.document.language) for it in excerpts]),
-        detector.false_positive_limit,
-    )
+    limit = detector.false_positive_limit
+    scorer = Scorer(detector, [(it.code, it.document.language) for it in excerpts])
     wholes, sizes = scorer.wholes(), [len(it.lines) for it in excerpts]
     if limit is None:
         return [(whole, []) for whole in wholes]
