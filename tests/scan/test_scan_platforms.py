@@ -112,6 +112,11 @@ def owners(write, scan, zipped):
         {"submitted/s1/ps1/a.py": "s1", "submitted/s1/ps2/a.py": "s1"},
         {f"app-main/{name}": "app-main" for name in ("setup.py", "aa.py", "bb.py")},
         {"s1/x_1_5_a.py": "s1", "s1/y_2_6_a.py": "s1", "s2/a.py": "s2"},
+        {"sone_101_main.py": "sone_101", "sone_101_util.py": "sone_101"},
+        {"sone_12345_555_main.py": "sone_12345", "sone_12345_556_q1.py": "sone_12345"},
+        {f"{user}/{user}_{part}.py": user for user in ("aa", "bb") for part in ("sort", "search")},
+        {"aa/Sort.py": "aa", "aa/Search.py": "aa", "bb/sort.py": "bb", "bb/search.py": "bb"},
+        dict.fromkeys(["pom.xml", "LICENSE", "CONTRIBUTING.md", *(f"m{n}/f{n}.java" for n in range(20))], "all"),
         {"sone_101_555_work.zip/a.py": "sone_101", "stwo_102_556_work.zip/a.py": "stwo_102"},
     ],
 )
@@ -131,6 +136,13 @@ def test_submissions_are_named_as_the_platform_names_them(owners, expected):
         (["main.py", "main(1).py"], [2, 1]),
         (["aa.py", "bb.py", "main.py"], [3, 1]),
         (["mon/aa/a.py", "mon/bb/a.py", "tue/cc/a.py", "tue/dd/a.py"], [2, 4]),
+        (["red/aa.py", "red/bb.py", "blue/cc.py", "blue/dd.py"], [2, 4]),
+        (["red/aa.py", "red/bb.py", "red/cc.py", "blue/aa.py", "blue/dd.py", "blue/ee.py"], [2, 6]),
+        (["mon/aa.py", "mon/bb.py", "tue/cc.py", "wed/dd.py"], [3, 4]),
+        (["bio_101_aa.py", "bio_101_bb.py", "art_102_cc.py"], [3, 2]),
+        (["bio_101_aa_main.py", "bio_101_bb_util.py"], [2, 1]),
+        (["bio_101_555_main.py", "bio_101_556_util.py"], [2, 1]),
+        (["src/a.py", "bb/b.py"], [2, 1]),
     ],
 )
 def test_a_refusal_shows_each_reading_with_the_option_that_chooses_it(owners, names, counts):
@@ -144,6 +156,11 @@ def test_a_refusal_shows_each_reading_with_the_option_that_chooses_it(owners, na
 def test_files_that_use_each_other_are_one_project(owners):
     assert set(owners({"main.py": "import board\nfrom deck import Deck\n", "board.py": "", "deck.py": ""})) == {"all"}
     assert set(owners({"Main.java": "Board board = new Deck();", "Board.java": "", "Deck.java": ""})) == {"all"}
+
+
+def test_folders_whose_files_use_each_other_are_students(owners):
+    files = {"aa/game.py": "import board", "aa/board.py": "", "bb/play.py": "import deck", "bb/deck.py": ""}
+    assert owners(files) == ["aa", "aa", "bb", "bb"]
 
 
 def test_blackboards_receipts_say_where_a_user_name_begins(owners):

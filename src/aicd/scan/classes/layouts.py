@@ -78,9 +78,16 @@ def own_folders(tree: Tree) -> dict[str, Tree]:
 
 def is_project(tree: Tree) -> bool:
     signs = project_signs(tree)
-    if not signs or len(own_folders(tree)) > STUDENTS_PER_SIGN * signs or is_export(tree):
+    is_outnumbered = len(own_folders(tree)) > STUDENTS_PER_SIGN * signs and not is_published(tree)
+    if not signs or is_outnumbered or is_export(tree):
         return False
     return not do_one_exercise(tree, more_than=signs)
+
+
+def is_published(tree: Tree) -> bool:
+    """Whether it has a build or main file and several of a public project's papers, which is too much to be stray."""
+    papers = sum(bool(vocabulary.PUBLIC_PAPERS.fullmatch(name)) for name in tree)
+    return papers > 1 and any(map(PROJECT_FILES.fullmatch, tree))
 
 
 def do_one_exercise(tree: Tree, more_than: int = 1) -> bool:

@@ -40,6 +40,7 @@ def owners_of(names: Names, files: Mapping[str, Entry], group: str, roster: Rost
     if group == FILES:
         return alone
     reading = platforms.read_as(group, names) if group in platforms.PLATFORMS else platforms.recognise(names)
+    reading = reading or platforms.lone_student(names)
     if reading and not reading.students:
         raise InputError(f"--group {group} fits none of the names. One of them is {next(iter(names))!r}.")
     if roster and group not in platforms.PLATFORMS and _roster_knows_better(roster, names, reading):

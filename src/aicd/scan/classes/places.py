@@ -1,17 +1,16 @@
 """At which depth of a folder or archive each student has their own name."""
 
-import re
 from collections import Counter
 from collections.abc import Iterator
 
 import attrs
 
 from aicd.scan.classes import layouts
-from aicd.scan.classes.ambiguity import ambiguous
 from aicd.scan.classes.layouts import Tree
 from aicd.scan.classes.projects import is_one_project
 from aicd.scan.classes.roster import Roster
-from aicd.scan.classes.vocabulary import could_be_a_student, is_collection
+from aicd.scan.classes.sections import possible_students, refuse_sections
+from aicd.scan.classes.vocabulary import is_collection
 from aicd.scan.reading.roots import Root
 
 Place = tuple[str, ...]
@@ -19,8 +18,6 @@ Place = tuple[str, ...]
 
 # A teacher may keep a few folders, such as the starter code, beside the one with the submissions.
 _MAX_BESIDE_A_COLLECTION = 4
-_MANY_FILES_FOR_ONE = 5
-_ILIAS_TEAM = re.compile(r"Team[ _]\d+")
 
 
 @attrs.frozen
@@ -51,7 +48,7 @@ class PlaceFinder:
             yield place
             return
         if not (is_settled or classes or self.is_class):
-            _refuse_sections(tree, place)
+            refuse_sections(self.root, tree, place)
         is_beside_a_class = any(_plainly_holds_many(tree[name] or {}) for name in classes)
         for name, below in work.items():
             if name in classes:
@@ -69,7 +66,7 @@ class PlaceFinder:
             name
             for name, it in folders.items()
             if is_collection(name)
-            and (layouts.holds_many(it) or sum(uses[part] == 1 for part in _possible_students(it)) > 1)
+            and (layouts.holds_many(it) or sum(uses[part] == 1 for part in possible_students(it)) > 1)
         }
         known = {
             name
@@ -122,29 +119,6 @@ def _hold_the_same_tasks(tree: Tree) -> bool:
     return 2 * max(tasks.values(), default=0) > max(len(folders), 2) or any(map(layouts.is_by_task, folders))
 
 
-def _possible_students(tree: Tree) -> set[str]:
-    return set(filter(could_be_a_student, layouts.work_names(tree)))
-
-
 def _is_a_class_export(tree: Tree) -> bool:
     reading = layouts.platform_of(tree)
     return bool(reading and len(set(reading.students.values())) > 1)
-
-
-def _refuse_sections(tree: Tree, place: Place) -> None:
-    """Refuse folders that may be students, but may as well be sections or tasks that each hold students."""
-    folders = {name: it for name, it in layouts.own_folders(tree).items() if not _ILIAS_TEAM.fullmatch(name)}
-    by_task = layouts.is_by_task(tree)
-    inner = {
-        name: parts
-        for name, inside in folders.items()
-        if len(parts := _possible_students(inside)) > 1 and not layouts.is_project(inside)
-        if by_task or layouts.do_one_exercise(inside) or len(parts) > max(len(folders), _MANY_FILES_FOR_ONE)
-    }
-    # The parts of an exercise have the same names for every student.
-    uses = Counter(part for parts in inner.values() for part in parts)
-    if len(inner) > 1 and 2 * len(inner) > len(folders) and (by_task or max(uses.values()) < len(inner)):
-        below = [
-            f"{name}/{part}" if uses[part] > 1 else part for name, parts in inner.items() for part in sorted(parts)
-        ]
-        raise ambiguous({str(len(place) + 1): folders, str(len(place) + 2): below})

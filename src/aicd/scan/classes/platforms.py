@@ -22,6 +22,8 @@ _NAME_LENGTH = 300
 _CANVAS_UNNAMED = r"(?:late_)?(anon_(?!late_)[a-z0-9]+)_(?:\d+_|text\.html|link\.html)|([^ ._]*\d)_question_\d+_\d+_"
 _CANVAS_NAMED = r"([^ .]*?)(?:[_-]late)?(_\d+)_(?:\d+_|text\.html|link\.html)"
 _NAME_AND_ID = r"(.+?)(?:_late)?(_(?:[a-z]{0,3}\d{3,}|\d+))_."
+# It is no year or date.
+_LONE_ID = re.compile(r"(?!20[0-4]\d(?:\d{4})?$)[a-z]{0,3}\d{3,}", re.IGNORECASE)
 _CANVAS_LATE = re.compile(r"_LATE_\d+_\d+_")
 # Blackboard's word for "attempt" is in the teacher's language.
 _ATTEMPT = re.compile(r"(?=_(\d*[^_\d]+\d*)_\d{4}-\d\d-\d\d((?:-\d\d){3})?)")
@@ -51,6 +53,21 @@ def readings(names: Names) -> list[Reading]:
 
 def recognise(names: Names) -> Reading | None:
     return next((reading for reading in readings(names) if reading.is_sure), None)
+
+
+def lone_student(names: Names) -> Reading | None:
+    """The reading as one `NAME_ID`, if what follows it in each name is plainly a file's name and no student's."""
+    for reading in readings(names)[:1]:
+        student, *others = set(reading.students.values())
+        number = student.rpartition("_")[2]
+        if others or len(reading.students) < len(names) or _is_a_task(student) or not _LONE_ID.fullmatch(number):
+            return None
+        # Canvas numbers each file. After a short number, which may be a course's, that could be a student's id.
+        start = rf".*?_{number}_" + r"(?:\d+_)?" * (len(number) > 4)
+        ends = {re.sub(start, "", stem(name), count=1) for name in names}
+        if len(ends) == len(set(map(stem, names))) and not any(map(could_be_a_student, "_".join(ends).split("_"))):
+            return reading
+    return None
 
 
 def read_as(platform: str, names: Names) -> Reading:
@@ -110,7 +127,10 @@ def _may_be_named_for_tasks(students: dict[str, str]) -> bool:
         return True
     # A class has more students than each of them has files.
     ends = [stem(name).rpartition("_")[2] for name, student in students.items() if not re.search(r"\d{5}$", student)]
-    return sum(map(could_be_a_student, ends)) > len(files) ** 2
+    people = list(filter(could_be_a_student, ends))
+    # Students give their files some of the same names, so it is a sign when every name ends in a new word.
+    all_differ = len(set(people)) == len(students) and 2 * len(students) >= 3 * len(files)
+    return all_differ or len(people) > len(files) ** 2
 
 
 def _is_a_task(student: str) -> bool:

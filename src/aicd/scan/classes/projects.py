@@ -37,11 +37,13 @@ def is_one_project(root: Root, tree: Tree, place: tuple[str, ...]) -> bool:
     may_be_students = is_collection(name) or share_a_name or any(map(_NUMBERED_NAMESAKE.search, parts))
     is_laid_out = folder_signs and signs > 1 and len(parts) <= layouts.STUDENTS_PER_SIGN * signs
     is_a_download = any(map(_BRANCH_DOWNLOAD.fullmatch, (root.name, *place)))
-    if is_a_download or (is_laid_out and not may_be_students):
+    if is_a_download or ((is_laid_out or layouts.is_published(tree)) and not may_be_students):
         return True
     # A project's files use each other, and students' files don't.
-    unrelated = {part for part in parts if may_be_students or could_be_a_student(part)} - _imported_names(root, place)
-    if len(unrelated) < (1 if may_be_students else 2) or 2 * len(unrelated) <= len(parts):
+    unrelated = {part for part in parts if may_be_students or could_be_a_student(part)} - imported_names(root, place)
+    # A lone `src` with only folders beside it may be a student's.
+    is_bare = signs == folder_signs == 1 and len(folders) == len(tree)
+    if len(unrelated) < (1 if may_be_students or is_bare else 2) or 2 * len(unrelated) <= len(parts):
         return True
     if len(unrelated) >= _SURELY_A_CLASS or is_collection(name):
         return False
@@ -51,7 +53,7 @@ def is_one_project(root: Root, tree: Tree, place: tuple[str, ...]) -> bool:
     raise ambiguous({"files": each, str(len(place)): [stem(name, is_folder=True)]})
 
 
-def _imported_names(root: Root, place: tuple[str, ...]) -> set[str]:
+def imported_names(root: Root, place: tuple[str, ...]) -> set[str]:
     """The words with which the code in this place refers to other files and folders."""
     start = "".join(f"{name}/" for name in place)
     readable = (entry for entry in root.entries if entry.inner_path.startswith(start) and not entry.reason)

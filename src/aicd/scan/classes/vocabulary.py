@@ -16,6 +16,7 @@ PROJECT_FILES = _any_of(
     r"|index\.(?:[jt]sx?|php)"
 )
 REPOSITORY_FILES = _any_of(r"\.git(?:ignore|attributes)|licen[cs]e(?:[.-]\w+)*")
+PUBLIC_PAPERS = _any_of(r"(?:licen[cs]e|copying|contributing|changelog|code_of_conduct)(?:\.md|\.txt|\.rst)?|\.github")
 PROJECT_FOLDERS = _any_of(
     r"src|source|libs?|app|include|tests?|docs?|scripts|cmd|pkg|internal|utils?|core|bin|build|dist|vendor|public"
     r"|static|assets|data|examples|packages|frontend|backend|client|server|node_modules|\.?venv|\.github|\.idea|\.vscode"
@@ -36,6 +37,9 @@ _MODULE = _any_of(
     r"[a-z]|main\d*|utils?|helpers?|common|config|constants|settings|models?|views?|types|cli|run|train|manage|conftest|lib"
     r"|notebooks|experiments|resources|res|target|out|web|www|js"
     r"|server|client|database|db|functions|test_.*|.*_test|.*\.(?:test|spec|config)"
+)
+_MEETING_TIME = _any_of(
+    r"(?:(?:mon|tues?|wed(?:nes)?|thu(?:rs)?|fri)(?:day)?|morning|afternoon|evening|\d{1,4} ?[ap]m)(?:[-_ ]?\d.*)?"
 )
 _PERSON = _any_of(r"s|student|user|participant|candidate|group|team|anon")
 
@@ -59,9 +63,14 @@ def is_task_word(word: str) -> bool:
     return bool(_TASK.fullmatch(word))
 
 
+def is_meeting_time(name: str) -> bool:
+    """Whether a folder is named for when a section meets."""
+    return bool(_MEETING_TIME.fullmatch(name))
+
+
 def is_person_word(word: str) -> bool:
     return bool(_PERSON.fullmatch(word))
 
 
 def could_be_a_student(word: str) -> bool:
-    return not (_TASK.fullmatch(word) or _MODULE.fullmatch(word) or PROJECT_FOLDERS.fullmatch(word))
+    return not any(pattern.fullmatch(word) for pattern in (_TASK, _MODULE, PROJECT_FOLDERS, FOLDERS_OF_PARTS))
