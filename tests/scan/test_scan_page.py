@@ -76,8 +76,8 @@ def test_a_teacher_goes_from_the_class_to_a_students_lines(report, write, code):
     assert page.locator("#code .unjudged").all_text_contents() == [*starter.splitlines(), ""]
     assert page.locator("#code .keyword").all_text_contents() == ["def"] * 3
     assert page.locator("#evidence li").all_inner_texts() == [
-        "a name with <polished> line 37\nAlso in 0 of 1 classmates.",
-        "terse line 6\nAlso in 1 of 1 classmates.",
+        "A name with <polished> line 37\nOthers that have it: 0 of 1 classmates.",
+        "Terse line 6\nOthers that have it: 1 of 1 classmates.",
     ]
     page.get_by_role("button", name="line 37").click()
     assert page.text_content(".pointed") == code.machine().splitlines()[0]
