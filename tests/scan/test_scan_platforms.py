@@ -116,7 +116,12 @@ def owners(write, scan, zipped):
         {"sone_12345_555_main.py": "sone_12345", "sone_12345_556_q1.py": "sone_12345"},
         {f"{user}/{user}_{part}.py": user for user in ("aa", "bb") for part in ("sort", "search")},
         {"aa/Sort.py": "aa", "aa/Search.py": "aa", "bb/sort.py": "bb", "bb/search.py": "bb"},
-        dict.fromkeys(["pom.xml", "LICENSE", "CONTRIBUTING.md", *(f"m{n}/f{n}.java" for n in range(20))], "all"),
+        dict.fromkeys(["pom.xml", "LICENSE", "CONTRIBUTING.md", *(f"m{n}/build.gradle.kts" for n in range(20))], "all"),
+        {"s1.py": "s1", "s2.py": "s2", "late/s3.py": "s3", "late/s4.py": "s4"},
+        {"s1/a.py": "s1", "s2/a.py": "s2", "Late/s3/a.py": "s3", "Late/s4/a.py": "s4"},
+        {"data/sone_101_555_a.py": "sone_101", "data/stwo_102_556_a.py": "stwo_102"},
+        {"main.py": "main", **{f"test_s{n}.py": f"test_s{n}" for n in range(20)}},
+        {"hw-main/.gitignore": None, **{f"hw-main/s{n}.py": f"s{n}" for n in range(9)}},
         {"sone_101_555_work.zip/a.py": "sone_101", "stwo_102_556_work.zip/a.py": "stwo_102"},
     ],
 )
@@ -143,6 +148,12 @@ def test_submissions_are_named_as_the_platform_names_them(owners, expected):
         (["bio_101_aa_main.py", "bio_101_bb_util.py"], [2, 1]),
         (["bio_101_555_main.py", "bio_101_556_util.py"], [2, 1]),
         (["src/a.py", "bb/b.py"], [2, 1]),
+        (["LICENSE", *(f"s{n}.py" for n in range(5))], [5, 1]),
+        (["starter/main.py", *(f"hw1/s{n}/main.py" for n in range(9))], [2, 10]),
+        (["grade.py", *(f"hw1/s{n}.py" for n in range(9))], [2, 10]),
+        (["main.py", "tests/a.py", *(f"hw1/s{n}/main.py" for n in range(9))], [1, 11]),
+        (["blue/s9.py", "red/main.py", *(f"red/s{n}.py" for n in range(9))], [2, 11]),
+        ([f"{color}/{color[0]}{n}.py" for color in ("red", "blue", "green", "white") for n in range(3)], [4, 12]),
     ],
 )
 def test_a_refusal_shows_each_reading_with_the_option_that_chooses_it(owners, names, counts):
@@ -150,7 +161,7 @@ def test_a_refusal_shows_each_reading_with_the_option_that_chooses_it(owners, na
         owners(names)
     readings = re.findall(r"--group (.+) finds (\d+)", str(refusal.value))
     assert [int(count) for _, count in readings] == counts
-    assert [len(set(owners(names, group=shlex.split(option)[0]))) for option, _ in readings] == counts
+    assert [len(set(owners(names, group=shlex.split(option)[0])) - {None}) for option, _ in readings] == counts
 
 
 def test_files_that_use_each_other_are_one_project(owners):

@@ -17,7 +17,7 @@ Tree = dict[str, "Tree | None"]
 # A class may have a stray `Makefile`, or a student called `test`, but far more students than that.
 STUDENTS_PER_SIGN = 3
 
-_PACKAGE_FILES = re.compile(r"(?:__init__|index|mod|lib)\.")
+_PACKAGE_FILES = re.compile(r"(?:__init__|index|mod|lib|build\.gradle)\.")
 _NBGRADER_SIGNS = frozenset({"nbgrader_config.py", "gradebook.db", "release", "autograded"})
 
 
@@ -49,6 +49,11 @@ def is_paperwork(name: str, below: Tree | None) -> bool:
 
 def without_paperwork(tree: Tree) -> Tree:
     return {name: below for name, below in tree.items() if not is_paperwork(name, below)}
+
+
+def each_name(tree: Tree) -> list[str]:
+    """The submissions, if each file or folder is one."""
+    return [vocabulary.stem(name, is_folder=below is not None) for name, below in without_paperwork(tree).items()]
 
 
 def work_names(tree: Tree) -> list[str]:
@@ -144,8 +149,11 @@ def holds_many(tree: Tree) -> bool:
 def only_folder(tree: Tree) -> str | None:
     """The name of the one folder or opened archive that holds all the work, as a wrapper does."""
     work = [name for name, below in without_paperwork(tree).items() if below is not None or holds_work(name, None)]
-    if len(work) != 1 or (inside := tree[work[0]]) is None or PROJECT_FOLDERS.fullmatch(work[0]):
+    if len(work) != 1 or (inside := tree[work[0]]) is None:
         return None
+    if PROJECT_FOLDERS.fullmatch(work[0]):
+        export = platform_of(inside)
+        return work[0] if export and export.platform != "name-id" and len(tree) == 1 else None
     is_a_students = (reading := platform_of(tree)) and work[0] in reading.students
     return None if is_a_students and not platform_of(inside) else work[0]
 

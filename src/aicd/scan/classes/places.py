@@ -9,12 +9,15 @@ from aicd.scan.classes import layouts
 from aicd.scan.classes.layouts import Tree
 from aicd.scan.classes.projects import is_one_project
 from aicd.scan.classes.roster import Roster
-from aicd.scan.classes.sections import possible_students, refuse_sections
+from aicd.scan.classes.sections import (
+    Place,
+    late_folders,
+    possible_students,
+    refuse_a_class_in_a_project,
+    refuse_sections,
+)
 from aicd.scan.classes.vocabulary import is_collection
 from aicd.scan.reading.roots import Root
-
-Place = tuple[str, ...]
-"""The names that lead from a root to a submission's file or folder."""
 
 # A teacher may keep a few folders, such as the starter code, beside the one with the submissions.
 _MAX_BESIDE_A_COLLECTION = 4
@@ -45,11 +48,13 @@ class PlaceFinder:
         is_settled = bool(layouts.platform_of(tree)) or self._lists_students(tree)
         classes = self._inner_classes(tree, is_settled=is_settled)
         if not (is_settled or any(map(is_collection, classes))) and self._is_one_submission(tree, place):
+            refuse_a_class_in_a_project(self.root, tree, place)
             yield place
             return
         if not (is_settled or classes or self.is_class):
             refuse_sections(self.root, tree, place)
         is_beside_a_class = any(_plainly_holds_many(tree[name] or {}) for name in classes)
+        classes |= {name for name in late_folders(tree) if not self._is_a_listed_student(name, tree[name])}
         for name, below in work.items():
             if name in classes:
                 yield from self._within(below or {}, (*place, name))

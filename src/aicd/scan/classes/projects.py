@@ -6,11 +6,11 @@ from itertools import islice
 from aicd.scan.classes import layouts
 from aicd.scan.classes.ambiguity import ambiguous
 from aicd.scan.classes.layouts import Tree
-from aicd.scan.classes.vocabulary import could_be_a_student, is_collection, stem
+from aicd.scan.classes.vocabulary import PROJECT_FILES, could_be_a_student, is_collection, stem
 from aicd.scan.reading.roots import Root
 
 # This many unrelated files are a class, whatever stray file lies among them.
-_SURELY_A_CLASS = 8
+SURELY_A_CLASS = 8
 _SAMPLED_FILES = 300
 _SAMPLED_BYTES = 100_000
 _IMPORT = re.compile(r"\b(?:import|from|include|require|require_\w+|use|using|mod|source)\b[ (]?['\"<]?[\w./].*")
@@ -37,20 +37,23 @@ def is_one_project(root: Root, tree: Tree, place: tuple[str, ...]) -> bool:
     may_be_students = is_collection(name) or share_a_name or any(map(_NUMBERED_NAMESAKE.search, parts))
     is_laid_out = folder_signs and signs > 1 and len(parts) <= layouts.STUDENTS_PER_SIGN * signs
     is_a_download = any(map(_BRANCH_DOWNLOAD.fullmatch, (root.name, *place)))
-    if is_a_download or ((is_laid_out or layouts.is_published(tree)) and not may_be_students):
+    is_built = folder_signs or any(map(PROJECT_FILES.fullmatch, tree))
+    if (is_a_download and is_built) or ((is_laid_out or layouts.is_published(tree)) and not may_be_students):
         return True
+    # Among very many files, one stray can't decide, whatever they are called.
+    any_name_counts = may_be_students or (signs == 1 and len(parts) >= 2 * SURELY_A_CLASS)
     # A project's files use each other, and students' files don't.
-    unrelated = {part for part in parts if may_be_students or could_be_a_student(part)} - imported_names(root, place)
+    unrelated = {part for part in parts if any_name_counts or could_be_a_student(part)} - imported_names(root, place)
     # A lone `src` with only folders beside it may be a student's.
     is_bare = signs == folder_signs == 1 and len(folders) == len(tree)
     if len(unrelated) < (1 if may_be_students or is_bare else 2) or 2 * len(unrelated) <= len(parts):
         return True
-    if len(unrelated) >= _SURELY_A_CLASS or is_collection(name):
+    if len(unrelated) >= SURELY_A_CLASS or is_collection(name):
         return False
-    if not may_be_students and any(map(_ONLY_IN_PROJECTS.fullmatch, tree)):
+    is_marked = any(map(_ONLY_IN_PROJECTS.fullmatch, tree)) and len(unrelated) <= layouts.STUDENTS_PER_SIGN * signs
+    if is_a_download or (is_marked and not may_be_students):
         return True
-    each = [stem(it, is_folder=below is not None) for it, below in layouts.without_paperwork(tree).items()]
-    raise ambiguous({"files": each, str(len(place)): [stem(name, is_folder=True)]})
+    raise ambiguous({"files": layouts.each_name(tree), str(len(place)): [stem(name, is_folder=True)]})
 
 
 def imported_names(root: Root, place: tuple[str, ...]) -> set[str]:

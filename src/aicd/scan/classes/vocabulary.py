@@ -41,6 +41,7 @@ _MODULE = _any_of(
 _MEETING_TIME = _any_of(
     r"(?:(?:mon|tues?|wed(?:nes)?|thu(?:rs)?|fri)(?:day)?|morning|afternoon|evening|\d{1,4} ?[ap]m)(?:[-_ ]?\d.*)?"
 )
+_LATE_WORK = _any_of(r"late(?:[-_ ]?(?:work|submissions?))?|resubmissions?|resubmitted|extensions")
 _PERSON = _any_of(r"s|student|user|participant|candidate|group|team|anon")
 
 
@@ -66,6 +67,10 @@ def is_task_word(word: str) -> bool:
 def is_meeting_time(name: str) -> bool:
     """Whether a folder is named for when a section meets."""
     return bool(_MEETING_TIME.fullmatch(name))
+
+
+def is_for_late_work(name: str) -> bool:
+    return bool(_LATE_WORK.fullmatch(name))
 
 
 def is_person_word(word: str) -> bool:
