@@ -1,7 +1,9 @@
 """The `table` source."""
 
+import difflib
 import sys
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from pathlib import PurePosixPath
 
 import attrs
@@ -62,7 +64,17 @@ class TableSource(Source):
             yield attrs.evolve(self, columns=roles, keep=keep, labels={})._mapped(columns, file)
 
     def read(self, split: str) -> Iterator[Rows]:
-        return (self._mapped(columns, file) for columns, file in self._batches(split))
+        found: dict[str, set[str]] = {name: set() for name in self.keep}
+        for columns, file in self._batches(split):
+            yield self._mapped(columns, file, found)
+        if any(self._misspellings(found)):
+            # Another split may hold the value, and then it is no misspelling.
+            for other in (name for name in self.splits() if name != split):
+                with suppress(InputError):  # An unlabelled split may lack the column.
+                    for columns, file in self._batches(other):
+                        self._mapped(columns, file, found)
+            if problems := list(self._misspellings(found)):
+                raise InputError("\n".join(problems))
 
     def _batches(self, split: str) -> Iterator[tuple[Columns, str]]:
         """Each batch of the split, with the name of its file."""
@@ -82,7 +94,8 @@ class TableSource(Source):
         self._files = self._files or split_files(str(self.path), self.subset)
         return self._files
 
-    def _mapped(self, columns: Columns, file: str) -> Rows:
+    def _mapped(self, columns: Columns, file: str, found: dict[str, set[str]] | None = None) -> Rows:
+        """The rows to keep, under their roles' names. `found` gains the values in the columns that `keep` names."""
         names = {name.strip().lower(): name for name in reversed(columns)}
 
         def own_name(wanted: str) -> str:
@@ -102,9 +115,10 @@ class TableSource(Source):
                 mapped[name] = [sys.intern(value.strip()) for value in values]
         if "language" in mapped:
             mapped["language"] = [language_name(name) for name in mapped["language"]]
-        rows = Rows(mapped).where(
-            {name.lower() if name.lower() in mapped else name: self._wanted(name) for name in self.keep}
-        )
+        filtered = {name: name.lower() if name.lower() in mapped else name for name in self.keep}
+        rows = Rows(mapped).where({column: self._wanted(name) for name, column in filtered.items()})
+        for name, seen in (found or {}).items():
+            seen.update(mapped.get(filtered[name], ()))
         if self.labels and "label" in rows:
             meaning = {old.lower(): new for old, new in self.labels.items()}
             rows = rows.with_columns(label=[meaning.get(old.lower().removesuffix(".0"), old) for old in rows.labels])
@@ -112,3 +126,12 @@ class TableSource(Source):
 
     def _wanted(self, column: str) -> list[str]:
         return [language_name(value) if column.lower() == "language" else value for value in self.keep[column]]
+
+    def _misspellings(self, found: dict[str, set[str]]) -> Iterator[str]:
+        """Values to keep that no row has, though dropped rows have one much like it. Others may simply be absent."""
+        for name, seen in found.items():
+            wanted = self._wanted(name)
+            dropped = {value.lower(): value for value in seen.difference(wanted)}
+            for value in (value for value in wanted if value not in seen and not value.isdigit()):
+                for nearest in difflib.get_close_matches(value.lower(), dropped, n=1, cutoff=0.8):
+                    yield f"keep: no row's `{name}` is {value!r}. Did you mean {dropped[nearest]!r}?"

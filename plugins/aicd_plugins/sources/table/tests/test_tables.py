@@ -168,3 +168,19 @@ def test_another_subtasks_files_are_not_taken_for_the_wanted_ones(tmp_path, writ
     write_jsonl(tmp_path / "task_a_training_set_1.jsonl", [{"code": "a"}])
     assert TableSource(path=str(tmp_path)).splits() == ["train"]
     assert "train" not in TableSource(path=str(tmp_path), subset="C").splits()
+
+
+def test_a_misspelt_value_to_keep_is_refused_but_an_absent_one_is_not(tmp_path, write_jsonl):
+    write_jsonl(tmp_path / "train.jsonl", [{"code": "a", "by": name} for name in ("human", "gpt-4o", "leetcode")])
+    write_jsonl(tmp_path / "validation.jsonl", [{"code": "b", "by": "gpt-4"}])
+    write_jsonl(tmp_path / "test.jsonl", [{"code": "c"}])
+
+    def kept(value):
+        return [
+            it["by"].tolist() for it in TableSource(path=str(tmp_path), keep={"by": ("human", value)}).read("train")
+        ]
+
+    assert kept("gpt-4") == kept("gemma") == [["human"]]
+    for value in ("leetcod", "LeetCode"):
+        with pytest.raises(InputError, match="Did you mean 'leetcode'"):
+            kept(value)
