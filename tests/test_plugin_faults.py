@@ -116,3 +116,18 @@ def test_a_new_torch_plugin_conforms_and_trains_in_its_recipe(kind, command, mon
     run = aicd.run("quickstart", folder / "recipe.toml", settings=settings)
     assert f'type = "{name}"' in (run.folder / "recipe.toml").read_text()
     assert run.metrics["history"][-1]["loss"] > 0
+
+
+@pytest.mark.filterwarnings("ignore::RuntimeWarning")
+@pytest.mark.parametrize(
+    ("features", "problem"),
+    [(lambda count: np.full((count, 2), np.nan), "NaN or infinite"), (np.eye, r"\d+ features from `encode`, and then")],
+)
+def test_bad_features_are_blamed_on_the_encoder_and_not_the_head(features, problem):
+    @attrs.define(kw_only=True, slots=False)
+    class Faulty(aicd.FeatureEncoder):
+        def encode(self, rows):
+            return features(len(rows))
+
+    with pytest.raises(aicd.PluginError, match=f"The encoder Faulty returned {problem}"):
+        aicd.run("quickstart", settings={"members.ngrams.encoder": Faulty()})

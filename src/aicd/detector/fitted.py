@@ -1,7 +1,7 @@
 """A feature encoder with a fitted head."""
 
-from collections.abc import Callable, Generator, Sequence
-from contextlib import closing
+from collections.abc import Callable, Generator, Iterator, Sequence
+from contextlib import closing, contextmanager
 from functools import partial
 from typing import Any, cast
 
@@ -11,7 +11,7 @@ from aicd.core.decisions import Evidence
 from aicd.core.examples import Examples, Features
 from aicd.core.interfaces import FeatureEncoder, FittedHead
 from aicd.core.parallel import BATCH_ROWS, map_batches
-from aicd.core.plugin_calls import call, call_fit, call_for_probabilities, fault
+from aicd.core.plugin_calls import PluginError, call, call_fit, call_for_probabilities, fault
 from aicd.core.rows import Array, Rows
 from aicd.detector.member import Model, Parts
 
@@ -21,12 +21,15 @@ class FittedModel(Model):
         super().__init__(parts, class_count)
         self.encoder = cast(FeatureEncoder, parts.encoder)
         self.head = cast(FittedHead, parts.head)
+        self._width: int | None = None
+        self._fitted_on_finite = True
 
     def fit(self, rows: Rows, rng: np.random.Generator) -> None:
         rows = self.as_examples(rows).with_languages()
         call_fit(self.encoder, rows)
         blocks = map_batches(partial(_features, self.encoder), rows, "Encoding", parallel=self.encoder.parallel)
-        with closing(Examples(rows, blocks)) as examples:
+        self._width, self._fitted_on_finite = None, True
+        with closing(Examples(rows, map(self._noted, blocks))) as examples, self._blaming_the_features():
             call_fit(self.head, examples, rng)
 
     @property
@@ -35,7 +38,9 @@ class FittedModel(Model):
         return partial(_features, self.encoder)
 
     def probabilities(self, encoded: Any, rows: Rows) -> Array:
-        return call_for_probabilities(self.head.predict_proba, encoded, shape=(len(rows), self.class_count))
+        self._require_same_width(encoded)
+        with self._blaming_the_features(encoded):
+            return call_for_probabilities(self.head.predict_proba, encoded, shape=(len(rows), self.class_count))
 
     def score(self, rows: Rows) -> Array:
         return score_together([[self]], rows)[0]
@@ -56,6 +61,29 @@ class FittedModel(Model):
             Evidence(text, float(weights[at]), line) for at, (text, line) in zip(strongest, described, strict=False)
         ]
 
+    def _noted(self, block: Features) -> Features:
+        self._require_same_width(block)
+        self._width = block.shape[1]
+        self._fitted_on_finite &= _is_finite(block)
+        return block
+
+    def _require_same_width(self, block: Features) -> None:
+        if self._width not in (None, block.shape[1]):
+            counts = f"{self._width:,} features from `encode`, and then {block.shape[1]:,}"
+            raise fault(
+                self.encoder, f"returned {counts}. Choose the features in `fit`, so that every row has the same."
+            )
+
+    @contextmanager
+    def _blaming_the_features(self, *blocks: Features) -> Iterator[None]:
+        """Some heads accept missing values, so NaN is the encoder's fault only once the head has failed."""
+        try:
+            yield
+        except PluginError as error:
+            if self._fitted_on_finite and all(map(_is_finite, blocks)):
+                raise
+            raise fault(self.encoder, f"returned NaN or infinite features from `encode`. {error}") from error
+
 
 def score_together(groups: Sequence[Sequence[FittedModel]], rows: Rows) -> list[Array]:
     """Each model's probabilities. The models in a group have equal encoders, so each group encodes the rows once."""
@@ -75,6 +103,11 @@ def _features(encoder: FeatureEncoder, rows: Rows) -> Features:
     if getattr(features, "ndim", 0) != 2:
         raise fault(encoder, "must return a NumPy or SciPy array of rows x features from `encode`.")
     return features
+
+
+def _is_finite(block: Features) -> bool:
+    values = block if isinstance(block, np.ndarray) else getattr(block, "data", None)
+    return not isinstance(values, np.ndarray) or values.dtype.kind != "f" or bool(np.isfinite(values).all())
 
 
 def _encode(readers: Sequence[Callable[[Rows], Any]], rows: Rows) -> list[Any]:

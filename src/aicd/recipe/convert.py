@@ -145,7 +145,7 @@ def _component_class(interface: type[Component], name: Any) -> type[Component]:
             raise InputError(f"is required. Valid: {names}.")
         cls = local.find(interface.kind, name)
         if not issubclass(cls, interface):
-            raise InputError(f"must be a {interface.__name__}, and {name!r} is not.")
+            raise InputError(f"must be a subclass of aicd.{interface.__name__}, and {name!r} is not.")
     except InputError as error:
         raise Problems([(("type",), str(error))]) from error
     return cls
