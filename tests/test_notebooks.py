@@ -158,3 +158,8 @@ def test_the_manual_runs_as_written(frame):
     exec("\n".join(re.findall(r"```python\n(.*?)```", page, re.DOTALL)), names)
     assert names["run"].metrics["macro_f1"] > 0.6
     assert names["search"].best_score_ > 0.6
+
+
+def test_the_cells_of_one_row_are_never_scored(frame, ngram_run):
+    with pytest.raises(aicd.InputError, match="one row of a table"):
+        ngram_run.detector.predict(frame.iloc[0])

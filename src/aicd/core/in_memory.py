@@ -69,6 +69,8 @@ def rows_to_score(code: Any, languages: Iterable[str | None] | None, classes: Cl
         languages = own_languages if languages is None else languages
     elif isinstance(code, Mapping):
         raise InputError(f"Give texts or one table with a `code` column, not a dict of {', '.join(map(str, code))}.")
+    elif hasattr(code, "iloc") and "code" in (str(name).lower() for name in code.index):
+        raise InputError("This is one row of a table. Give a table, such as rows.iloc[[0]], or a list of texts.")
     elif isinstance(code, np.ndarray) and code.shape[1:] == (1,):
         code = code[:, 0]
     texts = list(code)
