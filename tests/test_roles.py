@@ -88,6 +88,7 @@ def test_a_group_is_in_one_role_even_across_named_splits(tmp_path, sample_record
         roles_with(40)
     roles = roles_with(40, "splits.keep_groups_apart=false")
     assert len(roles.tune) == len(roles.report) == 40
+    assert "with train rows, which may flatter the scores" in caplog.text
 
 
 @pytest.mark.parametrize(("groups", "count"), [(1, 5), (3, 5), (4, 4), (40, 4)])
@@ -112,3 +113,19 @@ def test_rows_without_a_group_share_one_with_their_duplicates():
 def test_a_class_with_two_groups_is_on_both_sides(share):
     rows = aicd.Rows({"label": [0, 0, 1, 1], "group": np.arange(4)})
     assert [it.labels.tolist() for it in set_aside(rows, share, np.random.default_rng(0))] == [[0, 1], [0, 1]]
+
+
+def test_a_run_from_before_groups_were_kept_apart_repeats_and_resumes(tmp_path, sample_records, write_jsonl):
+    for seed, split in enumerate(["train", "validation"]):
+        records = [record | {"group": f"g{at // 4}"} for at, record in enumerate(sample_records(80, seed=seed))]
+        write_jsonl(tmp_path / "data" / f"{split}.jsonl", records)
+    data, out = tmp_path / "data", tmp_path / "run"
+    first = aicd.run("ngrams", data=data, settings={"splits.keep_groups_apart": False}, out=out)
+    stored = out / "recipe.toml"
+    stored.write_text(stored.read_text().replace("keep_groups_apart = false\n", ""))
+    assert aicd.run(stored, out=tmp_path / "again").metrics["data"] == first.metrics["data"]
+    for _ in range(2):
+        out.rename(tmp_path / "run.unfinished")
+        resumed = aicd.run("ngrams", data=data, out=out, resume=True)
+        assert resumed.metrics["data"] == first.metrics["data"]
+    assert any("may flatter" in warning for warning in resumed.metrics["warnings"])

@@ -116,9 +116,12 @@ def _apart(rows: Rows, other: Rows, name: str, other_name: str, *, by_group: boo
             warning=True,
         )
     rows = rows.take(~copies)
-    related = rows.matches({"group": other["group"].tolist() if by_group else ()})
+    related = rows.matches({"group": other["group"].tolist()})
     if related.any():
         found = f"{related.sum():,} of {len(rows):,} {name} rows share a `group` with {other_name} rows"
+        if not by_group:
+            note(f"{found}, which may flatter the scores. splits.keep_groups_apart is false.", warning=True)
+            return rows
         advice = "If groups may span splits, add --set splits.keep_groups_apart=false"
         if related.all():
             raise InputError(f"{found}, so none is left to judge a detector on. Split the data by group. {advice}")

@@ -6,6 +6,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
+import attrs
 import tomli
 
 from aicd.core import processes
@@ -15,9 +16,17 @@ from aicd.neural import cluster
 from aicd.output.files import read_json, remove, replacing, write_json
 from aicd.recipe.convert import flatten
 from aicd.recipe.loading import as_toml, check
+from aicd.recipe.schema import Recipe
 from aicd.training.runs.folder import holds_training
 
 _INPUTS = "checkpoints/inputs.json"
+
+
+def with_rows_as_started(work: Path, recipe: Recipe) -> Recipe:
+    """The recipe to resume with. A run that let groups span its splits goes on so, since it has trained that way."""
+    if holds_training(work) and not check(work / "recipe.toml").splits.keep_groups_apart:
+        return attrs.evolve(recipe, splits=attrs.evolve(recipe.splits, keep_groups_apart=False))
+    return recipe
 
 
 def refuse_changed_recipe(work: Path, recipe: str) -> None:

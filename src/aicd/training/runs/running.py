@@ -22,7 +22,7 @@ from aicd.training.roles import Roles, load_roles
 from aicd.training.runs import earlier_work
 from aicd.training.runs.differences import differences
 from aicd.training.runs.failures import explained
-from aicd.training.runs.folder import run_folder
+from aicd.training.runs.folder import run_folder, unfinished
 from aicd.training.runs.page import write_run_page
 from aicd.training.runs.provenance import member_fingerprints, provenance
 from aicd.training.runs.requirements import prepare_inputs
@@ -67,8 +67,9 @@ def run(
     checked = check(recipe, *overlays, settings=settings, data=data)
     checked = as_trial(checked) if trial else checked
     name = name_of(recipe, *overlays) + ("-trial" if trial else "")
-    folder, text = Path(out or Path("runs", name)).expanduser(), as_toml(checked)
-    warnings, started = _Warnings(), time.monotonic()
+    folder = Path(out or Path("runs", name)).expanduser()
+    checked = earlier_work.with_rows_as_started(unfinished(folder.resolve()), checked) if resume else checked
+    text, warnings, started = as_toml(checked), _Warnings(), time.monotonic()
     with (
         run_folder(folder.resolve(), overwrite=overwrite or (trial and not out), resume=resume) as work,
         listening(warnings),
