@@ -27,6 +27,7 @@ def test_agents_sign_as_author_co_author_or_in_a_footer(author, message, agent):
     ("author", "message"),
     [
         ("Claude <claude@example.org>", "Add"),
+        ("Developer <developer@aider.chat>", "Add"),
         (PERSON, "Add a client for Claude"),
         (PERSON, "Add\n\nCo-authored-by: Copilot <175728472+Copilot@example.org>"),
         (PERSON, "Add\n\nCo-authored-by: gemini-code-assist[bot] <bot@example.org>"),

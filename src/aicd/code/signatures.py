@@ -10,7 +10,7 @@ UNNAMED = "unnamed"
 # Addresses and bot accounts, as Claude, Devin and Jules are also people's names. Review bots have their own
 # accounts, and are left out: they are credited for a suggested line in a person's work.
 _ACCOUNTS = {
-    "aider": r"\(aider\)|@aider\.chat",
+    "aider": r"\(aider\)|(?:aider|noreply)@aider\.chat",
     "claude": r"(?:noreply|claude[\w-]*)@anthropic\.com|\bclaude\[bot\]|anthropic-code-agent",
     "copilot": r"copilot-swe-agent|\b(?:198982749|223556219)\+copilot",
     "cursor": r"(?:cursor)?agent@cursor\.(?:com|sh)",
