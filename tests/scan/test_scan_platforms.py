@@ -122,6 +122,7 @@ def owners(write, scan, zipped):
         {"data/sone_101_555_a.py": "sone_101", "data/stwo_102_556_a.py": "stwo_102"},
         {"main.py": "main", **{f"test_s{n}.py": f"test_s{n}" for n in range(20)}},
         {"hw-main/.gitignore": None, **{f"hw-main/s{n}.py": f"s{n}" for n in range(9)}},
+        {"s1/a.py": "s1", **{f"s2/f{n}.py": "s2" for n in range(20)}},
         {"sone_101_555_work.zip/a.py": "sone_101", "stwo_102_556_work.zip/a.py": "stwo_102"},
     ],
 )
@@ -152,7 +153,7 @@ def test_submissions_are_named_as_the_platform_names_them(owners, expected):
         (["starter/main.py", *(f"hw1/s{n}/main.py" for n in range(9))], [2, 10]),
         (["grade.py", *(f"hw1/s{n}.py" for n in range(9))], [2, 10]),
         (["main.py", "tests/a.py", *(f"hw1/s{n}/main.py" for n in range(9))], [1, 11]),
-        (["blue/s9.py", "red/main.py", *(f"red/s{n}.py" for n in range(9))], [2, 11]),
+        ([f"{it}/{name}.py" for it in ("x1", "y1") for name in ("main", *(f"s{it}{n}" for n in range(9)))], [2, 20]),
         ([f"{color}/{color[0]}{n}.py" for color in ("red", "blue", "green", "white") for n in range(3)], [4, 12]),
     ],
 )

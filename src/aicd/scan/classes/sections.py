@@ -9,7 +9,7 @@ from aicd.scan.classes import layouts
 from aicd.scan.classes.ambiguity import ambiguous
 from aicd.scan.classes.layouts import Tree
 from aicd.scan.classes.projects import SURELY_A_CLASS, imported_names
-from aicd.scan.classes.vocabulary import could_be_a_student, is_for_late_work, is_meeting_time, is_task_word
+from aicd.scan.classes.vocabulary import could_be_a_student, is_for_late_work, is_meeting_time, is_task_word, stem
 from aicd.scan.reading.roots import Root
 
 Place = tuple[str, ...]
@@ -53,19 +53,25 @@ def refuse_sections(root: Root, tree: Tree, place: Place) -> None:
     is_most = len(inner) > 1 and 2 * len(inner) > len(folders)
     if (by_time and inner) or (is_most and (by_task or not _share_most_names(inner))):
         raise _one_level_or_two(tree, place)
-    if are_few and _holds_a_crowd(root, tree, place, folders):
+    # One student may well hand in many files, so a crowd counts only under a task's name, or with no classmate.
+    crowds = _crowds(root, tree, place, folders) if are_few else set()
+    students = possible_students(tree)
+    if crowds and (any(map(is_task_word, crowds)) or students <= crowds):
         raise _one_level_or_two(tree, place)
 
 
 def refuse_a_class_in_a_project(root: Root, tree: Tree, place: Place) -> None:
     """A teacher's tests and scripts make a folder look like a project, with the class in `hw1/` beside them."""
     tasks = list(filter(is_task_word, layouts.own_folders(tree)))
-    if len(tasks) == 1 and not layouts.is_published(tree) and _holds_a_crowd(root, tree, place, tasks):
-        raise ambiguous({str(len(place)): [(root.name, *place)[-1]], str(len(place) + 2): _second_level(tree)})
+    if len(tasks) == 1 and not layouts.is_published(tree) and _crowds(root, tree, place, tasks):
+        raise ambiguous(
+            {str(len(place)): [stem((root.name, *place)[-1], is_folder=True)], str(len(place) + 2): _second_level(tree)}
+        )
 
 
-def _holds_a_crowd(root: Root, tree: Tree, place: Place, folders: Iterable[str]) -> bool:
-    """Whether one of these folders has the many unrelated names of a class, which the others lack."""
+def _crowds(root: Root, tree: Tree, place: Place, folders: Iterable[str]) -> set[str]:
+    """Those of the folders that have the many unrelated names of a class, which the others lack."""
+    crowds = set()
     uses = Counter(part for inside in layouts.own_folders(tree).values() for part in possible_students(inside))
     for name in folders:
         inside = tree[name] or {}
@@ -73,8 +79,8 @@ def _holds_a_crowd(root: Root, tree: Tree, place: Place, folders: Iterable[str])
         if len(own) >= SURELY_A_CLASS and layouts.project_signs(inside) <= 1:
             unrelated = own - imported_names(root, (*place, name))
             if len(unrelated) >= max(SURELY_A_CLASS, len(own) * 3 / 4):
-                return True
-    return False
+                crowds.add(stem(name, is_folder=True))
+    return crowds
 
 
 def _are_unrelated(root: Root, tree: Tree, place: Place) -> bool:

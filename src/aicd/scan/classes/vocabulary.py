@@ -35,7 +35,7 @@ _TASKS = (
 _TASK = _any_of(rf"(?:{_TASKS})(?:[-_ ]?\d+[a-z]?)?")
 _MODULE = _any_of(
     r"[a-z]|main\d*|utils?|helpers?|common|config|constants|settings|models?|views?|types|cli|run|train|manage|conftest|lib"
-    r"|notebooks|experiments|resources|res|target|out|web|www|js"
+    r"|notebooks|experiments|resources|res|target|out|web|www|js|starter|template|skeleton|solutions|(?:auto)?grader?"
     r"|server|client|database|db|functions|test_.*|.*_test|.*\.(?:test|spec|config)"
 )
 _MEETING_TIME = _any_of(
@@ -66,7 +66,7 @@ def is_task_word(word: str) -> bool:
 
 def is_meeting_time(name: str) -> bool:
     """Whether a folder is named for when a section meets."""
-    return bool(_MEETING_TIME.fullmatch(name))
+    return bool(_MEETING_TIME.fullmatch(stem(name, is_folder=True)))
 
 
 def is_for_late_work(name: str) -> bool:
