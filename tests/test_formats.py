@@ -10,6 +10,7 @@ import numpy as np
 import pytest
 
 import aicd
+from aicd.detector.manifest import checksum
 
 RUNS = sorted((Path(__file__).parent / "fixtures").glob("format-*"))
 
@@ -45,6 +46,7 @@ def tampered(run, pattern, change):
     path, manifest = next(folder.glob(pattern)), json.loads((folder / "detector.json").read_text())
     change(path)
     manifest["files"][path.relative_to(folder).as_posix()] = sha256(path.read_bytes()).hexdigest()
+    manifest |= {"checksum": checksum(manifest)} if "checksum" in manifest else {}
     (folder / "detector.json").write_text(json.dumps(manifest))
     return folder
 
