@@ -27,6 +27,16 @@ class CombinedSource(Source):
         return list(self.join or dict.fromkeys(split for source in self.sources.values() for split in source.splits()))
 
     def read(self, split: str) -> Iterator[Rows]:
+        for name, inner in self._parts(split):
+            for rows in self.sources[name].read(inner):
+                yield rows if "source" in rows else rows.with_columns(source=[name] * len(rows))
+
+    def read_unlabelled(self, split: str) -> Iterator[Rows]:
+        for name, inner in self._parts(split):
+            yield from self.sources[name].read_unlabelled(inner)
+
+    def _parts(self, split: str) -> Iterator[tuple[str, str]]:
+        """The name of each source that this split joins, and of that source's own split."""
         by_name = [
             f"{name}.{split}" for name, source in self.sources.items() if not self.join and split in source.splits()
         ]
@@ -35,5 +45,4 @@ class CombinedSource(Source):
                 raise SettingError(
                     f"data.join.{split}", unknown(f"split of {name}", inner, self.sources[name].splits())
                 )
-            for rows in self.sources[name].read(inner):
-                yield rows if "source" in rows else rows.with_columns(source=[name] * len(rows))
+            yield name, inner

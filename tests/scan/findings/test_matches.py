@@ -137,3 +137,11 @@ def test_answers_built_from_the_same_few_pieces_are_no_match(find, program):
 
     answers = {answer(seed).removesuffix(program(seed, 3)): answer(seed) for seed in range(60)}
     assert not find({f"s{n}/main.py": text for n, text in enumerate(answers.values())}).matches
+
+
+def test_a_quoted_passage_begins_after_the_starter_code(find, program):
+    starter = program("starter", 20)
+    files = {f"s{n}/main.py": starter + program("copied", 40) for n in range(2)}
+    files |= {f"other{n}/main.py": starter + program(n, 40) for n in range(6)}
+    found = find(files, template=starter).matches
+    assert min(match.passages[0].own.lines.start for match in found) >= starter.count("\n")

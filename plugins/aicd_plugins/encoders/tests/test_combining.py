@@ -18,6 +18,9 @@ class Named(Source):
     def read(self, split):
         yield Rows({"code": [split]})
 
+    def read_unlabelled(self, split):
+        yield Rows({"code": [f"unlabelled {split}"]})
+
 
 @attrs.define(kw_only=True, slots=False)
 class Counts(FeatureEncoder):
@@ -61,3 +64,8 @@ def test_encoders_join_and_keep_their_descriptions():
     joined.fit(rows)
     assert joined.encode(rows).toarray().tolist() == [[1, 2, 3]]
     assert joined.describe(rows, [2, 0]) == [("c", None), ("a", None)]
+
+
+def test_each_source_reads_its_own_unlabelled_rows():
+    (rows,) = CombinedSource(sources=SOURCES).read_unlabelled("test")
+    assert list(rows.code) == ["unlabelled test"]

@@ -50,8 +50,11 @@ class Work:
         return sha256(self.fingerprints.tobytes()).digest()
 
     def place(self, start: int, tokens: int) -> Place:
+        """The lines of these tokens, without any starter code at either end."""
         file = self.files[int(np.searchsorted(self._file_ends, start, side="right"))]
-        return Place(file, range(int(self._lines[start]), int(self._lines[start + tokens - 1]) + 1))
+        lines, is_own = self._lines[start : start + tokens], self.is_own[start : start + tokens]
+        lines = lines[is_own] if is_own.any() else lines
+        return Place(file, range(int(lines[0]), int(lines[-1]) + 1))
 
 
 def works_of(groups: Sequence[dict[str, list[SourceFile]]], known: KnownCode) -> list[dict[str, Work]]:
