@@ -68,3 +68,13 @@ def test_runs_that_share_a_few_rows_by_chance_get_no_gain(command):
     assert 0 < result["shared_rows"] < result["runs"][0]["rows"] / 2
     assert result["runs"][1]["gain"] is None
     assert "too few" in " ".join(command("compare", "0", "1").out.split())
+
+
+def test_a_setting_that_a_stored_run_predates_is_no_difference(command):
+    stored = aicd.run("quickstart", out="stored").folder / "recipe.toml"
+    aicd.run("quickstart", out="new")
+    assert "layer_decay = 1.0\n" in stored.read_text()
+    stored.write_text(stored.read_text().replace("layer_decay = 1.0\n", ""))
+    assert aicd.compare("stored", "new")["settings"] == {}
+    aicd.run("quickstart", settings={"classes": ["human", "machine", "hybrid"]}, out="three")
+    assert "different classes" in command("compare", "new", "three").out

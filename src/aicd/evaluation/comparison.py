@@ -3,6 +3,7 @@
 import csv
 import os
 from collections.abc import Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -14,7 +15,8 @@ from aicd.core.metrics import confusion, macro_f1_of
 from aicd.core.rows import Array, Rows
 from aicd.evaluation.intervals import Estimate, with_intervals
 from aicd.output.files import read_json
-from aicd.recipe.convert import flatten
+from aicd.recipe.convert import flatten, unstructure
+from aicd.recipe.loading import check
 from aicd.training.runs.running import FORMAT
 
 # Runs with different seeds share a few report rows by chance, and a gain on those few would mislead.
@@ -83,6 +85,14 @@ def _read(folder: Path) -> _Saved:
             raise ValueError(f"it has format {metrics['format']}, and this aicd reads {FORMAT}. Upgrade aicd.")
         with (folder / "predictions.csv").open(encoding="utf-8-sig", newline="") as file:
             predictions = {(row["key"], row["true_label"]): row for row in csv.DictReader(file)}
-        return _Saved(metrics, flatten(tomli.loads((folder / "recipe.toml").read_text("utf-8-sig"))), predictions)
+        return _Saved(metrics, _settings(folder / "recipe.toml"), predictions)
     except (ValueError, KeyError, TypeError) as error:
         raise InputError(f"Can't read the run {folder}: {error}") from error
+
+
+def _settings(path: Path) -> dict[str, Any]:
+    """A run's settings, with the defaults of those that aicd has gained since, which are no difference."""
+    stored = flatten(tomli.loads(path.read_text("utf-8-sig")))
+    with suppress(InputError):  # A run can be compared without its plugins.
+        return flatten(unstructure(check(path))) | stored
+    return stored

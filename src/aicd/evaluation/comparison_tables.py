@@ -35,6 +35,8 @@ def print_comparison(comparison: Mapping[str, Any]) -> None:
             f"The gain in macro-F1 over the first run is on the {comparison['shared_rows']:,} rows that all report on. "
             "Its 95% interval resamples whole groups, and doesn't cover a change of seed."
         )
+    elif "classes" in comparison["settings"]:
+        say("The runs have different classes, so their scores can't be paired.", "yellow")
     elif comparison["shared_rows"]:
         say(
             f"The runs have {comparison['shared_rows']:,} of their report rows in common, which is too few, or too "
