@@ -114,7 +114,7 @@ def test_a_gradient_member_goes_on_from_its_teacher(data, tiny_models):
         ({"splits.unlabelled": False}, "needs unlabelled rows"),
         ({"splits.unlabelled": "tset"}, "Did you mean 'test'"),
         ({"splits.unlabelled": "train", "splits.report_share": 0}, "every row of 'train' is trained or tuned on"),
-        ({"members.ngrams.phases.main": False}, "needs an earlier phase"),
+        ({"members.ngrams.phases.main.splits": ["train", "unlabelled"]}, "needs an earlier phase"),
         ({"ensemble.voters": ["ngrams.main.best"]}, "would change nothing"),
         ({"postprocessors.last": "threshold"}, "would undo prior_shift"),
     ],
@@ -144,3 +144,14 @@ def test_self_training_keeps_the_surest_guesses_of_each_class():
     for floor, kept in ((0.0, "cdg"), (0.8, "cd")):
         epoch = next(SelfTraining(weight=0.5, min_confidence=floor).epochs(rows, np.random.default_rng(0)))
         assert dict(zip(epoch.code, epoch.weights, strict=True)) == {"a": 1, "b": 1} | dict.fromkeys(kept, 0.5)
+
+
+@pytest.mark.parametrize(
+    "recipe",
+    ["udaythalavesh_subtask_a", {"data": "demo", "members": {"mine": {"encoder": "style", "head": "logistic"}}}],
+)
+def test_the_overlay_adds_self_training_after_the_main_phase(recipe):
+    checked = aicd.check(recipe, "self_training")
+    ((name, member),) = checked.members.items()
+    assert list(member.phases) == ["main", "self_training"]
+    assert checked.voters == (f"{name}.self_training.best",)

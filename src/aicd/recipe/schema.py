@@ -75,6 +75,12 @@ class Phase:
     monitor: Monitor = attrs.field(factory=Monitor)
 
 
+def _with_main(phases: dict[str, Phase]) -> dict[str, Phase]:
+    """Self-training needs a phase to guess its labels. If it comes first, the default phase goes before it."""
+    needs_guesses = any("unlabelled" in phase.splits for phase in list(phases.values())[:1])
+    return {"main": Phase()} | phases if needs_guesses else phases
+
+
 @attrs.frozen(kw_only=True)
 class Member:
     encoder: Encoder
@@ -83,7 +89,7 @@ class Member:
     start_from: str | None = None
     """A run, a detector or a checkpoint's folder, whose weights a gradient member starts with."""
     optimizer: Optimizer = attrs.field(factory=Optimizer)
-    phases: dict[str, Phase] = attrs.field(factory=lambda: {"main": Phase()})
+    phases: dict[str, Phase] = attrs.field(factory=lambda: {"main": Phase()}, converter=_with_main)
 
     def splits_seen(self, phase: str) -> set[str]:
         """The splits that the member has trained on by the end of `phase`."""
