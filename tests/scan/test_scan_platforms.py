@@ -116,7 +116,10 @@ def owners(write, scan, zipped):
         {"sone_12345_555_main.py": "sone_12345", "sone_12345_556_q1.py": "sone_12345"},
         {f"{user}/{user}_{part}.py": user for user in ("aa", "bb") for part in ("sort", "search")},
         {"aa/Sort.py": "aa", "aa/Search.py": "aa", "bb/sort.py": "bb", "bb/search.py": "bb"},
-        dict.fromkeys(["pom.xml", "LICENSE", "CONTRIBUTING.md", *(f"m{n}/build.gradle.kts" for n in range(20))], "all"),
+        dict.fromkeys(
+            ["pom.xml", "LICENSE", "CONTRIBUTING.md", "CHANGELOG.md", *(f"m{n}/build.gradle.kts" for n in range(20))],
+            "all",
+        ),
         {"s1.py": "s1", "s2.py": "s2", "late/s3.py": "s3", "late/s4.py": "s4"},
         {"s1/a.py": "s1", "s2/a.py": "s2", "Late/s3/a.py": "s3", "Late/s4/a.py": "s4"},
         {"data/sone_101_555_a.py": "sone_101", "data/stwo_102_556_a.py": "stwo_102"},
@@ -168,6 +171,17 @@ def test_a_refusal_shows_each_reading_with_the_option_that_chooses_it(owners, na
 def test_files_that_use_each_other_are_one_project(owners):
     assert set(owners({"main.py": "import board\nfrom deck import Deck\n", "board.py": "", "deck.py": ""})) == {"all"}
     assert set(owners({"Main.java": "Board board = new Deck();", "Board.java": "", "Deck.java": ""})) == {"all"}
+
+
+def test_a_courses_public_repository_is_still_a_class(owners):
+    papers = ["LICENSE", "CONTRIBUTING.md", ".github/ci.yml"]
+    for build, work in (("requirements.txt", "s{0}/f{0}.py"), ("pom.xml", "s{0}/src/Game.java")):
+        assert {f"s{n}" for n in range(20)} <= set(owners([*papers, build, *map(work.format, range(20))]))
+
+
+def test_a_roster_finds_the_class_beside_the_teachers_code(owners, write):
+    write({"roster.csv": "id\ns1\ns2\n"})
+    assert owners(["hw1/s1/a.py", "hw1/s2/a.py", "main.py", "tests/a.py"], roster="roster.csv")[:2] == ["s1", "s2"]
 
 
 def test_folders_whose_files_use_each_other_are_students(owners):

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
 from aicd.scan.classes import vocabulary
 from aicd.scan.classes.platforms import Reading, recognise
@@ -17,6 +17,7 @@ Tree = dict[str, "Tree | None"]
 # A class may have a stray `Makefile`, or a student called `test`, but far more students than that.
 STUDENTS_PER_SIGN = 3
 
+_PAPERS_OF_A_PROJECT = 3
 _PACKAGE_FILES = re.compile(r"(?:__init__|index|mod|lib|build\.gradle)\.")
 _NBGRADER_SIGNS = frozenset({"nbgrader_config.py", "gradebook.db", "release", "autograded"})
 
@@ -90,9 +91,17 @@ def is_project(tree: Tree) -> bool:
 
 
 def is_published(tree: Tree) -> bool:
-    """Whether it has a build or main file and several of a public project's papers, which is too much to be stray."""
+    """Whether it has a build file and more of a public project's papers than a course's repository would."""
     papers = sum(bool(vocabulary.PUBLIC_PAPERS.fullmatch(name)) for name in tree)
-    return papers > 1 and any(map(PROJECT_FILES.fullmatch, tree))
+    if papers < _PAPERS_OF_A_PROJECT or not any(map(vocabulary.BUILD_FILES.fullmatch, tree)):
+        return False
+    folders = [dict.fromkeys(_file_names(below)) for below in own_folders(tree).values()]
+    return most_with_one_file_name(folders) <= max(1, len(folders) // 2)
+
+
+def _file_names(tree: Tree) -> Iterator[str]:
+    for name, below in tree.items():
+        yield from [name] if below is None else _file_names(below)
 
 
 def do_one_exercise(tree: Tree, more_than: int = 1) -> bool:

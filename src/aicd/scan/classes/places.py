@@ -102,7 +102,9 @@ class PlaceFinder:
     def _is_one_submission(self, tree: Tree, place: Place) -> bool:
         if not tree or list(tree.values()) == [None]:
             return True
-        if self.is_class or self._leads_to_students(tree) or not layouts.is_project(tree):
+        if self.is_class or not layouts.is_project(tree):
+            return False
+        if any(map(self._leads_to_students, (tree, *layouts.own_folders(tree).values()))):
             return False
         # The signs of a project may lie above a wrapper, and what is in it decides.
         signs: Tree = {

@@ -10,10 +10,12 @@ def _any_of(pattern: str) -> re.Pattern[str]:
     return re.compile(pattern, re.IGNORECASE)
 
 
+BUILD_FILES = _any_of(
+    r"pyproject\.toml|setup\.(?:py|cfg)|package\.json|pom\.xml|build\.gradle(?:\.kts)?|cmakelists\.txt|cargo\.toml"
+    r"|go\.mod|composer\.json|.*\.(?:sln|csproj)"
+)
 PROJECT_FILES = _any_of(
-    r"pyproject\.toml|setup\.(?:py|cfg)|requirements\.txt|package\.json|pom\.xml|build\.gradle(?:\.kts)?|makefile"
-    r"|cmakelists\.txt|cargo\.toml|go\.mod|composer\.json|.*\.(?:sln|csproj)|__init__\.py|(?:main|app|program)\.\w+"
-    r"|index\.(?:[jt]sx?|php)"
+    BUILD_FILES.pattern + r"|requirements\.txt|makefile|__init__\.py|(?:main|app|program)\.\w+|index\.(?:[jt]sx?|php)"
 )
 REPOSITORY_FILES = _any_of(r"\.git(?:ignore|attributes)|licen[cs]e(?:[.-]\w+)*")
 PUBLIC_PAPERS = _any_of(r"(?:licen[cs]e|copying|contributing|changelog|code_of_conduct)(?:\.md|\.txt|\.rst)?|\.github")
