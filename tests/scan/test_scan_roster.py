@@ -102,3 +102,9 @@ def test_a_bad_roster_is_refused(listed, detector, roster, message):
         listed(["a.py"], roster)
     with pytest.raises(aicd.InputError, match="can't be read"):
         scan_paths("all.zip", detector, roster=Path("missing.csv"))
+
+
+def test_a_tasks_number_does_not_choose_between_namesakes(write, scan, code):
+    write({"roster.csv": "name,id\nS One,1\nS One,2\n", "hw/S One hw1.py": code.human(), "hw/S One_2.py": ""})
+    files = scan("hw", roster="roster.csv")
+    assert [files[f"hw/S One{end}.py"].submission for end in (" hw1", "_2")] == ["S One hw1", "S One (2)"]

@@ -31,7 +31,7 @@ class Roster:
         if named:
             found = set.intersection(*named)
             if len(found) > 1:
-                found &= numbered.keys()
+                found &= {who for who, it in numbered.items() if len(it) >= _ID_DIGITS or it in words}
             elif trust_numbers and any(len(it) >= _LONG_ID_DIGITS and who not in found for who, it in numbered.items()):
                 found = set()
         else:
