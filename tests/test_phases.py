@@ -114,9 +114,9 @@ def test_mining_trains_on_no_more_than_its_rows(train, rates):
 def test_each_step_has_its_own_dropout_and_a_fresh_clipped_gradient(train, monkeypatch):
     starts, norms, accumulate, step = [], [], GradientLoop.accumulate, torch.optim.AdamW.step
 
-    def record_start(loop, batch, seed):
+    def record_start(loop, batch, seed, *rest):
         starts.append((loop.network.training, all(it.grad is None for it in loop.parameters), int(seed)))
-        return accumulate(loop, batch, seed)
+        return accumulate(loop, batch, seed, *rest)
 
     def record_norm(optimizer):
         gradients = [it.grad for group in optimizer.param_groups for it in group["params"]]
