@@ -1,8 +1,9 @@
 """A batch of code as one array of bytes, cut into tokens, so that the work is NumPy's and not Python's."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Hashable, Iterator
 from functools import cache, cached_property
 from itertools import count, pairwise
+from typing import Any, TypeVar
 from weakref import WeakKeyDictionary
 
 import numpy as np
@@ -16,7 +17,10 @@ NEWLINE, SPACE = b"\n "
 BYTES_AT_ONCE, MAX_ROWS = 200_000, 1024
 _BYTES_KEPT = 2_000_000
 
-_made: "WeakKeyDictionary[Rows, dict[tuple[int, int, bool], Text]]" = WeakKeyDictionary()
+_ROUGH_COUNTS = np.searchsorted([2, 3, 5, 8, 13, 20], np.arange(32), side="right").astype(np.uint32)
+
+Made = TypeVar("Made")
+_made: "WeakKeyDictionary[Rows, dict[Hashable, Any]]" = WeakKeyDictionary()
 
 _KEYWORDS = """
 abstract and any as assert async await bool boolean break byte case catch chan char class const continue def default
@@ -113,15 +117,28 @@ class Text:
 
 
 def texts(rows: Rows, keep_layout: bool = False, max_rows: int = MAX_ROWS) -> Iterator[Text]:
-    """The rows in runs that fit the processor's cache. A small batch's are kept for the next encoder to ask."""
+    return in_runs(rows, Text, keep_layout, max_rows=max_rows)
+
+
+def in_runs(rows: Rows, make: Callable[..., Made], *arguments: Hashable, max_rows: int = MAX_ROWS) -> Iterator[Made]:
+    """Yield `make(run, *arguments)` for runs of the rows that fit the processor's cache.
+
+    A small batch's results are kept for the next encoder to ask.
+    """
     sizes, max_rows = np.cumsum([len(code) + 1 for code in rows.code]), min(max_rows, MAX_ROWS)
     runs = sizes // BYTES_AT_ONCE + np.arange(len(rows)) // max_rows
-    made = _made.setdefault(rows, {})
+    kept = _made.setdefault(rows, {})
     for start, end in pairwise([*np.flatnonzero(np.diff(runs, prepend=-1)).tolist(), len(rows)]):
-        text = made.get((start, end, keep_layout)) or Text(rows.take(slice(start, end)), keep_layout)
+        key = (make, start, end, *arguments)
+        made = kept.get(key) or make(rows.take(slice(start, end)), *arguments)
         if sizes[end - 1] <= _BYTES_KEPT:
-            made[start, end, keep_layout] = text
-        yield text
+            kept[key] = made
+        yield made
+
+
+def rough(counts: Array) -> Array:
+    """Counts in seven ranges, from under 2 to 20 or more."""
+    return np.asarray(_ROUGH_COUNTS.take(counts, mode="clip"))
 
 
 def hash_spans(data: Array, starts: Array, ends: Array) -> Array:

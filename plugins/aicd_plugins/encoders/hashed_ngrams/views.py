@@ -6,8 +6,6 @@ import numpy as np
 
 from aicd import Array, arrays
 
-_LENGTH_BUCKETS = np.searchsorted([2, 3, 5, 8, 13, 20], np.arange(32), side="right").astype(np.uint32)
-
 
 class Stream(NamedTuple):
     """Symbols, each with its row and the bytes that it spans. An n-gram stays within one value of `runs`."""
@@ -37,7 +35,7 @@ def tokens(text: arrays.Text) -> Stream:
 
 def shapes(text: arrays.Text) -> Stream:
     """Keywords and marks, with the spaces between them. A name leaves its casing and its rough length."""
-    lengths = _LENGTH_BUCKETS.take(text.sizes, mode="clip")
+    lengths = arrays.rough(text.sizes)
     symbols = np.where(text.is_name, text.casing | lengths << 10, text.hashes)
     symbols = arrays.mix(symbols + (text.bytes.take(text.starts - 1) == arrays.SPACE))
     return _of_tokens(text, symbols, (text.token_regions == arrays.CODE) | text.token_opens_piece)

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from aicd import Array, arrays
-from aicd_plugins.encoders.line_ngrams.layout import Grams, Layout, facts, ngrams, previous, rough
+from aicd_plugins.encoders.line_ngrams.layout import Grams, Layout, facts, ngrams, previous
 
 _LINE_LENGTHS = (4, 10, 18, 28, 40, 55, 72, 90, 110)
 _LONGEST_PARAGRAPH = 12
@@ -35,7 +35,7 @@ class CodeLines:
         at, places = layout.tokens, layout.token_places
         hashes, rows = text.hashes[at], self.rows[places]
         yield from ngrams("tokens", hashes, rows, places, range(1, 3))
-        shapes = np.where(text.is_name[at], text.casing[at] | rough(text.sizes[at]) << 10, hashes)
+        shapes = np.where(text.is_name[at], text.casing[at] | arrays.rough(text.sizes[at]) << 10, hashes)
         yield from ngrams("shapes", arrays.mix(shapes + self._spaced), rows, places, range(2, 5))
         languages = np.array([zlib.crc32(name.encode()) for name in text.source.languages], dtype=np.uint32)
         syntax = arrays.mix(arrays.mix(layout.nameless) + languages[rows] + self._spaced)

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from aicd import Array, arrays
-from aicd_plugins.encoders.line_ngrams.layout import Grams, Layout, facts, ngrams, previous, rough
+from aicd_plugins.encoders.line_ngrams.layout import Grams, Layout, facts, ngrams, previous
 
 _CREDIT = re.compile(rb"copyright|licen[sc]e|author\b|all rights|spdx|created by|written by")
 _LETTERS = arrays.LOWER | arrays.UPPER
@@ -91,7 +91,7 @@ class Comments:
         beside = layout.has_code[self.first_lines]
         subject = self.code_before + ~beside
         has_subject = np.append(layout.code_rows, -1)[subject] == self.rows
-        mark, words = self._hashes[self._firsts], rough(self._totals(self._is_word))
+        mark, words = self._hashes[self._firsts], arrays.rough(self._totals(self._is_word))
         name_words, _, name_places = layout.words
         echoes = np.isin(subject[self._places] << 32 | self._hashes, name_places << 32 | name_words)
         echoes &= layout.text.sizes[self._tokens] > 2
@@ -100,7 +100,7 @@ class Comments:
         yield facts("subject", places, beside, np.append(layout.openings, 0)[subject] * has_subject)
         yield facts("after", places, beside, layout.closings[self.code_before])
         yield facts("word count", places, beside, mark, words)
-        yield facts("line count", places, beside, mark, rough(self._totals(self._ends_line)))
+        yield facts("line count", places, beside, mark, arrays.rough(self._totals(self._ends_line)))
         yield facts("echoes", places, beside, np.minimum(self._totals(echoes), _MOST_ECHOES) * has_subject, words)
         yield facts("gap", places, beside, gaps)
         yield facts("blank line above", places[layout.is_blank[self.first_lines - 1] & ~beside])

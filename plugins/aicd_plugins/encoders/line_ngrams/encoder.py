@@ -8,7 +8,7 @@ import numpy as np
 from aicd import Array, Features, LineEncoder, Lines, Rows, arrays, positive
 from aicd_plugins.encoders.line_ngrams.code import CodeLines
 from aicd_plugins.encoders.line_ngrams.comments import Comments
-from aicd_plugins.encoders.line_ngrams.layout import layouts
+from aicd_plugins.encoders.line_ngrams.layout import Layout
 
 # An n-gram counts fully only this many lines of code after it last occurred, so repetition adds no evidence.
 _MEMORY_LINES = 64
@@ -29,7 +29,7 @@ class LineNgrams(LineEncoder):
 
     def encode_lines(self, rows: Rows) -> Lines:
         parts, first_row = [], 0
-        for layout in layouts(rows):
+        for layout in arrays.in_runs(rows, Layout):
             found = CodeLines(layout) if self.reads == "code" else Comments(layout)
             numbers = map(layout.line_numbers, (found.first_lines, found.last_lines))
             parts.append(Lines(self._features(found), found.rows + first_row, *numbers))

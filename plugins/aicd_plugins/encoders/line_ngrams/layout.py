@@ -4,9 +4,7 @@ import re
 import zlib
 from collections.abc import Iterator
 from functools import cached_property
-from itertools import pairwise
 from typing import NamedTuple
-from weakref import WeakKeyDictionary
 
 import numpy as np
 
@@ -14,11 +12,7 @@ from aicd import Array, Rows, arrays, split_lines
 
 # Data sets often remove these lines, so a model would learn them as a sign of a person.
 _PREAMBLE = re.compile(r"^(?:(?:package|namespace) [\w.\\]+;?|<\?php)$", re.MULTILINE)
-_LENGTH_BUCKETS = np.searchsorted([2, 3, 5, 8, 13, 20], np.arange(32), side="right").astype(np.uint32)
-_BYTES_KEPT = 2_000_000
 ANY_NAME = np.uint32(7)
-
-_made: "WeakKeyDictionary[Rows, list[Layout]]" = WeakKeyDictionary()
 
 
 class Grams(NamedTuple):
@@ -87,16 +81,6 @@ class Layout:
         return np.asarray(lines - np.searchsorted(self.row_of_line, self.row_of_line[lines]))
 
 
-def layouts(rows: Rows) -> Iterator[Layout]:
-    """The rows in runs that fit the processor's cache. A small batch's are kept for the next encoder to ask."""
-    sizes = np.cumsum([len(code) + 1 for code in rows.code])
-    bounds = [*np.flatnonzero(np.diff(sizes // arrays.BYTES_AT_ONCE, prepend=-1)).tolist(), len(rows)]
-    made = (Layout(rows.take(slice(start, stop))) for start, stop in pairwise(bounds))
-    if len(rows) and sizes[-1] <= _BYTES_KEPT and rows not in _made:
-        _made[rows] = list(made)
-    return iter(_made.get(rows, made))
-
-
 def ngrams(view: str, symbols: Array, runs: Array, places: Array, sizes: range) -> Iterator[Grams]:
     """The n-grams that stay within one value of `runs`. Each belongs to the place of its middle symbol."""
     hashes = np.full(len(symbols), zlib.crc32(view.encode()), dtype=np.uint32)
@@ -114,11 +98,6 @@ def facts(view: str, places: Array, *values: Array) -> Grams:
     for value in values:
         hashes = arrays.mix(hashes + value.astype(np.uint32))
     return Grams(hashes, places)
-
-
-def rough(counts: Array) -> Array:
-    """Counts in seven ranges, from under 2 to 20 or more."""
-    return np.asarray(_LENGTH_BUCKETS.take(counts, mode="clip"))
 
 
 def previous(values: Array, first: int = 0) -> Array:
