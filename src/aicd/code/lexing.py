@@ -19,6 +19,10 @@ def lines_of(code: str) -> list[str]:
     return code.removeprefix("\ufeff").strip().replace("\r\r\n", "\n").splitlines()
 
 
+def unspaced(text: str) -> str:
+    return "".join(text.split())
+
+
 def neutral_layout(code: str) -> str:
     """The code without what an editor decides: indentation, tabs, line ends and white space at the ends."""
     return "\n".join([" ".join(line.split()) for line in lines_of(code)])

@@ -3,7 +3,7 @@
 import atexit
 import threading
 from collections import deque
-from collections.abc import Callable, Generator, Iterable, Iterator
+from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import closing
 from queue import SimpleQueue
@@ -14,6 +14,7 @@ from aicd.core.rows import Rows
 from aicd.core.worker import Worker, outcome, pack
 
 Batch = TypeVar("Batch")
+Item = TypeVar("Item")
 Result = TypeVar("Result")
 
 BATCH_ROWS = 1024
@@ -24,6 +25,10 @@ MIN_PARALLEL_CHARACTERS = 8_000_000
 # So many batches may be under way or waiting to be read, which bounds the memory behind a slow reader.
 _BATCHES_PER_WORKER = 4
 _IDLE_SECONDS = 300
+
+
+def batches_of(items: Sequence[Item], size: int) -> Iterator[list[Item]]:
+    return (list(items[start : start + size]) for start in range(0, len(items), size))
 
 
 def map_batches(

@@ -1,7 +1,7 @@
 """CSV whose text stays text in a spreadsheet, with each record on one line."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import TextIO
 
 from aicd.output.text import printable
@@ -14,6 +14,11 @@ _FORMULA_STARTS = ("=", "+", "-", "@")
 def write_rows(out: TextIO, rows: Iterable[Iterable[object]], *, quote_text: bool = False) -> None:
     """Write each row as a line. None is an empty cell. With `quote_text`, even plain text is told from numbers."""
     out.writelines(",".join(_cell(value, quote_text) for value in row) + "\n" for row in rows)
+
+
+def write_table(out: TextIO, columns: Sequence[str], rows: Iterable[Iterable[object]]) -> None:
+    write_rows(out, [columns])
+    write_rows(out, rows, quote_text=True)
 
 
 def _cell(value: object, quote_text: bool) -> str:

@@ -6,6 +6,8 @@ from itertools import islice
 import attrs
 import numpy as np
 
+from aicd.code.lexing import unspaced
+from aicd.core.parallel import batches_of
 from aicd.core.rows import Array
 from aicd.detector.saved import Detector
 from aicd.scan.cohort.works import Piece, Work, Works
@@ -53,7 +55,7 @@ def of_detector(works: Works, detector: Detector) -> Scores:
     scores = {piece: piece.result.score for side in works for work in side for piece in work.pieces}
     if works.answers or works.reference:
         texts = {piece: without_stray_comments(piece.excerpt.code, piece.language) for piece in scores}
-        for batch in _batches([piece for piece, text in texts.items() if text != piece.excerpt.code]):
+        for batch in batches_of([piece for piece, text in texts.items() if text != piece.excerpt.code], _FILES_AT_ONCE):
             rescored = score_all(detector, [(texts[piece], piece.language) for piece in batch])
             scores |= {piece: it.value for piece, it in zip(batch, rescored, strict=True)}
     return Scores(dict(zip(scores, log_odds(np.array(list(scores.values()), dtype=float)).tolist(), strict=True)))
@@ -90,7 +92,7 @@ def _fitted(works: Works, plain: Scores, people: list[Work], groups: dict[Work, 
     fit, files = _fit(*sides, plain, groups)
     if not fit.weight:
         return plain
-    for batch in _batches([piece for piece in plain.files if piece not in files]):
+    for batch in batches_of([piece for piece in plain.files if piece not in files], _FILES_AT_ONCE):
         scores = fit.scores(features_of([(it.excerpt.code, it.language) for it in batch]), plain.of_files(batch))
         files |= zip(batch, scores.tolist(), strict=True)
     low, high = (float(Scores(files).of(side).mean()) for side in (people, works.answers))
@@ -124,7 +126,7 @@ def _first_files(works: list[Work], most: int) -> dict[Piece, Work]:
 
 def _wording(work: Work) -> str:
     """Works with the same code are one example to leave out."""
-    return "".join(sorted("".join(piece.bare_code.split()) for piece in work.pieces))
+    return "".join(sorted(unspaced(piece.bare_code) for piece in work.pieces))
 
 
 def _joined(students: list[Work], copies: Iterable[tuple[str, str]]) -> dict[Work, int]:
@@ -136,7 +138,3 @@ def _joined(students: list[Work], copies: Iterable[tuple[str, str]]) -> dict[Wor
         if one in by_name and other in by_name:
             sets.merge(by_name[one], by_name[other])
     return {work: number for number, together in enumerate(sets.subsets()) if len(together) > 1 for work in together}
-
-
-def _batches(pieces: list[Piece]) -> list[list[Piece]]:
-    return [pieces[start : start + _FILES_AT_ONCE] for start in range(0, len(pieces), _FILES_AT_ONCE)]

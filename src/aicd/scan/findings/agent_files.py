@@ -6,9 +6,9 @@ from collections.abc import Iterator, Sequence
 
 from aicd.code.decoding import decode_source
 from aicd.code.exclusions import exclusion_reason
+from aicd.code.lexing import unspaced
 from aicd.scan.findings.results import Place, Residue, SourceFile, quotation
 from aicd.scan.findings.starter import most_of
-from aicd.scan.findings.tokens import spelling
 from aicd.scan.reading.documents import Document
 from aicd.scan.reading.entries import Entry
 from aicd.scan.reading.ignoring import EXCLUDED
@@ -41,12 +41,12 @@ def find_agent_files(entries: Sequence[Entry], encoding: str | None) -> Iterator
     found = [(entry, _text(entry, encoding)) for entry in entries if _counts(entry)]
     holders = defaultdict(set)
     for entry, text in found:
-        holders[spelling(text)].add(entry.submission)
+        holders[unspaced(text)].add(entry.submission)
     needed = most_of(len({entry.submission for entry in entries if entry.submission}))
     told = set()
     for entry, text in found:
         agent = next(agent for agent, rule in _RULES.items() if rule.search(entry.inner_path))
-        if len(holders[spelling(text)]) < needed and (entry.submission, agent) not in told:
+        if len(holders[unspaced(text)]) < needed and (entry.submission, agent) not in told:
             told.add((entry.submission, agent))
             yield Residue(
                 AGENT_FILE,

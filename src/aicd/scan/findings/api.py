@@ -9,7 +9,7 @@ from itertools import chain, groupby
 import attrs
 
 from aicd.core.events import progress
-from aicd.core.parallel import MIN_PARALLEL_CHARACTERS, map_in_workers
+from aicd.core.parallel import MIN_PARALLEL_CHARACTERS, batches_of, map_in_workers
 from aicd.scan.findings.agent_files import find_agent_files
 from aicd.scan.findings.files import by_author, handwritten, read_files
 from aicd.scan.findings.fingerprints import works_of
@@ -90,7 +90,7 @@ def find_evidence(
 
 def _project_residue(entries: list[Entry], known: KnownCode, encoding: str | None) -> Iterator[Residue]:
     """A project may have very many files, so they are spread over the cores, and not kept."""
-    batches = (entries[start : start + _BATCH_FILES] for start in range(0, len(entries), _BATCH_FILES))
+    batches = batches_of(entries, _BATCH_FILES)
     workers = _MAX_WORKERS if sum(entry.size for entry in entries) >= MIN_PARALLEL_CHARACTERS else 1
     with closing(map_in_workers(partial(_residue_in, known=known, encoding=encoding), batches, workers)) as results:
         yield from chain.from_iterable(results)

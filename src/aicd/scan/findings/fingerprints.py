@@ -8,9 +8,10 @@ from typing import NamedTuple
 import numpy as np
 
 from aicd.code.arrays import distinct
+from aicd.code.lexing import unspaced
 from aicd.core.rows import Array
 from aicd.scan.findings.results import Place, SourceFile
-from aicd.scan.findings.tokens import Tokens, spelling, tokens_of
+from aicd.scan.findings.tokens import Tokens, tokens_of
 from aicd.scan.judging.known import KnownCode
 
 RUN_TOKENS = 16
@@ -41,7 +42,7 @@ class Work:
     @cached_property
     def text(self) -> bytes:
         """A hash of all that its files say, whatever their names, order and white space."""
-        spellings = sorted(spelling("".join(file.document.lines)) for file in self.files)
+        spellings = sorted(unspaced("".join(file.document.lines)) for file in self.files)
         return sha256("".join(spellings).encode(errors="replace")).digest()
 
     @cached_property

@@ -6,8 +6,9 @@ from collections.abc import Iterator
 from itertools import chain, pairwise
 from typing import NamedTuple
 
+from aicd.code.lexing import unspaced
 from aicd.scan.findings.results import Place, SharedCode, SourceFile
-from aicd.scan.findings.tokens import IMPORT, spelling
+from aicd.scan.findings.tokens import IMPORT
 from aicd.scan.judging.known import KnownCode
 
 _FEWEST_AUTHORS = 3
@@ -86,7 +87,7 @@ def _telling(file: SourceFile, blocks: list[list[_Line]], told: set[str]) -> lis
 
 
 def _filled_lines(file: SourceFile) -> list[_Line]:
-    return [_Line(at, spelled) for at, spelled in enumerate(map(spelling, file.document.lines)) if spelled]
+    return [_Line(at, spelled) for at, spelled in enumerate(map(unspaced, file.document.lines)) if spelled]
 
 
 def _blocks(lines: list[_Line], common: set[str], joined: set[tuple[str, str]]) -> Iterator[list[_Line]]:

@@ -30,10 +30,6 @@ class Tokens(NamedTuple):
     is_name: Array
 
 
-def spelling(text: str) -> str:
-    return "".join(text.split())
-
-
 def tokens_of(documents: Sequence[Document]) -> Iterator[Tokens]:
     """Each document without its comments, layout and imports."""
     if not documents:

@@ -12,13 +12,12 @@ from aicd.core.errors import InputError
 from aicd.scan.history.log import Commit
 from aicd.scan.history.versions import present_blobs
 from aicd.scan.reading import limits
-from aicd.scan.reading.entries import MARKDOWN_SUFFIXES
+from aicd.scan.reading.entries import EMBEDDING_SUFFIXES
 from aicd.scan.reading.hunks import Hunks, hunks_in
 
 _DIFF = ("diff-tree", "--stdin", "-r", "--find-renames", "--no-ext-diff", "--no-textconv", "--no-color")
 _PATCH = ("--patch", "--unified=0", "--patience", "--ignore-all-space", "--full-index", "--diff-filter=MR")
-_EMBEDDING = (".ipynb", ".vue", ".svelte", *MARKDOWN_SUFFIXES)
-_SOURCE_FILES = [f":(icase)*{suffix}" for suffixes in (*EXTENSIONS.values(), _EMBEDDING) for suffix in suffixes]
+_SOURCE_FILES = [f":(icase)*{suffix}" for suffixes in (*EXTENSIONS.values(), EMBEDDING_SUFFIXES) for suffix in suffixes]
 _FILE_START = re.compile(rb"^index ([0-9a-f]+)\.\.([0-9a-f]+).*\n", re.MULTILINE)
 _MAX_NAMED_PATHS = 200
 

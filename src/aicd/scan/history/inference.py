@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import attrs
 
 from aicd.core.decisions import LIKELY_HUMAN, LIKELY_MACHINE, UNCERTAIN
+from aicd.core.parallel import batches_of
 from aicd.detector.saved import DEFAULT
 from aicd.scan.history.blame import IGNORE_REVS
 from aicd.scan.history.log import Commit
@@ -39,8 +40,8 @@ class Judgement:
         doubtful = [commit for commit, tail in tails if tail is not None and tail <= WIDEST_TAIL]
         if limit is not None and doubtful and (reference := reference_of(self.project, self.ignored)):
             self.reference = reference
-            for start in range(0, len(doubtful), _COMMITS_AT_ONCE):
-                _compare(doubtful[start : start + _COMMITS_AT_ONCE], results, reference, limit)
+            for batch in batches_of(doubtful, _COMMITS_AT_ONCE):
+                _compare(batch, results, reference, limit)
         return results
 
     @property

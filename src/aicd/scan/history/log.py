@@ -10,6 +10,7 @@ import attrs
 from aicd.code.git import Repository
 from aicd.code.signatures import Signature, hints_at_model, is_agents_alone, signatures
 from aicd.core.errors import InputError
+from aicd.core.parallel import batches_of
 
 CHATGPT_RELEASE = date(2022, 11, 30)
 
@@ -45,9 +46,7 @@ def commit_ids(repository: Repository, *revisions: str) -> list[str]:
 
 def read_commits(repository: Repository, *revisions: str) -> Iterator[Commit]:
     """The commits among these revisions, each after its parents."""
-    ids = commit_ids(repository, *revisions)
-    for start in range(0, len(ids), _COMMITS_AT_ONCE):
-        some = ids[start : start + _COMMITS_AT_ONCE]
+    for some in batches_of(commit_ids(repository, *revisions), _COMMITS_AT_ONCE):
         log = repository.output(*_PLAIN_LOG, _FORMAT, "--no-walk=unsorted", "--stdin", lines=some)
         yield from map(_commit, filter(None, log.decode(errors="replace").split("\0")))
 

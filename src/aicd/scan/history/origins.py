@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
+from aicd.code.lexing import unspaced
 from aicd.scan.judging.known import KnownCode
 from aicd.scan.reading.hunks import Hunks, with_context
 
@@ -79,5 +80,5 @@ def joined(links: Iterable[Link]) -> list[Link]:
 
 def line_key(line: str) -> int:
     """A hash of the line without its white space, or 0 if it is too short to tell anything."""
-    squeezed = "".join(line.split())
+    squeezed = unspaced(line)
     return hash(squeezed) if len(squeezed) >= _TELLING_LENGTH else 0

@@ -11,7 +11,7 @@ import numpy as np
 
 from aicd.code.git import Repository
 from aicd.core.events import note, progress
-from aicd.core.parallel import map_in_workers
+from aicd.core.parallel import batches_of, map_in_workers
 from aicd.detector.saved import Detector
 from aicd.scan.history.cache import Cache, open_cache
 from aicd.scan.history.claims import Declaration
@@ -47,7 +47,7 @@ class Project:
     def read(self, commits: Iterable[Commit]) -> None:
         """Put these commits in the cache."""
         missing = [commit for commit in commits if commit.id not in self.newly_read and commit not in self.cache]
-        batches = [missing[start : start + _COMMITS_AT_ONCE] for start in range(0, len(missing), _COMMITS_AT_ONCE)]
+        batches = list(batches_of(missing, _COMMITS_AT_ONCE))
         is_large = len(missing) >= _MIN_PARALLEL_COMMITS and can_be_copied(self.reader.detector)
         readings = map_in_workers(self.reader.read, batches, MAX_WORKERS if is_large else 1)
         with progress("Reading commits", len(missing)) as advance, closing(readings):

@@ -9,7 +9,7 @@ import attrs
 
 from aicd.code.eligibility import skip_reason
 from aicd.code.git import Repository
-from aicd.code.lexing import is_comment, split_regions
+from aicd.code.lexing import is_comment, split_regions, unspaced
 from aicd.core.decisions import LIKELY_MACHINE
 from aicd.detector.saved import Detector
 from aicd.scan.history.reader import FileReading
@@ -112,7 +112,7 @@ def _version(versions: Versions, path: str, blob: str, starter_code: list[KnownC
         if is_comment(pieces[at - 1], pieces[at]):
             comments += [line.strip() for line in pieces[at].splitlines() if any(map(str.isalpha, line))]
             pieces[at] = "\n"
-    statements = {"".join(line.split()) for line in "".join(pieces).splitlines()} - {""}
+    statements = {unspaced(line) for line in "".join(pieces).splitlines()} - {""}
     return _Version(code, document.language, comments, statements)
 
 

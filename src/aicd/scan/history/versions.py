@@ -7,6 +7,7 @@ import attrs
 
 from aicd.code.exclusions import exclusion_reason
 from aicd.code.git import Repository
+from aicd.code.lexing import unspaced
 from aicd.scan.reading.documents import Document, NoCodeError, read_document
 from aicd.scan.reading.entries import Entry, Exemptions, as_text, embeds_code, is_code, refusal
 from aicd.scan.reading.hunks import Hunks
@@ -74,7 +75,7 @@ class Versions:
         assert before and after
         if by_git is not None and old_is_plain and new_is_plain:
             return by_git
-        if ["".join(line.split()) for line in before.lines] == ["".join(line.split()) for line in after.lines]:
+        if [unspaced(line) for line in before.lines] == [unspaced(line) for line in after.lines]:
             return []
         return differing_lines(before.lines, after.lines, self._folder)
 

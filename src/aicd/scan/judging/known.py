@@ -7,7 +7,7 @@ from zlib import crc32
 
 import numpy as np
 
-from aicd.code.lexing import split_regions
+from aicd.code.lexing import split_regions, unspaced
 from aicd.core.rows import Array
 
 # Formatters add and remove quotes, commas and brackets, and the marks that continue a comment or a string.
@@ -111,7 +111,7 @@ def _bracket_owners(lines: list[str], language: str) -> Iterable[tuple[int, int]
 
 
 def _spelling(line: str) -> int:
-    return crc32("".join(line.split()).replace("'", '"').encode())
+    return crc32(unspaced(line).replace("'", '"').encode())
 
 
 def _runs(tokens: list[_Tokens]) -> Array:

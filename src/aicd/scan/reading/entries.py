@@ -25,10 +25,10 @@ FOREIGN_ARCHIVE = Unjudged("an archive that can't be opened: only zip and tar ca
 TOO_DEEP = Unjudged(f"nested too deeply: the limit is {limits.FOLDER_DEPTH} folders")
 
 MARKDOWN_SUFFIXES = (".rmd", ".qmd")
+EMBEDDING_SUFFIXES = (".ipynb", ".vue", ".svelte", *MARKDOWN_SUFFIXES)
 GRADESCOPE_METADATA = "submission_metadata.yml"
 BLACKBOARD_RECEIPT = re.compile(r"(.+)_[^_]+_\d{4}(?:-\d\d){5}\.txt")
 
-_EMBEDDING_SUFFIXES = (".ipynb", ".vue", ".svelte", *MARKDOWN_SUFFIXES)
 _ARCHIVE_SUFFIXES = (".zip", ".tar", ".tar.gz", ".tgz", ".tar.bz2", ".tar.xz")
 _CLOSED_SUFFIXES = (".rar", ".7z")
 _CLUTTER = frozenset({"__macosx", ".ds_store", "thumbs.db", "desktop.ini", ".git", ".hg", ".svn"})
@@ -101,7 +101,7 @@ class Entry:
 def source_name(path: str) -> str:
     """The path in lower case, without what was added after its extension, as in `main.py.txt` and `work.ipynb#cpp`."""
     name = path.lower()
-    if "#" in name and (whole := source_name(_PART_NAME.sub("", name).replace("#", "_"))).endswith(_EMBEDDING_SUFFIXES):
+    if "#" in name and (whole := source_name(_PART_NAME.sub("", name).replace("#", "_"))).endswith(EMBEDDING_SUFFIXES):
         return whole
     return _ADDED_SUFFIX.sub("", name)
 
@@ -112,7 +112,7 @@ def is_notebook(path: str) -> bool:
 
 def embeds_code(path: str) -> bool:
     """Whether files of this kind hold code among other things."""
-    return source_name(path).endswith(_EMBEDDING_SUFFIXES)
+    return source_name(path).endswith(EMBEDDING_SUFFIXES)
 
 
 def is_code(path: str) -> bool:

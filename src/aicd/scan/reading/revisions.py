@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from aicd.code.git import Repository, complaint, run_git
+from aicd.code.lexing import unspaced
 from aicd.core.errors import InputError
 from aicd.scan.reading.entries import as_text
 from aicd.scan.reading.hunks import Hunks, hunks_in
@@ -116,7 +117,7 @@ def blob_sizes(repository: Repository, blobs: Iterable[str]) -> dict[str, int]:
 def differing_lines(old: list[str], new: list[str], folder: Path) -> Hunks:
     """The differences that aren't white space. `folder` is an empty one of ours."""
     for name, lines in (("old", old), ("new", new)):
-        (folder / name).write_bytes("".join("".join(line.split()) + "\n" for line in lines).encode())
+        (folder / name).write_bytes("".join(unspaced(line) + "\n" for line in lines).encode())
     unconfigured = {
         **{"GIT_CONFIG_GLOBAL": os.devnull, "GIT_CONFIG_NOSYSTEM": "1", "GIT_CONFIG_PARAMETERS": ""},
         **{"GIT_DIFF_OPTS": "", "GIT_CEILING_DIRECTORIES": str(folder.parent)},

@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Iterator
 from functools import cached_property
 
+from aicd.code.lexing import unspaced
 from aicd.scan.cohort.works import Work, Works
 from aicd.scan.reasons.habits import Habit, habits_of
 from aicd.scan.results import Tally
@@ -28,7 +29,7 @@ class _Writing:
 
     @cached_property
     def text(self) -> str:
-        return "\n".join(_unspaced(code) for code, _ in self._pieces)
+        return "\n".join(unspaced(code) for code, _ in self._pieces)
 
     @cached_property
     def habits(self) -> set[Habit]:
@@ -50,14 +51,14 @@ class Peers:
         holders = Counter(
             phrase
             for work in works.answers
-            for phrase in {_unspaced(it) for piece in work.pieces for line in piece.excerpt.lines for it in _runs(line)}
+            for phrase in {unspaced(it) for piece in work.pieces for line in piece.excerpt.lines for it in _runs(line)}
         )
         needed = max(_FEWEST_ANSWERS, _SHARE_OF_ANSWERS * len(works.answers))
         self._answers_phrases = {phrase for phrase, count in holders.items() if count >= needed}
 
     def tallies(self, sign: Habit | str, student: str) -> tuple[Tally, ...]:
         """How many of each group have a habit, or a piece of code however it is spaced. The student doesn't count."""
-        sign = _unspaced(sign) if isinstance(sign, str) else sign
+        sign = unspaced(sign) if isinstance(sign, str) else sign
         if sign not in self._counts:
             self._counts[sign] = {name: sum(it.has(sign) for it in group) for name, group in self._groups.items()}
         tallies = [Tally(name, count, len(self._groups[name])) for name, count in self._counts[sign].items()]
@@ -66,7 +67,7 @@ class Peers:
 
     def answers_phrases(self, line: str) -> list[str]:
         """The pieces of a line that several of the model answers have."""
-        return [it for it in _runs(line) if _unspaced(it) in self._answers_phrases] if self._answers_phrases else []
+        return [it for it in _runs(line) if unspaced(it) in self._answers_phrases] if self._answers_phrases else []
 
 
 def _runs(line: str) -> Iterator[str]:
@@ -77,7 +78,3 @@ def _runs(line: str) -> Iterator[str]:
             phrase = line[first.start() : last.end()]
             if len(phrase) >= _SHORTEST_PHRASE and _PHRASE.fullmatch(phrase):
                 yield phrase
-
-
-def _unspaced(text: str) -> str:
-    return "".join(text.split())

@@ -2,10 +2,9 @@
 
 import io
 import json
-from collections.abc import Iterable, Sequence
 from typing import TextIO
 
-from aicd.output.cells import write_rows
+from aicd.output.cells import write_table
 from aicd.scan.judging.rollup import overall, ranked_submissions
 from aicd.scan.results import FileResult, Scan
 
@@ -24,7 +23,7 @@ def write_jsonl(scan: Scan, out: TextIO) -> None:
 
 def write_csv(scan: Scan, out: TextIO) -> None:
     records = (file.record() for file in scan.files)
-    _write_table(out, FILE_COLUMNS, ((it | {key: json.dumps(it[key]) for key in _LISTS}).values() for it in records))
+    write_table(out, FILE_COLUMNS, ((it | {key: json.dumps(it[key]) for key in _LISTS}).values() for it in records))
 
 
 def write_sheet(scan: Scan, out: TextIO) -> None:
@@ -39,12 +38,7 @@ def write_sheet(scan: Scan, out: TextIO) -> None:
         )
         for it in ranked_submissions(scan) or [overall(scan)]
     ]
-    _write_table(sheet := io.StringIO(), SHEET_COLUMNS, rows)
+    write_table(sheet := io.StringIO(), SHEET_COLUMNS, rows)
     text = sheet.getvalue()
     # Excel needs the mark to read names with accents.
     out.write(text if text.isascii() else f"\ufeff{text}")
-
-
-def _write_table(out: TextIO, columns: Sequence[str], rows: Iterable[Iterable[object]]) -> None:
-    write_rows(out, [columns])
-    write_rows(out, rows, quote_text=True)

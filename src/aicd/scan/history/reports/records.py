@@ -3,7 +3,7 @@
 import json
 from typing import TextIO
 
-from aicd.output.cells import write_rows
+from aicd.output.cells import write_table
 from aicd.scan.history.results import COLUMNS, History
 
 
@@ -13,7 +13,4 @@ def write_jsonl(history: History, out: TextIO) -> None:
 
 def write_csv(history: History, out: TextIO) -> None:
     records = (commit.record() for commit in history.commits)
-    write_rows(out, [COLUMNS])
-    write_rows(
-        out, ((it | {"evidence": "; ".join(it["evidence"]) or None}).values() for it in records), quote_text=True
-    )
+    write_table(out, COLUMNS, ((it | {"evidence": "; ".join(it["evidence"]) or None}).values() for it in records))
