@@ -1,4 +1,6 @@
+import sys
 from pathlib import Path
+from random import Random
 
 import pyarrow.parquet as pq
 import pytest
@@ -6,6 +8,7 @@ import pytest
 import aicd
 from aicd import LANGUAGES, guess_language, language_name, language_of_path
 from aicd.code.languages import language_column
+from aicd.code.lexing import single_spaced, visible_length
 
 CORPUS = Path(__file__).parents[1].parent / "shared/data/corpus/validation.parquet"
 SNIPPETS = {
@@ -97,3 +100,26 @@ def test_a_judges_name_gives_the_same_scores_in_a_table_and_in_the_api(write_jso
     aicd.predict(table, "out.csv", detector, scores=True)
     assert [line.split(",")[-1] for line in Path("out.csv").read_text().split()[1:]] == [f"{right[0, 1]:.6g}"] * 2
     assert "'pyhton'" in caplog.text
+
+
+def test_white_space_is_whatever_python_takes_for_it():
+    random, spaces = Random(0), list(filter(str.isspace, map(chr, range(sys.maxunicode + 1))))
+    for _ in range(500):
+        text = "".join(random.choices([*spaces, *"  \nab\u200bé" * 5], k=30))
+        lines = text.split("\n")
+        assert single_spaced(lines) == "\n".join(" ".join(line.split()) for line in lines)
+        assert visible_length(text) == len("".join(text.split()))
+
+
+@pytest.mark.parametrize(
+    ("code", "language"),
+    [
+        ("", "python"),
+        ("int\u2192void", "c"),
+        ("x;\n", "c"),
+        ("len(std::y)", "cpp"),
+        ("def f(x): std::y", "python"),
+    ],
+)
+def test_a_tie_goes_to_the_first_language_and_a_superset_can_overtake(code, language):
+    assert guess_language(code) == language

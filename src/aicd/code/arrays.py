@@ -160,7 +160,14 @@ def one_of(values: Array, characters: bytes) -> Array:
 def distinct(values: Array) -> Array:
     # np.unique hashes, which is many times slower here than a sort.
     values = np.sort(values)
-    return np.asarray(values[np.append(True, values[1:] != values[:-1])[: len(values)]])
+    return np.asarray(values.compress(np.append(True, values[1:] != values[:-1])[: len(values)]))
+
+
+def among(values: Array, ordered: Array) -> Array:
+    """Whether each value is in a sorted array. `np.isin` would sort both again."""
+    if not len(ordered):
+        return np.zeros(len(values), dtype=bool)
+    return np.asarray(ordered.take(np.searchsorted(ordered, values), mode="clip") == values)
 
 
 @cache

@@ -1,8 +1,10 @@
 """The languages that aicd knows: their names, their file extensions, and a guess from the code alone."""
 
+import math
 import re
 from collections.abc import Iterable
 from functools import cache
+from itertools import repeat
 from pathlib import PurePosixPath
 
 from aicd.code.language_names import is_other_language, known_language
@@ -33,13 +35,12 @@ _LISTED_NAMES = 8
 
 _SAMPLE_CHARACTERS = 6000
 _TELLING_MARKS = ("# ", '"""', '"')
-_WORD = re.compile(r"\w+")
 _PATTERN_WEIGHT = 3
 _SUPERSET_WEIGHT = 4
 
-# Words that hint at a language, and patterns that all but prove it. Order settles a tie. A pattern starts
-# with literal text where it can, which is many times faster to search for.
-_MARKS = {
+# Words that hint at a language, and proofs that all but settle it. Order settles a tie. A proof's alternatives are
+# separate patterns, since one that starts with literal text is ten times quicker to search for.
+_MARKS: dict[str, tuple[str, *tuple[str | list[str], ...]]] = {
     "python": (
         "def elif None True False self range len print input lambda pass except raise not append __name__",
         r"def \w+ ?\(",
@@ -55,7 +56,7 @@ _MARKS = {
         "implements null length equals",
         r"\n(?:import (?:static )?[\w.*]+|package [\w.]+);",
         r"System\.(?:out|in|err)\b",
-        r"@Override|@Test\b| throws \w",
+        [r"@(?:Override|Test\b)", r" throws \w"],
     ),
     "csharp": (
         "int void char long public private class new static string bool var null foreach internal readonly "
@@ -63,15 +64,15 @@ _MARKS = {
         r"\nusing (?:static )?[A-Z][\w.]*;",
         r"\nnamespace [A-Z][\w.]*;?\n",
         r"Console\.[A-Z]",
-        r" get;|foreach ?\((?:var|\w+) \w+ in ",
+        [r" get;", r"foreach ?\(\w+ \w+ in "],
     ),
     "javascript": (
         "function const let var null undefined typeof new this async await export class extends constructor "
         "length push throw Error Promise JSON expect prototype",
-        r"console\.\w|require\(['\"]|module\.exports",
+        [r"console\.\w", r"require\(['\"]", r"module\.exports"],
         r"const (?:\w+ ?=|[{\[])",
-        r" from ['\"]|\nexport ",
-        r"===|!==",
+        [r" from ['\"]", r"\nexport "],
+        [r"===", r"!=="],
     ),
     "go": (
         "func package nil fmt range int string err len make defer chan struct",
@@ -82,14 +83,14 @@ _MARKS = {
     "rust": (
         "fn let mut pub impl use self match usize Vec Some Ok unwrap crate struct i32 i64 u8",
         r"fn \w+ ?[(<]",
-        r"let mut |&mut |&self\b",
+        [r"let mut ", r"&(?:mut |self\b)"],
         r"\n(?:pub )?use \w+::",
     ),
     "php": (
         "function echo foreach array public private class new this null use namespace",
         r"<\?php",
         r"\$\w+ ?(?:=|->)",
-        r"[ (]\$[a-z]\w*[,;)\[]",
+        r"\$(?<=[ (]\$)[a-z]\w*[,;)\[]",
     ),
 }
 # C++ and TypeScript share the marks of C and JavaScript. One sign that only they have decides for them.
@@ -106,8 +107,22 @@ _SUPERSETS = {
         r"|(?:const|let|private|readonly) \w+: [A-Z{]|\(\w+: [A-Z]|\): [A-Z]\w*(?:\[\])? [{=]",
     ),
 }
-_HINTS = {language: frozenset(marks[0].split()) for language, marks in _MARKS.items()}
-_PROOFS = {language: [re.compile(mark) for mark in marks[1:]] for language, marks in _MARKS.items()}
+_HINTS = {language: frozenset(hints.split()) for language, (hints, *_) in _MARKS.items()}
+_ANY_HINT = frozenset[str]().union(*_HINTS.values())
+_PROOFS = {
+    language: [list(map(re.compile, [proof] if isinstance(proof, str) else proof)) for proof in proofs]
+    for language, (_, *proofs) in _MARKS.items()
+}
+
+
+class _WordsOnly(dict[int, str]):
+    """A table for `str.translate` that turns whatever is no part of a word into a space."""
+
+    def __missing__(self, character: int) -> str:
+        return self.setdefault(character, re.sub(r"\W", " ", chr(character)))
+
+
+_WORDS_ONLY = _WordsOnly()
 
 
 @cache
@@ -150,15 +165,21 @@ def guess_language(code: str) -> str:
     pieces = split_regions(sample, UNDECIDED)
     pieces[1::2] = [next(filter(piece.startswith, _TELLING_MARKS), "") for piece in pieces[1::2]]
     sample = "".join(pieces)
-    words = set(_WORD.findall(sample))
-    scores = {
-        language: len(words & hints) + _PATTERN_WEIGHT * sum(bool(p.search(sample)) for p in _PROOFS[language])
-        for language, hints in _HINTS.items()
-    }
-    if ";\n" in sample:
-        scores["python"] -= _PATTERN_WEIGHT
-    supersets = {base: name for base, (name, sign) in _SUPERSETS.items() if re.search(sign, sample)}
-    for base in supersets:
-        scores[base] += _SUPERSET_WEIGHT
-    best = max(scores, key=scores.__getitem__)
-    return supersets.get(best, best)
+    words = _ANY_HINT.intersection(sample.translate(_WORDS_ONLY).split())
+    best, best_score = "", -math.inf
+    for language, proofs in _PROOFS.items():
+        superset, sign = _SUPERSETS.get(language, ("", ""))
+        # Each language starts with all that it could score, so the search can stop once it has fallen behind.
+        score = len(words & _HINTS[language]) + _PATTERN_WEIGHT * len(proofs) + _SUPERSET_WEIGHT * bool(superset)
+        if language == "python" and ";\n" in sample:
+            score -= _PATTERN_WEIGHT
+        for patterns in proofs:
+            if score <= best_score:
+                break
+            if not any(map(re.Pattern.search, patterns, repeat(sample))):
+                score -= _PATTERN_WEIGHT
+        if superset and score > best_score and not re.search(sign, sample):
+            superset, score = "", score - _SUPERSET_WEIGHT
+        if score > best_score:
+            best, best_score = superset or language, score
+    return best

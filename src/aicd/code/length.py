@@ -4,12 +4,12 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from aicd.code.lexing import lines_of
+from aicd.code.lexing import lines_of, visible_length
 from aicd.core.rows import Array, Rows
 
 
 def count_filled(lines: Iterable[str]) -> int:
-    return sum(1 for line in lines if line.strip())
+    return sum(map(bool, map(str.strip, lines)))
 
 
 def filled_lines(code: str) -> int:
@@ -18,5 +18,5 @@ def filled_lines(code: str) -> int:
 
 def log_length(rows: Rows) -> Array:
     """The log of each row's size in thousands of visible characters, within 0.1 to 20 of them."""
-    sizes = [sum(map(len, code.removeprefix("\ufeff").split())) for code in rows.code]
+    sizes = [visible_length(code.removeprefix("\ufeff")) for code in rows.code]
     return np.asarray(np.log(np.clip(sizes, 100, 20_000) / 1000))

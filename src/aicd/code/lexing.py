@@ -1,11 +1,16 @@
 """A quick split of any code into comments, strings and the rest. It needs no parser, and never fails."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from functools import cache
 
 from aicd.code.syntax import SYNTAX, Syntax
 
 _LINE_END = re.compile(r"\r{0,2}\n|\r")
+_SEVERAL_SPACES = re.compile("   *")
+# Unicode has no white space past the ideographic space.
+_WHITE_SPACE = list(filter(str.isspace, map(chr, range(0x3001))))
+_OTHER_SPACES = [it for it in _WHITE_SPACE if it not in " \n"]
 
 
 def split_lines(text: str) -> list[str]:
@@ -23,14 +28,32 @@ def unspaced(text: str) -> str:
     return "".join(text.split())
 
 
+def visible_length(text: str) -> int:
+    """How many characters are not white space."""
+    return len(text) - sum(text.count(space) for space in _WHITE_SPACE if space in text)
+
+
 def neutral_layout(code: str) -> str:
     """The code without what an editor decides: indentation, tabs, line ends and white space at the ends."""
-    return "\n".join([" ".join(line.split()) for line in lines_of(code)])
+    return single_spaced(lines_of(code))
+
+
+def single_spaced(lines: Iterable[str]) -> str:
+    """The lines as one text, each without white space at its ends and with one space between its words."""
+    text = "\n".join(map(str.strip, lines))
+    for space in _OTHER_SPACES:
+        text = text.replace(space, " ")
+    return _SEVERAL_SPACES.sub(" ", text)
 
 
 def split_regions(code: str, language: str) -> list[str]:
     """Pieces that join to the code: plain code at even places, and a comment or a string at odd ones."""
-    return re.split(f"({SYNTAX.get(language, Syntax()).rough})", code, flags=re.DOTALL)
+    return _rough_pattern(language).split(code)
+
+
+@cache
+def _rough_pattern(language: str) -> re.Pattern[str]:
+    return re.compile(f"({SYNTAX.get(language, Syntax()).rough})", re.DOTALL)
 
 
 def is_comment(before: str, piece: str) -> bool:

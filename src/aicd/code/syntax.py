@@ -5,25 +5,29 @@ from typing import NamedTuple
 
 def _quoted(quote: str) -> str:
     """A one-line string. Like every pattern here it matches when unclosed too, so nothing is read twice."""
-    return rf"{quote}(?:[^{quote}\\\r\n]|\\\r\n|\\.)*+{quote}?"
+    return rf"{quote}(?:[^{quote}\\\r\n]++|\\\r\n|\\.)*+{quote}?"
 
 
 def _long(quote: str) -> str:
     return rf"{quote}(?:\\.|(?!{quote}).)*+(?:{quote})?"
 
 
+def _rough_triple(quote: str) -> str:
+    return f"{quote * 3}[^{quote}]*+(?:{quote}(?!{quote * 2})[^{quote}]*+)*(?:{quote * 3})?"
+
+
 _QUOTED = _quoted('"') + "|" + _quoted("'")
 _TRIPLE_QUOTED = _long('"""')
 _PYTHON_STRING = "(?:" + "|".join([_TRIPLE_QUOTED, _long("'''"), _QUOTED]) + ")"
 _VERBATIM = r'"(?:[^"]|"")*+"?'
-_BLOCK_COMMENT = r"/\*.*?(?:\*/|\Z)"
+_BLOCK_COMMENT = r"/\*[^*]*+(?:\*(?!/)[^*]*+)*(?:\*/)?"
 _COMMENT = rf"//[^\r\n]*|{_BLOCK_COMMENT}"
 
 _ROUGH_DOUBLE = r""""[^"\\\n]*(?:\\.[^"\\\n]*)*"?"""
 _ROUGH_QUOTED = rf"{_ROUGH_DOUBLE}|'[^'\\\n]*(?:\\.[^'\\\n]*)*'?"
 # An apostrophe in these languages may be a lifetime or a digit separator, so it opens one character at most.
 _ROUGH_CHARACTER = rf"{_ROUGH_DOUBLE}|'(?:[^'\\\n]|\\.[^'\n]{{0,9}})'"
-_ROUGH_TRIPLE = '""".*?(?:"""|\\Z)'
+_ROUGH_TRIPLE, _ROUGH_APOSTROPHES = _rough_triple('"'), _rough_triple("'")
 _ROUGH_COMMENT = rf"//[^\n]*|{_BLOCK_COMMENT}"
 _BACKTICKS = r"`[^`]*`"
 
@@ -67,7 +71,7 @@ SYNTAX = {
         comment=_HASH_COMMENT,
         string=rf"(?i:[bur]|br|rb)?{_PYTHON_STRING}",
         template=rf"(?i:[ft]r?|r[ft]){_PYTHON_STRING}",
-        rough=rf"#[^\n]*|{_ROUGH_TRIPLE}|\'\'\'.*?(?:\'\'\'|\Z)|{_ROUGH_QUOTED}",
+        rough=rf"#[^\n]*|{_ROUGH_TRIPLE}|{_ROUGH_APOSTROPHES}|{_ROUGH_QUOTED}",
     ),
     "java": Syntax(string=f"{_TRIPLE_QUOTED}|{_QUOTED}"),
     "csharp": Syntax(
@@ -96,5 +100,5 @@ UNDECIDED = "undecided"
 # A `#` or `//` between operands may be code in some language, so it opens no comment.
 SYNTAX[UNDECIDED] = Syntax(
     rough=rf"{_BLOCK_COMMENT}|//(?<![\w)\]]//)(?<![\w)\]] //)[^\n]*|# (?!include|define)[^\n]*|{_ROUGH_TRIPLE}"
-    r'|"(?:[^"\\\n]|\\.)*+"?'
+    r'|"(?:[^"\\\n]++|\\.)*+"?'
 )

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from aicd.code.arrays import distinct
+from aicd.code.arrays import among, distinct
 from aicd.code.lexing import unspaced
 from aicd.core.rows import Array
 from aicd.scan.findings.results import Place, SourceFile
@@ -68,7 +68,7 @@ def works_of(groups: Sequence[dict[str, list[SourceFile]]], known: KnownCode) ->
     parts = {content: _part(file, it, known) for (content, file), it in zip(files.items(), tokens, strict=True)}
     starter = distinct(np.concatenate([np.zeros(1, dtype=np.uint64), *map(_starter_runs, parts.values())]))
     for part in parts.values():
-        part.runs[starter[np.searchsorted(starter, part.runs) % len(starter)] == part.runs] = 0
+        part.runs[among(part.runs, starter)] = 0
     works = [
         {name: Work(own, [parts[_content(file)] for file in own]) for name, own in authors.items()}
         for authors in groups

@@ -8,6 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from aicd.code.arrays import CODE, DIGIT, NEWLINE, STRING, Text, one_of, texts
+from aicd.code.lexing import single_spaced
 from aicd.core.rows import Array, Rows
 from aicd.scan.reading.documents import Document
 
@@ -34,7 +35,7 @@ def tokens_of(documents: Sequence[Document]) -> Iterator[Tokens]:
     """Each document without its comments, layout and imports."""
     if not documents:
         return
-    codes = ["\n".join(" ".join(line.split()) for line in document.lines) for document in documents]
+    codes = [single_spaced(document.lines) for document in documents]
     rows = Rows({"code": codes, "language": [document.language for document in documents]})
     found = (tokens for text in texts(rows, keep_layout=True) for tokens in _split(text))
     for document, tokens in zip(documents, found, strict=True):

@@ -7,6 +7,7 @@ from zlib import crc32
 
 import numpy as np
 
+from aicd.code.arrays import among, distinct
 from aicd.code.lexing import split_regions, unspaced
 from aicd.core.rows import Array
 
@@ -41,8 +42,8 @@ class KnownCode:
             self._words.update(*tokens)
             self._joined.update(hash(joined) for _, _, joined in _short_joins(tokens))
             self._neighbours.update(map(hash, pairwise([_EDGE, *map(_spelling, lines), _EDGE])))
-            runs.append(np.unique(_runs(tokens)))
-        self._runs = np.unique(np.concatenate(runs))
+            runs.append(_runs(tokens))
+        self._runs = distinct(np.concatenate(runs))
 
     def __bool__(self) -> bool:
         return bool(self._lines)
@@ -67,7 +68,7 @@ class KnownCode:
         runs = _runs(tokens)
         if not (len(runs) and len(self._runs)):
             return [False] * len(tokens)
-        found = self._runs[np.searchsorted(self._runs, runs) % len(self._runs)] == runs
+        found = among(runs, self._runs)
         uncovered = np.concatenate([[0], np.cumsum(np.convolve(found, np.ones(_RUN_TOKENS)) == 0)])
         bounds = np.cumsum([0, *map(len, tokens)])
         return list((np.diff(uncovered[bounds]) == 0) & (np.diff(bounds) > 0))
