@@ -36,5 +36,5 @@ $(BIN)/python:
 	touch $@
 
 .venv/dev.installed: pyproject.toml | $(BIN)/python
-	$(BIN)/python -m pip install --quiet --editable '.[answers,neural,int8,tensorboard,dev]'
+	$(BIN)/python -m pip install --quiet --editable '.[answers,neural,tensorboard,dev]'
 	touch $@ .venv/core.installed

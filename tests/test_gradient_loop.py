@@ -99,7 +99,7 @@ def test_torchs_private_kernel_works_in_the_tested_version():
 
 @pytest.mark.parametrize("kernel", [None, lambda left, right, bias: left @ right.T])
 def test_a_missing_or_changed_private_kernel_is_not_used(kernel, monkeypatch):
-    monkeypatch.setattr(cpu_kernels, "_product", kernel or (lambda *it: torch.ops.mkldnn.renamed(*it)))
+    monkeypatch.setattr(cpu_kernels, "onednn_product", kernel or (lambda *it: torch.ops.mkldnn.renamed(*it)))
     assert not cpu_kernels.has_onednn_product.__wrapped__()
 
 

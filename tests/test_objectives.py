@@ -43,13 +43,14 @@ def new_loop(tiny_models, rows):
     return make
 
 
-def plain_loss(loop, rows, passes):
+def plain_loss(loop, rows, passes, run=None):
     """The loss of the whole batch, with every pass in one graph."""
     tokens, outputs = loop.model.encoder.tokenize(rows), []
     for number, at in enumerate(passes):
         torch.manual_seed(int(Seed(0) / number))
-        with loop.device.computing("fp32"):
-            outputs.append(loop.model.network(*map(torch.from_numpy, padded([tokens[it] for it in at])), True))
+        chosen = [tokens[it] for it in at]
+        inputs = (chosen,) if run else map(torch.from_numpy, padded(chosen))
+        outputs.append((run or loop.model.network)(*inputs, with_embeddings=True))
     logits, embeddings = (torch.cat(it)[np.argsort(np.concatenate(passes))] for it in zip(*outputs, strict=True))
     labels, weights = torch.tensor(rows.labels), torch.tensor(rows.weights).float()
     batch = aicd.Batch(rows=rows, logits=logits, embeddings=embeddings, labels=labels, weights=weights, progress=0.5)
@@ -75,10 +76,11 @@ def test_the_gradient_is_that_of_one_plain_pass(new_loop, rows, micro_batch_size
 @pytest.mark.parametrize("checkpointing", [False, True])
 def test_repeated_passes_have_the_same_dropout(new_loop, rows, checkpointing):
     plain, divided = new_loop(), new_loop(micro_batch_size=4, encoder={"gradient_checkpointing": checkpointing})
+    passes = type(divided.passes)(plain.model.network if checkpointing else plain.model.packed, plain.device, "fp32", 4)
     plain.model.network.train(), divided.model.network.train()
-    plain_loss(plain, rows, list(plain.device.micro_batches(plain.model.encoder.tokenize(rows), 4))).backward()
+    plain_loss(plain, rows, list(passes.micro_batches(plain.model.encoder.tokenize(rows))), passes).backward()
     layer_runs = []
-    divided.model.network.encoder.model.encoder.layer[0].attention.register_forward_hook(
+    divided.model.network.encoder.model.encoder.layer[0].attention.output.LayerNorm.register_forward_hook(
         lambda *_: layer_runs.append(torch.is_grad_enabled())
     )
     divided.accumulate(rows, Seed(0), 0.5)

@@ -115,7 +115,7 @@ def test_each_step_has_its_own_dropout_and_a_fresh_clipped_gradient(train, monke
     starts, norms, accumulate, step = [], [], GradientLoop.accumulate, torch.optim.AdamW.step
 
     def record_start(loop, batch, seed, *rest):
-        starts.append((loop.network.training, all(it.grad is None for it in loop.parameters), int(seed)))
+        starts.append((loop.model.network.training, all(it.grad is None for it in loop.parameters), int(seed)))
         return accumulate(loop, batch, seed, *rest)
 
     def record_norm(optimizer):

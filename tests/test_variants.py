@@ -13,7 +13,7 @@ from aicd_plugins.augmenters.canonicalize.augmenter import Canonicalize
 def train(corpus, tiny_models):
     def run(encoder="codebert", **member):
         tokens = {
-            "type": encoder.replace("modernbert", "transformer"),
+            "type": encoder if encoder.startswith("code") else "transformer",
             "model": str(tiny_models / encoder),
             "max_length": 64,
         }
@@ -28,25 +28,33 @@ def train(corpus, tiny_models):
     return run
 
 
-@pytest.mark.parametrize("encoder", ["codebert", "codet5", "modernbert"])
+@pytest.mark.parametrize("encoder", ["codebert", "codet5", "modernbert", "decoder"])
 def test_int8_is_close_and_keeps_rows_apart(train, encoder, sample_records):
     folder, code = train(encoder).folder, ["", *(record["code"] for record in sample_records(30, seed=5))]
     quantized = aicd.load(folder, int8=True)
     np.testing.assert_allclose(quantized.predict_proba(code), aicd.load(folder).predict_proba(code), atol=0.03)
     assert not np.array_equal(quantized.predict_proba(code), aicd.load(folder).predict_proba(code))
-    assert np.array_equal(quantized.predict_proba(code[3:4]), quantized.predict_proba(code)[3:4])
+    alone = np.vstack([quantized.predict_proba([text]) for text in code])
+    np.testing.assert_allclose(alone, quantized.predict_proba(code), atol=1e-6)
+
+
+def test_int8_and_fp32_exclude_each_other(command, corpus):
+    result = command("predict", corpus() / "train.jsonl", "-o", "out.csv", "--int8", "--fp32")
+    assert (result.status, "not both" in result.err) == (2, True)
 
 
 def test_a_chunker_reads_past_the_encoders_length(train, sample_records):
     human, machine = (record["code"] for record in sample_records(2, seed=5))
-    chunked = train(chunker={"type": "lines", "pooling": "max"}).detector
+    chunked = train(
+        chunker={"type": "lines", "pooling": "max"}, optimizer={"learning_rate": 0.01, "batch_size": 2}
+    ).detector
     assert chunked.predict([human * 20, human * 20 + machine * 2]).tolist() == [0, 1]
 
 
 @pytest.mark.parametrize(
     "member",
     [
-        {"wrapper": "lora", "optimizer": {"learning_rate": 0.005, "batch_size": 2}},
+        {"wrapper": "lora", "optimizer": {"learning_rate": 0.01, "batch_size": 4}, "phases": {"main": {"epochs": 6}}},
         {"wrapper": "frozen", "head": {"type": "logistic"}},
     ],
 )

@@ -6,6 +6,7 @@ def evaluate(
     detector: options.DetectorName = "fast",
     as_json: options.AsJson = False,
     int8: options.Int8 = False,
+    fp32: options.Fp32 = False,
     columns: options.Columns = None,
     labels: options.Labels = None,
     keep: options.Keep = None,
@@ -22,7 +23,7 @@ def evaluate(
     with showing_progress():
         result = evaluation.evaluate(
             data,
-            options.open_detector(detector, int8=int8),
+            options.open_detector(detector, int8=int8, fp32=fp32),
             split=split,
             **options.table_settings(subset, columns, labels, keep, encoding),
         )

@@ -29,6 +29,7 @@ Columns = Annotated[
 Labels = Annotated[list[str] | None, Option("--label", metavar="VALUE=CLASS", help="What a label in the data means.")]
 Keep = Annotated[list[str] | None, Option("--keep", metavar="COLUMN=A,B", help="Read only rows with these values.")]
 Int8 = Annotated[bool, Option("--int8", help="Run neural members with 8-bit weights on the CPU: quicker, not exact.")]
+Fp32 = Annotated[bool, Option("--fp32", help="Run neural members in fp32, even where bf16 is quicker.")]
 Overwrite = Annotated[
     bool, Option("--overwrite", help="Replace a file that aicd didn't write, or that has changed since.")
 ]
@@ -55,19 +56,19 @@ def table_settings(
     return mapping | {"subset": subset, "encoding": encoding}
 
 
-def open_detector(name: str, *, int8: bool = False) -> "Detector":
+def open_detector(name: str, *, int8: bool = False, fp32: bool = False) -> "Detector":
     """Load a detector, and print its classes and its notice. At a terminal, ask for a human class that has no name."""
     from aicd.core.events import note
     from aicd.detector.foreign_classes import HumanClassUnknown
     from aicd.detector.saved import load
 
     try:
-        detector = load(name, int8=int8)
+        detector = load(name, int8=int8, fp32=fp32)
     except HumanClassUnknown as error:
         if not (sys.stdin.isatty() and sys.stderr.isatty()):
             raise
         name += ",human=" + prompt(f"Which label means human code ({', '.join(error.labels)})?", err=True)
-        detector = load(name, int8=int8)
+        detector = load(name, int8=int8, fp32=fp32)
     note(f"Detector {name}, classes: {', '.join(f'{index} {label}' for index, label in enumerate(detector.classes))}.")
     if detector.settings.notice:
         note(detector.settings.notice, warning=True)

@@ -19,6 +19,7 @@ def predict(
     ] = None,
     overwrite: options.Overwrite = False,
     int8: options.Int8 = False,
+    fp32: options.Fp32 = False,
     columns: options.Columns = None,
     split: options.Split = None,
     subset: options.Subset = None,
@@ -33,7 +34,7 @@ def predict(
         count = prediction.predict(
             data,
             out,
-            options.open_detector(detector, int8=int8),
+            options.open_detector(detector, int8=int8, fp32=fp32),
             scores=scores,
             id_header=id_header,
             overwrite=overwrite,

@@ -8,7 +8,6 @@ _MAX_LISTED = 40
 _EXTRAS = {
     "neural": {"torch", "transformers", "accelerate", "peft", "safetensors", "tokenizers"},
     "answers": {"openai"},
-    "int8": {"onnx", "onnxruntime"},
 }
 
 

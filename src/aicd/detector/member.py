@@ -2,6 +2,7 @@
 
 from abc import ABC, abstractmethod
 from pathlib import Path
+from typing import Literal
 
 import attrs
 import numpy as np
@@ -57,9 +58,8 @@ class Model(ABC):
         """Up to `limit` of the strongest pieces of evidence on each side, if the parts can name them."""
         return []
 
-    def in_int8(self) -> "Model":
-        """A quicker copy with 8-bit weights, or this model itself if it has no such form."""
-        return self
+    def score_in(self, precision: Literal["fp32", "int8"]) -> None:  # noqa: B027
+        """Score in this precision from now on, if the model has a choice."""
 
     def as_examples(self, rows: Rows) -> Rows:
         """The rows to train on: these rows or, with a chunker, their chunks, which divide each row's weight."""

@@ -153,19 +153,22 @@ def combine(settings: Settings, voters: Mapping[str, Checkpoint], rows: Rows, vo
     return Decisions.most_likely(settings.classes, probabilities, priors)
 
 
-def load(detector: str | os.PathLike[str] = DEFAULT, *, int8: bool = False) -> Detector:
+def load(detector: str | os.PathLike[str] = DEFAULT, *, int8: bool = False, fp32: bool = False) -> Detector:
     """Open a bundled detector by name, a detector's or a run's folder, or `hf:NAME_OR_FOLDER` for a classifier.
 
-    With `int8`, gradient members run on the CPU with 8-bit weights, which is quicker and not exact.
+    Gradient members score in bf16 where that is quicker. With `fp32` they score exactly. With `int8` they run on the
+    CPU with 8-bit weights, which is the quickest there and the least exact.
     """
+    if int8 and fp32:
+        raise InputError("Choose int8 or fp32, and not both.")
     if isinstance(detector, str) and detector.startswith(PREFIX):
         return _open_classifier(detector)
     opened = open_folder(detector)
     with _opening(detector):
         for voter in opened.voters.values():
             voter.model  # noqa: B018 - A fault must show now, and not at the first prediction.
-    for voter in opened.voters.values() if int8 else ():
-        voter.model = voter.model.in_int8()
+    for voter in opened.voters.values() if int8 or fp32 else ():
+        voter.model.score_in("int8" if int8 else "fp32")
     return opened
 
 

@@ -7,7 +7,7 @@ import os
 from collections.abc import Callable
 from contextlib import AbstractContextManager, nullcontext
 from contextvars import ContextVar
-from functools import cache
+from functools import cache, lru_cache
 from typing import Any, cast
 
 import numpy as np
@@ -20,8 +20,11 @@ from torch.utils.checkpoint import create_selective_checkpoint_contexts
 # Below this many multiplications, setting up a oneDNN kernel takes longer than the product.
 _MIN_PRODUCT = 2**22
 _MIN_SPARSE_ROWS = 4096
-# torch has no public call for oneDNN's fp32 product, so the private one is used only before this version.
-_PRIVATE_KERNEL_BEFORE = "2.17"
+# Above this many tokens, attention that keeps its weights in memory is no quicker, and needs far more of it.
+_MAX_UNFUSED_TOKENS = 1024
+_MASK_STARTS = 2**20
+# torch has no public call for some kernels, so its private ones are used only before this version.
+PRIVATE_KERNELS_BEFORE = "2.17"
 _in_use = ContextVar("quick kernels", default=False)
 
 
@@ -54,19 +57,35 @@ def recomputing_contexts() -> tuple[AbstractContextManager[Any], AbstractContext
     return nullcontext(), QuickKernels() if _in_use.get() else nullcontext()
 
 
-def _product(left: Tensor, right: Tensor, bias: Tensor | None = None) -> Tensor:
-    """`left @ right.T + bias`. torch's default, MKL, runs at half this speed on AMD processors."""
-    return cast(Tensor, torch.ops.mkldnn._linear_pointwise(left, right, bias, "none", [], ""))
+def onednn_product(left: Tensor, right: Tensor, bias: Tensor | None = None, activation: str = "none") -> Tensor:
+    """`left @ right.T + bias`. In fp32, torch's default, MKL, runs at half this speed on AMD processors."""
+    algorithm = "none" if activation == "gelu" else ""
+    return cast(Tensor, torch.ops.mkldnn._linear_pointwise(left, right, bias, activation, [], algorithm))
+
+
+def prepacked(weight: Tensor) -> Tensor:
+    """A weight in the order in which `onednn_product` reads it."""
+    return cast(Tensor, torch.ops.mkldnn._reorder_linear_weight(weight, 1024))
+
+
+@cache
+def has_native_bf16() -> bool:
+    """bf16 is quicker only on a CPU with instructions for it, which older versions of torch don't report."""
+    return hasattr(torch.cpu, "get_capabilities") and bool(torch.cpu.get_capabilities().get("avx512_bf16"))
+
+
+def has_onednn_bf16() -> bool:
+    return quick_kernels_wanted() and has_native_bf16() and has_onednn_product()
 
 
 @cache
 def has_onednn_product() -> bool:
     """Whether torch's private kernel exists, and gives the right product for transposed inputs."""
-    if torch.__version__ >= _PRIVATE_KERNEL_BEFORE or not torch.backends.mkldnn.is_available():
+    if torch.__version__ >= PRIVATE_KERNELS_BEFORE or not torch.backends.mkldnn.is_available():
         return False
     left, right, bias = torch.arange(12.0).view(4, 3), torch.arange(8.0).view(4, 2), torch.arange(2.0)
     try:
-        return torch.equal(_product(left.T, right.T, bias), left.T @ right + bias)
+        return torch.equal(onednn_product(left.T, right.T, bias), left.T @ right + bias)
     except (AttributeError, RuntimeError):
         return False
 
@@ -75,7 +94,7 @@ class _Linear(torch.autograd.Function):
     @staticmethod
     def forward(ctx: Any, inputs: Tensor, weight: Tensor, bias: Tensor | None) -> Tensor:
         ctx.save_for_backward(inputs, weight)
-        return _product(inputs, weight, bias)
+        return onednn_product(inputs, weight, bias)
 
     @staticmethod
     def backward(ctx: Any, *slopes: Tensor) -> tuple[Tensor | None, Tensor | None, Tensor | None]:
@@ -87,9 +106,11 @@ class _Linear(torch.autograd.Function):
             # The left side is copied to transpose it, so the narrower one goes there.
             narrow_output = weight.shape[0] <= weight.shape[1]
             by_weight = (
-                _product(flat_slope.T, flat_inputs.T) if narrow_output else _product(flat_inputs.T, flat_slope.T).T
+                onednn_product(flat_slope.T, flat_inputs.T)
+                if narrow_output
+                else onednn_product(flat_inputs.T, flat_slope.T).T
             )
-        by_inputs = _product(slope, weight.T) if ctx.needs_input_grad[0] else None
+        by_inputs = onednn_product(slope, weight.T) if ctx.needs_input_grad[0] else None
         return by_inputs, by_weight, flat_slope.sum(0) if ctx.needs_input_grad[2] else None
 
 
@@ -102,14 +123,20 @@ def _linear(input: Tensor, weight: Tensor, bias: Tensor | None = None) -> Tensor
 
 
 def _dropout(input: Tensor, p: float = 0.5, training: bool = True, inplace: bool = False) -> Tensor:
-    """torch draws its mask an element at a time. This draws 16 random bits for each, in bulk."""
+    """torch draws a new mask, an element at a time. This takes one from a random place in a long run of draws."""
     cut = round(p * 2**16)
     if not (training and 0 < cut < 2**16) or inplace:
         return functional.dropout(input, p, training, inplace)
-    generator = np.random.SFC64(int(torch.randint(2**62, ())))
-    bits = generator.random_raw(input.numel() // 4 + 1).view(np.uint16)[: input.numel()]
-    mask = np.multiply(bits >= cut, 2**16 / (2**16 - cut), dtype=np.float32)
-    return input * torch.from_numpy(mask).view(input.shape).to(input.dtype)
+    start, size = int(torch.randint(_MASK_STARTS, ())), input.numel()
+    draws = _draws(cut, input.dtype, 1 << (max(size, 3 * _MASK_STARTS) + _MASK_STARTS - 1).bit_length())
+    return input * draws[start : start + size].view(input.shape)
+
+
+@lru_cache(maxsize=8)
+def _draws(cut: int, dtype: torch.dtype, count: int) -> Tensor:
+    """Dropout's factors. They are the same in every process, and a longer run starts as a shorter one does."""
+    bits = np.random.SFC64(0).random_raw(count // 4).view(np.uint16)
+    return torch.from_numpy(np.multiply(bits >= cut, 2**16 / (2**16 - cut), dtype=np.float32)).to(dtype)
 
 
 def _attention(
@@ -121,8 +148,10 @@ def _attention(
     is_causal: bool = False,
     **options: Any,
 ) -> Tensor:
-    """Attention that uses `_dropout`. With dropout, torch has no fused CPU kernel, so nothing is lost."""
-    if not dropout_p or is_causal or options.get("enable_gqa"):
+    """Attention as two products. torch's fused CPU kernel has no dropout, and in bf16 runs at half this speed."""
+    in_bf16 = torch.is_autocast_enabled("cpu") and query.dtype == torch.bfloat16 and has_native_bf16()
+    quicker = in_bf16 and key.shape[-2] <= _MAX_UNFUSED_TOKENS
+    if not (dropout_p or quicker) or is_causal or options.get("enable_gqa"):
         return functional.scaled_dot_product_attention(query, key, value, attn_mask, dropout_p, is_causal, **options)
     logits = (query * (options.get("scale") or query.shape[-1] ** -0.5)) @ key.transpose(-1, -2)
     if attn_mask is not None:

@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Iterator, Sequence
-from contextlib import ExitStack, contextmanager
+from contextlib import AbstractContextManager, ExitStack, contextmanager, nullcontext
 from functools import cache
 from importlib.util import find_spec
 
@@ -12,9 +12,11 @@ import torch
 from aicd.core import processes
 from aicd.core.rows import Array
 from aicd.neural import cluster
-from aicd.neural.cpu_kernels import QuickKernels, quick_kernels_wanted
+from aicd.neural.cpu_kernels import QuickKernels, has_native_bf16, quick_kernels_wanted
+from aicd.neural.heap import keeping_freed_memory
 
 _DTYPES = {"bf16": torch.bfloat16, "fp16": torch.float16}
+_MIN_BF16_WEIGHTS = 10**7
 
 
 class Device:
@@ -22,12 +24,13 @@ class Device:
 
     overhead_tokens = 4096
     """A micro-batch may hold this many padding tokens, which cost about as much as starting another pass."""
-    max_tokens = 2**16
+    max_tokens = max_packed_tokens = 2**16
     steps_per_check = 20
     """Reading a loss makes the host wait for the device, so it happens only this often."""
 
     def __init__(self, device: torch.device) -> None:
         self.torch = device
+        self.packs = device.type in ("cpu", "cuda") and os.environ.get("AICD_PACKING") != "0"
         self.shares = processes.count()
         """The number of processes or cores that share each batch."""
         self.fuses_optimizer = device.type in ("cpu", "cuda")
@@ -35,7 +38,7 @@ class Device:
     def __str__(self) -> str:
         return self.torch.type if processes.count() == 1 else f"{processes.count()} processes on {self.torch.type}"
 
-    def precision(self, *, training: bool, overflows_in_fp16: bool) -> str:
+    def precision(self, *, overflows_in_fp16: bool) -> str:
         """The quickest precision that is safe on this device."""
         if self.torch.type != "cuda":
             return "fp32"
@@ -43,15 +46,30 @@ class Device:
             return "bf16"
         return "fp32" if overflows_in_fp16 else "fp16"
 
+    def scoring_precision(self, module: torch.nn.Module, *, overflows_in_fp16: bool, trained: bool) -> str:
+        """The precision to predict in. `trained` tells a gradient member's network from a frozen model."""
+        return "fp32" if _fp32_wanted() else self.precision(overflows_in_fp16=overflows_in_fp16)
+
     @contextmanager
     def computing(self, precision: str) -> Iterator[None]:
         """The context for a forward pass."""
         with ExitStack() as stack:
             if precision != "fp32":
-                stack.enter_context(torch.autocast(self.torch.type, dtype=_DTYPES[precision]))
+                # A CUDA graph must record its own casts, or it would go on reading the copy of the first step.
+                keep = self.torch.type == "cpu"
+                stack.enter_context(torch.autocast(self.torch.type, dtype=_DTYPES[precision], cache_enabled=keep))
             if self.torch.type == "cpu" and quick_kernels_wanted():
                 stack.enter_context(QuickKernels())
             yield
+
+    def keeping_casts(self) -> AbstractContextManager[object]:
+        """A context whose passes share one 16-bit copy of the weights. All must take gradients, or none."""
+        # Autocast drops its copies only when its outermost context ends.
+        return torch.autocast(self.torch.type, enabled=False)
+
+    def keeping_memory(self) -> AbstractContextManager[None]:
+        """A context for many passes, in which each reuses the memory of the last."""
+        return keeping_freed_memory() if self.torch.type == "cpu" and quick_kernels_wanted() else nullcontext()
 
     def place(self, module: torch.nn.Module) -> None:
         module.to(self.torch)
@@ -71,11 +89,6 @@ class Device:
         """The shape that a micro-batch is padded to."""
         return rows, length
 
-    def tensors(self, tokens: Sequence[Array], max_rows: int, *columns: Array) -> list[torch.Tensor]:
-        """A micro-batch's ids, mask and other columns, on the device. Rows that only fill the shape get zeros."""
-        ids, mask = padded(tokens, self.shape(len(tokens), max(map(len, tokens)), max_rows))
-        return [self.send(it) for it in (ids, mask, *(np.pad(it, (0, len(ids) - len(it))) for it in columns))]
-
     def send(self, values: Array) -> torch.Tensor:
         tensor = torch.from_numpy(values)
         # Only a copy from pinned memory lets the host run ahead.
@@ -94,13 +107,21 @@ class Device:
 
 class Cpu(Device):
     overhead_tokens = 96
-    max_tokens = 1280  # A larger pass no longer fits the cache.
+    max_tokens, max_packed_tokens = 1280, 2048  # A larger pass no longer fits the cache.
     steps_per_check = 1
 
-    def precision(self, *, training: bool, overflows_in_fp16: bool) -> str:
-        # bf16 is quicker only on a CPU with instructions for it, which older versions of torch don't report.
-        native = hasattr(torch.cpu, "get_capabilities") and torch.cpu.get_capabilities().get("avx512_bf16")
-        return "bf16" if training and native else "fp32"
+    def precision(self, *, overflows_in_fp16: bool) -> str:
+        return "bf16" if has_native_bf16() else "fp32"
+
+    def scoring_precision(self, module: torch.nn.Module, *, overflows_in_fp16: bool, trained: bool) -> str:
+        # A frozen model's numbers are held to those that Transformers gives, and a small network gains nothing.
+        if not trained or sum(it.numel() for it in module.parameters()) < _MIN_BF16_WEIGHTS:
+            return "fp32"
+        return super().scoring_precision(module, overflows_in_fp16=overflows_in_fp16, trained=trained)
+
+
+def _fp32_wanted() -> bool:
+    return os.environ.get("AICD_PRECISION", "").strip().lower() == "fp32"
 
 
 @cache

@@ -1,39 +1,27 @@
 """A token encoder with a gradient head."""
 
 from pathlib import Path
-from typing import Any, cast
+from typing import Literal, cast
 
 import torch
 
-from aicd.core.errors import InputError, needing_extra
+from aicd.core.errors import InputError
 from aicd.core.events import note, progress
 from aicd.core.interfaces import GradientHead, TokenEncoder
 from aicd.core.plugin_calls import blaming, call, require_count
 from aicd.core.rows import Array, Rows
 from aicd.detector.member import Model, Parts
-from aicd.neural.devices import best_device, padded
-from aicd.neural.inference import run_network, tokens_of
-from aicd.neural.pooling import Pooled, mean_state
+from aicd.neural.devices import Cpu, best_device, padded
+from aicd.neural.inference import ROWS_PER_PASS, run_passes, tokens_of
+from aicd.neural.int8 import safe_levels
+from aicd.neural.network import Network
+from aicd.neural.packed.passes import PackedPasses, packed_network
+from aicd.neural.passes import Passes
+from aicd.neural.pooling import Pooled
 from aicd.neural.weights import load_weights, save_weights
 
 WEIGHTS = "weights.safetensors"
 _PROBES = Rows({"code": ["total = first + second", "while (n--) { puts(s); }"]})
-
-
-class Network(torch.nn.Module):
-    def __init__(self, encoder: torch.nn.Module, head: torch.nn.Module) -> None:
-        super().__init__()
-        self.encoder = encoder
-        self.head = head
-
-    def forward(self, ids: torch.Tensor, mask: torch.Tensor, with_embeddings: bool = False) -> Any:
-        """The logits or, `with_embeddings`, a pair of the logits and the embeddings."""
-        states = self.encoder(ids, mask).float()
-        logits = self.head(states, mask).float()
-        return (logits, self.embed(states, mask)) if with_embeddings else logits
-
-    def embed(self, states: torch.Tensor, mask: torch.Tensor) -> torch.Tensor:
-        return (self.head.pool if isinstance(self.head, Pooled) else mean_state)(states, mask).float()
 
 
 class GradientModel(Model):
@@ -56,6 +44,25 @@ class GradientModel(Model):
                 self.embedding_width = self.network.embed(states, mask).shape[-1]
         if saved:
             load_weights(self.network, saved / WEIGHTS)
+        first_only = self.head.reads_first_token_only and isinstance(self.network.head, Pooled)
+        self.packed = packed_network(self.network, tokens_of(self.encoder, _PROBES), first_only=first_only)
+        self._scoring: Passes | None = None
+        self._precision: str | None = None
+
+    def passes(self, precision: str, max_rows: int, *, training: bool, compiled: bool = False) -> Passes:
+        """The quickest way to run the network on its device."""
+        self.device.place(self.network)
+        # Gradient checkpointing is done by the Transformers layers that a packed pass steps around.
+        packs = (
+            self.packed and self.device.packs and not (training and self.packed.stack.model.is_activation_checkpointing)
+        )
+        if self.packed and packs and self.device.torch.type == "cpu" and not compiled:
+            return PackedPasses(self.packed, self.device, precision, max_rows)
+        return Passes(self.network, self.device, precision, max_rows, compiled=compiled)
+
+    def forget_weights(self) -> None:
+        """Drop the copies of the weights that scoring keeps. Training calls this."""
+        self._scoring = None
 
     def refuse_blind_head(self) -> None:
         """Refuse a head that reads only the first token's state, if that state can't depend on the code after it."""
@@ -74,15 +81,23 @@ class GradientModel(Model):
             )
 
     def score(self, rows: Rows) -> Array:
-        precision = self.device.precision(training=False, overflows_in_fp16=self.encoder.overflows_in_fp16)
+        overflows = self.encoder.overflows_in_fp16
+        precision = self._precision or self.device.scoring_precision(
+            self.network, overflows_in_fp16=overflows, trained=True
+        )
+        if not self._scoring or self._scoring.precision != precision:
+            self._scoring = self.passes(precision, ROWS_PER_PASS, training=False)
+        self.device.place(self.network.eval())
         with progress(f"Scoring ({self.device}, {precision})", len(rows)) as advance:
-            logits = run_network(self.network, self.encoder, rows, advance)
+            logits = run_passes(self._scoring, self.encoder, rows, advance)
         return torch.from_numpy(logits).double().softmax(dim=1).numpy()
 
-    def in_int8(self) -> Model:
-        with needing_extra("int8", "int8 prediction"):
-            from aicd.neural.int8 import Int8Model
-        return Int8Model(self)
+    def score_in(self, precision: Literal["fp32", "int8"]) -> None:
+        if precision == "int8" and not safe_levels():
+            note("This build of torch has no int8 kernels, so the scores are computed as usual.", warning=True)
+            return
+        self._precision = precision
+        self.device = Cpu(torch.device("cpu")) if precision == "int8" else self.device
 
     def save(self, folder: Path) -> None:
         super().save(folder)

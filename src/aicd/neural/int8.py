@@ -1,77 +1,76 @@
-"""A gradient member with 8-bit weights, on ONNX Runtime, for quicker predictions on a CPU."""
+"""Linear layers in 8-bit integers, for quicker predictions on a CPU.
 
-import logging
-import tempfile
-import warnings
-from concurrent.futures import ThreadPoolExecutor
-from pathlib import Path
+Each weight's row and each token has a scale of its own, so the rows of a batch don't affect each other.
+"""
 
-import numpy as np
-import onnxruntime
+from collections.abc import Sequence
+from functools import cache
+from typing import Any
+
 import torch
-from onnxruntime.quantization import QuantType, quantize_dynamic
+from torch import Tensor
+from torch.nn import functional
+from torch.overrides import TorchFunctionMode
 
-from aicd.core.events import progress
-from aicd.core.rows import Array, Rows
-from aicd.detector.member import Model
-from aicd.neural.devices import padded
-from aicd.neural.gradient import GradientModel
-from aicd.neural.inference import ROWS_SORTED_TOGETHER
+# A narrower layer, such as the one that gives the logits, costs little and is kept exact.
+_MIN_WIDTH = 16
+_ZERO = 128
 
 
-class _OneRow(torch.nn.Module):
-    def __init__(self, network: torch.nn.Module) -> None:
+class Int8Weights:
+    """One or more layers' weights, side by side."""
+
+    def __init__(self, weights: Sequence[Tensor], bias: Tensor | None, levels: int | None = None) -> None:
+        weight = torch.cat([it.detach().float() for it in weights])
+        self._scales = _largest(weight) / (levels or safe_levels() or 1)
+        whole = weight.div_(self._scales).round_().to(torch.int8)
+        self._packed = torch.ops.onednn.qlinear_prepack(whole, [1024, weight.shape[1]])
+        self._zeros = torch.zeros(len(weight), dtype=torch.long)
+        self._bias = torch.zeros(len(weight)) if bias is None else bias.detach().float()
+
+    def __call__(self, states: Tensor) -> Tensor:
+        tokens = states.flatten(0, -2).float()
+        scales = _largest(tokens) / (_ZERO - 1)
+        # The cast rounds down, hence the half. By way of int16 it is several times as quick.
+        whole = (tokens * scales.reciprocal()).add_(_ZERO + 0.5).to(torch.int16).to(torch.uint8)
+        weights = self._packed, self._scales.flatten(), self._zeros
+        product = torch.ops.onednn.qlinear_pointwise(
+            whole, 1.0, _ZERO, *weights, None, 1.0, 0, torch.float32, "none", [], ""
+        )
+        return torch.addcmul(self._bias, product, scales, out=product).view(*states.shape[:-1], -1)
+
+
+class Int8Kernels(TorchFunctionMode):
+    """A context in which every large linear layer runs in int8. A layer is converted when it first runs."""
+
+    def __init__(self) -> None:
         super().__init__()
-        self.network = network
+        self._converted: dict[Tensor, Int8Weights] = {}
 
-    def forward(self, ids: torch.Tensor) -> torch.Tensor:
-        return torch.softmax(self.network(ids, ids >= 0), dim=1)
+    def __torch_function__(self, func: Any, types: Any, args: Any = (), kwargs: Any = None) -> Any:
+        return (self._linear if func is functional.linear else func)(*args, **(kwargs or {}))
 
-
-class Int8Model(Model):
-    """Scores each row in a pass of its own. Activations are scaled per pass, so a batch's rows would interact."""
-
-    def __init__(self, exact: GradientModel) -> None:
-        super().__init__(exact.parts, exact.class_count)
-        self.encoder = exact.encoder
-        options = onnxruntime.SessionOptions()
-        options.intra_op_num_threads, options.log_severity_level = 1, 3
-        with tempfile.TemporaryDirectory(prefix="aicd-int8-") as scratch, progress("Converting to int8"):
-            self._session = onnxruntime.InferenceSession(
-                _convert(exact, Path(scratch)), options, ["CPUExecutionProvider"]
-            )
-
-    def score(self, rows: Rows) -> Array:
-        probabilities = []
-        with ThreadPoolExecutor(torch.get_num_threads()) as pool, progress("Scoring (cpu, int8)", len(rows)) as advance:
-            for block in rows.batches(ROWS_SORTED_TOGETHER):
-                for found in pool.map(self._score_one, self.encoder.tokenize(block)):
-                    probabilities.append(found)
-                    advance(1)
-        return np.array(probabilities, dtype=np.float64)
-
-    def _score_one(self, ids: Array) -> Array:
-        return np.asarray(self._session.run(None, {"ids": ids[None].astype(np.int64)})[0][0])
+    def _linear(self, input: Tensor, weight: Tensor, bias: Tensor | None = None) -> Tensor:
+        if not (isinstance(weight, torch.nn.Parameter) and weight.ndim == 2 and min(weight.shape) >= _MIN_WIDTH):
+            return functional.linear(input, weight, bias)
+        if weight not in self._converted:
+            self._converted[weight] = Int8Weights([weight], bias)
+        return self._converted[weight](input[None])[0].to(input.dtype)
 
 
-def _convert(model: GradientModel, folder: Path) -> Path:
-    example = torch.from_numpy(padded(model.encoder.tokenize(Rows({"code": ["x = y + 1\n" * 4]})))[0])
-    # The exporter and the quantizer warn of things that don't apply to one unpadded row.
-    logging.disable(logging.WARNING)
+@cache
+def safe_levels() -> int | None:
+    """The largest 8-bit weight that this CPU multiplies exactly, or None if this build of torch has no such kernel.
+
+    Without VNNI instructions, sums of full 8-bit products overflow, and the weights get seven bits.
+    """
+    ones = torch.ones(_MIN_WIDTH, 64)
     try:
-        with warnings.catch_warnings(action="ignore"):
-            network, shapes = _OneRow(model.network).cpu().float().eval(), {"ids": {1: "tokens"}}
-            torch.onnx.export(
-                network, (example,), folder / "fp32.onnx", input_names=["ids"], dynamic_axes=shapes, dynamo=False
-            )
-            quantize_dynamic(
-                folder / "fp32.onnx",
-                folder / "int8.onnx",
-                op_types_to_quantize=["MatMul"],
-                per_channel=True,
-                reduce_range=True,  # Without VNNI, sums of full 8-bit products overflow.
-                weight_type=QuantType.QInt8,
-            )
-    finally:
-        logging.disable(logging.NOTSET)
-    return folder / "int8.onnx"
+        found = (it for it in (127, 63) if torch.allclose(Int8Weights([ones], None, it)(ones), ones @ ones.T))
+        return next(found, None)
+    except (AttributeError, RuntimeError):
+        return None
+
+
+def _largest(rows: Tensor) -> Tensor:
+    return torch.maximum(rows.amax(1, keepdim=True), -rows.amin(1, keepdim=True)).clamp_(min=1e-20)

@@ -30,7 +30,7 @@ class Xla(Device):
     def __str__(self) -> str:
         return f"{self.shares} xla devices ({runtime.device_type()})"
 
-    def precision(self, *, training: bool, overflows_in_fp16: bool) -> str:
+    def precision(self, *, overflows_in_fp16: bool) -> str:
         return "bf16" if runtime.device_type() == "TPU" else "fp32"
 
     def place(self, module: torch.nn.Module) -> None:

@@ -43,9 +43,9 @@ class GradientLoop:
         self.device = model.device
         self.precision: str = settings.precision
         if self.precision == "auto":
-            self.precision = self.device.precision(training=True, overflows_in_fp16=model.encoder.overflows_in_fp16)
-        self.device.place(model.network)
-        self.network = torch.compile(model.network, dynamic=True) if settings.compile else model.network
+            self.precision = self.device.precision(overflows_in_fp16=model.encoder.overflows_in_fp16)
+        max_rows = min(settings.micro_batch_size, math.ceil(settings.batch_size / self.device.shares))
+        self.passes = model.passes(self.precision, max_rows, training=True, compiled=settings.compile)
         self.objectives = BatchLosses(model, rows or Rows({}), seed / "objectives")
         self.device.place(self.objectives)
         self._modules = {"weights": model.network, "objectives": self.objectives}
@@ -57,6 +57,7 @@ class GradientLoop:
         self.position = Position(epoch=1, step=0, loss=torch.zeros((), device=self.device.torch))
         if state and state.exists():
             saved = load_state(state, self._modules, self.optimizer, self.scaler)
+            model.forget_weights()
             self.position = saved._replace(loss=saved.loss.to(self.device.torch))
             note(f"Resuming in epoch {self.position.epoch}, after step {self.position.step:,}.")
         self.first_epoch = self.position.epoch
@@ -74,6 +75,7 @@ class GradientLoop:
         with (
             progress(title, len(rows) - min(self.position.step * size, len(rows))) as advance,
             deferred_interrupts() as stop,
+            self.device.keeping_memory(),
         ):
             for step in range(self.position.step, steps):
                 batch, self._mid_step = rows.take(slice(step * size, (step + 1) * size)), True
@@ -92,32 +94,29 @@ class GradientLoop:
     def accumulate(self, batch: Rows, seed: Seed, progress: float = 0.0) -> torch.Tensor:
         """Set the gradient of the batch's mean loss. It is the same however the batch is divided or shared."""
         tokens, weights = tokens_of(self.model.encoder, batch), (batch.weights / len(batch)).astype(np.float32)
-        max_rows = min(self.settings.micro_batch_size, math.ceil(self.settings.batch_size / self.device.shares))
-        micro_batches = list(self.device.micro_batches(tokens, max_rows))
-        mine = _my_share([len(it) * len(tokens[it[0]]) for it in micro_batches])
+        micro_batches = list(self.passes.micro_batches(tokens))
+        mine = _my_share([sum(len(tokens[row]) for row in it) for it in micro_batches])
 
         def run(number: int) -> tuple[torch.Tensor, Outputs]:
             at = micro_batches[number]
-            ids, mask, labels, shares = self.device.tensors(
-                [tokens[row] for row in at], max_rows, batch.labels[at], weights[at]
-            )
             # A seed for each micro-batch gives the same dropout in any process, and after a restart.
             self.device.seed(int(seed / number))
-            with self.device.computing(self.precision):
-                logits, embeddings = self.network(ids, mask, with_embeddings=True)
+            logits, embeddings = self.passes([tokens[row] for row in at], with_embeddings=True)
+            labels, shares = (self.passes.column(it[at], logits) for it in (batch.labels, weights))
             loss = (call(self.model.head.loss, logits, labels, rows=len(logits)) * shares).sum()
             return loss, (at, logits[: len(at)], embeddings[: len(at)])
 
         total, whole = torch.zeros((), device=self.device.torch), None
         if self.model.head.objectives:
-            with torch.no_grad():
+            with torch.no_grad(), self.device.keeping_casts():
                 whole = self.objectives.batch_of(batch, [run(number)[1] for number in mine], progress)
             total = self._differentiate_objectives(whole, seed / "objectives")
-        for number in mine:
-            loss, outputs = run(number)
-            (self.scaler.scale(loss) + (carried(whole, outputs) if whole else 0)).backward()
-            total = total + loss.detach()
-            self.device.flush()
+        with self.device.keeping_casts():
+            for number in mine:
+                loss, outputs = run(number)
+                (self.scaler.scale(loss) + (carried(whole, outputs) if whole else 0)).backward()
+                total = total + loss.detach()
+                self.device.flush()
         for parameter in self.parameters:
             if parameter.grad is not None and parameter.grad.is_sparse:
                 parameter.grad = parameter.grad.to_dense()
@@ -156,6 +155,8 @@ class GradientLoop:
         self.scaler.step(self.optimizer)
         self.scaler.update()
         self.optimizer.zero_grad()
+        self.passes.forget_weights()
+        self.model.forget_weights()
         # In fp16 an overflow is routine, and the scaler skips that step.
         return torch.zeros_like(norm) if self.scaler.is_enabled() else norm
 

@@ -1,0 +1,27 @@
+"""Keeping freed memory while a CPU runs a network."""
+
+import ctypes
+import platform
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+# The numbers of glibc's settings, from malloc.h.
+_TRIM_THRESHOLD, _MMAP_THRESHOLD, _MMAP_MAX = -1, -3, -4
+_KEEPING = {_TRIM_THRESHOLD: -1, _MMAP_MAX: 0}
+# glibc can't report its settings. These are the ones that it reaches by itself in a program with large arrays.
+_USUAL = {_TRIM_THRESHOLD: 2**26, _MMAP_THRESHOLD: 2**25, _MMAP_MAX: 2**16}
+
+
+@contextmanager
+def keeping_freed_memory() -> Iterator[None]:
+    """glibc gives a pass's memory back to the system, and fetching it again can take a third of the next pass."""
+    _apply(_KEEPING)
+    try:
+        yield
+    finally:
+        _apply(_USUAL)
+
+
+def _apply(settings: dict[int, int]) -> None:
+    for setting, value in settings.items() if platform.libc_ver()[0] == "glibc" else ():
+        ctypes.CDLL(None).mallopt(setting, value)

@@ -1,0 +1,50 @@
+"""Running a module on micro-batches of token ids."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, nullcontext
+from typing import Any
+
+import numpy as np
+import torch
+
+from aicd.core.rows import Array
+from aicd.neural.devices import Device, padded
+from aicd.neural.int8 import Int8Kernels
+
+
+class Passes:
+    """Runs any module that takes `(ids, mask)`, on rows of similar length that are padded to the longest.
+
+    With the precision "int8", the linear layers run in int8, and the rest in the device's own precision.
+    """
+
+    def __init__(
+        self, module: torch.nn.Module, device: Device, precision: str, max_rows: int, *, compiled: bool = False
+    ) -> None:
+        self.device, self.precision, self.max_rows = device, precision, max_rows
+        self._int8 = Int8Kernels() if precision == "int8" else None
+        self._module = torch.compile(module, dynamic=True) if compiled else module
+
+    def micro_batches(self, tokens: Sequence[Array]) -> Iterator[Array]:
+        """The positions of each pass's rows. The longest rows come first, so that a lack of memory shows at once."""
+        return self.device.micro_batches(tokens, self.max_rows)
+
+    def __call__(self, tokens: Sequence[Array], **options: Any) -> Any:
+        """The module's output. A device of fixed shapes adds rows at the end."""
+        shape = self.device.shape(len(tokens), max(map(len, tokens)), self.max_rows)
+        ids, mask = map(self.device.send, padded(tokens, shape))
+        with self._computing():
+            return self._module(ids, mask, **options)
+
+    def column(self, values: Array, outputs: torch.Tensor) -> torch.Tensor:
+        """A value for each row of a pass's outputs, on the device. Rows that only fill the shape get zeros."""
+        return self.device.send(np.pad(values, (0, len(outputs) - len(values))))
+
+    def forget_weights(self) -> None:
+        """Drop any copies of the weights. Call this when they have changed."""
+
+    @contextmanager
+    def _computing(self) -> Iterator[None]:
+        precision = self.device.precision(overflows_in_fp16=False) if self._int8 else self.precision
+        with self.device.computing(precision), self._int8 or nullcontext():
+            yield
