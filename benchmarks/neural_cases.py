@@ -1,14 +1,15 @@
-"""aicd beside Transformers' `Trainer`, from raw text to result. Loading the model is timed on neither side."""
+"""aicd beside its peers, from raw text to result. Loading, converting and compiling are timed on neither side."""
 
 import random
-import tempfile
-import time
+from functools import cache
 
 import attrs
+import neural_peers as peers
 import numpy as np
 import torch
 import transformers
-from library_code import functions
+from neural_peers import BF16, GPU
+from timing import ROUNDS, in_turn, line, timed
 
 import aicd
 from aicd.core.seeding import Seed
@@ -17,128 +18,120 @@ from aicd.recipe.schema import Member
 from aicd.training.learners import new_model
 from aicd.training.loop import GradientLoop
 
-# Each model's name, batch size and number of batches on a CPU.
-MODELS = {
-    "roberta": ("distilbert/distilroberta-base", 16, 4),
-    "t5": ("google-t5/t5-small", 16, 3),
-    "modernbert": ("answerdotai/ModernBERT-base", 8, 3),
-}
-GPU = torch.cuda.is_available()
-GPU_BATCHES = (64, 40)
-MAX_LENGTH = 512
-
-
-class PeerModel(torch.nn.Module):
-    """The encoder with one linear layer on its first token, as aicd's `first_token` has."""
-
-    def __init__(self, name):
-        super().__init__()
-        model = transformers.AutoModel.from_pretrained(name, dtype=torch.float32)
-        self.encoder = model.get_encoder() if hasattr(model, "decoder") else model
-        self.head = torch.nn.Sequential(torch.nn.Dropout(0.1), torch.nn.Linear(model.config.hidden_size, 2))
-
-    def forward(self, input_ids, attention_mask, labels=None):
-        logits = self.head(self.encoder(input_ids=input_ids, attention_mask=attention_mask).last_hidden_state[:, 0])
-        return {"logits": logits} if labels is None else {"loss": torch.nn.functional.cross_entropy(logits, labels)}
-
-
-def timed(work):
-    started = time.perf_counter()
-    work()
-    if GPU:
-        torch.cuda.synchronize()
-    return time.perf_counter() - started
+MODELS = ["distilbert/distilroberta-base", "google-t5/t5-small", "answerdotai/ModernBERT-base"]
+BATCH_SIZE, BATCHES, MAX_LENGTH = (32, 100, 512) if GPU else (16, 8, 384)
 
 
 class Case:
-    def __init__(self, model, code):
-        self.name, *size = MODELS[model]
-        self.batch_size, batches = GPU_BATCHES if GPU else size
-        self.tokenizer = transformers.AutoTokenizer.from_pretrained(self.name)
-        # Whole batches from a sorted pool have as little padding as length grouping gives over a long run.
-        pool = sorted(functions(code), key=lambda text: -len(self.tokenize([text])[0]["input_ids"]))
-        starts = (np.arange(batches) + 0.5) / batches * (len(pool) - self.batch_size)
-        self.grouped = [text for start in starts.astype(int) for text in pool[start : start + self.batch_size]]
-        self.shuffled = random.Random(0).sample(self.grouped, len(self.grouped))
-        self.tokens = sum(len(row["input_ids"]) for row in self.tokenize(self.grouped))
-        self.facts = {"model": self.name, "code": code, "rows": len(self.grouped), "tokens": self.tokens}
+    """A model, and the rows of each round. Every round has other rows."""
 
-    def tokenize(self, texts, labelled=False):
-        ids = self.tokenizer(texts, truncation=True, max_length=MAX_LENGTH)["input_ids"]
-        return [{"input_ids": row} | ({"labels": index % 2} if labelled else {}) for index, row in enumerate(ids)]
+    def __init__(self, model, texts, batch_size=None):
+        self.model, self.batch_size = model, batch_size or BATCH_SIZE
+        self.tokenizer, rng = transformers.AutoTokenizer.from_pretrained(model), random.Random(0)
+        lengths = dict(zip(texts, map(len, self.tokenize(texts)), strict=True))
+        pool, count = sorted(lengths, key=lengths.get), BATCHES * BATCH_SIZE // self.batch_size
+        # Whole batches from a sorted pool have as little padding as `group_by_length` leaves in a long run.
+        starts = (np.arange(count * ROUNDS) + 0.5) / (count * ROUNDS) * (len(pool) - self.batch_size)
+        batches = [pool[start : start + self.batch_size] for start in starts.astype(int)]
+        self.grouped = [
+            [text for batch in rng.sample(batches[number::ROUNDS], count) for text in batch] for number in range(ROUNDS)
+        ]
+        self.shuffled = [rng.sample(texts, len(texts)) for texts in self.grouped]
+        self.lengths = np.array([lengths[text] for texts in self.grouped for text in texts])
+        encoder = {"type": "transformer", "model": model, "max_length": MAX_LENGTH}
+        self.member = structure({"encoder": encoder, "head": "first_token"}, Member)
 
-    def peer(self, *, training, best):
-        with tempfile.TemporaryDirectory() as scratch:
-            arguments = transformers.TrainingArguments(
-                scratch,
-                per_device_train_batch_size=self.batch_size,
-                per_device_eval_batch_size=self.batch_size,
-                num_train_epochs=1,
-                train_sampling_strategy="sequential",
-                use_cpu=not GPU,
-                bf16=best and (GPU or torch.cpu._is_avx512_bf16_supported()),
-                optim="adamw_torch_fused",
-                torch_compile=best and GPU,  # On a CPU, compiling takes far longer than these runs.
-                save_strategy="no",
-                disable_tqdm=True,
-                dataloader_pin_memory=GPU,
-                label_names=["labels"] if training else [],
-            )
-            collator = transformers.DataCollatorWithPadding(self.tokenizer)
-            trainer = transformers.Trainer(PeerModel(self.name), arguments, data_collator=collator)
-            trainer.remove_callback(transformers.PrinterCallback)
+    def tokenize(self, texts):
+        return self.tokenizer(texts, truncation=True, max_length=MAX_LENGTH)["input_ids"]
 
-            def work(texts):
-                trainer.train_dataset = self.tokenize(texts, labelled=training)
-                return trainer.train() if training else trainer.predict(trainer.train_dataset)
+    def our_training(self, **settings):
+        optimizer = attrs.evolve(self.member.optimizer, batch_size=self.batch_size, **settings)
+        loop = GradientLoop(self._our_model(), optimizer, 100, Seed(0))
+        epochs = iter(range(1, 100))
+        return lambda texts: loop.run_epoch(_rows(texts), next(epochs), "")
 
-            return self.after_warm_up(work, self.grouped if best else self.shuffled)
+    def our_prediction(self, precision=None):
+        model = self._our_model()
+        if precision:
+            model.score_in(precision)
+        return lambda texts: model.predict_proba(_rows(texts))
 
-    def ours(self, *, training, precision="auto", int8=False):
-        encoder = {"type": "transformer", "model": self.name, "max_length": MAX_LENGTH}
-        member = structure({"encoder": encoder, "head": "first_token"}, Member)
-        optimizer = attrs.evolve(
-            member.optimizer, batch_size=self.batch_size, micro_batch_size=self.batch_size, precision=precision
-        )
-        model = new_model(member, 2, Seed(0))
-        self.weights = sum(it.numel() for name, it in model.network.named_parameters() if "embed" not in name)
-        if int8:
-            from aicd.neural.int8 import Int8Model
+    def compare(self, sides, pairs, *, training):
+        """Time the sides, and give a line for each named pair. Only a peer at its best trains on grouped rows."""
 
-            model = Int8Model(model)
+        def on_round(name):
+            rows = self.grouped if training and name.startswith("best") else self.shuffled
+            return lambda number: _finished(sides[name], rows[number])
 
-        def work(texts):
-            rows = aicd.Rows({"code": texts, "label": np.arange(len(texts)) % 2})
-            if training:
-                return GradientLoop(model, optimizer, 1, Seed(0)).run_epoch(rows, 1, "")
-            return model.predict_proba(rows)
+        # On a GPU, the first round meets the shapes that have to be compiled or recorded.
+        first = {name: timed(on_round(name), 0) if GPU else timed(sides[name], self.shuffled[0][:4]) for name in sides}
+        seconds = in_turn({name: on_round(name) for name in sides}, range(ROUNDS))
+        operations = (3 if training else 1) * self._operations
+        for name, (peer, ours) in pairs.items():
+            yield line(name, seconds[peer], seconds[ours], model=self.model, rows=len(self.lengths)) | {
+                "tokens_per_second": self.lengths.sum() / sum(seconds[ours]),
+                "share_of_peak": operations / sum(seconds[ours]) / peak(),
+                "peer_share_of_peak": operations / sum(seconds[peer]) / peak(),
+                "warm_up_seconds": first[ours],
+                "peer_warm_up_seconds": first[peer],
+            }
 
-        return self.after_warm_up(work, self.shuffled)
-
-    def after_warm_up(self, work, texts):
-        work(texts if GPU else self.grouped[-2:])
-        return timed(lambda: work(texts))
-
-    def line(self, name, peer, ours, **more):
-        return {"name": name, "ratio": peer / ours, "peer_seconds": peer, "seconds": ours} | self.facts | more
+    def _our_model(self):
+        model = new_model(self.member, 2, Seed(0))
+        weights = sum(it.weight.numel() for it in model.network.modules() if isinstance(it, torch.nn.Linear))
+        # Those of the linear layers in a plain forward pass without padding, on both sides. Attention is not counted.
+        self._operations = 2 * weights * int(self.lengths.sum())
+        return model
 
 
-def cpu_cases(case, suffix):
-    dynamic, best, ours = (
-        case.peer(training=True, best=False),
-        case.peer(training=True, best=True),
-        case.ours(training=True),
-    )
-    yield case.line(f"train_cpu{suffix}", dynamic, ours)
-    yield case.line(f"train_cpu_best{suffix}", best, ours)
-    yield case.line(f"train_cpu_fp32{suffix}", dynamic, case.ours(training=True, precision="fp32"))
-    dynamic = case.peer(training=False, best=False)
-    yield case.line(f"predict_cpu{suffix}", dynamic, case.ours(training=False))
-    yield case.line(f"predict_cpu_int8{suffix}", dynamic, case.ours(training=False, int8=True))
+def _rows(texts):
+    return aicd.Rows({"code": texts, "label": np.arange(len(texts)) % 2})
 
 
-def gpu_cases(case, suffix, peak_tflops):
-    for name, training, flops_per_weight in (("train_gpu", True, 6), ("predict_gpu", False, 2)):
-        peer, ours = case.peer(training=training, best=True), case.ours(training=training)
-        share = flops_per_weight * case.weights * case.tokens / ours / (peak_tflops * 1e12) if peak_tflops else None
-        yield case.line(name + suffix, peer, ours, tokens_per_second=case.tokens / ours, share_of_peak_flops=share)
+def _finished(work, given):
+    work(given)
+    if GPU:
+        torch.cuda.synchronize()
+
+
+@cache
+def peak():
+    """Operations a second in a large matrix product, in bf16 where the device has it."""
+    size, repeats = (8192, 10) if GPU else (2048, 10)
+    matrix = torch.randn(size, size, device="cuda" if GPU else "cpu").to(torch.bfloat16 if BF16 else torch.float32)
+    best = min(timed(_finished, lambda it: [it @ it for _ in range(repeats)], matrix) for _ in range(5))
+    return 2 * size**3 * repeats / best
+
+
+def train_cpu(case):
+    sides = {"best": peers.trainer(case, training=True, bf16=True), "ours": case.our_training()}
+    yield from case.compare(sides, {"train_cpu_best": ("best", "ours")}, training=True)
+
+
+def predict_cpu(case):
+    sides = {"best": peers.sorted_bf16(case), "ours": case.our_prediction()}
+    sides |= {"onnx": peers.onnx_int8(case), "int8": case.our_prediction("int8")}
+    pairs = {"best": ("best", "ours"), "int8": ("best", "int8"), "int8_onnx": ("onnx", "int8")}
+    yield from case.compare(sides, {f"predict_cpu_{name}": it for name, it in pairs.items()}, training=False)
+
+
+def fp32_cpu(case):
+    """Both sides in fp32, as on a CPU without bf16. The peer is `Trainer` as it comes, with random batches."""
+    sides = {"peer": peers.trainer(case, training=True, bf16=False), "ours": case.our_training(precision="fp32")}
+    yield from case.compare(sides, {"train_cpu": ("peer", "ours")}, training=True)
+    sides = {"peer": peers.trainer(case, training=False, bf16=False), "ours": case.our_prediction("fp32")}
+    yield from case.compare(sides, {"predict_cpu": ("peer", "ours")}, training=False)
+
+
+def train_gpu(case):
+    sides = {}
+    for suffix, compiled in (("", False), ("_compiled", True)):
+        sides[f"best{suffix}"] = peers.trainer(case, training=True, bf16=True, compiled=compiled)
+        sides[f"ours{suffix}"] = case.our_training(compile=compiled)
+    pairs = {"train_gpu": ("best", "ours"), "train_gpu_compiled": ("best_compiled", "ours_compiled")}
+    yield from case.compare(sides, pairs, training=True)
+
+
+def predict_gpu(case):
+    sides = {"best": peers.sorted_bf16(case), "ours": case.our_prediction()}
+    yield from case.compare(sides, {"predict_gpu": ("best", "ours")}, training=False)

@@ -2,78 +2,86 @@
 
 import argparse
 import json
-import time
-from itertools import product
+import random
 
 import numpy as np
 from library_code import functions
+from timing import ROUNDS, in_turn, line
 
 import aicd
 from aicd.core import registry
 
-
-def fastest(work, repeats=3):
-    seconds = []
-    for _ in range(repeats):
-        started = time.perf_counter()
-        work()
-        seconds.append(time.perf_counter() - started)
-    return min(seconds)
+_POOL_ROWS = 10_000
 
 
-def line(name, peer, ours, **facts):
-    return {"name": name, "ratio": peer / ours, "peer_seconds": peer, "seconds": ours} | facts
-
-
-def fast_detector(_):
+def fast_detector(code, _):
     from sklearn.feature_extraction.text import TfidfVectorizer
     from sklearn.linear_model import LogisticRegression
     from sklearn.pipeline import make_pipeline
 
-    code, detector = functions(), aicd.load()
+    detector, languages = aicd.load(), aicd.Rows({"code": code}).with_languages().languages
     peer = make_pipeline(TfidfVectorizer(analyzer="char", ngram_range=(2, 4)), LogisticRegression())
     peer.fit(code, np.arange(len(code)) % 2)
-    theirs = fastest(lambda: peer.predict_proba(code))
-    yield line("fast_detector", theirs, fastest(lambda: detector.predict_proba(code, "python")), rows=len(code))
-    yield line("fast_detector/no_language", theirs, fastest(lambda: detector.predict_proba(code)), rows=len(code))
+    detector.predict_proba(code)
+    sides = {"peer": peer.predict_proba, "guessing": detector.predict_proba}
+    seconds = in_turn(sides | {"told": lambda code: detector.predict_proba(code, languages)}, [code] * ROUNDS)
+    yield line("fast_detector", seconds["peer"], seconds["told"], rows=len(code))
+    yield line("fast_detector/no_language", seconds["peer"], seconds["guessing"], rows=len(code))
 
 
-def canonicalize(_):
+def canonicalize(*_):
     code, canonicalizer = functions(), registry.find("augmenter", "canonicalize")()
-    parsing = fastest(lambda: [aicd.parse(text.encode(), "python") and None for text in code])
-    one_core = fastest(lambda: [canonicalizer.canonical(text, "python") for text in code])
-    yield line("canonicalize", parsing, one_core, rows=len(code))
-    # The peer here is the canonicalizer itself on one core. The copies differ, or each would be done once.
-    many = [f"{text}\nx{copy}\n" for copy in range(8) for text in code]
+    # The copies differ, or each would be done once.
+    many = [f"{text}\nx{copy}\n" for copy in range(4) for text in code]
     rows = aicd.Rows({"code": many, "language": ["python"] * len(many)})
-    all_cores = fastest(lambda: canonicalizer.rewrite(rows, np.random.default_rng(0)), repeats=2)
-    yield line("canonicalize_cores", one_core * 8, all_cores, rows=len(many))
+    sides = {
+        "parsing": lambda rows: [aicd.parse(text.encode(), "python") and None for text in rows.code],
+        "one core": lambda rows: [canonicalizer.canonical(text, "python") for text in rows.code],
+        "all cores": lambda rows: canonicalizer.rewrite(rows, np.random.default_rng(0)),
+    }
+    seconds = in_turn(sides, [rows] * ROUNDS)
+    yield line("canonicalize", seconds["parsing"], seconds["one core"], rows=len(rows))
+    yield line("canonicalize_cores", seconds["one core"], seconds["all cores"], rows=len(rows))
 
 
-def neural(options):
+def neural(code, options):
+    import neural_cases as cases
     import transformers
-    from neural_cases import GPU, MODELS, Case, cpu_cases, gpu_cases
 
     transformers.logging.set_verbosity_error()
     transformers.logging.disable_progress_bar()
-    for model, code in [("roberta", "mixed"), *(() if options.quick else product(MODELS, ("short", "long")))]:
-        case, suffix = Case(model, code), "" if code == "mixed" else f"/{model}/{code}"
-        yield from gpu_cases(case, suffix, options.peak_tflops) if GPU else cpu_cases(case, suffix)
+    steps = {"train": cases.train_gpu, "predict": cases.predict_gpu}
+    if not cases.GPU:
+        steps = {"train": cases.train_cpu, "predict": cases.predict_cpu, "fp32": cases.fp32_cpu}
+    for number, model in enumerate(options.model or cases.MODELS[: 1 if options.quick else None]):
+        case = cases.Case(model, code, options.batch_size)
+        # The fp32 peers are slow, so by default they run on the first model alone.
+        usual = [name for name in steps if name != "fp32" or not (number or options.quick)]
+        for name in [options.only] if options.only in steps else usual:
+            yield from steps[name](case)
+
+
+def _code_of(path):
+    import pyarrow.parquet
+
+    code = pyarrow.parquet.read_table(path, columns=["code"])["code"].to_pylist()
+    return random.Random(0).sample(code, min(len(code), _POOL_ROWS))
 
 
 def main():
     groups = {group.__name__: group for group in (fast_detector, canonicalize, neural)}
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--quick", action="store_true", help="one model and one kind of code, in under five minutes")
-    parser.add_argument("--only", choices=groups, help="one group of cases")
-    parser.add_argument("--peak-tflops", type=float, help="the GPU's dense bf16 peak, for the share of it that is used")
+    parser.add_argument("--quick", action="store_true", help="one model and no fp32 cases, in about five minutes")
+    parser.add_argument("--only", choices=[*groups, "train", "predict", "fp32"], help="one group of cases")
+    parser.add_argument("--data", help="a Parquet file with a `code` column; by default, Python's standard library")
+    parser.add_argument("--model", action="append", help="an encoder's Hub name or folder, in place of the usual three")
+    parser.add_argument("--batch-size", type=int, help="the rows of a training step")
     options = parser.parse_args()
-    for group in [groups[options.only]] if options.only else groups.values():
-        for result in group(options):
-            print(
-                json.dumps({key: round(it, 3) if isinstance(it, float) else it for key, it in result.items()}),
-                flush=True,
-            )
+    code = _code_of(options.data) if options.data else functions()
+    for group in [groups.get(options.only, neural)] if options.only else groups.values():
+        for result in group(code, options):
+            rounded = {key: round(it, 3) if isinstance(it, float) else it for key, it in result.items()}
+            print(json.dumps(rounded), flush=True)
 
 
 if __name__ == "__main__":

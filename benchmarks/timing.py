@@ -1,0 +1,29 @@
+"""Timing two or more sides in turn, and comparing them round by round."""
+
+import statistics
+import time
+
+ROUNDS = 3
+
+
+def timed(work, *arguments):
+    started = time.perf_counter()
+    work(*arguments)
+    return time.perf_counter() - started
+
+
+def in_turn(sides, inputs):
+    """Each side's seconds on each input. The order is reversed each round, so that a drift favours no side."""
+    seconds = {name: [] for name in sides}
+    for number, given in enumerate(inputs):
+        for name in reversed(sides) if number % 2 else sides:
+            seconds[name].append(timed(sides[name], given))
+    return seconds
+
+
+def line(name, peer, ours, **facts):
+    """A case's result. `ratio` is the median of the rounds' ratios of the peer's time to ours."""
+    ratios = [theirs / mine for theirs, mine in zip(peer, ours, strict=True)]
+    spread = [round(min(ratios), 2), round(max(ratios), 2)]
+    totals = {"peer_seconds": sum(peer), "seconds": sum(ours)}
+    return {"name": name, "ratio": statistics.median(ratios), "range": spread} | totals | facts
