@@ -44,7 +44,10 @@ class FakeDetector:
         probabilities = np.column_stack([1 - scores, scores])
         return aicd.Decisions(aicd.Classes(), probabilities, scores > 0.5, np.array([0.5, 0.5]), *calibration)
 
-    def explain(self, code, language):
+    def explain_rows(self, rows):
+        return list(map(self._explain, rows.code))
+
+    def _explain(self, code):
         lines = [number for number, line in enumerate(code.splitlines(), 1) if "polished" in line]
         return [aicd.Evidence("a name with <polished>", 2.0, it, "polished") for it in lines[:1]] + [
             aicd.Evidence("terse", -1.0, 1, "def")

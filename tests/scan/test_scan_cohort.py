@@ -241,3 +241,12 @@ def test_a_students_commits_are_shown(course, git, scan_command):
     for arguments in ([], ["--submission", "s000"]):
         assert "Solve it" in scan_command("class", "--format", "html", *arguments).out
     assert "Solve it" not in scan_command("class", "--format", "html", "--submission", "s001").out
+
+
+def test_a_case_file_speaks_only_of_what_it_shows(course, write, scan_command):
+    write({"class/late/essay.pdf": "text"})
+    skipped, judged = (scan_command("class", "--submission", it, "--format", "html").out for it in ("late", "s001"))
+    for sign in ('class="own"', "The large one is this submission.", "No chat residue was found"):
+        assert (sign in skipped, sign in judged) == (False, True)
+    assert "This submission has no score, so it has no dot." in skipped
+    assert "or an answer" not in judged

@@ -188,3 +188,14 @@ def test_a_case_file_prints_every_line_of_every_file(report, course):
     assert page.locator("script").count() == 0
     assert page.locator("#questions li").count() >= 3
     assert len(re.findall(rb"/Type ?/Page\b", page.pdf())) >= 5
+
+
+def test_a_match_shows_both_sides_and_emoji_shift_no_colour(report, course, write):
+    lines = ["face = '\U0001f600'  # \U0001f600 a note", *Path("class/s001/main.py").read_text().splitlines()]
+    write({"class/s002/main.py": "\n".join(lines)})
+    page = report(*course)
+    page.get_by_role("button", name="s002", exact=True).click()
+    own, other = (side.locator(".line") for side in page.locator("#dossier .pair .code").all())
+    assert own.all_text_contents() == other.all_text_contents() == lines[1:]
+    assert [side.first.get_attribute("data-number") for side in (own, other)] == ["2", "1"]
+    assert page.locator("#code .comment").all_text_contents() == ["# \U0001f600 a note"]

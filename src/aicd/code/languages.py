@@ -3,7 +3,7 @@
 import math
 import re
 from collections.abc import Iterable
-from functools import cache
+from functools import cache, lru_cache
 from itertools import repeat
 from pathlib import PurePosixPath
 
@@ -153,6 +153,7 @@ def _listed(names: list[str]) -> str:
     return ", ".join(repr(name[:40]) for name in names[:_LISTED_NAMES]) + (f" and {more:,} more" if more > 0 else "")
 
 
+@lru_cache(maxsize=4096)
 def language_of_path(path: str) -> str | None:
     """The language that a file's extension names."""
     return _BY_EXTENSION.get(PurePosixPath(path).suffix.lower())

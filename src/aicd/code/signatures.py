@@ -111,7 +111,7 @@ def agent_name(tool: str) -> str:
 def hints_at_model(author: str, message: str) -> bool:
     """Whether anything in a commit casts doubt on a person's having written it alone."""
     text = f"{author}\n{message}".lower()
-    return bool(re.search(_MENTION, text) or _ACCOUNT.search(text))
+    return any(re.search(pattern, text) for pattern in (_MENTION, *_ACCOUNTS.values()))
 
 
 def _first_item(message: str) -> str:

@@ -1,7 +1,8 @@
 """A member whose score is the sum of its lines' evidence."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from functools import partial
+from itertools import pairwise, starmap
 from typing import NamedTuple, cast
 
 import numpy as np
@@ -60,15 +61,24 @@ class LineModel(FittedModel):
         logits = np.outer(against_human, np.arange(2) != rows.classes.human_id)
         return np.asarray(np.exp(logits - np.logaddexp(0, against_human)[:, None]))
 
-    def explain(self, row: Rows, limit: int) -> list[Evidence]:
-        """Quotations of the lines that weigh most on each side."""
-        lines = self.read(row.with_languages())
-        weights = self.evidence(lines, row).values * self.by_line.share(np.array(len(lines.rows)))
-        order, text = np.argsort(weights, kind="stable"), split_lines(row.code[0])
+    @property
+    def can_explain(self) -> bool:
+        return True
+
+    def strongest(self, encoded: Lines, rows: Rows, limit: int) -> Iterator[list[Evidence]]:
+        values = self.evidence(encoded, rows).values
+        bounds = np.searchsorted(encoded.rows, np.arange(len(rows) + 1))
+        for code, own in zip(rows.code, starmap(slice, pairwise(bounds)), strict=True):
+            yield self._quotations(code, values[own], encoded.first_lines[own], encoded.last_lines[own], limit)
+
+    def _quotations(self, code: str, values: Array, firsts: Array, lasts: Array, limit: int) -> list[Evidence]:
+        """The lines of one row that weigh most on each side."""
+        weights = values * self.by_line.share(np.array(len(values)))
+        order, text = np.argsort(weights, kind="stable"), split_lines(code)
         if len(order):
             weights[order[-1]] = min(weights[order[-1]], self.by_line.max_strongest)
         strongest = np.union1d(order[:limit], order[-limit:])
-        places = zip(lines.first_lines[strongest].tolist(), lines.last_lines[strongest].tolist(), strict=True)
+        places = zip(firsts[strongest].tolist(), lasts[strongest].tolist(), strict=True)
         return [
             Evidence(_quoted(text[first : last + 1]), weight, first + 1, text[first].strip())
             for (first, last), weight in zip(places, weights[strongest].tolist(), strict=True)

@@ -45,12 +45,18 @@ class FittedModel(Model):
     def score(self, rows: Rows) -> Array:
         return score_together([[self]], rows)[0]
 
-    def explain(self, row: Rows, limit: int) -> list[Evidence]:
-        row = row.with_languages()
+    @property
+    def can_explain(self) -> bool:
         # With a chunker the score is pooled over chunks, so the row's own features don't explain it.
-        if self.parts.chunker:
-            return []
-        found = call(self.head.contributions, _features(self.encoder, row), row.classes.human_id)
+        return not self.parts.chunker
+
+    def strongest(self, encoded: Any, rows: Rows, limit: int) -> Iterator[list[Evidence]]:
+        """For each row, up to `limit` pieces of evidence on each side, if the parts can name them."""
+        features = encoded if isinstance(encoded, np.ndarray) else encoded.tocsr()
+        return (self._described(features[at : at + 1], row, limit) for at, row in enumerate(rows.batches(1)))
+
+    def _described(self, features: Features, row: Rows, limit: int) -> list[Evidence]:
+        found = call(self.head.contributions, features, row.classes.human_id)
         if found is None:
             return []
         columns, weights = found

@@ -1,17 +1,22 @@
 """Decisions on some rows and on parts of them, from one pass over the code."""
 
-from collections.abc import Sequence
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from aicd.code.lexing import split_lines
 from aicd.code.windows import window_code
 from aicd.core.decisions import Decisions
-from aicd.core.lines import Lines
 from aicd.core.rows import Rows
 from aicd.detector.by_line import LineModel
-from aicd.detector.saved import Detector
+from aicd.detector.fitted import FittedModel
 from aicd.detector.votes import votes_of
+
+if TYPE_CHECKING:
+    from aicd.detector.saved import Detector
 
 
 class Reading:
@@ -22,12 +27,8 @@ class Reading:
         models = {name: voter.model for name, voter in detector.voters.items()}
         self._by_line = {name: it for name, it in models.items() if isinstance(it, LineModel) and not it.parts.chunker}
         self._others = {name: voter for name, voter in detector.voters.items() if name not in self._by_line}
-        encoded: dict[str, Lines] = {}
-        self._evidence = {}
-        for name, model in self._by_line.items():
-            key = model.encoder.identity() if detector.voters[name].encoder_is_stateless else name
-            encoded[key] = encoded.get(key) or model.read(self._rows)
-            self._evidence[name] = model.evidence(encoded[key], self._rows)
+        encoded = encoded_once(detector, self._by_line, self._rows)
+        self._evidence = {name: model.evidence(encoded[name], self._rows) for name, model in self._by_line.items()}
         self._lines = [split_lines(code) for code in self._rows.code]
 
     @property
@@ -48,3 +49,12 @@ class Reading:
         votes = votes_of(self._others, rows)
         votes |= {name: model.of_lines(self._evidence[name], rows, *bounds) for name, model in self._by_line.items()}
         return self._detector.decide_from_votes(rows, {name: votes[name] for name in self._detector.voters})
+
+
+def encoded_once(detector: Detector, models: Mapping[str, FittedModel], rows: Rows) -> dict[str, Any]:
+    """What each of these voters reads of the rows. Those with equal encoders share it."""
+    voters = detector.voters
+    keys = {name: it.encoder.identity() if voters[name].encoder_is_stateless else name for name, it in models.items()}
+    readers = {keys[name]: model.read for name, model in models.items()}
+    encoded = {key: read(rows) for key, read in readers.items()}
+    return {name: encoded[key] for name, key in keys.items()}

@@ -19,6 +19,7 @@ from aicd.core.interfaces import Ensembler, PostProcessor
 from aicd.core.plugin_calls import call_for_probabilities
 from aicd.core.rows import Array, Classes, Rows
 from aicd.detector.checkpoint import Checkpoint
+from aicd.detector.explaining import explain_rows
 from aicd.detector.manifest import MANIFEST, read_settings, write_manifest
 from aicd.detector.postprocessing import apply_all, load_all, save_all
 from aicd.detector.transformers_voter import PREFIX, TransformersVoter
@@ -107,18 +108,11 @@ class Detector:
 
     def explain(self, code: str, language: str | None = None, limit: int = 5) -> list[Evidence]:
         """The strongest evidence for machine, then that for human. Voters that can't explain add none."""
-        row = self.inputs(rows_to_score([code], [language], self.task))
-        influence = self.settings.ensemble.influence(row, votes_of(self.voters, row))
-        merged: dict[str, Evidence] = {}
-        for name, voter in self.voters.items():
-            for it in voter.model.explain(row, 2 * limit):
-                earlier = merged[it.text].weight if it.text in merged else 0.0
-                merged[it.text] = attrs.evolve(it, weight=earlier + it.weight * influence[name])
-        sign = -1 if any(it.reverses for it in self.settings.postprocessors.values()) else 1
-        ranked = sorted(
-            (attrs.evolve(it, weight=sign * it.weight) for it in merged.values()), key=lambda it: -abs(it.weight)
-        )
-        return [it for it in ranked if it.weight > 0][:limit] + [it for it in ranked if it.weight < 0][:limit]
+        return self.explain_rows(rows_to_score([code], [language], self.task), limit)[0]
+
+    def explain_rows(self, rows: Rows, limit: int = 5) -> list[list[Evidence]]:
+        """What `explain` gives for each row. They are encoded together, which is many times quicker."""
+        return explain_rows(self, self.inputs(rows), limit)
 
     def has_seen(self, rows: Rows) -> Array:
         """For each row, whether the detector was trained or tuned on its code."""

@@ -83,7 +83,8 @@ def scan_paths(
         if group == AUTO and not own:
             _note_grouping(entries)
         findings = find_evidence(entries, templates=starter, answers=answers, reference=known_human, encoding=encoding)
-        subject, judge = _subject(names, roots), Judge(opened(detector), findings.known, encoding, listings)
+        subject = _subject(names, roots)
+        judge = Judge(opened(detector), findings.known, encoding, listings, findings.handed_out)
         if not any(entry.submission for entry in entries):
             files = judge_all(judge, entries)
             # A student can set a commit's date, so an old one clears nothing in handed-in work.

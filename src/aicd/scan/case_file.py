@@ -11,7 +11,7 @@ from typing import Any
 import attrs
 
 from aicd.scan.findings.results import CLASSMATE, Match, Passage, Place, Residue, SourceFile
-from aicd.scan.reading.documents import Document, NoCodeError, read_document
+from aicd.scan.reading.documents import Document, NoCodeError, document_of
 from aicd.scan.reading.entries import Entry
 from aicd.scan.results import Finding, Listing, Scan
 
@@ -30,7 +30,7 @@ def case_of(scan: Scan, entries: Sequence[Entry], encoding: str | None, *, listi
         file.findings = tuple(_private(finding, paths) for finding in file.findings)
         if listings and not file.listing and not entry.reason:
             with suppress(NoCodeError, OSError):
-                file.listing = Listing(read_document(entry.path, entry.read(), encoding, entry.language), [], [])
+                file.listing = Listing(document_of(entry, encoding), [], [])
 
     def own(by_name: Mapping[str, Any]) -> dict[str, Any]:
         return {shown: by_name[name]} if name in by_name else {}

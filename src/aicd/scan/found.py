@@ -16,7 +16,7 @@ from aicd.scan.results import CommitFinding, FileResult, Scan
 
 def with_findings(scan: Scan, findings: Findings) -> Scan:
     for file in scan.files:
-        file.findings = (*findings.of_file(file.path), *findings.shared_in(file.path))
+        file.findings = (*file.findings, *findings.of_file(file.path), *findings.shared_in(file.path))
         if file.verdict == LIKELY_HUMAN and (telling := list(filter(points_to_a_model, file.findings))):
             file.verdict, file.reason = UNCERTAIN, f"it scores as people's code does, but has {found_in(telling)}"
     return attrs.evolve(scan, shared=tuple(findings.shared))

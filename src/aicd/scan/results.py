@@ -1,6 +1,6 @@
 """What a scan found."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import attrs
@@ -72,7 +72,7 @@ class Listing:
     """A file's code, for a report. Positions, and each reason's `line`, index `document.lines`."""
 
     document: Document
-    judged: list[int]
+    judged: Sequence[int]
     evidence: list[Reason] | None = None
     """It is None until the file has been explained."""
 
@@ -88,6 +88,8 @@ class FileResult:
     spans: tuple[Span, ...] = ()
     lines: int = 0
     """How many lines were judged: none that is blank, starter code, or older than the change."""
+    positions: Sequence[int] = attrs.field(default=(), repr=False)
+    """Where the judged lines lie among the file's lines of code, with the blank ones between them."""
     flagged_lines: int = 0
     human_tail: float | None = None
     """The share of held-out human code that scores at least as high, if the file was scored."""

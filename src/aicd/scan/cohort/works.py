@@ -14,6 +14,7 @@ from aicd.scan.judging.rollup import skip_counts
 from aicd.scan.judging.workers import judge_all
 from aicd.scan.local_features import part_comments
 from aicd.scan.reading.archives import Unpacker
+from aicd.scan.reading.documents import document_of
 from aicd.scan.reading.entries import Entry
 from aicd.scan.reading.gathering import gather
 from aicd.scan.reading.roots import open_roots
@@ -26,11 +27,11 @@ class Piece:
 
     result: FileResult
     _entry: Entry
-    _judge: Judge
+    _encoding: str | None
 
     @cached_property
     def excerpt(self) -> Excerpt:
-        return self._judge.excerpt(self._entry)
+        return Excerpt.at(document_of(self._entry, self._encoding), self.result.positions)
 
     @property
     def language(self) -> str:
@@ -57,7 +58,7 @@ def works_of(results: Iterable[FileResult], entries: Iterable[Entry], judge: Jud
     pieces = defaultdict(list)
     for result, entry in zip(results, entries, strict=True):
         if result.submission and result.score is not None:
-            pieces[result.submission].append(Piece(result, entry, judge))
+            pieces[result.submission].append(Piece(result, entry, judge.encoding))
     return [Work(name, own) for name, own in pieces.items()]
 
 

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from aicd.code.arrays import among
 from aicd.scan.findings.fingerprints import RUN_TOKENS, Work
 from aicd.scan.findings.results import Passage, Place
 
@@ -32,13 +33,12 @@ class Tile(NamedTuple):
 
 def align(own: Work, other: Work) -> list[Tile]:
     """Tiles in the order of `own`. No fingerprint of either work is used twice."""
-    common = np.intersect1d(own.fingerprints, other.fingerprints, assume_unique=True)
     own_runs, free = own.runs.tolist(), other.runs.tolist()
     places: dict[int, list[int]] = defaultdict(list)
-    for at in np.flatnonzero(np.isin(other.runs, common))[::-1].tolist():
+    for at in np.flatnonzero(among(other.runs, own.fingerprints))[::-1].tolist():
         places[free[at]].append(at)
     tiles, reached = [], 0
-    for start in np.flatnonzero(np.isin(own.runs, common)).tolist():
+    for start in np.flatnonzero(among(own.runs, other.fingerprints)).tolist():
         if start < reached:
             continue
         offered = places[own_runs[start]]

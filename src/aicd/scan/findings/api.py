@@ -1,15 +1,13 @@
 """All the found evidence in a scan."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
-from contextlib import closing
-from functools import cached_property, partial
-from itertools import chain, groupby
+from collections.abc import Sequence
+from functools import cached_property
+from itertools import groupby
 
 import attrs
 
 from aicd.core.events import progress
-from aicd.core.parallel import MIN_PARALLEL_CHARACTERS, batches_of, map_in_workers
 from aicd.scan.findings.agent_files import find_agent_files
 from aicd.scan.findings.files import by_author, handwritten, read_files
 from aicd.scan.findings.fingerprints import works_of
@@ -20,13 +18,13 @@ from aicd.scan.findings.starter import find_shared_code
 from aicd.scan.judging.known import KnownCode
 from aicd.scan.reading.entries import Entry
 
-_BATCH_FILES, _MAX_WORKERS = 200, 4
-
 
 @attrs.frozen(slots=False)
 class Findings:
     known: KnownCode
     """The starter code, named or not."""
+    handed_out: KnownCode
+    """The part of it that can't be a pasted answer."""
     residue: list[Residue] = attrs.Factory(list)
     matches: list[Match] = attrs.Factory(list)
     shared: list[SharedCode] = attrs.Factory(list)
@@ -69,7 +67,10 @@ def find_evidence(
     reference: Sequence[Entry] = (),
     encoding: str | None = None,
 ) -> Findings:
-    """`templates` holds the lines of each file that was handed out. Matches and shared code need submissions."""
+    """`templates` holds the lines of each file that was handed out.
+
+    Only submissions are read here. A project may be too large to keep, so `Judge` finds its residue as it reads it.
+    """
     files = list(read_files((entry for entry in entries if entry.submission), encoding))
     submissions = by_author(files)
     shared = find_shared_code(submissions, KnownCode(templates))
@@ -84,21 +85,8 @@ def find_evidence(
             matches += matcher.matches(name)
             advance(1)
     residue = [it for file in files for it in find_residue(file, handed_out)]
-    residue += _project_residue([it for it in entries if not (it.submission or it.reason)], handed_out, encoding)
-    return Findings(_known(templates, shared), [*residue, *find_agent_files(entries, encoding)], matches, shared)
-
-
-def _project_residue(entries: list[Entry], known: KnownCode, encoding: str | None) -> Iterator[Residue]:
-    """A project may have very many files, so they are spread over the cores, and not kept."""
-    batches = batches_of(entries, _BATCH_FILES)
-    workers = _MAX_WORKERS if sum(entry.size for entry in entries) >= MIN_PARALLEL_CHARACTERS else 1
-    with closing(map_in_workers(partial(_residue_in, known=known, encoding=encoding), batches, workers)) as results:
-        yield from chain.from_iterable(results)
-
-
-def _residue_in(entries: list[Entry], known: KnownCode, encoding: str | None) -> list[Residue]:
-    files = ((file, entry.added_lines) for entry in entries for file in read_files([entry], encoding))
-    return [it for file, added in files for it in find_residue(file, known, added)]
+    residue += find_agent_files(entries, encoding)
+    return Findings(_known(templates, shared), handed_out, residue, matches, shared)
 
 
 def _known(templates: Sequence[Sequence[str]], shared: list[SharedCode]) -> KnownCode:

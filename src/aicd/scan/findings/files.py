@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 
 from aicd.code.exclusions import exclusion_reason
 from aicd.scan.findings.results import SourceFile
-from aicd.scan.reading.documents import NoCodeError, read_document
+from aicd.scan.reading.documents import NoCodeError, document_of
 from aicd.scan.reading.entries import Entry, Exemptions
 
 Authors = dict[str, list[SourceFile]]
@@ -20,16 +20,20 @@ _STOCK = re.compile(
 )
 
 
+def is_library(entry: Entry) -> bool:
+    """Whether its name says so. No evidence is looked for in a library."""
+    return entry.exemptions is not Exemptions.NONE and bool(exclusion_reason(entry.inner_path))
+
+
 def read_files(entries: Iterable[Entry], encoding: str | None) -> Iterator[SourceFile]:
-    """All but libraries. Whoever judges the files will say why one can't be read."""
+    """All but libraries. Each entry keeps its document. Whoever judges the files will say why one can't be read."""
     for entry in entries:
-        if entry.reason or (entry.exemptions is not Exemptions.NONE and exclusion_reason(entry.inner_path)):
-            continue
-        try:
-            document = read_document(entry.path, entry.read(), encoding, entry.language)
-        except (NoCodeError, OSError):
-            continue
-        yield SourceFile(entry.submission, entry.path, document)
+        if not (entry.reason or is_library(entry)):
+            try:
+                entry.document = document_of(entry, encoding)
+            except (NoCodeError, OSError):
+                continue
+            yield SourceFile(entry.submission, entry.path, entry.document)
 
 
 def by_author(files: Iterable[SourceFile]) -> Authors:

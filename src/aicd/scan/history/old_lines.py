@@ -17,7 +17,7 @@ from aicd.scan.history.versions import Selection, Versions
 from aicd.scan.judging.judge import Judge
 from aicd.scan.judging.known import KnownCode
 from aicd.scan.judging.workers import judge_all
-from aicd.scan.reading.documents import NoCodeError, read_document
+from aicd.scan.reading.documents import NoCodeError, document_of
 from aicd.scan.reading.entries import Entry, is_code
 from aicd.scan.reading.revisions import changes_since
 from aicd.scan.results import FileResult
@@ -54,7 +54,7 @@ def _judged_again(repository: Repository, flagged: dict[int, Entry], judge: Judg
     holders, affected = defaultdict(list), set()
     for at, entry in flagged.items():
         with suppress(NoCodeError, OSError):
-            for key in _keys(read_document(entry.path, entry.read(), judge.encoding, entry.language).lines):
+            for key in _keys(document_of(entry, judge.encoding).lines):
                 holders[key].append(at)
 
     def sources(versions: Versions) -> Iterator[list[str]]:

@@ -1,6 +1,6 @@
 """The lines of a document that are its author's own, and so are judged."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
 
 import attrs
@@ -19,9 +19,13 @@ _SURE_OPENERS = ("/*", '"""', "'''")
 @attrs.frozen
 class Excerpt:
     document: Document
-    positions: list[int]
+    positions: Sequence[int]
     """Of the judged lines in the document, with the blank ones among them."""
     lines: list[str]
+
+    @classmethod
+    def at(cls, document: Document, positions: Sequence[int]) -> "Excerpt":
+        return cls(document, positions, [document.lines[at] for at in positions])
 
     @property
     def code(self) -> str:
@@ -52,7 +56,7 @@ def excerpt_of(document: Document, known: KnownCode, added: Iterable[range] | No
         new = {at for run in added for at in run}
         left_out |= {at for at, line in enumerate(lines) if at not in new and line.strip()}
     if not left_out:
-        return Excerpt(document, list(range(len(lines))), lines)
+        return Excerpt(document, range(len(lines)), lines)
     # Half of a comment or a string would turn the prose after it into code, or the code into prose.
     for region in multiline_regions(lines, document.language, _SURE_OPENERS):
         if len(region) <= _LONGEST_REGION and (region[0] in left_out or region[-1] in left_out):
@@ -64,4 +68,4 @@ def excerpt_of(document: Document, known: KnownCode, added: Iterable[range] | No
             positions.append(at)
     while positions and not lines[positions[-1]].strip():
         positions.pop()
-    return Excerpt(document, positions, [lines[at] for at in positions])
+    return Excerpt.at(document, positions)

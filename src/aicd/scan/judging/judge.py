@@ -11,13 +11,16 @@ from aicd.code.languages import language_of_path
 from aicd.code.length import count_filled
 from aicd.core.decisions import LIKELY_HUMAN, LIKELY_MACHINE, UNCERTAIN
 from aicd.detector.saved import Detector
+from aicd.scan.findings.files import is_library
+from aicd.scan.findings.residue import find_residue
+from aicd.scan.findings.results import SourceFile
 from aicd.scan.judging.coverage import unread_lines
 from aicd.scan.judging.excerpts import Excerpt, excerpt_of
 from aicd.scan.judging.known import KnownCode
 from aicd.scan.judging.rollup import UNCALIBRATED
 from aicd.scan.judging.scoring import Score
 from aicd.scan.judging.spans import Found, score_with_spans
-from aicd.scan.reading.documents import NoCodeError, read_document
+from aicd.scan.reading.documents import NoCodeError, document_of
 from aicd.scan.reading.entries import Entry, Exemptions, Unjudged, source_name, unreadable
 from aicd.scan.results import FileResult, Listing
 
@@ -37,6 +40,8 @@ class Judge:
     known: KnownCode
     encoding: str | None = None
     listings: bool = False
+    handed_out: KnownCode = attrs.Factory(lambda: KnownCode(()))
+    """Residue within this code is not the author's."""
 
     def judge(self, entries: Sequence[Entry], list_all: bool = True) -> list[FileResult]:
         """Without `list_all`, only files with spans get a listing."""
@@ -56,12 +61,11 @@ class Judge:
                 it.result.listing = Listing(it.excerpt.document, it.excerpt.positions)
         return results
 
-    def excerpt(self, entry: Entry) -> Excerpt:
-        document = read_document(entry.path, entry.read(), self.encoding, entry.language)
-        return excerpt_of(document, self.known, entry.added_lines)
-
     def _prepare(self, entry: Entry, result: FileResult) -> _Pending:
-        document = read_document(entry.path, entry.read(), self.encoding, entry.language)
+        document = document_of(entry, self.encoding)
+        if not (entry.submission or is_library(entry)):
+            source = SourceFile(None, entry.path, document)
+            result.findings = tuple(find_residue(source, self.handed_out, entry.added_lines))
         result.language, text = document.language, "\n".join(document.lines)
         exemption = None if entry.exemptions is Exemptions.NONE else exclusion_reason(entry.inner_path, text)
         if exemption and entry.exemptions is Exemptions.TRUSTED:
@@ -73,8 +77,8 @@ class Judge:
             result.skipped_lines = 0 if result.claims_exemption else count_filled(excerpt.lines)
             if entry.exemptions is not Exemptions.TRUSTED and is_minified(excerpt.code):
                 # A whole program may be packed into these few lines. A student's copy of a library is no such case.
-                is_library = entry.added_lines is None and exclusion_reason(entry.inner_path)
-                reason = MINIFIED if is_library else Unjudged(MINIFIED)
+                is_copied = entry.added_lines is None and exclusion_reason(entry.inner_path)
+                reason = MINIFIED if is_copied else Unjudged(MINIFIED)
             elif result.claims_exemption:
                 reason = str(exemption)
             elif not excerpt.is_whole and entry.added_lines is not None:
@@ -91,6 +95,7 @@ class Judge:
             result.reason = exemption
             return
         result.verdict, result.score, result.lines = score.verdict, score.value, count_filled(excerpt.lines)
+        result.positions = excerpt.positions
         result.spans = tuple(span for window, value in found for span in excerpt.spans(window, value))
         result.flagged_lines = sum(count_filled(excerpt.lines[window.start : window.stop]) for window, _ in found)
         if self.detector.false_positive_limit is None:

@@ -2,7 +2,8 @@
 
 import re
 from collections.abc import Iterable, Sequence
-from itertools import groupby, pairwise
+from functools import lru_cache
+from itertools import accumulate, chain, groupby, pairwise
 from zlib import crc32
 
 import numpy as np
@@ -19,6 +20,9 @@ _IMPORT = re.compile(r"\s*(?:import|from|use|\} from)\b")
 _RUN_TOKENS = 8
 # A shorter line, such as `else:`, is in everyone's code, and counts only beside a known one.
 _TELLING_TOKENS = 3
+_RUN_WEIGHTS = np.full(_RUN_TOKENS, 0x100000001B3, dtype=np.uint64).cumprod()
+# Classmates' files, and a file's versions, have most of their lines in common.
+_LINES_KEPT = 2**14
 _EDGE = 0
 _BRACKET = re.compile(r"[(){}\[\]]")
 _OPENERS = {")": "(", "]": "[", "}": "{"}
@@ -65,13 +69,13 @@ class KnownCode:
         return {at for at, is_known in zip(positions, known, strict=True) if is_known}
 
     def _within_known_runs(self, tokens: list[_Tokens]) -> list[bool]:
-        runs = _runs(tokens)
-        if not (len(runs) and len(self._runs)):
+        """For each line, whether every token of it lies in one."""
+        found = among(_runs(tokens), self._runs)
+        if not found.any():
             return [False] * len(tokens)
-        found = among(runs, self._runs)
-        uncovered = np.concatenate([[0], np.cumsum(np.convolve(found, np.ones(_RUN_TOKENS)) == 0)])
-        bounds = np.cumsum([0, *map(len, tokens)])
-        return list((np.diff(uncovered[bounds]) == 0) & (np.diff(bounds) > 0))
+        uncovered = np.append(0, np.cumsum(np.convolve(found, np.ones(_RUN_TOKENS)) == 0)).tolist()
+        bounds = pairwise(accumulate(map(len, tokens), initial=0))
+        return [start < stop and uncovered[start] == uncovered[stop] for start, stop in bounds]
 
     def _spread_to_neighbours(self, known: list[bool], spellings: list[int]) -> None:
         """A line is known if it stands beside the same known line, or the same end of the file, as before."""
@@ -93,8 +97,9 @@ class KnownCode:
                 known[gap[0] : gap[-1] + 1] = [True] * len(gap)
 
 
+@lru_cache(_LINES_KEPT)
 def _tokens(line: str) -> _Tokens:
-    return tuple(crc32(token.encode()) for token in _TOKEN.findall(line.lower()))
+    return tuple(map(crc32, map(str.encode, _TOKEN.findall(line.lower()))))
 
 
 def _bracket_owners(lines: list[str], language: str) -> Iterable[tuple[int, int]]:
@@ -102,7 +107,7 @@ def _bracket_owners(lines: list[str], language: str) -> Iterable[tuple[int, int]
     opened: dict[str, list[int]] = {opener: [] for opener in _OPENERS.values()}
     for at, line in enumerate(lines):
         owner = at - 1 if line.strip() == "{" else -1
-        for bracket in _BRACKET.findall("".join(split_regions(line, language)[::2])):
+        for bracket in _brackets(line, language):
             if bracket in opened:
                 opened[bracket].append(at)
             elif opened[_OPENERS[bracket]]:
@@ -111,17 +116,19 @@ def _bracket_owners(lines: list[str], language: str) -> Iterable[tuple[int, int]
             yield at, owner
 
 
+@lru_cache(_LINES_KEPT)
+def _brackets(line: str, language: str) -> list[str]:
+    return _BRACKET.findall("".join(split_regions(line, language)[::2]))
+
+
 def _spelling(line: str) -> int:
     return crc32(unspaced(line).replace("'", '"').encode())
 
 
 def _runs(tokens: list[_Tokens]) -> Array:
     """A hash of the run that starts at each token."""
-    stream = np.fromiter((token for line in tokens for token in line), dtype=np.uint64)
-    hashes = np.zeros(max(len(stream) - _RUN_TOKENS + 1, 0), dtype=np.uint64)
-    for offset in range(_RUN_TOKENS):
-        hashes = hashes * np.uint64(0x100000001B3) + stream[offset : offset + len(hashes)]
-    return hashes
+    stream = np.fromiter(chain.from_iterable(tokens), dtype=np.uint64)
+    return np.convolve(stream, _RUN_WEIGHTS, "valid") if len(stream) >= _RUN_TOKENS else stream[:0]
 
 
 def _short_joins(tokens: list[_Tokens]) -> Iterable[tuple[int, int, _Tokens]]:

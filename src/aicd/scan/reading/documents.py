@@ -42,6 +42,10 @@ class Document:
         return self.places[index] if self.places else (None, index + 1)
 
 
+def document_of(entry: Entry, encoding: str | None) -> Document:
+    return entry.document or read_document(entry.path, entry.read(), encoding, entry.language)
+
+
 def read_document(path: str, data: bytes, encoding: str | None = None, language: str | None = None) -> Document:
     """In a file with code in several languages, `language` chooses one, and the default is the main one."""
     text = _text(data, encoding)

@@ -4,7 +4,7 @@ import re
 from enum import Enum, auto
 from functools import lru_cache
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import attrs
 
@@ -12,6 +12,9 @@ from aicd.code.eligibility import skip_reason
 from aicd.code.languages import language_of_path
 from aicd.scan.reading import limits
 from aicd.scan.reading.scratch import Scratch as Scratch
+
+if TYPE_CHECKING:
+    from aicd.scan.reading.documents import Document
 
 
 class Unjudged(str):
@@ -70,6 +73,8 @@ class Entry:
     """In a submission: the path from the student's own file or folder on."""
     aliases: tuple[str, ...] = ()
     """Other names by which the user may ask for its submission."""
+    document: "Document | None" = attrs.field(default=None, repr=False)
+    """Its code, if an earlier step has decoded it and kept that for the later ones."""
 
     @property
     def unjudged(self) -> bool:
@@ -94,10 +99,11 @@ class Entry:
         # Another process can't open the scratch file, so the contents travel with the entry.
         sent = self
         if isinstance(self.location, Scratch):
-            sent = attrs.evolve(self, location=b"" if self.reason else self.read())
+            sent = attrs.evolve(self, location=b"" if self.reason or self.document else self.read())
         return Entry, attrs.astuple(sent, recurse=False)
 
 
+@lru_cache(maxsize=4096)
 def source_name(path: str) -> str:
     """The path in lower case, without what was added after its extension, as in `main.py.txt` and `work.ipynb#cpp`."""
     name = path.lower()

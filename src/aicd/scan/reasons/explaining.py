@@ -1,12 +1,14 @@
 """The reasons that a report gives for a file, on both sides."""
 
 from collections.abc import Iterator, Sequence
-from contextvars import Context
 
 import attrs
 
+from aicd.core.decisions import Evidence
+from aicd.core.parallel import batches_of
 from aicd.detector.saved import Detector
 from aicd.scan.judging.excerpts import Excerpt
+from aicd.scan.judging.scoring import explain_all
 from aicd.scan.reasons.habits import habits_of
 from aicd.scan.reasons.peers import ANSWERS, Peers
 from aicd.scan.results import FileResult, Reason, Tally
@@ -18,34 +20,42 @@ _MOST_OF_A_KIND = 3
 _UNCOMMON_SHARE = 1 / 3
 """What more of the people have than this comes with the assignment, and points to no model."""
 _RARE_SHARE = 0.1
+_FILES_AT_ONCE = 50
+
+_Quoted = tuple[Reason, str]
+"""A reason, with the code that it quotes, if any."""
 
 
 def explain(
     strongest_first: Sequence[FileResult], detector: Detector, peers: Peers | None = None, *, every: bool = False
 ) -> None:
     """Give reasons to the listings of the strongest leads, or of `every` file."""
-    waiting = [file for file in strongest_first if file.listing and file.listing.evidence is None]
-    for file in waiting if every else waiting[: _ALWAYS_EXPLAINED + int(_FURTHER_SHARE * len(waiting))]:
-        if listing := file.listing:
-            document, judged = listing.document, listing.judged
-            excerpt = Excerpt(document, judged, [document.lines[at] for at in judged])
+    waiting = [(file, file.listing) for file in strongest_first if file.listing and file.listing.evidence is None]
+    chosen = waiting if every else waiting[: _ALWAYS_EXPLAINED + int(_FURTHER_SHARE * len(waiting))]
+    for batch in batches_of(chosen, _FILES_AT_ONCE):
+        excerpts = [Excerpt.at(listing.document, listing.judged) for _, listing in batch]
+        for (file, listing), excerpt, found in zip(batch, excerpts, _of_detector(excerpts, detector), strict=True):
             if peers and file.submission:
-                reasons = _among_peers(excerpt, detector, peers, file.submission)
+                reasons = _among_peers(excerpt, found, peers, file.submission)
             else:
-                reasons = [reason for reason, _ in _of_detector(excerpt, detector)]
+                reasons = [reason for reason, _ in found]
             file.listing = attrs.evolve(listing, evidence=reasons)
 
 
-def _of_detector(excerpt: Excerpt, detector: Detector) -> Iterator[tuple[Reason, str]]:
-    """Each with the code that it quotes, if any."""
+def _of_detector(excerpts: list[Excerpt], detector: Detector) -> Iterator[list[_Quoted]]:
     # To some encoders a form feed ends a line, which would shift the numbers.
-    code = "".join(f"{' '.join(line.splitlines())}\n" for line in excerpt.lines)
-    for it in Context().run(detector.explain, code, excerpt.document.language):
-        line = excerpt.positions[min(it.line, len(excerpt.positions)) - 1] if it.line else None
-        yield Reason(it.text, it.weight > 0, line), it.quote
+    texts = ("".join(f"{' '.join(line.splitlines())}\n" for line in it.lines) for it in excerpts)
+    pieces = [(text, it.document.language) for text, it in zip(texts, excerpts, strict=True)]
+    for excerpt, evidence in zip(excerpts, explain_all(detector, pieces), strict=True):
+        yield [_reason(it, excerpt.positions) for it in evidence]
 
 
-def _among_peers(excerpt: Excerpt, detector: Detector, peers: Peers, student: str) -> list[Reason]:
+def _reason(evidence: Evidence, positions: Sequence[int]) -> _Quoted:
+    line = positions[min(evidence.line, len(positions)) - 1] if evidence.line else None
+    return Reason(evidence.text, evidence.weight > 0, line), evidence.quote
+
+
+def _among_peers(excerpt: Excerpt, of_detector: list[_Quoted], peers: Peers, student: str) -> list[Reason]:
     """Only what can be counted among the others is given, and only if the counts bear it out."""
     habits = [
         Reason(
@@ -56,11 +66,7 @@ def _among_peers(excerpt: Excerpt, detector: Detector, peers: Peers, student: st
         )
         for habit, lines in habits_of(excerpt.code, excerpt.document.language)
     ]
-    quoted = [
-        attrs.evolve(reason, tallies=peers.tallies(quote, student))
-        for reason, quote in _of_detector(excerpt, detector)
-        if quote
-    ]
+    quoted = [attrs.evolve(reason, tallies=peers.tallies(quote, student)) for reason, quote in of_detector if quote]
     kinds = [
         list(filter(_is_borne_out, kind)) for kind in (habits, _shared_with_answers(excerpt, peers, student), quoted)
     ]

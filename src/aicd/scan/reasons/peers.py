@@ -3,11 +3,11 @@
 import re
 from collections import Counter
 from collections.abc import Iterator
-from functools import cached_property
 
 from aicd.code.lexing import unspaced
 from aicd.scan.cohort.works import Work, Works
-from aicd.scan.reasons.habits import Habit, habits_of
+from aicd.scan.reasons.habits import HABITS, Habit, habits_of
+from aicd.scan.reasons.text_index import TextIndex
 from aicd.scan.results import Tally
 
 CLASSMATES, REFERENCE, ANSWERS = "classmates", "reference submissions", "model answers"
@@ -21,33 +21,30 @@ _FEWEST_ANSWERS = 2
 _SHARE_OF_ANSWERS = 0.25
 
 
-class _Writing:
-    """What one student or answer wrote, in all of their files."""
+class _Group:
+    """What each of some students or answers wrote, in all of their files."""
 
-    def __init__(self, work: Work) -> None:
-        self._pieces = [(piece.excerpt.code, piece.language) for piece in work.pieces]
+    def __init__(self, works: list[Work]) -> None:
+        self.size = len(works)
+        self._holders: dict[Habit | str, set[str]] = {habit: set() for habit in HABITS}
+        self._names, texts = [work.name for work in works], []
+        for work in works:
+            pieces = [(piece.excerpt.code, piece.language) for piece in work.pieces]
+            texts.append("\n".join(unspaced(code) for code, _ in pieces))
+            for habit in {habit for piece in pieces for habit, _ in habits_of(*piece)}:
+                self._holders[habit].add(work.name)
+        self._index = TextIndex(texts)
 
-    @cached_property
-    def text(self) -> str:
-        return "\n".join(unspaced(code) for code, _ in self._pieces)
-
-    @cached_property
-    def habits(self) -> set[Habit]:
-        return {habit for piece in self._pieces for habit, _ in habits_of(*piece)}
-
-    def has(self, sign: Habit | str) -> bool:
-        return sign in (self.text if isinstance(sign, str) else self.habits)
+    def holders(self, sign: Habit | str) -> set[str]:
+        if isinstance(sign, str) and sign not in self._holders:
+            self._holders[sign] = {self._names[at] for at in self._index.holding(sign)}
+        return self._holders[sign]
 
 
 class Peers:
     def __init__(self, works: Works) -> None:
-        self._students = {work.name: _Writing(work) for work in works.students}
-        self._groups = {
-            CLASSMATES: list(self._students.values()),
-            REFERENCE: list(map(_Writing, works.reference)),
-            ANSWERS: list(map(_Writing, works.answers)),
-        }
-        self._counts: dict[Habit | str, dict[str, int]] = {}
+        sides = {CLASSMATES: works.students, REFERENCE: works.reference, ANSWERS: works.answers}
+        self._groups = {name: _Group(side) for name, side in sides.items()}
         holders = Counter(
             phrase
             for work in works.answers
@@ -59,10 +56,9 @@ class Peers:
     def tallies(self, sign: Habit | str, student: str) -> tuple[Tally, ...]:
         """How many of each group have a habit, or a piece of code however it is spaced. The student doesn't count."""
         sign = unspaced(sign) if isinstance(sign, str) else sign
-        if sign not in self._counts:
-            self._counts[sign] = {name: sum(it.has(sign) for it in group) for name, group in self._groups.items()}
-        tallies = [Tally(name, count, len(self._groups[name])) for name, count in self._counts[sign].items()]
-        tallies[0] = Tally(CLASSMATES, tallies[0].holders - self._students[student].has(sign), tallies[0].size - 1)
+        tallies = [Tally(name, len(group.holders(sign)), group.size) for name, group in self._groups.items()]
+        has_it = student in self._groups[CLASSMATES].holders(sign)
+        tallies[0] = Tally(CLASSMATES, tallies[0].holders - has_it, tallies[0].size - 1)
         return tuple(it for it in tallies if it.size)
 
     def answers_phrases(self, line: str) -> list[str]:

@@ -11,7 +11,6 @@ from typing import Any, TextIO
 
 from markupsafe import Markup
 
-from aicd.code.lexing import is_comment, split_regions
 from aicd.output.pages import render_page
 from aicd.output.text import printable
 from aicd.scan.judging.found_kinds import found_in
@@ -27,6 +26,7 @@ from aicd.scan.judging.rollup import (
 )
 from aicd.scan.reports import page_parts
 from aicd.scan.reports.comparisons import chance_of_error, comparisons
+from aicd.scan.reports.page_code import LINES_IN_PART, CodeStore
 from aicd.scan.reports.wording import ALIKE, LEADS, declarations, false_flags, percent
 from aicd.scan.results import FileResult, Listing, Scan
 
@@ -72,18 +72,27 @@ def _overview(scan: Scan, files: list[FileResult], submissions: list[Rollup]) ->
         for kind, rows in rollups.items()
     }
     tables["skipped"] = [{"name": printable(reason), "files": count} for reason, count in skip_counts(files)]
+    code = CodeStore()
+    tables["files"] = [_row(number, file, code) for number, file in enumerate(files)]
     verdicts = Counter([it.verdict for it in submissions] if is_class else [file.verdict for file in files])
     return {
         "is_class": is_class,
         "counts": {verdict: verdicts[verdict] for verdict in STRONGEST_FIRST},
         "declarations": declarations(scan),
         "percent": percent,
-        "tables": _embedded(tables | {"files": [_row(number, file) for number, file in enumerate(files)]}),
-        "listings": ((at, _embedded(_code(file, file.listing))) for at, file in enumerate(files) if file.listing),
+        "code": code,
+        "lines_in_part": LINES_IN_PART,
+        "embedded": _embedded,
+        "tables": {kind: _packed(rows) for kind, rows in tables.items()},
     }
 
 
-def _row(number: int, file: FileResult) -> dict[str, Any]:
+def _packed(rows: list[dict[str, Any]]) -> list[list[Any]]:
+    """A header and the rows' values, which is half the size."""
+    return [list(rows[0] if rows else ()), *(list(row.values()) for row in rows)]
+
+
+def _row(number: int, file: FileResult, code: CodeStore) -> dict[str, Any]:
     return {
         "id": number,
         "name": printable(file.path),
@@ -95,21 +104,19 @@ def _row(number: int, file: FileResult) -> dict[str, Any]:
         "found": found_in(file.findings),
         "lines": file.lines,
         "share": round(file.flagged_lines / file.lines, 4) if file.lines else None,
+        "listing": file.listing and _listing(file, file.listing, code),
     }
 
 
-def _code(file: FileResult, listing: Listing) -> dict[str, Any]:
-    document = listing.document
-    pieces = split_regions("\n".join(document.lines), document.language)
+def _listing(file: FileResult, listing: Listing, code: CodeStore) -> list[Any]:
+    """The number of its code, the first and last of each run of judged lines, and its spans."""
     # Consecutive positions keep the same distance from their rank.
     runs = [list(run) for _, run in groupby(enumerate(listing.judged), key=lambda pair: pair[1] - pair[0])]
-    return {
-        "pieces": pieces,
-        "comments": [int(it) for it in map(is_comment, pieces[::2], pieces[1::2])],
-        "places": document.places,
-        "judged": [[run[0][1], run[-1][1]] for run in runs],
-        "spans": [span.record() for span in file.spans],
-    }
+    return [
+        code.number(listing.document),
+        [[run[0][1], run[-1][1]] for run in runs],
+        [it.record() for it in file.spans],
+    ]
 
 
 def _embedded(value: object) -> Markup:

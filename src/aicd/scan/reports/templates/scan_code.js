@@ -1,4 +1,3 @@
-"use strict";
 // One file: its verdict, evidence and code. Users' text only ever becomes text nodes.
 
 const KEYWORDS = new Set(
@@ -30,7 +29,25 @@ function button(className, label, action, focus) {
   return made;
 }
 
-const copyOf = (template) => find(template)?.content.cloneNode(true).childNodes ?? [];
+const parsed = {};
+const stored = (name) => (parsed[name] ??= JSON.parse(find(`#${name}`).textContent));
+const lineText = (number) => stored(`lines-${Math.floor(number / LINES_IN_PART)}`)[number % LINES_IN_PART];
+const placeIn = (source, at) => (source.places ? source.places[at] : [undefined, at + 1]);
+
+/** A template's nodes, with the code of each passage that they name. */
+function copyOf(template) {
+  const copy = find(template)?.content.cloneNode(true);
+  for (const passage of copy?.querySelectorAll("[data-passage]") ?? []) {
+    const [number, start, stop] = passage.dataset.passage.split(",").map(Number);
+    const source = stored(`source-${number}`);
+    for (let at = start; at < stop; at++) {
+      const line = element("div", "line", lineText(source.lines[at]).replace(INVISIBLE, spelled));
+      line.dataset.number = placeIn(source, at)[1];
+      passage.append(line);
+    }
+  }
+  return copy?.childNodes ?? [];
+}
 
 function highlighted(code) {
   return code.split(/(\w+)/).filter(Boolean).map((word) => {
@@ -39,30 +56,35 @@ function highlighted(code) {
   });
 }
 
-function codeLines(listing) {
+function codeLines(source, judged) {
   const lines = [element("div", "line unjudged")];
-  listing.pieces.forEach((piece, index) => {
-    const kind = index % 2 ? (listing.comments[(index - 1) / 2] ? "comment" : "string") : "";
+  // The lengths count code points, where a string's own positions count UTF-16 units.
+  const characters = [...source.lines.map(lineText).join("\n")];
+  let start = 0;
+  source.lengths.forEach((length, index) => {
+    const piece = characters.slice(start, (start += length)).join("");
+    const kind = index % 2 ? (source.comments[(index - 1) / 2] ? "comment" : "string") : "";
     piece.replace(INVISIBLE, spelled).split("\n").forEach((text, at) => {
       if (at) lines.push(element("div", "line unjudged"));
       for (const part of kind ? [element("span", kind, text)] : highlighted(text)) lines.at(-1).append(part);
     });
   });
-  for (const [first, last] of listing.judged) {
+  for (const [first, last] of judged) {
     for (let at = first; at <= last; at++) lines[at].classList.remove("unjudged");
   }
   return lines;
 }
 
-function showCode(listing) {
-  const lines = codeLines(listing);
-  const place = (at) => (listing.places ? listing.places[at] : [undefined, at + 1]);
+function showCode([number, judged, spans]) {
+  const source = stored(`source-${number}`);
+  const lines = codeLines(source, judged);
+  const place = (at) => placeIn(source, at);
   const positions = new Map(lines.map((_, at) => [String(place(at)), at]));
   const position = (span, end) => positions.get(String([span.cell, span[end]]));
-  for (const span of listing.spans) {
+  for (const span of spans) {
     for (let at = position(span, "start_line"); at <= position(span, "end_line"); at++) lines[at].classList.add("flagged");
   }
-  find("#shaded").hidden = !listing.spans.length;
+  find("#shaded").hidden = !spans.length;
   find("#faint").hidden = !lines.some((line) => line.classList.contains("unjudged"));
   let chunk;
   lines.forEach((line, at) => {
@@ -77,7 +99,7 @@ function showCode(listing) {
     lines[at].classList.add("pointed");
     lines[at].scrollIntoView({ block: "center" });
   };
-  for (const span of listing.spans) {
+  for (const span of spans) {
     const label = `${span.cell ? `cell ${span.cell}, ` : ""}lines ${span.start_line}\u2013${span.end_line}`;
     find("#summary").append(" \u00b7 ", button("link", label, pointAt(position(span, "start_line"))));
   }
@@ -89,13 +111,13 @@ function showFile(file) {
   for (const part of ["#file h2", "#summary", "#evidence", "#code"]) find(part).replaceChildren();
   find("#file").hidden = !file;
   if (!file) return;
-  const listing = find(`#listing-${file.id}`);
+  const listing = file.listing;
   const facts = [file.score === null ? "" : `the detector's own score ${file.score.toFixed(3)}`, file.language, file.reason];
   find("#file h2").textContent = file.name;
   find("#summary").append(badge(file.verdict), " ", facts.filter(Boolean).join(" \u00b7 "));
   find("#evidence").append(...copyOf(`#found-${file.id}`), ...copyOf(`#reasons-${file.id}`));
   find("#code").hidden = find("#legend").hidden = !listing;
-  if (listing) showCode(JSON.parse(listing.textContent));
+  if (listing) showCode(listing);
   if (file.lines && !find(`#reasons-${file.id}`)) {
     const lack = listing ? "Only the strongest leads come with reasons." : "This report has no room for more code.";
     find("#evidence").append(element("p", "soft", `${lack} Use --submission, or scan this file alone.`));

@@ -1,6 +1,7 @@
 // The overview: a table for each view, which can be sorted, searched and paged.
 
-const data = JSON.parse(find("#data").textContent);
+const unpacked = ([header, ...rows]) => rows.map((row) => Object.fromEntries(header.map((key, at) => [key, row[at]])));
+const data = Object.fromEntries(Object.entries(stored("data")).map(([view, table]) => [view, unpacked(table)]));
 const ROWS_IN_PAGE = 25;
 const VERDICTS = ["likely-machine", "uncertain", "likely-human", "skipped"];
 const collator = new Intl.Collator(undefined, { numeric: true });

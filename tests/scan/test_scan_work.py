@@ -1,0 +1,64 @@
+"""How much work a scan does, counted and never timed."""
+
+import io
+from random import Random
+
+import pytest
+
+import aicd
+from aicd.scan import scan_paths
+from aicd.scan.reading import documents
+from aicd.scan.reasons.text_index import TextIndex
+from aicd.scan.reports.page import write_scan_page
+
+
+@pytest.mark.parametrize("options", [{"group": "none"}, {"group": "1"}, {"group": "1", "submission": "s001"}])
+def test_each_file_is_decoded_once(write, assignment, detector, monkeypatch, options):
+    decoded, decode = [], documents.decode_source
+    monkeypatch.setattr(documents, "decode_source", lambda *given: decoded.append(given) or decode(*given))
+    scan_paths(write(assignment.folder("s", 8, "person"), "class"), detector, listings=True, **options)
+    assert len(decoded) == 8
+
+
+def test_reasons_take_one_more_reading_of_the_strongest_leads(write, code, monkeypatch):
+    fast, read = aicd.load(), []
+    encoders = {it.model.encoder.identity(): type(it.model.encoder) for it in fast.voters.values()}
+    (kind,) = {it for it in encoders.values() if hasattr(it, "encode_lines")}
+    encode = kind.encode_lines
+    monkeypatch.setattr(kind, "encode_lines", lambda self, rows: read.append(len(rows)) or encode(self, rows))
+    write({f"{number}.py": code.machine(f"n{number}") for number in range(200)}, "project")
+    files = scan_paths("project", fast, group="none", listings=True).files
+    assert sum(file.listing.evidence is not None for file in files) == 70
+    assert sum(read) <= len(encoders) * (200 + 70)
+
+
+def test_rows_are_explained_together_as_they_are_alone(code):
+    fast, texts = aicd.load(), [code.machine(), "", "# Only a comment\n", code.human() + "# Add it up.\nx = 1\n"]
+    together = fast.explain_rows(aicd.Rows({"code": texts}))
+    assert together == [fast.explain(text) for text in texts]
+    assert [bool(it) for it in together] == [True, False, False, True]
+
+
+def test_a_page_holds_copied_code_once(write, assignment, detector):
+    copied = assignment.answer("person", 60) + "a_line_that_was_copied = 1\n" + assignment.answer("person", 60)
+    copies = {f"c{number}/main.py": f"{copied}own = {number}\n" for number in range(4)}
+    scan = scan_paths(write(assignment.folder("s", 20, "person") | copies, "class"), detector, listings=True)
+    write_scan_page(scan, page := io.StringIO())
+    assert page.getvalue().count("data-passage=") >= 2 * 4 * 3
+    assert page.getvalue().count('"a_line_that_was_copied = 1"') == 1
+
+
+def test_a_quotation_is_looked_for_only_in_the_texts_that_may_hold_it():
+    random, searched = Random(0), []
+
+    class Text(str):
+        def __contains__(self, part):
+            searched.append(part)
+            return super().__contains__(part)
+
+    texts = ["".join(random.choices("abcdefé(), ", k=random.randrange(400))) for _ in range(203)]
+    index = TextIndex(list(map(Text, texts)))
+    for quotation in [text[20 : 20 + length] for text in texts[::5] for length in (0, 2, 7, 8, 9, 30)]:
+        searched.clear()
+        assert index.holding(quotation) == [at for at, text in enumerate(texts) if quotation in text]
+        assert len(quotation) < 30 or len(searched) == 1
