@@ -1,80 +1,83 @@
-"""Times each command, and the API, at a usual size and at ten times that. Prints a JSON line per case.
+"""Time the commands that read a table and need no torch, and measure their memory, workers included.
 
-`growth` is the larger input's time over the smaller's, so anything over 10 grows faster than its input.
+    python benchmarks/scale.py [--only CASE ...] [--sizes N ...]
+
+The rows are functions of Python's standard library, each made distinct by a last line.
 """
 
 import argparse
-import json
-import os
-import subprocess
-import sys
-import tempfile
-import time
-from concurrent.futures import ProcessPoolExecutor
+from contextlib import chdir
 from pathlib import Path
 
+import pyarrow as pa
+import pyarrow.parquet as pq
 from library_code import functions
+from measuring import Case, add_options, measure, print_table
+from scan_inputs import Inputs, library_pieces
 
-RECIPE = "codebert_baseline ngrams --set data.path={n}.parquet"
-COMMANDS = {
-    "help": "--help",
-    "check": f"check {RECIPE}",
-    "plugins": "plugins",
-    "run": f"run {RECIPE} --out run{{n}} --retrain",
-    "compare": "compare run{n} run{n}",
-    "predict": "predict {n}.parquet -o out.csv",
-    "evaluate": "evaluate {n}.parquet",
-    "audit": "audit {n}.parquet",
-}
-API = "import aicd, pyarrow.parquet as pq; aicd.load().predict_proba(pq.read_table('{n}.parquet')['code'].to_pylist())"
+ROWS, COMMITS = (5000, 50_000), (1000, 10_000)
+DATA = 'format = 1\n[data]\ntype = "table"\npath = "data"\n'
+GIT_DATA = 'format = 1\n[data]\ntype = "git"\npaths = ["0", "1", "2", "3", "4"]\n'
+CANONICAL = '[members.ngrams.phases.main.augmenters]\ncanonical = { type = "canonicalize", probability = 1.0 }\n'
+TRAIN = "data/train.parquet"
 
 
-def write_rows(path, count):
-    import pyarrow as pa
-    import pyarrow.parquet as pq
-
+def write_rows(count: int) -> None:
+    """A train split of this size, a test split of a fifth of it, and the recipes that read them."""
     code = functions()
-    with pq.ParquetWriter(
-        path, pa.schema({"code": pa.string(), "label": pa.int64(), "language": pa.string()})
-    ) as writer:
-        for start in range(0, count, 10_000):
-            numbers = range(start, min(start + 10_000, count))
-            texts = [f"{code[number % len(code)]}\nrow = {number}\n" for number in numbers]
-            labels = [int("self" in text) for text in texts]
-            writer.write_table(pa.table({"code": texts, "label": labels, "language": ["python"] * len(texts)}))
+    Path("data").mkdir()
+    for split, numbers in {"train": range(count), "test": range(count, count + count // 5)}.items():
+        texts = [f"{code[number % len(code)]}\nrow = {number}\n" for number in numbers]
+        columns = {"code": texts, "label": [int("self" in text) for text in texts], "language": ["python"] * len(texts)}
+        pq.write_table(pa.table(columns), f"data/{split}.parquet", row_group_size=10_000)
+    Path("data.toml").write_text(DATA)
+    Path("canonical.toml").write_text(CANONICAL)
 
 
-def measure(arguments):
-    """Seconds, and the largest process's peak memory in MB."""
-    started = time.perf_counter()
-    with tempfile.TemporaryFile() as log:
-        process = subprocess.Popen([sys.executable, *arguments], stdout=log, stderr=log)
-        _, status, usage = os.wait4(process.pid, 0)
-        if status:
-            log.seek(0)
-            raise SystemExit(log.read().decode())
-    return round(time.perf_counter() - started, 2), usage.ru_maxrss // (2**20 if sys.platform == "darwin" else 2**10)
+def write_run(count: int) -> None:
+    write_rows(count)
+    measure("-m", "aicd", "run", "data.toml", "ngrams", "--out", "run")
 
 
-def main():
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--rows", type=int, default=5000, help="the smaller size")
-    parser.add_argument("--only", choices=[*COMMANDS, "api"], action="append")
-    options = parser.parse_args()
-    sizes = (options.rows, 10 * options.rows)
-    with tempfile.TemporaryDirectory() as scratch:
-        os.chdir(scratch)
-        # A child's peak memory starts from its parent's, so this process stays small.
-        with ProcessPoolExecutor(1) as writer:
-            list(writer.map(write_rows, [Path(scratch, f"{size}.parquet") for size in sizes], sizes))
-        for name in options.only or [*COMMANDS, "api"]:
-            calls = [
-                ["-c", API.format(n=n)] if name == "api" else ["-m", "aicd", *COMMANDS[name].format(n=n).split()]
-                for n in sizes
-            ]
-            seconds, megabytes = zip(*map(measure, calls), strict=True)
-            facts = {"rows": sizes, "seconds": seconds, "megabytes": megabytes}
-            print(json.dumps({"name": name, "growth": round(seconds[1] / seconds[0], 1)} | facts), flush=True)
+def write_repositories(count: int) -> None:
+    """Five repositories, which have this many commits together."""
+    pieces = library_pieces()
+    for number in range(5):
+        Path(str(number)).mkdir()
+        with chdir(str(number)):
+            Inputs(pieces[number::5], []).history(count // 5)
+    Path("git.toml").write_text(GIT_DATA)
+
+
+def training(name: str, *recipes: str) -> Case:
+    return Case(name, ROWS, write_rows, f"run {' '.join(recipes)} --out a", f"aicd.run(*{recipes}, out='b')")
+
+
+CASES = [
+    Case("help", [1], write_rows, "--help", "pass"),
+    Case("check", ROWS, write_rows, "check data.toml ngrams", "aicd.check('data.toml', 'ngrams')"),
+    training("run", "data.toml", "ngrams"),
+    training("self_training", "data.toml", "ngrams", "self_training"),
+    training("canonicalize", "data.toml", "ngrams", "canonical.toml"),
+    Case(
+        "sweep",
+        ROWS,
+        write_rows,
+        "sweep data.toml ngrams --seeds 2 --out a",
+        "aicd.sweep('data.toml', 'ngrams', seeds=2, out='b')",
+    ),
+    Case("compare", ROWS, write_run, "compare run run", "aicd.compare('run', 'run')"),
+    Case("predict", ROWS, write_rows, f"predict {TRAIN} -o a.csv", f"aicd.predict('{TRAIN}', 'b.csv')"),
+    Case("evaluate", ROWS, write_rows, f"evaluate {TRAIN}", f"aicd.evaluate('{TRAIN}')"),
+    Case("audit", ROWS, write_rows, f"audit {TRAIN}", f"aicd.audit_detector('{TRAIN}')"),
+    training("git_source", "git.toml", "ngrams")._replace(sizes=COMMITS, write=write_repositories),
+]
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    add_options(parser)
+    print_table(CASES, parser.parse_args())
 
 
 if __name__ == "__main__":

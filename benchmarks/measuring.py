@@ -1,0 +1,81 @@
+"""Time and memory of a job at a usual size and at ten times that, through the command and through the Python API."""
+
+import argparse
+import os
+import resource
+import shlex
+import sys
+import time
+from collections.abc import Callable, Sequence
+from contextlib import chdir, suppress
+from tempfile import TemporaryDirectory, TemporaryFile
+from typing import NamedTuple
+
+import psutil
+
+HEADER = (
+    "| case | size | wall time | CPU time | peak memory | the API's CPU time | the API's memory |\n" + "|---" * 7 + "|"
+)
+
+
+class Case(NamedTuple):
+    name: str
+    sizes: Sequence[int]
+    write: Callable[[int], object]
+    """Writes an input of this size in the current folder."""
+    command: str
+    api: str
+    """The same job as Python statements, which can use `aicd` and `scan`."""
+    is_repeated: bool = False
+    """Whether the command has run once before, so that it finds its earlier results."""
+
+
+class Usage(NamedTuple):
+    wall: float
+    cpu: float
+    megabytes: float
+    """The peak of what the process and its workers hold together."""
+
+
+def measure(*arguments: str) -> Usage:
+    before, started, peak = resource.getrusage(resource.RUSAGE_CHILDREN), time.perf_counter(), 0
+    with TemporaryFile() as log:
+        process = psutil.Popen([sys.executable, *arguments], stdout=log, stderr=log)
+        while True:
+            with suppress(psutil.Error):
+                peak = max(peak, sum(it.memory_info().rss for it in (process, *process.children(recursive=True))))
+            with suppress(psutil.TimeoutExpired):
+                if process.wait(0.05):
+                    log.seek(0)
+                    sys.exit(f"Failed: {shlex.join(arguments)}\n{log.read().decode()}")
+                break
+    wall, after = time.perf_counter() - started, resource.getrusage(resource.RUSAGE_CHILDREN)
+    return Usage(wall, after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime, peak / 1e6)
+
+
+def add_options(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--only", nargs="+", metavar="CASE", help="the cases to run")
+    parser.add_argument("--sizes", nargs="+", type=int, help="sizes in place of each case's own")
+
+
+def print_table(cases: Sequence[Case], options: argparse.Namespace) -> None:
+    if unknown := set(options.only or ()) - {case.name for case in cases}:
+        sys.exit(f"There is no case {min(unknown)}. The cases are {', '.join(case.name for case in cases)}.")
+    print(f"{os.cpu_count()} cores, load {os.getloadavg()[0]:.1f}\n\n{HEADER}")
+    for case in cases:
+        for size in options.sizes or case.sizes if case.name in (options.only or [case.name]) else ():
+            command, api = _measure_case(case, size)
+            figures = [f"{it:.1f} s" for it in command[:2]] + [f"{command.megabytes:,.0f} MB"]
+            figures += [f"{api.cpu:.1f} s", f"{api.megabytes:,.0f} MB"]
+            print(f"| `{case.name}` | {size:,} | {' | '.join(figures)} |", flush=True)
+
+
+def _measure_case(case: Case, size: int) -> tuple[Usage, Usage]:
+    command = ["-m", "aicd", *shlex.split(case.command)]
+    imports = "import aicd" + "; from aicd import scan" * ("scan." in case.api)
+    with TemporaryDirectory() as folder, chdir(folder):
+        os.environ["XDG_CACHE_HOME"] = f"{folder}/cache"
+        case.write(size)
+        if case.is_repeated:
+            measure(*command)
+        return measure(*command), measure("-c", f"{imports}; {case.api}")
