@@ -84,7 +84,7 @@ def exclusion_reason(path: str, text: str | None = None) -> str | None:
 
 def is_minified(text: str) -> bool:
     """Whether most of it is in very long lines of statements. A long line of data is none."""
-    long_lines = (line for line in text.splitlines() if len(line) > _MINIFIED_LINE_LENGTH)
+    long_lines = [line for line in text.splitlines() if len(line) > _MINIFIED_LINE_LENGTH]
     return sum(len(line) for line in long_lines if _is_full_of_statements(line)) > len(text) / 2
 
 

@@ -1,6 +1,7 @@
 """How much code a row holds."""
 
 from collections.abc import Iterable
+from itertools import compress, count
 
 import numpy as np
 
@@ -10,6 +11,11 @@ from aicd.core.rows import Array, Rows
 
 def count_filled(lines: Iterable[str]) -> int:
     return sum(map(bool, map(str.strip, lines)))
+
+
+def filled_positions(lines: Iterable[str]) -> list[int]:
+    """The positions of the lines that aren't blank."""
+    return list(compress(count(), map(str.strip, lines)))
 
 
 def filled_lines(code: str) -> int:

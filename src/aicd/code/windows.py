@@ -3,6 +3,7 @@
 from itertools import pairwise
 
 from aicd.code.eligibility import MIN_LINES
+from aicd.code.length import filled_positions
 from aicd.code.lexing import multiline_regions
 
 # Each window takes a share of the file's false-positive allowance, and a share too small can never be met.
@@ -14,7 +15,7 @@ _NO_GAP, _IN_REGION = 1_000, 10_000
 
 def cut_windows(lines: list[str], language: str) -> list[range]:
     """Ranges that cover the lines. Each starts, if it can, at the least indented line after a blank one."""
-    filled = [at for at, line in enumerate(lines) if line.strip()]
+    filled = filled_positions(lines)
     shortest = max(MIN_LINES, -(-len(filled) // MAX_WINDOWS))
     if len(filled) < 2 * shortest:
         return [range(len(lines))]

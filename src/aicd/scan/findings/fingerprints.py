@@ -1,6 +1,6 @@
 """Code as hashes that renaming and reformatting don't change."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import cached_property
 from hashlib import sha256
 from typing import NamedTuple
@@ -9,14 +9,17 @@ import numpy as np
 
 from aicd.code.arrays import among, distinct
 from aicd.code.lexing import unspaced
+from aicd.core.parallel import batches_of
 from aicd.core.rows import Array
 from aicd.scan.findings.results import Place, SourceFile
-from aicd.scan.findings.tokens import Tokens, tokens_of
+from aicd.scan.findings.tokens import tokens_of
 from aicd.scan.judging.known import KnownCode
+from aicd.scan.reading.documents import Document
 
 RUN_TOKENS = 16
 """A fingerprint stands for this many tokens in a row."""
 
+_FILES_AT_ONCE = 50
 _MULTIPLIER = np.uint64(0x9E3779B97F4A7C15)
 
 
@@ -64,8 +67,8 @@ def works_of(groups: Sequence[dict[str, list[SourceFile]]], known: KnownCode) ->
     A run is 0 where the file ends before it does, and where it is mostly starter code in anyone's file.
     """
     files = {_content(file): file for authors in groups for own in authors.values() for file in own}
-    tokens = tokens_of([file.document for file in files.values()])
-    parts = {content: _part(file, it, known) for (content, file), it in zip(files.items(), tokens, strict=True)}
+    batches = batches_of([file.document for file in files.values()], _FILES_AT_ONCE)
+    parts = dict(zip(files, (part for batch in batches for part in _parts(batch, known)), strict=True))
     starter = distinct(np.concatenate([np.zeros(1, dtype=np.uint64), *map(_starter_runs, parts.values())]))
     for part in parts.values():
         part.runs[among(part.runs, starter)] = 0
@@ -87,9 +90,14 @@ def _within_runs(starts: Array) -> Array:
     return np.asarray(begun > np.append(np.zeros(RUN_TOKENS), begun)[: len(begun)])
 
 
-def _part(file: SourceFile, tokens: Tokens, known: KnownCode) -> _Part:
-    known_lines = known.find(file.document.lines, file.document.language) if known else set()
-    return _Part(tokens.lines, np.isin(tokens.lines, list(known_lines)), _runs(tokens.hashes, tokens.is_name))
+def _parts(documents: list[Document], known: KnownCode) -> Iterator[_Part]:
+    tokens = list(tokens_of(documents))
+    _, hashes, is_name = map(np.concatenate, zip(*tokens, strict=True))
+    ends = np.cumsum([len(it.lines) for it in tokens])
+    for document, own, runs in zip(documents, tokens, np.split(_runs(hashes, is_name), ends[:-1]), strict=True):
+        runs[1 - RUN_TOKENS :] = 0  # These reach into the next file.
+        known_lines = sorted(known.find(document.lines, document.language)) if known else []
+        yield _Part(own.lines, among(own.lines, np.array(known_lines)), runs)
 
 
 def _content(file: SourceFile) -> tuple[str, ...]:

@@ -9,6 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from aicd.code.git import Repository
+from aicd.code.length import filled_positions
 from aicd.core.events import progress
 from aicd.core.rows import Array
 from aicd.scan.history.blame import Blamed
@@ -37,7 +38,7 @@ def source_files(repository: Repository, tip: str, selection: Selection) -> list
         with progress("Reading today's files", len(blobs)) as advance:
             for path, blob in blobs.items():
                 document = versions.own_document(path, blob)
-                if filled := [at for at, line in enumerate(document.lines if document else ()) if line.strip()]:
+                if filled := filled_positions(document.lines if document else ()):
                     files.append(File(as_text(path), blob, np.array(filled, dtype=np.int32)))
                 advance(1)
     return files

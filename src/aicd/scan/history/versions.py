@@ -8,14 +8,15 @@ import attrs
 from aicd.code.exclusions import exclusion_reason
 from aicd.code.git import Repository
 from aicd.code.lexing import unspaced
+from aicd.scan.reading import limits
 from aicd.scan.reading.documents import Document, NoCodeError, read_document
 from aicd.scan.reading.entries import Entry, Exemptions, as_text, embeds_code, is_code, refusal
 from aicd.scan.reading.hunks import Hunks
 from aicd.scan.reading.ignoring import ProjectRules, exclude
 from aicd.scan.reading.revisions import blob_sizes, differing_lines
 
-# One commit's new text is the next one's old text.
-_DOCUMENTS_KEPT = 64
+# One commit's new text is the next one's old text, and a commit's files are gone through twice.
+_DOCUMENTS_KEPT, _BYTES_KEPT = 512, 64 * limits.SOURCE_BYTES
 
 
 @attrs.frozen
@@ -49,11 +50,13 @@ class Versions:
         self._encoding = selection.encoding
         self._folder = folder
         self._sizes: dict[str, int] = {}
-        self._read = lru_cache(_DOCUMENTS_KEPT)(self._read_document)
+        self._read = self._read_document
         self.entry = lru_cache(None)(selection.entry)
 
     def announce(self, blobs: set[str]) -> None:
         self._sizes = blob_sizes(self._repository, present_blobs(self._repository, blobs))
+        largest = min(max([1, *self._sizes.values()]), limits.SOURCE_BYTES)
+        self._read = lru_cache(min(_DOCUMENTS_KEPT, _BYTES_KEPT // largest))(self._read_document)
 
     def has(self, blob: str) -> bool:
         return blob in self._sizes

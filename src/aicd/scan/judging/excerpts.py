@@ -5,6 +5,7 @@ from itertools import groupby
 
 import attrs
 
+from aicd.code.length import filled_positions
 from aicd.code.lexing import multiline_regions
 from aicd.scan.judging.known import KnownCode
 from aicd.scan.reading.documents import Document
@@ -53,8 +54,7 @@ def excerpt_of(document: Document, known: KnownCode, added: Iterable[range] | No
     lines = document.lines
     left_out = known.find(lines, document.language) if known else set()
     if added is not None:
-        new = {at for run in added for at in run}
-        left_out |= {at for at, line in enumerate(lines) if at not in new and line.strip()}
+        left_out |= set(filled_positions(lines)).difference(*added)
     if not left_out:
         return Excerpt(document, range(len(lines)), lines)
     # Half of a comment or a string would turn the prose after it into code, or the code into prose.

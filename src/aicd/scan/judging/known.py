@@ -9,6 +9,7 @@ from zlib import crc32
 import numpy as np
 
 from aicd.code.arrays import among, distinct
+from aicd.code.length import filled_positions
 from aicd.code.lexing import split_regions, unspaced
 from aicd.core.rows import Array
 
@@ -54,9 +55,9 @@ class KnownCode:
 
     def find(self, text: Sequence[str], language: str = "") -> set[int]:
         """The positions of the known lines, none of them blank."""
-        positions = [at for at, line in enumerate(text) if line.strip()]
+        positions = filled_positions(text)
         lines = [text[at] for at in positions]
-        tokens = [_tokens(line) for line in lines]
+        tokens = list(map(_tokens, lines))
         known = self._within_known_runs(tokens)
         for start, stop, joined in _short_joins(tokens):
             if len(joined) >= _TELLING_TOKENS and hash(joined) in self._joined:
