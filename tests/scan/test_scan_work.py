@@ -7,6 +7,7 @@ import pytest
 
 import aicd
 from aicd.scan import scan_paths
+from aicd.scan.findings.results import SourceFile
 from aicd.scan.reading import documents
 from aicd.scan.reasons.text_index import TextIndex
 from aicd.scan.reports.page import write_scan_page
@@ -62,3 +63,11 @@ def test_a_quotation_is_looked_for_only_in_the_texts_that_may_hold_it():
         searched.clear()
         assert index.holding(quotation) == [at for at, text in enumerate(texts) if quotation in text]
         assert len(quotation) < 30 or len(searched) == 1
+
+
+def test_a_case_file_reads_a_classmates_file_once_for_all_its_passages(write, assignment, detector, monkeypatch):
+    parts, read, bare_lines = [assignment.answer("person", 30) for _ in range(5)], [], SourceFile.bare_lines
+    monkeypatch.setattr(SourceFile, "bare_lines", lambda file: read.append(file) or bare_lines(file))
+    copies = {"one/main.py": "".join(parts), "other/main.py": "".join(reversed(parts))}
+    (file,) = scan_paths(write(assignment.folder("s", 9, "person") | copies, "class"), detector, submission="one").files
+    assert (len(file.findings[0].passages) >= 5, len(read)) == (True, 1)

@@ -2,7 +2,7 @@
 
 import hashlib
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
@@ -11,7 +11,7 @@ from typing import Any
 import attrs
 
 from aicd.scan.findings.results import CLASSMATE, Match, Passage, Place, Residue, SourceFile
-from aicd.scan.reading.documents import Document, NoCodeError, document_of
+from aicd.scan.reading.documents import NoCodeError, document_of
 from aicd.scan.reading.entries import Entry
 from aicd.scan.results import Finding, Listing, Scan
 
@@ -66,8 +66,8 @@ def _private(finding: Finding, paths: dict[str, str]) -> Finding:
     if finding.kind != CLASSMATE:
         passages = [Passage(moved(it.own), _by_file_name(it.other)) for it in finding.passages]
         return attrs.evolve(finding, passages=tuple(passages))
-    stand_ins: dict[str, str] = {}
-    passages = [Passage(moved(it.own), _masked(it, stand_ins)) for it in finding.passages]
+    mask = _Mask({it.own.file for it in finding.passages})
+    passages = [Passage(moved(it.own), mask.shown(it.other)) for it in finding.passages]
     return attrs.evolve(finding, other=A_CLASSMATE, passages=tuple(passages))
 
 
@@ -79,17 +79,28 @@ def _by_file_name(place: Place) -> Place:
     return Place(attrs.evolve(place.file, path=place.file.path.rpartition("/")[2]), place.lines)
 
 
-def _masked(passage: Passage, stand_ins: dict[str, str]) -> Place:
-    """The classmate's lines without comments, and with a stand-in for each word that the student's own file lacks.
+class _Mask:
+    """Shows a classmate's lines without comments, and with a stand-in for each word that the student's own file lacks.
 
     A name can stand in a string, a variable or a package as well as in a comment.
     """
-    allowed = set(_WORD.findall("\n".join(passage.own.file.document.lines)))
-    other = passage.other
 
-    def shown(word: re.Match[str]) -> str:
-        return word[0] if word[0] in allowed else stand_ins.setdefault(word[0], f"word{len(stand_ins) + 1}")
+    def __init__(self, own: Iterable[SourceFile]) -> None:
+        self._allowed = {word for file in own for word in _WORD.findall("\n".join(file.document.lines))}
+        self._stand_ins: dict[str, str] = {}
+        self._files: dict[SourceFile, tuple[list[str], SourceFile]] = {}
 
-    lines = [_WORD.sub(shown, line) for line in other.bare_code]
-    document = Document(other.file.document.language, [""] * other.lines.start + lines, other.file.document.places)
-    return Place(SourceFile(None, f"{A_CLASSMATE}'s file", document), other.lines)
+    def shown(self, place: Place) -> Place:
+        """The same lines, in a copy of the file that is blank but for what has been shown."""
+        if place.file not in self._files:
+            blank = attrs.evolve(place.file.document, lines=[""] * len(place.file.document.lines))
+            self._files[place.file] = place.file.bare_lines(), SourceFile(None, f"{A_CLASSMATE}'s file", blank)
+        bare, copy = self._files[place.file]
+        for at in place.lines:
+            copy.document.lines[at] = _WORD.sub(self._word, bare[at])
+        return Place(copy, place.lines)
+
+    def _word(self, word: re.Match[str]) -> str:
+        if word[0] in self._allowed:
+            return word[0]
+        return self._stand_ins.setdefault(word[0], f"word{len(self._stand_ins) + 1}")

@@ -120,7 +120,7 @@ def test_comparisons_grow_with_the_class_and_not_with_its_pairs(find, honest, pr
 def test_a_classmates_comments_can_be_hidden(find, program):
     signed = program(1).replace("\n", "  # by a classmate\n")
     match = find({"a/main.py": program(1), "b/main.py": signed}).matches[0]
-    assert match.passages[0].other.bare_code == program(1).splitlines()
+    assert match.passages[0].other.file.bare_lines() == program(1).splitlines()
 
 
 @pytest.mark.parametrize("text", ["", "\n", "x", '"""', "'", "/*", "\0\0", "a = 1\n" * 5000, "\u2028x\x85y\f" * 99])

@@ -17,6 +17,14 @@ class SourceFile:
     path: str
     document: Document = attrs.field(repr=False)
 
+    def bare_lines(self) -> list[str]:
+        """Its lines without their comments, where authors put their names."""
+        pieces = split_regions("\n".join(self.document.lines), self.document.language)
+        for at in range(1, len(pieces), 2):
+            if is_comment(pieces[at - 1], pieces[at]):
+                pieces[at] = "\n" * pieces[at].count("\n")
+        return [line.rstrip() for line in "".join(pieces).split("\n")]
+
 
 @attrs.frozen
 class Place:
@@ -27,16 +35,6 @@ class Place:
     @property
     def code(self) -> list[str]:
         return self.file.document.lines[self.lines.start : self.lines.stop]
-
-    @property
-    def bare_code(self) -> list[str]:
-        """The same lines without their comments, where authors put their names."""
-        document = self.file.document
-        pieces = split_regions("\n".join(document.lines), document.language)
-        for at in range(1, len(pieces), 2):
-            if is_comment(pieces[at - 1], pieces[at]):
-                pieces[at] = "\n" * pieces[at].count("\n")
-        return [line.rstrip() for line in "".join(pieces).split("\n")[self.lines.start : self.lines.stop]]
 
     def record(self) -> dict[str, Any]:
         """Lines count from 1, with both ends included. In a notebook they count within their cells."""
