@@ -15,6 +15,7 @@ from .code.lexing import is_comment as is_comment
 from .code.lexing import lines_of as lines_of
 from .code.lexing import multiline_regions as multiline_regions
 from .code.lexing import neutral_layout as neutral_layout
+from .code.lexing import single_spaced as single_spaced
 from .code.lexing import split_lines as split_lines
 from .code.lexing import split_regions as split_regions
 from .code.parsing import FUNCTION_KINDS as FUNCTION_KINDS

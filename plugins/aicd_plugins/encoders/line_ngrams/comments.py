@@ -52,7 +52,7 @@ class Comments:
         places = self._numbered(lines)
         follows_code = np.append(layout.code_rows, -1)[layout.last_code_line[lines]] == layout.row_of_line[lines]
         credits = text.token_numbers[[match.start() for match in _CREDIT.finditer(layout.lower_case.data)]]
-        has_credit = np.bincount(places, np.isin(at, credits)) > 0
+        has_credit = np.bincount(places, arrays.among(at, credits)) > 0
         has_word = np.bincount(places, text.token_kinds[at] & _LETTERS) > 0
         return np.asarray(follows_code & (has_word & ~has_credit)[places])
 
@@ -93,7 +93,8 @@ class Comments:
         has_subject = np.append(layout.code_rows, -1)[subject] == self.rows
         mark, words = self._hashes[self._firsts], arrays.rough(self._totals(self._is_word))
         name_words, _, name_places = layout.words
-        echoes = np.isin(subject[self._places] << 32 | self._hashes, name_places << 32 | name_words)
+        names = np.sort(name_places << 32 | name_words)
+        echoes = arrays.among(subject[self._places] << 32 | self._hashes, names)
         echoes &= layout.text.sizes[self._tokens] > 2
         follows = previous(self.rows, -1) == self.rows
         gaps = np.where(follows, np.minimum(self.code_before - previous(self.code_before), _LONGEST_GAP), _LONGEST_GAP)

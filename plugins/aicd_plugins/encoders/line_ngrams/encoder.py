@@ -8,7 +8,7 @@ import numpy as np
 from aicd import Array, Features, LineEncoder, Lines, Rows, arrays, positive
 from aicd_plugins.encoders.line_ngrams.code import CodeLines
 from aicd_plugins.encoders.line_ngrams.comments import Comments
-from aicd_plugins.encoders.line_ngrams.layout import Layout
+from aicd_plugins.encoders.line_ngrams.layout import Layout, previous
 
 # An n-gram counts fully only this many lines of code after it last occurred, so repetition adds no evidence.
 _MEMORY_LINES = 64
@@ -48,17 +48,20 @@ class LineNgrams(LineEncoder):
                 ]
             )
         )
-        columns, places = (keys >> 32).astype(np.int32), (keys >> 1 & 0x7FFFFFFF).astype(np.int32)
+        columns, marked = (keys >> 32).astype(np.int32), keys.astype(np.int32)
+        places = marked >> 1
         scale = (np.bincount(places, minlength=len(found.rows)) + _LENGTH_SMOOTHING) ** _LENGTH_POWER / _MEMORY_LINES
-        gaps = _gaps(columns, (found.code_before + found.rows * _MEMORY_LINES).astype(np.int32)[places])
+        gaps = _gaps(columns, (found.code_before + found.rows * _MEMORY_LINES).astype(np.int32).take(places))
         kept = np.flatnonzero(gaps >= _NEAREST_REPEAT)
-        places = places[kept]
-        values = (gaps[kept] << (keys[kept] & 1)).astype(np.float32) * scale.astype(np.float32)[places]
-        return coo_array((values, (places, columns[kept])), shape=(len(found.rows), 1 << self.bits)).tocsr()
+        values = (gaps << (marked & 1)).astype(np.float32) * scale.astype(np.float32).take(places)
+        cells = values.take(kept), (places.take(kept), columns.take(kept))
+        matrix = coo_array(cells, shape=(len(found.rows), 1 << self.bits))
+        matrix.has_canonical_format = True  # No cell occurs twice, so none need be looked for.
+        return matrix.tocsr()
 
 
 def _gaps(columns: Array, positions: Array) -> Array:
     """How many lines of code lie between each n-gram and its last occurrence, up to `_MEMORY_LINES`."""
-    gaps = np.minimum(np.diff(positions, prepend=np.int32(0)), _MEMORY_LINES)
-    gaps[np.diff(columns, prepend=np.int32(-1)) != 0] = _MEMORY_LINES
-    return np.asarray(gaps)
+    gaps = np.minimum(positions - previous(positions), _MEMORY_LINES)
+    is_repeat = columns == previous(columns, -1)
+    return np.asarray(_MEMORY_LINES + is_repeat * (gaps - _MEMORY_LINES))

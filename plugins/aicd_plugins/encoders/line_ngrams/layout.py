@@ -8,10 +8,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from aicd import Array, Rows, arrays, split_lines
+from aicd import Array, Rows, arrays, single_spaced, split_lines
 
 # Data sets often remove these lines, so a model would learn them as a sign of a person.
-_PREAMBLE = re.compile(r"^(?:(?:package|namespace) [\w.\\]+;?|<\?php)$", re.MULTILINE)
+_PREAMBLE = re.compile(r"\n(?:(?:package|namespace) [\w.\\]+;?|<\?php)$", re.MULTILINE)
 ANY_NAME = np.uint32(7)
 
 
@@ -105,5 +105,4 @@ def previous(values: Array, first: int = 0) -> Array:
 
 
 def _plain(code: str) -> str:
-    lines = split_lines(code.removeprefix("\ufeff"))
-    return _PREAMBLE.sub("", "\n".join([" ".join(line.split()) for line in lines]))
+    return _PREAMBLE.sub("\n", "\n" + single_spaced(split_lines(code.removeprefix("\ufeff"))))[1:]
