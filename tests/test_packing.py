@@ -10,7 +10,7 @@ from tests.paper_trials.checkpoints import TINY_ROBERTA
 
 import aicd
 from aicd.core.seeding import Seed
-from aicd.neural import cpu_kernels, devices, gradient
+from aicd.neural import cpu_kernels, gradient
 from aicd.neural.devices import Cpu, padded
 from aicd.neural.int8 import Int8Weights
 from aicd.neural.packed.passes import PackedPasses, packed_network
@@ -158,7 +158,7 @@ def test_packed_micro_batches_hold_every_row_once_and_are_even(build, seed):
 
 @needs_bf16
 def test_no_copy_of_the_weights_outlives_a_step(build, rows, monkeypatch):
-    monkeypatch.setattr(devices, "_MIN_BF16_WEIGHTS", 0)
+    monkeypatch.setattr(gradient, "_MIN_BF16_WEIGHTS", 0)
     model, fresh = build(), build()
     settings = structure({"encoder": "codebert", "head": "first_token", "optimizer": {"learning_rate": 0.02}}, Member)
     loop, tokens = GradientLoop(model, settings.optimizer, 2, Seed(0)), random_tokens(0)
@@ -174,7 +174,7 @@ def test_no_copy_of_the_weights_outlives_a_step(build, rows, monkeypatch):
 def test_a_large_member_scores_in_bf16_unless_fp32_is_asked_for(build, rows, monkeypatch):
     model = build()
     exact = model.predict_proba(rows)
-    monkeypatch.setattr(devices, "_MIN_BF16_WEIGHTS", 0)
+    monkeypatch.setattr(gradient, "_MIN_BF16_WEIGHTS", 0)
     assert 0 < np.abs(model.predict_proba(rows) - exact).max() < 0.02
     with monkeypatch.context() as patch:
         patch.setenv("AICD_PRECISION", "fp32")

@@ -16,7 +16,6 @@ from aicd.neural.cpu_kernels import QuickKernels, has_native_bf16, quick_kernels
 from aicd.neural.heap import keeping_freed_memory
 
 _DTYPES = {"bf16": torch.bfloat16, "fp16": torch.float16}
-_MIN_BF16_WEIGHTS = 10**7
 
 
 class Device:
@@ -46,9 +45,12 @@ class Device:
             return "bf16"
         return "fp32" if overflows_in_fp16 else "fp16"
 
-    def scoring_precision(self, module: torch.nn.Module, *, overflows_in_fp16: bool, trained: bool) -> str:
-        """The precision to predict in. `trained` tells a gradient member's network from a frozen model."""
-        return "fp32" if _fp32_wanted() else self.precision(overflows_in_fp16=overflows_in_fp16)
+    def scoring_precision(self, *, overflows_in_fp16: bool, bf16_on_cpu: bool = False) -> str:
+        """The precision to predict in."""
+        exact = os.environ.get("AICD_PRECISION", "").strip().lower() == "fp32"
+        if exact or (self.torch.type == "cpu" and not bf16_on_cpu):
+            return "fp32"
+        return self.precision(overflows_in_fp16=overflows_in_fp16)
 
     @contextmanager
     def computing(self, precision: str) -> Iterator[None]:
@@ -112,16 +114,6 @@ class Cpu(Device):
 
     def precision(self, *, overflows_in_fp16: bool) -> str:
         return "bf16" if has_native_bf16() else "fp32"
-
-    def scoring_precision(self, module: torch.nn.Module, *, overflows_in_fp16: bool, trained: bool) -> str:
-        # A frozen model's numbers are held to those that Transformers gives, and a small network gains nothing.
-        if not trained or sum(it.numel() for it in module.parameters()) < _MIN_BF16_WEIGHTS:
-            return "fp32"
-        return super().scoring_precision(module, overflows_in_fp16=overflows_in_fp16, trained=trained)
-
-
-def _fp32_wanted() -> bool:
-    return os.environ.get("AICD_PRECISION", "").strip().lower() == "fp32"
 
 
 @cache

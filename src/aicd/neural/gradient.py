@@ -18,9 +18,11 @@ from aicd.neural.network import Network
 from aicd.neural.packed.passes import PackedPasses, packed_network
 from aicd.neural.passes import Passes
 from aicd.neural.pooling import Pooled
+from aicd.neural.pretrained import TokenStates
 from aicd.neural.weights import load_weights, save_weights
 
 WEIGHTS = "weights.safetensors"
+_MIN_BF16_WEIGHTS = 10**7
 _PROBES = Rows({"code": ["total = first + second", "while (n--) { puts(s); }"]})
 
 
@@ -81,10 +83,7 @@ class GradientModel(Model):
             )
 
     def score(self, rows: Rows) -> Array:
-        overflows = self.encoder.overflows_in_fp16
-        precision = self._precision or self.device.scoring_precision(
-            self.network, overflows_in_fp16=overflows, trained=True
-        )
+        precision = self._precision or self._usual_precision()
         if not self._scoring or self._scoring.precision != precision:
             self._scoring = self.passes(precision, ROWS_PER_PASS, training=False)
         self.device.place(self.network.eval())
@@ -102,6 +101,12 @@ class GradientModel(Model):
     def save(self, folder: Path) -> None:
         super().save(folder)
         save_weights(self.network, folder / WEIGHTS)
+
+    def _usual_precision(self) -> str:
+        # A small network gains nothing from bf16 on a CPU, and a plugin's own module may not be written for it.
+        known = isinstance(self.network.encoder, TokenStates) and isinstance(self.network.head, Pooled)
+        gains = known and sum(it.numel() for it in self.network.parameters()) >= _MIN_BF16_WEIGHTS
+        return self.device.scoring_precision(overflows_in_fp16=self.encoder.overflows_in_fp16, bf16_on_cpu=gains)
 
 
 def _keep_trained_weights_in_fp32(encoder: torch.nn.Module, *, quiet: bool) -> None:

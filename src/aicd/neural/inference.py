@@ -33,7 +33,7 @@ def run_network(
     """Run a module that takes `(ids, mask)` on one or more rows, and return its vector for each row."""
     device = best_device()
     device.place(network.eval())
-    precision = device.scoring_precision(network, overflows_in_fp16=encoder.overflows_in_fp16, trained=False)
+    precision = device.scoring_precision(overflows_in_fp16=encoder.overflows_in_fp16)
     return run_passes(Passes(network, device, precision, ROWS_PER_PASS), encoder, rows, advance)
 
 

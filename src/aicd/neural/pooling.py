@@ -26,7 +26,9 @@ class Pooled(nn.Module):
         self.layers = nn.Sequential(*layers)
 
     def forward(self, states: Tensor, mask: Tensor) -> Tensor:
-        return cast(Tensor, self.layers(self.pool(states.float(), mask)))
+        # These layers cost little, and logits in 16 bits would give many rows the same score.
+        with torch.autocast(states.device.type, enabled=False):
+            return cast(Tensor, self.layers(self.pool(states.float(), mask)))
 
 
 @attrs.define(kw_only=True, slots=False)
