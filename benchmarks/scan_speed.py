@@ -32,7 +32,7 @@ def scan_cases(inputs: Inputs) -> list[Case]:
         case("one_file", [1], inputs.project, "project"),
         case("project", FILES, inputs.project, "project"),
         case("rules", FILES, inputs.project_with_rules, "project"),
-        case("archive", FILES, inputs.archive, "project.zip", options="--group none", arguments="group='none'"),
+        case("archive", PAGES, inputs.archive, "project.zip", options="--group none", arguments="group='none'"),
         case("notebooks", (100, 1000), inputs.notebooks, "project"),
         case("flagged", PAGES, flagged, "project"),
         case("flagged_page", PAGES, flagged, "project", page=True),

@@ -14,7 +14,19 @@ from aicd.scan.reading.ignoring import ProjectRules, exclude
 FOLDERS = ["", "a/", "a/a/", "a/lib.d/", "build/", "build/a/", "build/a/lib.d/", "my docs/"]
 PATHS = [folder + name for folder, name in product(FOLDERS, ["a.py", "main.py", "lib.c", "b[1].c", "#x.py"])]
 PARTS = ["a", "build", "lib.d", "lib.*", "*.py", "*", "**", "?", "[a-b]*", "[!a]*", "ma*.py", r"b\[1].c", r"\#x.py"]
-KINDS = ["name{}.py", "*.e{}", "/src/d{}/x.py", "out{}/", "**/gen{}/**", "*t{}t*", "p{}*", "[ab]c{}?", "!k{}", "/{}/*"]
+PARTS += ["[l]ib.[cd]", "[]m]ain.py"]
+KINDS = [
+    "name{}.py",
+    "*.e{}",
+    "/src/d{}/x.py",
+    "out{}/",
+    "**/gen{}/**",
+    "*t{}t*",
+    "p{}*",
+    "[ab]c{}[xy]",
+    "!k{}",
+    "/{}/*",
+]
 
 
 def random_pattern(random):

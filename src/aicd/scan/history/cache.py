@@ -18,7 +18,7 @@ from aicd.scan.history.origins import Link
 from aicd.scan.history.reader import FileReading, Reading
 from aicd.scan.judging.scoring import Score
 
-FORMAT = 1
+FORMAT = 2
 """Raise it whenever a commit would be read differently."""
 
 _SECONDS_TO_WAIT = 60

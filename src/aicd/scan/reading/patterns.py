@@ -13,7 +13,8 @@ if TYPE_CHECKING:
     from pathspec import GitIgnoreSpec
 
 _KEY_LENGTH = 6
-_NOT_LITERAL = re.compile(r"^!|\[.*\]|\\.|/?\*+/?|[?\s]")
+_CHARACTER_SET = r"\[[!^]?\]?(?:\[:\w+:\]|\\.|[^\]])*+\]?"
+_NOT_LITERAL = re.compile(rf"^!|{_CHARACTER_SET}|\\.|[*?\s]")
 _TRAILING_SPACES = re.compile(r"(?<!\\) +$")
 # Matching takes a power of the name's length for each wildcard.
 _MAX_WILDCARDS = 5
