@@ -8,14 +8,13 @@ import sys
 import time
 from collections.abc import Callable, Sequence
 from contextlib import chdir, suppress
+from pathlib import Path
 from tempfile import TemporaryDirectory, TemporaryFile
 from typing import NamedTuple
 
 import psutil
 
-HEADER = (
-    "| case | size | wall time | CPU time | peak memory | the API's CPU time | the API's memory |\n" + "|---" * 7 + "|"
-)
+COLUMNS = ("case", "size", "wall time", "CPU time", "memory", "API: CPU time", "API: memory", "page")
 
 
 class Case(NamedTuple):
@@ -61,21 +60,23 @@ def add_options(parser: argparse.ArgumentParser) -> None:
 def print_table(cases: Sequence[Case], options: argparse.Namespace) -> None:
     if unknown := set(options.only or ()) - {case.name for case in cases}:
         sys.exit(f"There is no case {min(unknown)}. The cases are {', '.join(case.name for case in cases)}.")
-    print(f"{os.cpu_count()} cores, load {os.getloadavg()[0]:.1f}\n\n{HEADER}")
+    print(f"{os.cpu_count()} cores, load {os.getloadavg()[0]:.1f}\n")
+    print(f"| {' | '.join(COLUMNS)} |\n{'|---' * len(COLUMNS)}|")
     for case in cases:
-        for size in options.sizes or case.sizes if case.name in (options.only or [case.name]) else ():
-            command, api = _measure_case(case, size)
-            figures = [f"{it:.1f} s" for it in command[:2]] + [f"{command.megabytes:,.0f} MB"]
-            figures += [f"{api.cpu:.1f} s", f"{api.megabytes:,.0f} MB"]
-            print(f"| `{case.name}` | {size:,} | {' | '.join(figures)} |", flush=True)
+        if not options.only or case.name in options.only:
+            for size in options.sizes or case.sizes:
+                print(f"| `{case.name}` | {size:,} | {' | '.join(_figures(case, size))} |", flush=True)
 
 
-def _measure_case(case: Case, size: int) -> tuple[Usage, Usage]:
-    command = ["-m", "aicd", *shlex.split(case.command)]
+def _figures(case: Case, size: int) -> list[str]:
+    arguments = ["-m", "aicd", *shlex.split(case.command)]
     imports = "import aicd" + "; from aicd import scan" * ("scan." in case.api)
     with TemporaryDirectory() as folder, chdir(folder):
         os.environ["XDG_CACHE_HOME"] = f"{folder}/cache"
         case.write(size)
         if case.is_repeated:
-            measure(*command)
-        return measure(*command), measure("-c", f"{imports}; {case.api}")
+            measure(*arguments)
+        command, api = measure(*arguments), measure("-c", f"{imports}; {case.api}")
+        page = "".join(f"{it.stat().st_size / 1e6:.1f} MB" for it in Path().glob("*.html"))
+    spent = [text for it in (command, api) for text in (f"{it.cpu:.1f} s", f"{it.megabytes:,.0f} MB")]
+    return [f"{command.wall:.1f} s", *spent, page]

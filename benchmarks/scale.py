@@ -54,7 +54,7 @@ def training(name: str, *recipes: str) -> Case:
 
 
 CASES = [
-    Case("help", [1], write_rows, "--help", "pass"),
+    Case("help", [1], write_rows, "--help", "aicd.Rows"),
     Case("check", ROWS, write_rows, "check data.toml ngrams", "aicd.check('data.toml', 'ngrams')"),
     training("run", "data.toml", "ngrams"),
     training("self_training", "data.toml", "ngrams", "self_training"),

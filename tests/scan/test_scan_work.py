@@ -49,6 +49,14 @@ def test_a_page_holds_copied_code_once(write, assignment, detector):
     assert page.getvalue().count('"a_line_that_was_copied = 1"') == 1
 
 
+def test_a_page_tells_of_a_match_once_however_many_files_it_spans(write, assignment, detector):
+    texts = [assignment.answer("person", 40) for _ in range(3)]
+    copies = {f"{name}/{at}.py": f"{text}{name} = 1\n" for name in ("one", "other") for at, text in enumerate(texts)}
+    scan = scan_paths(write(assignment.folder("s", 9, "person") | copies, "class"), detector, listings=True)
+    write_scan_page(scan, page := io.StringIO())
+    assert (page.getvalue().count("<b>other</b>"), page.getvalue().count('class="pair"')) == (1, 6)
+
+
 def test_a_quotation_is_looked_for_only_in_the_texts_that_may_hold_it():
     random, searched = Random(0), []
 
