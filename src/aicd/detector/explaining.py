@@ -19,9 +19,11 @@ if TYPE_CHECKING:
 
 def explain_rows(detector: Detector, rows: Rows, limit: int) -> list[list[Evidence]]:
     """For each row, up to `limit` pieces of evidence for machine, and then as many for human."""
-    guessed = rows.with_languages()
     models = {name: it.model for name, it in detector.voters.items() if isinstance(it.model, FittedModel)}
     models = {name: model for name, model in models.items() if model.can_explain}
+    if not models:
+        return [[] for _ in range(len(rows))]
+    guessed = rows.with_languages()
     encoded = encoded_once(detector, models, guessed)
     whole = {name: it.probabilities(encoded[name], rows) for name, it in models.items() if not it.parts.chunker}
     votes = whole | votes_of({name: it for name, it in detector.voters.items() if name not in whole}, rows)
