@@ -13,6 +13,7 @@ from timing import ROUNDS, in_turn, line, timed
 
 import aicd
 from aicd.core.seeding import Seed
+from aicd.neural.devices import best_device
 from aicd.recipe.convert import structure
 from aicd.recipe.schema import Member
 from aicd.training.learners import new_model
@@ -64,8 +65,11 @@ class Case:
             return lambda number: _finished(sides[name], rows[number])
 
         # On a GPU, the first round meets the shapes that have to be compiled or recorded.
-        first = {name: timed(on_round(name), 0) if GPU else timed(sides[name], self.shuffled[0][:4]) for name in sides}
-        seconds = in_turn({name: on_round(name) for name in sides}, range(ROUNDS))
+        # The peers get aicd's malloc settings too, since two environment variables give them to anyone.
+        with best_device().keeping_memory():
+            batch = self.shuffled[0][: self.batch_size]
+            first = {name: timed(on_round(name), 0) if GPU else timed(sides[name], batch) for name in sides}
+            seconds = in_turn({name: on_round(name) for name in sides}, range(ROUNDS))
         operations = (3 if training else 1) * self._operations
         for name, (peer, ours) in pairs.items():
             yield line(name, seconds[peer], seconds[ours], model=self.model, rows=len(self.lengths)) | {

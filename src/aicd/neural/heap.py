@@ -10,16 +10,19 @@ _TRIM_THRESHOLD, _MMAP_THRESHOLD, _MMAP_MAX = -1, -3, -4
 _KEEPING = {_TRIM_THRESHOLD: -1, _MMAP_MAX: 0}
 # glibc can't report its settings. These are the ones that it reaches by itself in a program with large arrays.
 _USUAL = {_TRIM_THRESHOLD: 2**26, _MMAP_THRESHOLD: 2**25, _MMAP_MAX: 2**16}
+_users: list[None] = []
 
 
 @contextmanager
 def keeping_freed_memory() -> Iterator[None]:
     """glibc gives a pass's memory back to the system, and fetching it again can take a third of the next pass."""
+    _users.append(None)
     _apply(_KEEPING)
     try:
         yield
     finally:
-        _apply(_USUAL)
+        _users.pop()
+        _apply({} if _users else _USUAL)
 
 
 def _apply(settings: dict[int, int]) -> None:
