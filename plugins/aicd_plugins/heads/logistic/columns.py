@@ -10,6 +10,8 @@ _PRIOR_ROWS = 5
 _SMALLEST_SPREAD = 0.01
 # The pooled column sums hundreds of values, and at full scale it would slow the optimizer.
 _RARE_SCALE = 0.02
+# Features with a mean square under this count as equally rare.
+_SMALLEST_SQUARE = 1e-5
 
 
 def standardizer(examples: Examples) -> tuple[Array, Array]:
@@ -75,6 +77,24 @@ def group_consistency(examples: Examples, columns: Array, group: str, power: flo
     roots, squares = shares.sqrt().T @ sides, shares.T @ sides
     spread = np.sqrt(np.maximum(squares - roots**2, 0).sum(axis=1) + _SMALLEST_SPREAD**2)
     return _one_on_average((np.ptp(roots, axis=1) / spread) ** power, squares.sum(axis=1))
+
+
+def moments(examples: Examples, shares: Array) -> tuple[Array, Array]:
+    """Each feature's mean and its mean square, where `shares` weighs the examples and sums to 1."""
+    means, squares = np.zeros((2, examples.width))
+    for place, block in examples.blocks():
+        weights = shares[place].astype(np.float32)
+        means += block.T @ weights
+        squares += (block**2).T @ weights
+    return means, squares
+
+
+def raising_the_rare(examples: Examples, shares: Array, columns: Array, scale: Array, power: float) -> Array:
+    """The scale of these sparse columns, divided by their mean square to this power. Their total size stays."""
+    if not (power and len(columns)):
+        return scale
+    squares = moments(examples, shares)[1][columns]
+    return scale * _one_on_average((squares + _SMALLEST_SQUARE) ** -power, squares * scale**2)
 
 
 def projecting(width: int, columns: Array, scale: Array, *, pool_rare: bool) -> Features:

@@ -11,9 +11,11 @@ from aicd_plugins.heads.logistic.columns import (
     class_contrast,
     group_consistency,
     projecting,
+    raising_the_rare,
     standardizer,
     widespread_columns,
 )
+from aicd_plugins.heads.logistic.preconditioning import Coordinates
 
 
 @attrs.define(kw_only=True, slots=False)
@@ -24,8 +26,10 @@ class LogisticRegression(FittedHead):
     the rarest go until no more than `max_weights` weights are left. It is scaled by how unevenly the classes
     hold it, to the power of `contrast`, so that the penalty falls less on features that tell them apart.
     It is scaled too by how steadily the values of the column `group` agree on that, to the power of `consistency`.
+    `rarity` is the power of a third scale, which raises rare features as inverse document frequency does.
     With `pool_rare`, the features that were left out share one weight. `human_weight` makes a mistake on a human row
     cost that many times as much, which fits the highest scores more closely. It doesn't move the probabilities' prior.
+    With `precondition`, sparse features reach the same optimum in far fewer iterations.
     """
 
     c: float = attrs.field(default=10.0, validator=positive)
@@ -34,9 +38,11 @@ class LogisticRegression(FittedHead):
     max_weights: int = attrs.field(default=2_000_000, validator=positive)
     contrast: float = attrs.field(default=0.0, validator=non_negative)
     consistency: float = attrs.field(default=0.0, validator=non_negative)
+    rarity: float = attrs.field(default=0.0, validator=non_negative)
     group: str = "group"
     pool_rare: bool = False
     human_weight: float = attrs.field(default=1.0, validator=positive)
+    precondition: bool = False
 
     coefficients: Array = learned()
     intercepts: Array = learned()
@@ -57,6 +63,7 @@ class LogisticRegression(FittedHead):
             used = widespread_columns(examples, self.group, self.min_groups, self.max_weights // outputs)
             scale = class_contrast(examples, used, self.contrast)
             scale *= group_consistency(examples, used, self.group, self.consistency)
+            scale = raising_the_rare(examples, self._shares(examples), used, scale, self.rarity)
             projection = projecting(examples.width, used, scale, pool_rare=self.pool_rare)
             blocks = (block @ projection for _, block in examples.blocks())
             weights, intercepts = self._solve(Examples(examples.rows, blocks), outputs)
@@ -79,18 +86,25 @@ class LogisticRegression(FittedHead):
     def _centred(self, features: Features) -> Features:
         return features if self.means is None else features - self.means
 
+    def _emphasis(self, examples: Examples) -> Array:
+        return np.where(np.arange(examples.class_count) == examples.rows.classes.human_id, self.human_weight, 1)
+
+    def _shares(self, examples: Examples) -> Array:
+        """Each example's share of the loss."""
+        weights = examples.weights * self._emphasis(examples)[examples.labels]
+        return np.asarray(weights / weights.sum())
+
     def _solve(self, examples: Examples, outputs: int) -> tuple[Array, Array]:
         from scipy.optimize import minimize
 
-        emphasis = np.where(np.arange(examples.class_count) == examples.rows.classes.human_id, self.human_weight, 1)
-        shares = examples.weights * emphasis[examples.labels]
-        shares /= shares.sum()
+        emphasis, shares = self._emphasis(examples), self._shares(examples)
         # Fitting with this shift gives intercepts that suit the classes' shares without the emphasis.
         shift = np.log(emphasis if outputs > 1 else emphasis[1:] / emphasis[0])
         penalty = 1 / (self.c * len(shares))
+        coordinates = Coordinates.suiting(examples, shares, penalty) if self.precondition else Coordinates()
 
         def loss_and_gradient(flat: Array) -> tuple[float, Array]:
-            table = flat.reshape(-1, outputs)
+            table = coordinates.table(flat.reshape(-1, outputs))
             weights, slope = table[:-1].astype(np.float32), penalty * table
             loss, slope[-1] = penalty * float(np.sum(table[:-1] ** 2)) / 2, 0
             for place, block in examples.blocks():
@@ -102,17 +116,18 @@ class LogisticRegression(FittedHead):
                 error = error[:, -outputs:] * shares[place, None]
                 slope[:-1] += block.T @ error.astype(np.float32)
                 slope[-1] += error.sum(axis=0)
-            return loss, slope.ravel()
+            return loss, coordinates.slope(slope).ravel()
 
         with closing(examples), progress("Logistic regression", self.max_iterations) as advance:
-            table = minimize(
+            solution = minimize(
                 loss_and_gradient,
                 np.zeros((examples.width + 1) * outputs),
                 jac=True,
                 method="L-BFGS-B",
                 options={"maxiter": self.max_iterations, "maxcor": 6, "gtol": 1e-6, "ftol": 1e-6},
                 callback=lambda _: advance(1),
-            ).x.reshape(-1, outputs)
+            )
+        table = coordinates.table(solution.x.reshape(-1, outputs))
         return table[:-1], table[-1]
 
 

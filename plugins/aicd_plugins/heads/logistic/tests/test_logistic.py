@@ -4,7 +4,7 @@ from scipy.sparse import csr_array
 from sklearn import linear_model
 
 from aicd import Classes, Examples, Rows
-from aicd_plugins.heads.logistic.columns import class_contrast, group_consistency
+from aicd_plugins.heads.logistic.columns import class_contrast, group_consistency, raising_the_rare
 from aicd_plugins.heads.logistic.head import LogisticRegression
 
 
@@ -91,3 +91,29 @@ def test_human_weight_leaves_the_prior_alone(class_count):
     head.fit(Examples(rows, [np.zeros((len(rows), 1))]), None)
     shares = np.bincount(rows.labels, rows.weights) / len(rows)
     np.testing.assert_allclose(head.predict_proba(np.zeros((1, 1)))[0], shares, atol=0.005)
+
+
+@pytest.mark.parametrize("class_count", [2, 3])
+def test_preconditioning_reaches_the_same_optimum_sooner(class_count):
+    rng = np.random.default_rng(0)
+    features = csr_array((rng.random((600, 300)) < np.geomspace(0.99, 0.02, 300)).astype(np.float32))
+    logits = (features - features.mean(axis=0)) @ rng.normal(size=(300, class_count))
+    rows = Rows({"label": logits.argmax(axis=1)}, Classes(["human", "b", "c"][:class_count]))
+
+    def probabilities(**settings):
+        head = LogisticRegression(c=0.3, **settings)
+        head.fit(Examples(rows, [features]), None)
+        return head.predict_proba(features)
+
+    optimum = probabilities(max_iterations=1000)
+    plain, quick = (abs(probabilities(max_iterations=10, precondition=it) - optimum).mean() for it in (False, True))
+    assert quick < plain / 5
+    np.testing.assert_allclose(probabilities(precondition=True), optimum, atol=0.02)
+
+
+def test_rarity_raises_the_rare_feature_and_keeps_the_total_size():
+    features = csr_array(np.column_stack([np.arange(100) < 80, np.arange(100) < 5]).astype(np.float32))
+    examples = Examples(Rows({"label": np.arange(100) % 2}), [features])
+    common, rare = raising_the_rare(examples, np.full(100, 0.01), np.arange(2), np.ones(2), 0.25)
+    assert rare / common == pytest.approx(2, rel=0.01)
+    assert 0.8 * common**2 + 0.05 * rare**2 == pytest.approx(0.85)
