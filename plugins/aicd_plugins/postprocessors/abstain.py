@@ -1,6 +1,7 @@
 """Verdicts that keep to a false-positive rate."""
 
 from collections.abc import Iterator
+from statistics import NormalDist
 
 import attrs
 import numpy as np
@@ -33,13 +34,16 @@ class Abstain(PostProcessor):
     """Says `likely-machine` only above a threshold that held-out human code seldom passes, and abstains near it.
 
     The threshold keeps to `false_positive_rate` on the code of new owners. Rows that share a value in a column of
-    `related_by` count as one piece of evidence, and so do copies of a row. The threshold also keeps to each rate in
+    `related_by` count as one piece of evidence, and so do copies of a row. By default the margin allows for a new owner
+    whose every row is flagged. With `confidence`, it is instead that of a one-sided confidence bound on the owners'
+    mean rate, which is narrower if they differ little. The threshold also keeps to each rate in
     `slices` on the held-out rows, within each value of that column that has `min_slice_rows` distinct human rows.
     `likely-human` needs a score under even odds, and under that of all but `miss_rate` of the other rows.
     """
 
     false_positive_rate: float = attrs.field(default=0.01, validator=[fraction, positive])
     related_by: tuple[str, ...] = _USUAL_RELATIONS
+    confidence: float | None = None
     slices: dict[str, float] = attrs.field(factory=lambda: {"language": 0.03})
     min_slice_rows: int = attrs.field(default=200, validator=positive)
     miss_rate: float = attrs.field(default=0.1, validator=fraction)
@@ -49,6 +53,8 @@ class Abstain(PostProcessor):
     human_below: float = learned(0.0)
 
     def check(self, classes: Classes) -> None:
+        if self.confidence is not None and not 0.5 <= self.confidence < 1:
+            raise SettingError("confidence", f"must be at least 0.5 and under 1, not {self.confidence}.")
         for column, rate in self.slices.items():
             if not 0 < rate <= 1:
                 raise SettingError(f"slices.{column}", f"must be a rate above 0 and up to 1, not {rate}.")
@@ -71,7 +77,7 @@ class Abstain(PostProcessor):
         # Copies that score low must not hide their originals, which come first, so those are also measured alone.
         originals = np.unique(humans["key"], return_index=True)[1]
         bounds = [
-            _new_owner_tails(humans.take(chosen), owners[chosen], self.false_positive_rate)
+            _new_owner_tails(humans.take(chosen), owners[chosen], self.false_positive_rate, self.confidence)
             for owners in relations.values()
             for chosen in (originals, slice(None))
         ]
@@ -127,23 +133,44 @@ def _relatives(rows: Rows, column: str) -> Array:
     return np.asarray(numbers[np.unique(keys, return_index=True)[1]][keys])
 
 
-def _shares(rows: Rows, owners: Array, size_power: float) -> Array:
-    """The weighted share of rows at or above each grid point.
-
-    An owner with n distinct rows weighs n ** `size_power`, and the copies of a row divide its weight among them.
-    """
+def _weights(rows: Rows, owners: Array, size_power: float) -> Array:
+    """An owner with n distinct rows weighs n ** `size_power`, and the copies of a row divide its weight among them."""
     keys, owners = rows.cells(["key"]), np.unique(owners, return_inverse=True)[1]
     weights = 1 / np.bincount(keys)[keys]
-    weights *= np.bincount(owners, weights)[owners] ** (size_power - 1)
+    return np.asarray(weights * np.bincount(owners, weights)[owners] ** (size_power - 1))
+
+
+def _totals_above(rows: Rows, values: Array) -> Array:
+    """For each grid point, the sum of the values of the rows at or above it."""
     places = np.searchsorted(_LOG_ODDS, rows["log_odds"], side="right") - 1
-    totals = np.bincount(places, weights, len(_LOG_ODDS))[::-1].cumsum()[::-1]
+    return np.bincount(places, values, len(_LOG_ODDS))[::-1].cumsum()[::-1]
+
+
+def _shares(rows: Rows, owners: Array, size_power: float) -> Array:
+    """The weighted share of rows at or above each grid point."""
+    totals = _totals_above(rows, _weights(rows, owners, size_power))
     return np.asarray(totals / totals[0])
 
 
-def _new_owner_tails(rows: Rows, owners: Array, rate: float) -> Array:
+def _upper_bound(rows: Rows, owners: Array, confidence: float) -> Array:
+    """For each grid point, a confidence bound on the mean of the owners' shares of rows at or above it."""
+    order = np.lexsort((-rows["log_odds"], owners))
+    rows, owners = rows.take(order), np.unique(owners[order], return_inverse=True)[1]
+    weights, count = _weights(rows, owners, 0), owners[-1] + 1
+    # Each owner weighs 1, so this is the share that its owner has once the threshold has come down to each row.
+    reached = weights.cumsum() - owners
+    means = _totals_above(rows, weights) / count
+    squares = _totals_above(rows, reached**2 - (reached - weights) ** 2) / count
+    errors = np.sqrt(np.maximum(squares - means**2, 0) / (count - 1))
+    bounds = np.minimum(means + NormalDist().inv_cdf(confidence) * errors, 1)
+    return np.maximum.accumulate(bounds[::-1])[::-1]
+
+
+def _new_owner_tails(rows: Rows, owners: Array, rate: float, confidence: float | None) -> Array:
     """The share of a new owner's rows to expect at or above each grid point.
 
     This is hierarchical conformal prediction: owners weigh the same, and the new one counts as always scoring highest.
+    `confidence` replaces that bound only where there are enough owners for it to reach the rate.
     """
     if not len(rows):
         return np.ones(len(_LOG_ODDS))
@@ -152,7 +179,10 @@ def _new_owner_tails(rows: Rows, owners: Array, rate: float) -> Array:
     share_at_threshold = rate - (1 - rate) / owner_count
     if share_at_threshold <= 0:
         return np.asarray(bound)
+    by_row = (row_count * shares + 1) / (row_count + 1)
+    if confidence is not None:
+        return np.asarray(np.maximum(_upper_bound(rows, owners, confidence), by_row))
     # The bound never falls below 1 / owners, but a scan needs finer shares to weigh a file's parts. Past the
     # threshold they are estimates: the measured share, with the margin that it has at the threshold.
-    estimate = np.maximum(shares * rate / share_at_threshold, (row_count * shares + 1) / (row_count + 1))
+    estimate = np.maximum(shares * rate / share_at_threshold, by_row)
     return np.asarray(np.minimum(bound, estimate))

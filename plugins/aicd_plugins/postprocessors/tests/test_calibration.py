@@ -168,3 +168,22 @@ def test_temperature_keeps_a_row_at_the_priors_at_even_odds():
     scaler.temperature = 3.0
     scaled = scaler.apply(Rows({"code": ["x"]}), Decisions.most_likely(Classes(), priors[None], priors))
     assert scaled.scores[0] == pytest.approx(0.5)
+
+
+def test_a_confidence_bound_is_the_owners_mean_rate_plus_its_error():
+    rng = np.random.default_rng(0)
+    owners = rng.permutation(np.repeat(np.arange(150), rng.integers(5, 80, 150)))
+    odds = 0.5 * rng.normal(size=150)[owners] + rng.normal(size=len(owners))
+    cut = threshold(fitted(odds, {"confidence": 0.95}, owner=owners))
+
+    def bound(cut):
+        rates = np.bincount(owners, odds >= cut) / np.bincount(owners)
+        return rates.mean() + 1.645 * rates.std(ddof=1) / np.sqrt(150)
+
+    assert bound(cut + 0.005) <= 0.01 < bound(cut - 0.015)
+    assert cut < threshold(fitted(odds, owner=owners))
+
+
+def test_a_confidence_bound_needs_as_many_owners():
+    odds = np.random.default_rng(0).normal(size=3000)
+    assert threshold(fitted(odds, {"confidence": 0.95}, owner=np.arange(3000) // 50)) == np.inf
