@@ -61,8 +61,7 @@ class CodeLines:
     def _blank_lines(self) -> Iterator[Grams]:
         """Where paragraphs begin. Neither a missing blank line nor a doubled one has a feature."""
         layout = self.layout
-        blanks_before = np.diff(np.cumsum(layout.is_blank)[layout.code_lines], prepend=0)
-        at = np.flatnonzero((blanks_before > 0) & (previous(self.rows, -1) == self.rows))
+        at = np.flatnonzero(layout.blanks_above)
         opening, above = layout.openings[at], layout.closings[at - 1]
         yield facts("paragraph opening", at, opening)
         yield facts("paragraph after", at, above)

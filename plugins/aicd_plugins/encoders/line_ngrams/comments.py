@@ -2,6 +2,8 @@
 
 import re
 from collections.abc import Iterator
+from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
@@ -12,6 +14,21 @@ _CREDIT = re.compile(rb"copyright|licen[sc]e|author\b|all rights|spdx|created by
 _LETTERS = arrays.LOWER | arrays.UPPER
 _LONGEST_GAP = 12
 _MOST_ECHOES = 3
+
+
+class Forms(NamedTuple):
+    """How each comment looks, whatever it says. `ending` is its last mark, or 0 if it ends with a word."""
+
+    is_block: Array
+    is_beside_code: Array
+    follows_blank: Array
+    precedes_blank: Array
+    has_space_after_mark: Array
+    first_letter_kind: Array
+    first_word: Array
+    ending: Array
+    words: Array
+    lines: Array
 
 
 class Comments:
@@ -38,6 +55,48 @@ class Comments:
         yield from self._wording()
         yield from self._letters()
         yield from self._surroundings()
+
+    @cached_property
+    def forms(self) -> Forms:
+        layout, text = self.layout, self.layout.text
+        starts, lasts = text.starts[self._tokens[self._firsts]], self._tokens[np.roll(self._firsts, -1) - 1]
+        words = np.flatnonzero(self._is_word)
+        first_words = words[self._places[words] != previous(self._places[words], -1)]
+        beside = layout.has_code[self.first_lines]
+        return Forms(
+            is_block=(text.bytes[starts] != ord("#")) & (text.bytes[starts + 1] != ord("/")),
+            is_beside_code=beside,
+            follows_blank=layout.is_blank[self.first_lines - 1] & ~beside,
+            precedes_blank=self._precedes_blank() & ~beside,
+            has_space_after_mark=layout.follows_space[self._tokens[first_words]],
+            first_letter_kind=text.first_kinds[self._tokens[first_words]],
+            first_word=self._hashes[first_words],
+            ending=text.first_bytes[lasts] * (text.token_kinds[lasts] == 0),
+            words=self._totals(self._is_word),
+            lines=self._totals(self._ends_line),
+        )
+
+    def sequences(self) -> Iterator[Grams]:
+        """Runs of comments' forms, and each form with how densely its row is commented. Models are very regular."""
+        forms, places = self.forms, np.arange(len(self.rows))
+        looks = forms.ending, forms.first_letter_kind, forms.has_space_after_mark, forms.is_beside_code
+        look = facts("look", places, self._hashes[self._firsts], *looks).hashes
+        yield from ngrams("looks", look, self.rows, places, range(1, 4))
+        placed = facts("placed", places, look, arrays.rough(forms.words), forms.follows_blank, forms.precedes_blank)
+        yield from ngrams("placed looks", placed.hashes, self.rows, places, range(1, 3))
+        yield from ngrams("first words", forms.first_word, self.rows, places, range(1, 3))
+        lines_per_comment = (np.bincount(self.layout.code_rows)[self.rows] + 5) / (
+            np.bincount(self.rows)[self.rows] + 1
+        )
+        sparseness = np.rint(2 * np.log2(lines_per_comment)).astype(np.int64)
+        yield facts("sparseness", places, sparseness)._replace(doubled=True)
+        yield facts("sparseness", places, sparseness, look)
+
+    def _precedes_blank(self) -> Array:
+        """Whether a blank line parts each comment from more code. Blank lines at the end of a row don't count."""
+        layout = self.layout
+        has_code_below = np.append(layout.code_rows, -1)[self.code_before + 1] == self.rows
+        return np.asarray(layout.is_blank.take(self.last_lines + 1, mode="clip") & has_code_below)
 
     def _numbered(self, lines: Array) -> Array:
         """For the lines of comments' tokens, in order: the number of the comment that each token is in."""
@@ -87,11 +146,11 @@ class Comments:
 
     def _surroundings(self) -> Iterator[Grams]:
         """How long the comment is, where it stands, and whether it repeats the names of the line that it is about."""
-        layout, places = self.layout, np.arange(len(self.rows))
-        beside = layout.has_code[self.first_lines]
+        layout, forms, places = self.layout, self.forms, np.arange(len(self.rows))
+        beside = forms.is_beside_code
         subject = self.code_before + ~beside
         has_subject = np.append(layout.code_rows, -1)[subject] == self.rows
-        mark, words = self._hashes[self._firsts], arrays.rough(self._totals(self._is_word))
+        mark, words = self._hashes[self._firsts], arrays.rough(forms.words)
         name_words, _, name_places = layout.words
         names = np.sort(name_places << 32 | name_words)
         echoes = arrays.among(subject[self._places] << 32 | self._hashes, names)
@@ -101,10 +160,10 @@ class Comments:
         yield facts("subject", places, beside, np.append(layout.openings, 0)[subject] * has_subject)
         yield facts("after", places, beside, layout.closings[self.code_before])
         yield facts("word count", places, beside, mark, words)
-        yield facts("line count", places, beside, mark, arrays.rough(self._totals(self._ends_line)))
+        yield facts("line count", places, beside, mark, arrays.rough(forms.lines))
         yield facts("echoes", places, beside, np.minimum(self._totals(echoes), _MOST_ECHOES) * has_subject, words)
         yield facts("gap", places, beside, gaps)
-        yield facts("blank line above", places[layout.is_blank[self.first_lines - 1] & ~beside])
+        yield facts("blank line above", places[forms.follows_blank])
 
     def _totals(self, by_token: Array) -> Array:
         return np.bincount(self._places, by_token, len(self.rows)).astype(np.int64)

@@ -1,5 +1,6 @@
 """The `line_ngrams` encoder."""
 
+from collections.abc import Iterator
 from typing import Literal
 
 import attrs
@@ -8,7 +9,8 @@ import numpy as np
 from aicd import Array, Features, LineEncoder, Lines, Rows, arrays, positive
 from aicd_plugins.encoders.line_ngrams.code import CodeLines
 from aicd_plugins.encoders.line_ngrams.comments import Comments
-from aicd_plugins.encoders.line_ngrams.layout import Layout, previous
+from aicd_plugins.encoders.line_ngrams.layout import Grams, previous
+from aicd_plugins.encoders.line_ngrams.pages import pages_of
 
 # An n-gram counts fully only this many lines of code after it last occurred, so repetition adds no evidence.
 _MEMORY_LINES = 64
@@ -22,19 +24,26 @@ class LineNgrams(LineEncoder):
     """Hashed n-grams of each line of code or, with `reads = "comments"`, of each comment.
 
     Indentation, line ends, text beyond ASCII, licences and the comments above the first line of code have no features.
+    With `sequences`, a comment also has features for how it continues the form of those before it.
     """
 
     reads: Literal["code", "comments"] = "code"
     bits: int = attrs.field(default=21, validator=[positive, attrs.validators.le(24)])
+    sequences: bool = False
 
     def encode_lines(self, rows: Rows) -> Lines:
         parts, first_row = [], 0
-        for layout in arrays.in_runs(rows, Layout):
-            found = CodeLines(layout) if self.reads == "code" else Comments(layout)
-            numbers = map(layout.line_numbers, (found.first_lines, found.last_lines))
+        for page in pages_of(rows):
+            found = CodeLines(page.layout) if self.reads == "code" else page.comments
+            numbers = map(page.layout.line_numbers, (found.first_lines, found.last_lines))
             parts.append(Lines(self._features(found), found.rows + first_row, *numbers))
-            first_row += len(layout.text.source)
+            first_row += page.row_count
         return Lines.concat(parts, 1 << self.bits)
+
+    def _grams(self, found: CodeLines | Comments) -> Iterator[Grams]:
+        yield from found.features()
+        if self.sequences and isinstance(found, Comments):
+            yield from found.sequences()
 
     def _features(self, found: CodeLines | Comments) -> Features:
         from scipy.sparse import coo_array
@@ -44,7 +53,7 @@ class LineNgrams(LineEncoder):
             np.concatenate(
                 [
                     (hashes >> 32 - self.bits).astype(np.int64) << 32 | places << 1 | doubled
-                    for hashes, places, doubled in found.features()
+                    for hashes, places, doubled in self._grams(found)
                 ]
             )
         )

@@ -57,8 +57,8 @@ class Layout:
         line_ends = np.flatnonzero(self.ends_line[self.tokens])
         self.first_tokens = previous(line_ends + 1)
         self.openings = self.nameless[self.first_tokens]
-        last_tokens = np.maximum(line_ends - 1, self.first_tokens)
-        self.closings = np.where(is_name[last_tokens], ANY_NAME, self.nameless[last_tokens])
+        self.last_tokens = np.maximum(line_ends - 1, self.first_tokens)
+        self.closings = np.where(is_name[self.last_tokens], ANY_NAME, self.nameless[self.last_tokens])
 
     @cached_property
     def lower_case(self) -> Array:
@@ -67,6 +67,12 @@ class Layout:
     @cached_property
     def follows_space(self) -> Array:
         return np.asarray(self.text.bytes.take(self.text.starts - 1) == arrays.SPACE)
+
+    @cached_property
+    def blanks_above(self) -> Array:
+        """For each line of code, how many blank lines lie between it and its row's last line of code before it."""
+        blanks = np.diff(np.cumsum(self.is_blank)[self.code_lines], prepend=0)
+        return np.asarray(blanks * (previous(self.code_rows, -1) == self.code_rows))
 
     @cached_property
     def words(self) -> tuple[Array, Array, Array]:

@@ -6,6 +6,7 @@ import pytest
 from aicd import Rows
 from aicd.testing import parametrize_with_checks
 from aicd_plugins.encoders.line_ngrams.encoder import LineNgrams
+from aicd_plugins.encoders.line_ngrams.habits import Habits
 
 PYTHON = '''import sys
 
@@ -29,14 +30,16 @@ JAVA = """class Sum {
     }
 }
 """
-PARTS = [LineNgrams(bits=16), LineNgrams(bits=16, reads="comments")]
+PARTS = [LineNgrams(bits=16), LineNgrams(bits=16, reads="comments", sequences=True)]
+ENCODERS = pytest.mark.parametrize("encoder", [*PARTS, Habits()], ids=["code", "comments", "habits"])
 
 
 def features(encoder, code, language="python"):
-    return encoder.encode_lines(Rows({"code": [code], "language": [language]})).features.toarray()
+    rows = Rows({"code": [code], "language": [language]})
+    return encoder.encode(rows) if isinstance(encoder, Habits) else encoder.encode_lines(rows).features.toarray()
 
 
-@parametrize_with_checks(*PARTS)
+@parametrize_with_checks(*PARTS, Habits())
 def test_conformance(component, check):
     check(component)
 
@@ -50,7 +53,7 @@ def test_each_line_of_code_and_each_comment_has_its_place():
     assert places.tolist() == [[0, 4, 5], [0, 9, 9], [2, 1, 2], [2, 5, 5]]
 
 
-@pytest.mark.parametrize("encoder", PARTS, ids=lambda it: it.reads)
+@ENCODERS
 @pytest.mark.parametrize(
     "edited",
     [
@@ -75,11 +78,30 @@ def test_comments_have_no_part_in_the_features_of_code():
     assert np.array_equal(features(PARTS[0], bare), features(PARTS[0], PYTHON))
 
 
+def test_habits_measure_paragraphs_and_comments():
+    code = "int a;\n\n// Sets it up.\nint b;\nint c; // why\n\n\n\nint d;\n"
+    lines, begin_paragraph, *_ = measures = features(Habits(), code, "c")[0].tolist()
+    assert (lines, begin_paragraph) == (4, 0.5)
+    wider_gaps, much_wider_gaps, comments = measures[8:11]
+    assert (wider_gaps, much_wider_gaps, comments) == (0.5, 0.5, 2)
+    with_capital, with_full_stop, words, spread_of_words = measures[-4:]
+    assert (with_capital, with_full_stop, words, spread_of_words) == (0.5, 0.5, 2, 1)
+
+
+def test_with_sequences_a_comment_depends_on_the_form_of_the_one_before():
+    def last_comment(encoder, first):
+        return features(encoder, f"a = 1\n# Make it{first}\n" + "b = 2\n" * 70 + "# Add one\nc = 3\n")[-1]
+
+    plain = LineNgrams(bits=16, reads="comments")
+    assert np.array_equal(last_comment(plain, "."), last_comment(plain, ""))
+    assert not np.array_equal(last_comment(PARTS[1], "."), last_comment(PARTS[1], ""))
+
+
 def test_a_repeated_line_adds_nothing():
     assert not features(PARTS[0], "total += step\n" * 30)[6:-3].any()
 
 
-@pytest.mark.parametrize("encoder", PARTS, ids=lambda it: it.reads)
+@ENCODERS
 def test_a_row_has_the_same_features_in_any_batch(encoder):
     random = Random(0)
     pieces = [
