@@ -65,3 +65,22 @@ def test_recall_on_a_kind_of_code_is_a_mean_over_its_sources(sample_records, wri
     }
     measured = aicd.run("quickstart", settings=settings).detector.settings.measured
     assert (measured.recall, measured.recall_on) == (40 / 44, {"answers": 0.5})
+
+
+def test_members_that_read_whole_rows_abstain_on_parts_and_all_share_one_reading(tmp_path, corpus, monkeypatch):
+    settings = {
+        "data.type": "table",
+        "data.path": corpus(train=200),
+        "members.ngrams.encoder": {"type": "line_ngrams", "bits": 14},
+        "members.bounded": {"encoder": {"type": "line_ngrams", "bits": 14, "max_strongest": 0.1}, "head": "logistic"},
+        "members.whole": {"encoder": "style", "head": "logistic"},
+    }
+    detector, rows = aicd.run("quickstart", settings=settings, out=tmp_path / "run").detector, rows_of(HUMAN + MACHINE)
+    expected, kind, read = detector.decide(rows).scores, type(detector.voters["ngrams.main.best"].model.encoder), []
+    encode = kind.encode_lines
+    monkeypatch.setattr(kind, "encode_lines", lambda self, rows: read.append(rows) or encode(self, rows))
+    reading = Reading(detector, rows)
+    np.testing.assert_allclose(reading.wholes().scores, expected, rtol=1e-6)
+    human, machine = reading.parts([(0, range(16)), (0, range(16, 32))]).scores
+    assert 1 / 7 < human < 0.5 < machine < 6 / 7
+    assert len(read) == 1

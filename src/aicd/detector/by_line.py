@@ -3,8 +3,9 @@
 from collections.abc import Callable, Iterator
 from functools import partial
 from itertools import pairwise, starmap
-from typing import NamedTuple, cast
+from typing import Any, NamedTuple, cast
 
+import attrs
 import numpy as np
 
 from aicd.code.lexing import split_lines
@@ -41,6 +42,12 @@ class LineModel(FittedModel):
     @property
     def read(self) -> Callable[[Rows], Lines]:
         return partial(call, self.by_line.encode_lines)
+
+    @property
+    def reading_identity(self) -> str:
+        """The settings of `LineEncoder` itself only add up the lines, so they make no difference to a reading."""
+        pooling: dict[str, Any] = {field.name: field.default for field in attrs.fields(LineEncoder)}
+        return attrs.evolve(self.by_line, **pooling).identity()
 
     def probabilities(self, encoded: Lines, rows: Rows) -> Array:
         return self.of_lines(self.evidence(encoded, rows), rows, np.arange(len(rows)), 0, _PAST_ANY_LINE)

@@ -37,6 +37,11 @@ class FittedModel(Model):
         """The function that encodes rows for `probabilities`. Worker processes may run it."""
         return partial(_features, self.encoder)
 
+    @property
+    def reading_identity(self) -> str:
+        """A text that models share if `read` gives them the same, provided that their encoders learned nothing."""
+        return self.encoder.identity()
+
     def probabilities(self, encoded: Any, rows: Rows) -> Array:
         self._require_same_width(encoded)
         with self._blaming_the_features(encoded):

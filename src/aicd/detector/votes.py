@@ -13,7 +13,7 @@ def votes_of(voters: Mapping[str, Checkpoint], rows: Rows) -> dict[str, Array]:
     for name, voter in voters.items():
         model = voter.model
         if isinstance(model, FittedModel) and len(rows) and not model.parts.chunker and voter.encoder_is_stateless:
-            alike.setdefault(model.encoder.identity(), {})[name] = model
+            alike.setdefault(model.reading_identity, {})[name] = model
         else:
             votes[name] = model.predict_proba(rows)
     if alike:
