@@ -6,7 +6,9 @@ The rows are functions of Python's standard library, each made distinct by a las
 """
 
 import argparse
+import re
 from contextlib import chdir
+from itertools import product
 from pathlib import Path
 
 import pyarrow as pa
@@ -41,7 +43,9 @@ def write_run(count: int) -> None:
 
 def write_repositories(count: int) -> None:
     """Five repositories, which have this many commits together."""
-    pieces = library_pieces()
+    # The source leaves out code that it has seen, so each copy of a piece has other lines.
+    copies = product(library_pieces(), range(count // 1000 + 1))
+    pieces = [(re.sub(r"(?<=\S)\n", f"  # {copy}\n", code), language) for (code, language), copy in copies]
     for number in range(5):
         Path(str(number)).mkdir()
         with chdir(str(number)):
