@@ -1,6 +1,6 @@
 """The text of the source files in a repository, at any commit."""
 
-from functools import lru_cache
+from functools import lru_cache, partial
 from pathlib import Path
 
 import attrs
@@ -43,20 +43,20 @@ def present_blobs(repository: Repository, blobs: set[str]) -> set[str]:
 
 
 class Versions:
-    """Reads the blobs that were announced to it. `folder` is an empty one, for comparisons."""
+    """Reads the blobs that are first announced to it. `folder` is an empty one, for comparisons."""
 
     def __init__(self, repository: Repository, selection: Selection, folder: Path) -> None:
         self._repository = repository
         self._encoding = selection.encoding
         self._folder = folder
-        self._sizes: dict[str, int] = {}
-        self._read = self._read_document
         self.entry = lru_cache(None)(selection.entry)
 
     def announce(self, blobs: set[str]) -> None:
         self._sizes = blob_sizes(self._repository, present_blobs(self._repository, blobs))
         largest = min(max([1, *self._sizes.values()]), limits.SOURCE_BYTES)
-        self._read = lru_cache(min(_DOCUMENTS_KEPT, _BYTES_KEPT // largest))(self._read_document)
+        # A cached method would make a cycle, which would keep the documents long after this object is done with.
+        read = partial(_read_document, self._repository, self._sizes, self._encoding)
+        self._read = lru_cache(min(_DOCUMENTS_KEPT, _BYTES_KEPT // largest))(read)
 
     def has(self, blob: str) -> bool:
         return blob in self._sizes
@@ -82,12 +82,16 @@ class Versions:
             return []
         return differing_lines(before.lines, after.lines, self._folder)
 
-    def _read_document(self, path: str, blob: str) -> tuple[Document | None, bool]:
-        if not self.has(blob) or refusal(path, self._sizes[blob]):
-            return None, False
-        data = self._repository.blob(blob) or b""
-        try:
-            document = read_document(path, data, self._encoding)
-        except NoCodeError as error:
-            return None if error.unjudged else Document("", []), False
-        return document, not embeds_code(path) and data.removesuffix(b"\n").count(b"\n") + 1 == len(document.lines)
+
+def _read_document(
+    repository: Repository, sizes: dict[str, int], encoding: str | None, path: str, blob: str
+) -> tuple[Document | None, bool]:
+    """The document, and whether git numbers its lines as we do."""
+    if blob not in sizes or refusal(path, sizes[blob]):
+        return None, False
+    data = repository.blob(blob) or b""
+    try:
+        document = read_document(path, data, encoding)
+    except NoCodeError as error:
+        return None if error.unjudged else Document("", []), False
+    return document, not embeds_code(path) and data.removesuffix(b"\n").count(b"\n") + 1 == len(document.lines)
