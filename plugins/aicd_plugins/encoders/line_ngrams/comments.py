@@ -17,14 +17,13 @@ _MOST_ECHOES = 3
 
 
 class Forms(NamedTuple):
-    """How each comment looks, whatever it says. `ending` is its last mark, or 0 if it ends with a word."""
+    """How each comment looks, whatever it says and in either case. `ending` is its last mark, or 0 if it ends with a word."""
 
     is_block: Array
     is_beside_code: Array
     follows_blank: Array
     precedes_blank: Array
     has_space_after_mark: Array
-    first_letter_kind: Array
     first_word: Array
     ending: Array
     words: Array
@@ -69,7 +68,6 @@ class Comments:
             follows_blank=layout.is_blank[self.first_lines - 1] & ~beside,
             precedes_blank=self._precedes_blank() & ~beside,
             has_space_after_mark=layout.follows_space[self._tokens[first_words]],
-            first_letter_kind=text.first_kinds[self._tokens[first_words]],
             first_word=self._hashes[first_words],
             ending=text.first_bytes[lasts] * (text.token_kinds[lasts] == 0),
             words=self._totals(self._is_word),
@@ -79,7 +77,7 @@ class Comments:
     def sequences(self) -> Iterator[Grams]:
         """Runs of comments' forms, and each form with how densely its row is commented. Models are very regular."""
         forms, places = self.forms, np.arange(len(self.rows))
-        looks = forms.ending, forms.first_letter_kind, forms.has_space_after_mark, forms.is_beside_code
+        looks = forms.ending, forms.has_space_after_mark, forms.is_beside_code
         look = facts("look", places, self._hashes[self._firsts], *looks).hashes
         yield from ngrams("looks", look, self.rows, places, range(1, 4))
         placed = facts("placed", places, look, arrays.rough(forms.words), forms.follows_blank, forms.precedes_blank)

@@ -9,16 +9,16 @@ from aicd import Array, FeatureEncoder, Features, Rows, arrays
 from aicd_plugins.encoders.line_ngrams.layout import previous
 from aicd_plugins.encoders.line_ngrams.pages import Page, pages_of
 
-_WIDTH = 33
+_WIDTH = 24
 _ABSENT = -1.0
 """The value of a mean of nothing, such as the length of comments where there are none."""
 
 
 @attrs.define(kw_only=True, slots=False)
 class Habits(FeatureEncoder):
-    """Measures of how a row is commented and divided into paragraphs, which mean the same in every language.
+    """Measures of how a row is commented, and of its stray blank lines, which mean the same in every language.
 
-    It sees no header, licence, indentation or text beyond ASCII, and doubling every blank line changes nothing.
+    It sees no header, licence, indentation, capital or text beyond ASCII. Doubling all blank lines changes nothing.
     """
 
     def encode(self, rows: Rows) -> Features:
@@ -46,47 +46,36 @@ class _Tally:
 
 def _measures(page: Page) -> Iterator[Array]:
     """Each measure's value for each row. Saved detectors depend on their order."""
-    lines = _Tally(page, page.layout.code_rows)
-    yield lines.count
-    yield from _paragraphs(page, lines)
-    yield from _uneven_gaps(page)
-    yield from _comment_places(page, lines)
+    yield (line_counts := _Tally(page, page.layout.code_rows).count)
+    yield from _odd_blank_lines(page)
+    yield from _comment_places(page, line_counts)
     yield from _comment_forms(page)
 
 
-def _paragraphs(page: Page, lines: _Tally) -> Iterator[Array]:
-    """How long the paragraphs are, and how often a blank line stands at each kind of place."""
-    layout, rows = page.layout, page.layout.code_rows
-    follows_blank, follows_code = layout.blanks_above > 0, previous(rows, -1) == rows
-    starts = np.flatnonzero(follows_blank | ~follows_code)
-    sizes, paragraphs = np.diff(starts, append=len(rows)), _Tally(page, rows[starts])
-    yield from (lines.mean(follows_blank), paragraphs.spread(sizes), paragraphs.mean(sizes == 1))
+def _odd_blank_lines(page: Page) -> Iterator[Array]:
+    """The shares of blocks that begin or end with a blank line, and of gaps that are wider than the row's narrowest.
+
+    How often ordinary blank lines occur tells more, but deleting them would then clear many flags.
+    """
+    layout, rows, gaps = page.layout, page.layout.code_rows, page.layout.blanks_above
     marks = layout.text.first_bytes[layout.tokens]
-    ending_above, closes_block = previous(marks[layout.last_tokens]), marks[layout.first_tokens] == ord("}")
-    for place in (*(arrays.one_of(ending_above, endings) for endings in (b"{:", b"}", b";")), closes_block):
-        at = np.flatnonzero(place & follows_code)
-        yield _Tally(page, rows[at]).mean(follows_blank[at])
+    for at_edge in (arrays.one_of(previous(marks[layout.last_tokens]), b"{:"), marks[layout.first_tokens] == ord("}")):
+        at = np.flatnonzero(at_edge & (previous(rows, -1) == rows))
+        yield _Tally(page, rows[at]).mean(gaps[at] > 0)
+    rows, gaps = rows[gaps > 0], gaps[gaps > 0]
+    narrowest = np.full(page.row_count, gaps.max(initial=0))
+    np.minimum.at(narrowest, rows, gaps)
+    yield from (np.maximum(_Tally(page, rows).mean(gaps > times * narrowest[rows]), 0) for times in (1, 2))
 
 
-def _uneven_gaps(page: Page) -> Iterator[Array]:
-    """The shares of the gaps between paragraphs that are wider than the row's narrowest, and over twice as wide."""
-    at = np.flatnonzero(page.layout.blanks_above)
-    rows, sizes = page.layout.code_rows[at], page.layout.blanks_above[at]
-    narrowest = np.full(page.row_count, sizes.max(initial=0))
-    np.minimum.at(narrowest, rows, sizes)
-    yield from (_Tally(page, rows).mean(sizes > times * narrowest[rows]) for times in (1, 2))
-
-
-def _comment_places(page: Page, lines: _Tally) -> Iterator[Array]:
+def _comment_places(page: Page, line_counts: Array) -> Iterator[Array]:
     """How dense the comments are, what stands around them, and how far down the row they lie."""
     rows, forms = page.comments.rows, page.comments.forms
     comments = _Tally(page, rows)
-    # The added counts keep one comment from moving a short row far.
-    size, paragraphs = lines.count + 5, lines.total(page.layout.blanks_above > 0) + 2
-    yield from (comments.count, 100 * comments.count / size, 100 * comments.total(forms.lines) / size)
-    yield comments.total(forms.follows_blank) / paragraphs
-    yield from map(comments.mean, (forms.is_beside_code, forms.follows_blank, forms.precedes_blank))
-    depths = (page.comments.code_before - np.searchsorted(page.layout.code_rows, rows)) / lines.count[rows]
+    size = line_counts + 5  # The added lines keep one comment from moving a short row far.
+    yield from (comments.count, comments.count / size, comments.total(forms.lines) / size)
+    yield from map(comments.mean, (forms.is_beside_code, forms.precedes_blank))
+    depths = (page.comments.code_before - np.searchsorted(page.layout.code_rows, rows)) / line_counts[rows]
     yield from (comments.mean(depths), comments.spread(depths))
 
 
@@ -94,12 +83,12 @@ def _comment_forms(page: Page) -> Iterator[Array]:
     """How comments begin and end, and how long they are: all of them, and then those that aren't blocks."""
     rows, forms = page.comments.rows, page.comments.forms
     comments, words_a_line = _Tally(page, rows), forms.words / forms.lines
-    has_capital, has_stop = forms.first_letter_kind == arrays.UPPER, forms.ending == ord(".")
+    has_stop = forms.ending == ord(".")
     ends_like_code, ends_with_word = arrays.one_of(forms.ending, b";{})]"), forms.ending == 0
-    yield from map(comments.mean, (forms.lines == 1, forms.is_block, forms.has_space_after_mark, has_capital))
+    yield from map(comments.mean, (forms.lines == 1, forms.is_block, forms.has_space_after_mark))
     yield from map(comments.mean, (has_stop, ends_like_code, ends_with_word, forms.lines, words_a_line))
     yield comments.spread(words_a_line)
     at = np.flatnonzero(~forms.is_block)
     plain = _Tally(page, rows[at])
-    yield from map(plain.mean, (has_capital[at], has_stop[at], forms.words[at]))
+    yield from map(plain.mean, (has_stop[at], forms.words[at]))
     yield plain.spread(forms.words[at])

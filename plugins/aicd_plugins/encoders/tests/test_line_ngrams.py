@@ -78,14 +78,13 @@ def test_comments_have_no_part_in_the_features_of_code():
     assert np.array_equal(features(PARTS[0], bare), features(PARTS[0], PYTHON))
 
 
-def test_habits_measure_paragraphs_and_comments():
+def test_habits_measure_blank_lines_and_comments():
     code = "int a;\n\n// Sets it up.\nint b;\nint c; // why\n\n\n\nint d;\n"
-    lines, begin_paragraph, *_ = measures = features(Habits(), code, "c")[0].tolist()
-    assert (lines, begin_paragraph) == (4, 0.5)
-    wider_gaps, much_wider_gaps, comments = measures[8:11]
-    assert (wider_gaps, much_wider_gaps, comments) == (0.5, 0.5, 2)
-    with_capital, with_full_stop, words, spread_of_words = measures[-4:]
-    assert (with_capital, with_full_stop, words, spread_of_words) == (0.5, 0.5, 2, 1)
+    measures = features(Habits(), code, "c")[0].tolist()
+    lines, _, _, wider_gaps, much_wider_gaps, comments, *_, with_full_stop, words, spread_of_words = measures
+    assert (lines, wider_gaps, much_wider_gaps, comments) == (4, 0.5, 0.5, 2)
+    assert (with_full_stop, words, spread_of_words) == (0.5, 2, 1)
+    assert features(Habits(), code.lower(), "c")[0].tolist() == measures
 
 
 def test_with_sequences_a_comment_depends_on_the_form_of_the_one_before():
