@@ -12,6 +12,8 @@ from aicd.scan.judging.scoring import Score, Scorer
 
 # Neighbouring windows that only this share of human code would match are joined, and scored again as one.
 SUSPICIOUS_TAIL = 0.05
+# In a flagged file, two such runs are joined too if every window between them is within this share.
+_BRIDGING_TAIL = 0.3
 
 Found = list[tuple[range, float]]
 _Scored = dict[range, Score]
@@ -33,7 +35,7 @@ def score_with_spans(detector: Detector, excerpts: Sequence[Excerpt]) -> list[tu
         return [{part: scores.get((at, part), wholes[at]) for part in own} for at, own in enumerate(ranges)]
 
     windows = scored([cut_windows(it.lines, it.document.language) for it in excerpts])
-    runs = scored([list(_suspicious_runs(it)) for it in windows])
+    runs = scored([list(_suspicious_runs(*it)) for it in zip(windows, wholes, strict=True)])
     bar = partial(_largest_telling_tail, limit, scorer.is_by_line)
     return [(whole, _chosen(sizes[at], whole, windows[at], runs[at], bar)) for at, whole in enumerate(wholes)]
 
@@ -60,8 +62,8 @@ def _chosen(size: int, whole: Score, windows: _Scored, runs: _Scored, bar: Calla
     return [(run, score.value) for run, score in runs.items() if any(part.start in run for part in telling)]
 
 
-def _suspicious_runs(windows: _Scored) -> Iterator[range]:
-    for is_suspicious, group in groupby(windows, key=lambda window: windows[window].human_tail <= SUSPICIOUS_TAIL):
-        if is_suspicious:
-            run = list(group)
+def _suspicious_runs(windows: _Scored, whole: Score) -> Iterator[range]:
+    widest = _BRIDGING_TAIL if whole.verdict == LIKELY_MACHINE else SUSPICIOUS_TAIL
+    for _, neighbours in groupby(windows, key=lambda window: windows[window].human_tail <= widest):
+        if run := [window for window in neighbours if windows[window].human_tail <= SUSPICIOUS_TAIL]:
             yield range(run[0].start, run[-1].stop)
