@@ -8,7 +8,6 @@ It prints counts only, and no student's name or code.
 
 import argparse
 import sysconfig
-import time
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator
 from itertools import islice
@@ -23,6 +22,8 @@ from aicd import Rows
 from aicd.code.languages import EXTENSIONS, LANGUAGES, language_of_path
 from aicd.code.lexing import is_comment, split_lines, split_regions
 from aicd.scan.findings.api import find_evidence
+from aicd.scan.findings.files import read_files
+from aicd.scan.findings.residue import find_residue
 from aicd.scan.findings.results import CLASSMATE, MODEL_ANSWER, Match
 from aicd.scan.judging.known import KnownCode
 from aicd_plugins.augmenters.canonicalize.augmenter import Canonicalize
@@ -151,10 +152,8 @@ def measure_starter(title: str, courses: list[Course]) -> None:
 def measure_residue(rows: list[dict]) -> None:
     for label in ("human", "machine"):
         files = {str(number): one_file(row) for number, row in enumerate(rows) if row["label"] == label}
-        entries = entries_of(files)
-        for entry in entries:
-            entry.submission = None
-        found = {(it.place.file.path, it.kind) for it in find_evidence(entries).residue}
+        read = read_files(entries_of(files), None)
+        found = {(file.path, it.kind) for file in read for it in find_residue(file, KnownCode(()))}
         print(f"Residue in {len(files):,} {label} files: {dict(Counter(kind for _, kind in found))}")
 
 
@@ -165,19 +164,6 @@ def measure_answers(tasks: dict[str, dict[str, Class]]) -> None:
         total.update({side: len(own) for side, own in sides.items()})
         total["people who match an answer"] += sum(it.kind == MODEL_ANSWER for it in matches)
     print(f"People against real model answers: {dict(total)}")
-
-
-def measure_speed(rows: list[dict]) -> None:
-    files = [one_file(row) for row in rows if row["source"] in ("students", "repositories")]
-    different = [
-        {f"{at}{name}": data for at in range(3) for name, data in files[3 * n + at].items()} for n in range(1000)
-    ]
-    for identical in (0, 400, 1000):
-        submissions = {f"s{number}": different[number * (number >= identical)] for number in range(1000)}
-        entries, start = entries_of(submissions), time.process_time()
-        find_evidence(entries)
-        size = sum(entry.size for entry in entries) / 1e6
-        print(f"1,000 submissions, {identical} identical, {size:.0f} MB: {time.process_time() - start:.1f} s")
 
 
 def one_file(row: dict) -> Files:
@@ -203,7 +189,7 @@ def classes_of(rows: list[dict]) -> list[Class]:
 
 
 def main() -> None:
-    parts = ["matches", "copies", "starter", "residue", "speed"]
+    parts = ["matches", "copies", "starter", "residue"]
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("table", type=Path)
     parser.add_argument("clones", type=Path)
@@ -233,8 +219,6 @@ def report(rows: list[dict], courses: list[Course], parts: list[str]) -> None:
         measure_answers(tasks)
     if "residue" in parts:
         measure_residue(rows)
-    if "speed" in parts:
-        measure_speed(rows)
 
 
 if __name__ == "__main__":
