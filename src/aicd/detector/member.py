@@ -9,7 +9,6 @@ import numpy as np
 
 from aicd.core import registry
 from aicd.core.component import Component
-from aicd.core.decisions import Evidence
 from aicd.core.errors import needing_extra
 from aicd.core.interfaces import Chunker, Encoder, Head, TokenEncoder
 from aicd.core.lines import LineEncoder
@@ -53,10 +52,6 @@ class Model(ABC):
         chunks = call(self.parts.chunker.split, rows, self.parts.encoder)
         shape = len(rows), self.class_count
         return call_for_probabilities(self.parts.chunker.pool, chunks, self.score(chunks), shape=shape)
-
-    def explain(self, row: Rows, limit: int) -> list[Evidence]:
-        """Up to `limit` of the strongest pieces of evidence on each side, if the parts can name them."""
-        return []
 
     def score_in(self, precision: Literal["fp32", "int8"]) -> None:  # noqa: B027
         """Score in this precision from now on, if the model has a choice."""
