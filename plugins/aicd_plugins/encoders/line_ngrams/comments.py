@@ -17,7 +17,7 @@ _MOST_ECHOES = 3
 
 
 class Forms(NamedTuple):
-    """How each comment looks, whatever it says and in either case. `ending` is its last mark, or 0 if it ends with a word."""
+    """How each comment looks, capitals aside. `ending` is its last mark, or 0 if it ends with a word."""
 
     is_block: Array
     is_beside_code: Array
