@@ -195,6 +195,6 @@ def test_int8_products_are_close_whatever_a_tokens_size(seed):
 def test_without_int8_kernels_the_scores_stay_exact(build, rows, monkeypatch):
     model = build()
     exact = model.predict_proba(rows)
-    monkeypatch.setattr(gradient, "safe_levels", lambda: None)
+    monkeypatch.setattr(gradient, "safe_levels", lambda: 0)
     model.score_in("int8")
     assert np.array_equal(model.predict_proba(rows), exact)

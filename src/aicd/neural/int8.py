@@ -22,7 +22,7 @@ class Int8Weights:
 
     def __init__(self, weights: Sequence[Tensor], bias: Tensor | None, levels: int | None = None) -> None:
         weight = torch.cat([it.detach().float() for it in weights])
-        self._scales = _largest(weight) / (levels or safe_levels() or 1)
+        self._scales = _largest(weight) / (levels or safe_levels())
         whole = weight.div_(self._scales).round_().to(torch.int8)
         self._packed = torch.ops.onednn.qlinear_prepack(whole, [1024, weight.shape[1]])
         self._zeros = torch.zeros(len(weight), dtype=torch.long)
@@ -59,17 +59,17 @@ class Int8Kernels(TorchFunctionMode):
 
 
 @cache
-def safe_levels() -> int | None:
-    """The largest 8-bit weight that this CPU multiplies exactly, or None if this build of torch has no such kernel.
+def safe_levels() -> int:
+    """The largest 8-bit weight that this CPU multiplies exactly, or 0 if this build of torch has no such kernel.
 
     Without VNNI instructions, sums of full 8-bit products overflow, and the weights get seven bits.
     """
-    ones = torch.ones(_MIN_WIDTH, 64)
+    ones, sums = torch.ones(_MIN_WIDTH, 64), torch.tensor(64.0)
     try:
-        found = (it for it in (127, 63) if torch.allclose(Int8Weights([ones], None, it)(ones), ones @ ones.T))
-        return next(found, None)
+        found = (it for it in (127, 63) if torch.allclose(Int8Weights([ones], None, it)(ones), sums))
+        return next(found, 0)
     except (AttributeError, RuntimeError):
-        return None
+        return 0
 
 
 def _largest(rows: Tensor) -> Tensor:

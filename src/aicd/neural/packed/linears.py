@@ -7,7 +7,6 @@ from typing import Any, TypeAlias
 import torch
 from torch import Tensor, nn
 from torch.nn import functional
-from transformers.activations import GELUActivation
 
 from aicd.neural.cpu_kernels import onednn_product, prepacked
 from aicd.neural.int8 import Int8Weights
@@ -15,8 +14,8 @@ from aicd.neural.int8 import Int8Weights
 Activation: TypeAlias = Callable[[Tensor], Tensor]
 Layers: TypeAlias = tuple[nn.Linear, ...]
 
-# The activations that oneDNN applies while it writes a product out.
-_FUSED: dict[type, str] = {GELUActivation: "gelu", nn.ReLU: "relu"}
+# The activations that oneDNN applies while it writes a product out, by the names of their classes.
+_FUSED = {"GELUActivation": "gelu", "ReLU": "relu"}
 
 
 class Linears:
@@ -57,8 +56,8 @@ class Bf16Linears(Linears):
         if layers not in self._copies:
             self._copies[layers] = _Copy(layers)
         copy, states = self._copies[layers], states.bfloat16().contiguous()
-        if type(then) in _FUSED and not torch.is_grad_enabled():
-            return onednn_product(states, copy.forward, copy.bias, _FUSED[type(then)])
+        if (fused := _FUSED.get(type(then).__name__)) and not torch.is_grad_enabled():
+            return onednn_product(states, copy.forward, copy.bias, fused)
         return _activated(_Product.apply(states, copy, *copy.parameters), then)  # type: ignore[no-untyped-call]
 
 
