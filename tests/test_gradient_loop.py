@@ -111,3 +111,19 @@ def test_the_quick_kernels_can_be_turned_off(setting, replaced, monkeypatch):
         total = table(torch.tensor([1])).sum()
     total.backward()
     assert table.weight.grad.is_sparse == replaced
+
+
+@pytest.mark.parametrize("checkpointing", [False, True])
+def test_micro_batches_that_share_a_bf16_copy_of_the_weights_all_add_to_the_gradient(tiny_models, rows, checkpointing):
+    encoder = {"type": "transformer", "model": str(tiny_models / "decoder"), "gradient_checkpointing": checkpointing}
+    head = {"type": "last_token", "dropout": 0.0, "objectives": {"pull": "supervised_contrastive"}}
+    member, gradients = structure({"encoder": encoder, "head": head, "optimizer": {"micro_batch_size": 3}}, Member), []
+    for precision in ("fp32", "bf16"):
+        loop = GradientLoop(
+            new_model(member, 2, Seed(0)), attrs.evolve(member.optimizer, precision=precision), 1, Seed(0)
+        )
+        loop.model.network.train()
+        loop.accumulate(rows, Seed(0))
+        gradients.append([it.grad for it in loop.parameters])
+    for exact, rounded in zip(*gradients, strict=True):
+        assert (rounded - exact).norm() < 0.2 * exact.norm()
