@@ -13,6 +13,7 @@ from timing import ROUNDS, in_turn, line, timed
 
 import aicd
 from aicd.core.seeding import Seed
+from aicd.neural.cpu_kernels import onednn_product, prepacked
 from aicd.neural.devices import best_device
 from aicd.recipe.convert import structure
 from aicd.recipe.schema import Member
@@ -101,10 +102,16 @@ def _finished(work, given):
 @cache
 def peak():
     """Operations a second in a large matrix product, in bf16 where the device has it."""
-    size, repeats = (8192, 10) if GPU else (2048, 10)
-    matrix = torch.randn(size, size, device="cuda" if GPU else "cpu").to(torch.bfloat16 if BF16 else torch.float32)
-    best = min(timed(_finished, lambda it: [it @ it for _ in range(repeats)], matrix) for _ in range(5))
-    return 2 * size**3 * repeats / best
+    size, repeats = (8192, 10) if GPU else (1024, 100)
+    left = torch.randn(size, size, device="cuda" if GPU else "cpu").to(torch.bfloat16 if BF16 else torch.float32)
+    # On a CPU, the quickest product is oneDNN's, with the right side already in its own order.
+    product, right = (torch.matmul, left) if GPU else (onednn_product, prepacked(left))
+
+    def multiply(_):
+        for _ in range(repeats):
+            product(left, right)
+
+    return 2 * size**3 * repeats / min(timed(_finished, multiply, None) for _ in range(5))
 
 
 def train_cpu(case):

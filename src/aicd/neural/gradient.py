@@ -11,6 +11,7 @@ from aicd.core.interfaces import GradientHead, TokenEncoder
 from aicd.core.plugin_calls import blaming, call, require_count
 from aicd.core.rows import Array, Rows
 from aicd.detector.member import Model, Parts
+from aicd.neural.cpu_kernels import quick_kernels_wanted
 from aicd.neural.devices import Cpu, best_device, padded
 from aicd.neural.inference import ROWS_PER_PASS, run_passes, tokens_of
 from aicd.neural.int8 import safe_levels
@@ -54,11 +55,9 @@ class GradientModel(Model):
     def passes(self, precision: str, max_rows: int, *, training: bool, compiled: bool = False) -> Passes:
         """The quickest way to run the network on its device."""
         self.device.place(self.network)
+        packs = isinstance(self.device, Cpu) and quick_kernels_wanted() and not compiled
         # Gradient checkpointing is done by the Transformers layers that a packed pass steps around.
-        packs = (
-            self.packed and self.device.packs and not (training and self.packed.stack.model.is_activation_checkpointing)
-        )
-        if self.packed and packs and self.device.torch.type == "cpu" and not compiled:
+        if packs and self.packed and not (training and self.packed.stack.model.is_activation_checkpointing):
             return PackedPasses(self.packed, self.device, precision, max_rows)
         return Passes(self.network, self.device, precision, max_rows, compiled=compiled)
 
