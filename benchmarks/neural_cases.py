@@ -21,7 +21,7 @@ from aicd.training.learners import new_model
 from aicd.training.loop import GradientLoop
 
 MODELS = ["distilbert/distilroberta-base", "google-t5/t5-small", "answerdotai/ModernBERT-base"]
-BATCH_SIZE, BATCHES, MAX_LENGTH = (32, 100, 512) if GPU else (16, 8, 384)
+BATCH_SIZE, BATCHES, MAX_LENGTH = (32, 40, 512) if GPU else (16, 8, 384)
 
 
 class Case:
@@ -65,11 +65,14 @@ class Case:
             rows = self.grouped if training and name.startswith("best") else self.shuffled
             return lambda number: _finished(sides[name], rows[number])
 
-        # On a GPU, the first round meets the shapes that have to be compiled or recorded.
+        # On a GPU, the warm-up meets every shape that has to be compiled or recorded.
         # The peers get aicd's malloc settings too, since two environment variables give them to anyone.
         with best_device().keeping_memory():
             batch = self.shuffled[0][: self.batch_size]
-            first = {name: timed(on_round(name), 0) if GPU else timed(sides[name], batch) for name in sides}
+            if GPU:
+                warm_up = in_turn({name: on_round(name) for name in sides}, range(ROUNDS))
+            else:
+                warm_up = in_turn(sides, [batch])
             seconds = in_turn({name: on_round(name) for name in sides}, range(ROUNDS))
         operations = (3 if training else 1) * self._operations
         for name, (peer, ours) in pairs.items():
@@ -77,8 +80,8 @@ class Case:
                 "tokens_per_second": self.lengths.sum() / sum(seconds[ours]),
                 "share_of_peak": operations / sum(seconds[ours]) / peak(),
                 "peer_share_of_peak": operations / sum(seconds[peer]) / peak(),
-                "warm_up_seconds": first[ours],
-                "peer_warm_up_seconds": first[peer],
+                "warm_up_seconds": sum(warm_up[ours]),
+                "peer_warm_up_seconds": sum(warm_up[peer]),
             }
 
     def _our_model(self):

@@ -16,7 +16,7 @@ class Classifier(torch.nn.Module):
 
     def __init__(self, name):
         super().__init__()
-        model = transformers.AutoModel.from_pretrained(name, dtype=torch.float32)
+        model = transformers.AutoModel.from_pretrained(name, dtype=torch.float32, use_kernels=False)
         self.encoder = model.get_encoder() if hasattr(model, "decoder") else model
         self.head = torch.nn.Sequential(torch.nn.Dropout(0.1), torch.nn.Linear(model.config.hidden_size, 2))
 

@@ -67,7 +67,7 @@ def test_phase_1_oversamples_and_augments_hard_rows(malto, member):
     drawn = malto.trained[f"{member}.phase1, epoch"]
     hard, canonical = drawn["hard"], ~np.isin(drawn.code, malto.roles.train.code)
     assert len(set(drawn["key"][hard])) <= 0.2 * len(malto.roles.train)
-    assert hard.mean() == pytest.approx(0.2 * 2 * 3 / (0.2 * 2 * 3 + 0.8 * 1.3), abs=0.08)
+    assert hard.mean() == pytest.approx(0.2 * 2 * 3 / (0.2 * 2 * 3 + 0.8 * 1.3), abs=0.1)  # Three standard errors.
     assert canonical[hard].mean() == pytest.approx(0.5, abs=0.12)
     assert canonical[~hard].mean() == pytest.approx(0.3 / 1.3, abs=0.1)
     assert all("VAR_0" in code for code in drawn.code[canonical])

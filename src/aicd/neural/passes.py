@@ -27,7 +27,8 @@ class Passes:
 
     def micro_batches(self, tokens: Sequence[Array]) -> Iterator[Array]:
         """The positions of each pass's rows. The longest rows come first, so that a lack of memory shows at once."""
-        return self.device.micro_batches(tokens, self.max_rows)
+        # Padding changes a row's last digits, and rounding to int8 would magnify that.
+        return self.device.micro_batches(tokens, 1 if self._int8 else self.max_rows)
 
     def __call__(self, tokens: Sequence[Array], **options: Any) -> Any:
         """The module's output. A device of fixed shapes adds rows at the end."""
