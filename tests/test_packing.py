@@ -13,7 +13,7 @@ from aicd.core.seeding import Seed
 from aicd.neural import cpu_kernels, gradient
 from aicd.neural.devices import Cpu, padded
 from aicd.neural.int8 import Int8Weights
-from aicd.neural.packed.passes import MAX_TOKENS, PackedPasses, packed_network
+from aicd.neural.packed.passes import PackedPasses, packed_network
 from aicd.recipe.convert import structure
 from aicd.recipe.schema import Member
 from aicd.training.learners import new_model
@@ -140,7 +140,8 @@ def test_a_head_that_reads_more_than_it_says_is_not_cut_short(build):
 
 
 def test_packing_can_be_turned_off(build, monkeypatch):
-    monkeypatch.setenv("AICD_CPU_KERNELS", "0")
+    monkeypatch.setenv("AICD_PACKING", "0")
+    monkeypatch.setattr(gradient, "best_device", lambda: Cpu(torch.device("cpu")))
     assert not isinstance(build().passes("fp32", 8, training=False), PackedPasses)
 
 
@@ -151,7 +152,7 @@ def test_packed_micro_batches_hold_every_row_once_and_are_even(build, seed):
     batches = list(model.passes("fp32", 70, training=True).micro_batches(tokens))
     sizes = [lengths[batch].sum() for batch in batches]
     assert sorted(np.concatenate(batches)) == list(range(70))
-    assert MAX_TOKENS / 2 < min(sizes) <= max(sizes) <= MAX_TOKENS + 256
+    assert CPU.max_packed_tokens / 2 < min(sizes) <= max(sizes) <= CPU.max_packed_tokens + 256
     assert max(map(len, model.passes("fp32", 3, training=True).micro_batches(tokens))) == 3
 
 

@@ -24,7 +24,7 @@ _MIN_SPARSE_ROWS = 4096
 _MAX_UNFUSED_TOKENS = 1024
 _MASK_STARTS = 2**20
 # torch has no public call for some kernels, so its private ones are used only before this version.
-_PRIVATE_KERNELS_BEFORE = "2.17"
+PRIVATE_KERNELS_BEFORE = "2.17"
 _in_use = ContextVar("quick kernels", default=False)
 
 
@@ -75,13 +75,13 @@ def has_native_bf16() -> bool:
 
 
 def has_onednn_bf16() -> bool:
-    return has_native_bf16() and has_onednn_product()
+    return quick_kernels_wanted() and has_native_bf16() and has_onednn_product()
 
 
 @cache
 def has_onednn_product() -> bool:
     """Whether torch's private kernel exists, and gives the right product for transposed inputs."""
-    if torch.__version__ >= _PRIVATE_KERNELS_BEFORE or not torch.backends.mkldnn.is_available():
+    if torch.__version__ >= PRIVATE_KERNELS_BEFORE or not torch.backends.mkldnn.is_available():
         return False
     left, right, bias = torch.arange(12.0).view(4, 3), torch.arange(8.0).view(4, 2), torch.arange(2.0)
     try:

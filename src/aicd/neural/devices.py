@@ -23,12 +23,13 @@ class Device:
 
     overhead_tokens = 4096
     """A micro-batch may hold this many padding tokens, which cost about as much as starting another pass."""
-    max_tokens = 2**16
+    max_tokens = max_packed_tokens = 2**16
     steps_per_check = 20
     """Reading a loss makes the host wait for the device, so it happens only this often."""
 
     def __init__(self, device: torch.device) -> None:
         self.torch = device
+        self.packs = device.type in ("cpu", "cuda") and os.environ.get("AICD_PACKING") != "0"
         self.shares = processes.count()
         """The number of processes or cores that share each batch."""
         self.fuses_optimizer = device.type in ("cpu", "cuda")
@@ -56,7 +57,9 @@ class Device:
         """The context for a forward pass."""
         with ExitStack() as stack:
             if precision != "fp32":
-                stack.enter_context(torch.autocast(self.torch.type, dtype=_DTYPES[precision]))
+                # A CUDA graph must record its own casts, or it would go on reading the copy of the first step.
+                keep = self.torch.type == "cpu"
+                stack.enter_context(torch.autocast(self.torch.type, dtype=_DTYPES[precision], cache_enabled=keep))
             if self.torch.type == "cpu" and quick_kernels_wanted():
                 stack.enter_context(QuickKernels())
             yield
@@ -106,7 +109,7 @@ class Device:
 
 class Cpu(Device):
     overhead_tokens = 96
-    max_tokens = 1280  # A larger pass no longer fits the cache.
+    max_tokens, max_packed_tokens = 1280, 2048  # A larger pass no longer fits the cache.
     steps_per_check = 1
 
     def precision(self, *, overflows_in_fp16: bool) -> str:

@@ -11,11 +11,11 @@ from aicd.core.interfaces import GradientHead, TokenEncoder
 from aicd.core.plugin_calls import blaming, call, require_count
 from aicd.core.rows import Array, Rows
 from aicd.detector.member import Model, Parts
-from aicd.neural.cpu_kernels import quick_kernels_wanted
 from aicd.neural.devices import Cpu, best_device, padded
 from aicd.neural.inference import ROWS_PER_PASS, run_passes, tokens_of
 from aicd.neural.int8 import safe_levels
 from aicd.neural.network import Network
+from aicd.neural.packed.gpu_passes import GpuPasses
 from aicd.neural.packed.passes import PackedPasses, packed_network
 from aicd.neural.passes import Passes
 from aicd.neural.pooling import Pooled
@@ -55,10 +55,12 @@ class GradientModel(Model):
     def passes(self, precision: str, max_rows: int, *, training: bool, compiled: bool = False) -> Passes:
         """The quickest way to run the network on its device."""
         self.device.place(self.network)
-        packs = isinstance(self.device, Cpu) and quick_kernels_wanted() and not compiled
         # Gradient checkpointing is done by the Transformers layers that a packed pass steps around.
-        if packs and self.packed and not (training and self.packed.stack.model.is_activation_checkpointing):
-            return PackedPasses(self.packed, self.device, precision, max_rows)
+        if self.packed and self.device.packs and not (training and self.packed.stack.model.is_activation_checkpointing):
+            if self.device.torch.type == "cuda":
+                return GpuPasses(self.packed, self.device, precision, max_rows, training=training, compiled=compiled)
+            if not compiled:
+                return PackedPasses(self.packed, self.device, precision, max_rows)
         return Passes(self.network, self.device, precision, max_rows, compiled=compiled)
 
     def forget_weights(self) -> None:

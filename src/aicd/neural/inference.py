@@ -1,6 +1,6 @@
 """Running a network over rows."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 
 import numpy as np
 import torch
@@ -39,16 +39,29 @@ def run_network(
 
 def run_passes(passes: Passes, encoder: TokenEncoder, rows: Rows, advance: Callable[[int], None]) -> Array:
     """Each row's vector. The processes of a cluster share the rows."""
-    blocks = []
-    for block in rows.batches(ROWS_SORTED_TOGETHER * processes.count()):
-        mine = np.arange(processes.rank(), len(block), processes.count())
-        tokens, outputs = tokens_of(encoder, block.take(mine)), []
+    blocks: list[Array] = []
+    outputs = None
+    for mine, tokens in _my_blocks(encoder, rows):
+        # A GPU has been working on the last block while this one was tokenized.
+        blocks += [] if outputs is None else [_collected(outputs)]
+        outputs = []
         with torch.no_grad(), passes.device.keeping_casts(), passes.device.keeping_memory():
             for batch in passes.micro_batches(tokens):
-                outputs.append((batch, passes([tokens[at] for at in batch])))
+                outputs.append((mine[batch], passes([tokens[at] for at in batch])))
                 passes.device.flush()
                 advance(len(batch) * processes.count())
-        done = [(mine[batch], output.cpu().float().numpy()[: len(batch)]) for batch, output in outputs]
-        positions, vectors = zip(*(part for parts in cluster.gather(done) for part in parts), strict=True)
-        blocks.append(np.vstack(vectors)[np.argsort(np.concatenate(positions))])
-    return np.vstack(blocks)
+    return np.vstack([*blocks, _collected(outputs or [])])
+
+
+def _my_blocks(encoder: TokenEncoder, rows: Rows) -> Iterator[tuple[Array, Sequence[Array]]]:
+    """For each block of rows, the positions in it that are this process's, and their tokens."""
+    for block in rows.batches(ROWS_SORTED_TOGETHER * processes.count()):
+        mine = np.arange(processes.rank(), len(block), processes.count())
+        yield mine, tokens_of(encoder, block.take(mine))
+
+
+def _collected(outputs: Sequence[tuple[Array, torch.Tensor]]) -> Array:
+    """Every process's vectors for one block, in the order of its rows."""
+    done = [(at, output.cpu().float().numpy()[: len(at)]) for at, output in outputs]
+    positions, vectors = zip(*(part for parts in cluster.gather(done) for part in parts), strict=True)
+    return np.asarray(np.vstack(vectors)[np.argsort(np.concatenate(positions))])

@@ -1,5 +1,6 @@
 """Where each row of a micro-batch lies along one axis of tokens, and attention that keeps the rows apart."""
 
+from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from typing import Protocol
 
@@ -21,20 +22,21 @@ class Rules:
     window: int | None = None
     """How far a token sees to either side. By default it sees the whole row."""
     bias: Tensor | None = None
-    """What is added to the scores, as heads x width x width. A shorter row takes its top left corner."""
+    """What is added to the scores, as heads x width x width. It must depend on the tokens' distance alone."""
 
     def added(self, width: int, like: Tensor) -> Tensor:
         """The window and the bias as one term of the scores, in the dtype that attention runs in."""
         added = like.new_zeros(1, width, width) if self.bias is None else self.bias
         if self.window is not None:
-            places = torch.arange(width)
+            places = torch.arange(width, device=like.device)
             added = added.masked_fill((places[:, None] - places).abs() > self.window, -torch.inf)
         return added.to(working_dtype(like))
 
 
 def working_dtype(states: Tensor) -> torch.dtype:
     """The dtype of the products that are made from these states."""
-    return torch.get_autocast_dtype("cpu") if torch.is_autocast_enabled("cpu") else states.dtype
+    device = states.device.type
+    return torch.get_autocast_dtype(device) if torch.is_autocast_enabled(device) else states.dtype
 
 
 class Attention(Protocol):
@@ -42,23 +44,31 @@ class Attention(Protocol):
         """Attend within each row. All are tokens x heads x size; with `firsts`, the result has those tokens alone."""
 
 
-@attrs.frozen(kw_only=True, eq=False)
-class Layout:
-    """The rows lie end to end. Attention takes one at a time, which then fits the cache."""
-
+@attrs.frozen(kw_only=True, eq=False, slots=False)
+class Layout(ABC):
     ids: Tensor
     positions: Tensor
     """Each token's place in its row, from 0."""
     starts: Tensor
     """Where each row starts."""
-    lengths: list[int]
     width: int
-    """The length of the longest row."""
+    """No row is longer than this."""
+
+    @abstractmethod
+    def attention(self, rules: Rules, like: Tensor) -> Attention:
+        """The attention of the layers that have these rules. `like` gives the dtype and the device of the states."""
+
+
+@attrs.frozen(kw_only=True, eq=False, slots=False)
+class RowByRow(Layout):
+    """A CPU's layout. The rows lie end to end, and attention takes one at a time, which then fits the cache."""
+
+    lengths: list[int]
 
     @staticmethod
-    def of(tokens: Sequence[Array]) -> "Layout":
+    def of(tokens: Sequence[Array]) -> "RowByRow":
         lengths = [len(ids) for ids in tokens]
-        return Layout(
+        return RowByRow(
             ids=torch.from_numpy(np.concatenate(tokens, dtype=np.int64)),
             positions=torch.from_numpy(np.concatenate([np.arange(length) for length in lengths])),
             starts=torch.from_numpy(np.cumsum([0, *lengths[:-1]])),
@@ -67,7 +77,6 @@ class Layout:
         )
 
     def attention(self, rules: Rules, like: Tensor) -> Attention:
-        """The attention of the layers that have these rules. `like` gives the dtype of the states."""
         added = None if rules.window is None and rules.bias is None else rules.added(self.width, like)
         masks = [None if added is None else added[None, :, :length, :length] for length in self.lengths]
 

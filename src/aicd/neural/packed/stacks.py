@@ -16,16 +16,22 @@ _KNOWN_LIBRARIES = ("torch.", "transformers.", "peft.")
 class Stack(ABC):
     """An encoder's embeddings and layers. Its states are tokens x width."""
 
-    def __init__(self, model: Any) -> None:
-        self.model = model
+    has_bias = False
+    """Whether its attention adds a learned bias to the scores."""
 
-    def __call__(self, layout: Layout, linear: Linears, *, first_only: bool) -> Tensor:
-        """The state of each token or, with `first_only`, of each row's first."""
+    def __init__(self, model: Any) -> None:
+        self.model, config = model, model.config
+        self.head_size: int = getattr(config, "d_kv", config.hidden_size // config.num_attention_heads)
+
+    def __call__(
+        self, layout: Layout, linear: Linears, *, first_only: bool, layer: Callable[..., Tensor] | None = None
+    ) -> Tensor:
+        """The state of each token or, with `first_only`, of each row's first. `layer` stands in for `self.layer`."""
         states = self.embed(layout)
         layers = self.layers(layout, states)
         for number, arguments in enumerate(layers, start=1):
             firsts = layout.starts if first_only and number == len(layers) else None
-            states = self.layer(states, linear, firsts, *arguments)
+            states = (layer or self.layer)(states, linear, firsts, *arguments)
         return self.finish(states)
 
     @abstractmethod
@@ -73,6 +79,8 @@ class Bert(Stack):
 class T5(Stack):
     """T5's encoder, and so CodeT5's."""
 
+    has_bias = True
+
     def __init__(self, model: Any) -> None:
         super().__init__(getattr(model, "encoder", model))
 
@@ -83,7 +91,7 @@ class T5(Stack):
         heads, width = self.model.block[0].layer[0].SelfAttention, layout.width
         # The bias depends on the distance alone, so it is looked up once for each distance.
         before, after = heads.compute_bias(width, 1)[0, :, 1:, 0], heads.compute_bias(1, width)[0, :, 0]
-        places = torch.arange(width)
+        places = torch.arange(width, device=states.device)
         distances = (places - places[:, None] + width - 1).flatten()
         bias = torch.cat([before.flip(1), after], dim=1).index_select(1, distances).unflatten(1, (width, width))
         attend = layout.attention(Rules(scale=1.0, dropout=heads.dropout * heads.training, bias=bias), states)
@@ -116,7 +124,7 @@ class ModernBert(Stack):
             window = config.sliding_window if kind == "sliding_attention" else None
             rules = Rules(scale=heads.head_dim**-0.5, dropout=heads.attention_dropout * heads.training, window=window)
             cos, sin = (
-                it.view(-1, 1, 1, 2, heads.head_dim // 2) for it in rotary(states, layout.positions[None], kind)
+                it.view(-1, 1, 1, 2, self.head_size // 2) for it in rotary(states, layout.positions[None], kind)
             )
             sin = torch.cat([-sin[..., :1, :], sin[..., 1:, :]], dim=-2)
             kinds[kind] = layout.attention(rules, states), cos.to(working_dtype(states)), sin.to(working_dtype(states))
