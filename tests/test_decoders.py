@@ -10,9 +10,11 @@ import torch
 from safetensors.torch import load_file, save_file
 
 import aicd
+from aicd.core import memo
 from aicd.detector.checkpoint import Checkpoint
 from aicd.neural import hub
 from aicd.neural.pretrained import PretrainedEncoder
+from aicd_plugins.encoders.fast_detect_gpt import FastDetectGpt
 
 CODE = ["def f():\n    i = tmp + 3\n", "def f():\n    total_count = result_value + 3\n    is_valid = input_data + 1\n"]
 
@@ -117,6 +119,40 @@ def test_rows_that_a_saved_member_trained_on_are_not_reported_on(run_decoder):
     swapped = {"splits.train": "validation", "splits.tune": "train", "members.decoder.start_from": "first"}
     with pytest.raises(aicd.InputError, match=r"seen|trained on"):
         run_decoder("second", **swapped)
+
+
+def test_folds_run_a_frozen_model_once_on_each_row(corpus, tiny_models, monkeypatch):
+    runs, statistic = [], FastDetectGpt.statistic
+    monkeypatch.setattr(FastDetectGpt, "statistic", lambda *it: runs.append(None) or statistic(*it))
+    settings = {"data.path": corpus(), "members.curvature.encoder.model": tiny_models / "decoder", "ensemble.folds": 3}
+    found, count = aicd.run("zero_shot", settings=settings, out="once"), len(runs)
+    assert count <= 96 + 80
+    monkeypatch.setattr(memo, "MEMORY_BYTES", 0)
+    expected = aicd.run("zero_shot", settings=settings, out="again")
+    assert len(runs) > 3 * count
+    np.testing.assert_array_equal(found.detector.predict_proba(CODE), expected.detector.predict_proba(CODE))
+
+
+def test_remembered_features_are_those_of_the_same_weights_and_settings(tiny_models):
+    @attrs.define(kw_only=True, slots=False)
+    class Fitted(FastDetectGpt):
+        def fit(self, rows):
+            self.offset = len(rows)
+
+        def statistic(self, tokens, log_probabilities):
+            return super().statistic(tokens, log_probabilities) + self.offset
+
+    for folder in ("a/base", "b/base"):
+        shutil.copytree(tiny_models / "decoder", folder)
+    weights = load_file(tiny_models / "decoder/model.safetensors")
+    save_file({name: 2 * it for name, it in weights.items()}, "b/base/model.safetensors")
+    rows, fitted = aicd.Rows({"code": [*CODE, CODE[0]]}), [Fitted(model="a/base"), Fitted(model="a/base")]
+    fitted[0].fit(rows), fitted[1].fit(rows.take(slice(1)))
+    plain = [FastDetectGpt(model=f"{at}/base", max_length=length) for at, length in [("a", 32), ("b", 32), ("a", 4)]]
+    expected = [it.encode(rows) for it in plain + fitted]
+    assert len({it.tobytes() for it in expected}) == 5
+    with memo.remembering():
+        np.testing.assert_array_equal([it.encode(rows) for it in plain + fitted], expected)
 
 
 def test_the_zero_shot_recipe_stores_its_model_once(corpus, tiny_models):

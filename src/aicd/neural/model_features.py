@@ -1,15 +1,19 @@
 """The base of feature encoders that run whole pretrained models, which are never trained."""
 
 from abc import abstractmethod
+from functools import partial
 from pathlib import Path
 from typing import Any, ClassVar
 
 import attrs
+import numpy as np
 import torch
 
+from aicd.core import processes
 from aicd.core.component import Component, transient
 from aicd.core.examples import Features
 from aicd.core.interfaces import FeatureEncoder
+from aicd.core.memo import once
 from aicd.core.rows import Array, Rows
 from aicd.neural.inference import run_network
 from aicd.neural.loading import Dtype
@@ -48,7 +52,14 @@ class ModelFeatures(FeatureEncoder):
         return self._loaded()[0].fits(rows)
 
     def encode(self, rows: Rows) -> Features:
-        return run_network(self.built(), self._loaded()[0], rows)
+        run = partial(run_network, self.built(), self._loaded()[0])
+        bases = tuple(model.frozen_base for model in self._loaded())
+        learns = type(self).fit is not FeatureEncoder.fit
+        # A cluster's processes must run the same rows, and each one's memo may fill at another time.
+        if learns or not all(bases) or processes.count() > 1:
+            return run(rows)
+        # Each fold and phase builds the encoder anew, and would run the same models on the same rows.
+        return np.stack(once((self.identity(saved=True), bases), rows, lambda new: list(map(np.copy, run(new)))))
 
     def save(self, folder: Path) -> None:
         self.built()  # Building is what tells each model where its weights are.

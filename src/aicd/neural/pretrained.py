@@ -70,6 +70,11 @@ class PretrainedEncoder(TokenEncoder):
         return self._tokenizer, self._frame
 
     @property
+    def frozen_base(self) -> Shared | None:
+        """The weights' digest and origin, once `build_frozen` has run. None if a subclass has weights of its own."""
+        return self._base
+
+    @property
     def overflows_in_fp16(self) -> bool:
         return "t5" in self.model_config().model_type
 
