@@ -85,7 +85,20 @@ def test_repeated_passes_have_the_same_dropout(new_loop, rows, checkpointing):
     )
     divided.accumulate(rows, Seed(0), 0.5)
     assert_same_gradients(divided, plain)
-    assert layer_runs.count(True) == layer_runs.count(False) * (2 if checkpointing else 1)
+    # The first micro-batch has no pass without gradients.
+    assert layer_runs.count(True) == (layer_runs.count(False) + 1) * (2 if checkpointing else 1)
+
+
+@pytest.mark.parametrize(("micro_batch_size", "holds", "passes"), [(32, True, 1), (32, False, 2), (4, False, 6)])
+def test_a_device_that_holds_a_pass_runs_it_once(new_loop, rows, monkeypatch, micro_batch_size, holds, passes):
+    usual, loop, runs = new_loop(micro_batch_size=micro_batch_size), new_loop(micro_batch_size=micro_batch_size), []
+    usual.model.network.train(), loop.model.network.train()
+    expected = usual.accumulate(rows, Seed(0), 0.5)
+    monkeypatch.setattr(loop.device, "holds_a_pass", holds)
+    loop.model.network.head.register_forward_hook(lambda *_: runs.append(None))
+    torch.testing.assert_close(loop.accumulate(rows, Seed(0), 0.5), expected)
+    assert_same_gradients(loop, usual)
+    assert len(runs) == passes
 
 
 def test_a_resumed_phase_keeps_its_adversary(new_loop, rows):

@@ -26,6 +26,8 @@ class Device:
     max_tokens = max_packed_tokens = 2**16
     steps_per_check = 20
     """Reading a loss makes the host wait for the device, so it happens only this often."""
+    holds_a_pass = False
+    """Whether a training pass may wait for its backward pass while the objectives are computed."""
 
     def __init__(self, device: torch.device) -> None:
         self.torch = device
@@ -111,6 +113,7 @@ class Cpu(Device):
     overhead_tokens = 96
     max_tokens, max_packed_tokens = 1280, 2048  # A larger pass no longer fits the cache.
     steps_per_check = 1
+    holds_a_pass = True
 
     def precision(self, *, overflows_in_fp16: bool) -> str:
         return "bf16" if has_native_bf16() else "fp32"

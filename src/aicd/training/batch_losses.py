@@ -2,7 +2,8 @@
 
 A first pass without gradients collects every row's logits and embedding, and gives the objectives' gradient with
 respect to those. The training pass repeats it with the same dropout, and carries that gradient into the network. So
-the result is that of one pass over the whole batch, in the memory of one micro-batch.
+the result is that of one pass over the whole batch, in the memory of one micro-batch. On a CPU, the first
+micro-batch runs only once: it waits with its graph for the objectives' gradient.
 """
 
 from collections.abc import Sequence
@@ -30,10 +31,11 @@ class BatchLosses(torch.nn.Module):
             torch.manual_seed(int(seed))
             self.losses = torch.nn.ModuleList(call(it.build, model.embedding_width, rows) for it in self.objectives)
 
+    @torch.no_grad()
     def batch_of(self, rows: Rows, outputs: Sequence[Outputs], progress: float) -> Batch:
         """Join every process's outputs, in the order of the rows."""
         if processes.count() > 1:
-            mine = [(at, logits.cpu(), embeddings.cpu()) for at, logits, embeddings in outputs]
+            mine = [(at, logits.detach().cpu(), embeddings.detach().cpu()) for at, logits, embeddings in outputs]
             outputs = [it for theirs in cluster.gather(mine) for it in theirs]
         positions, *vectors = zip(*outputs, strict=True)
         order, device = torch.from_numpy(np.argsort(np.concatenate(positions))), self.device.torch

@@ -106,14 +106,17 @@ class GradientLoop:
             loss = (call(self.model.head.loss, logits, labels, rows=len(logits)) * shares).sum()
             return loss, (at, logits[: len(at)], embeddings[: len(at)])
 
-        total, whole = torch.zeros((), device=self.device.torch), None
+        total, whole, held = torch.zeros((), device=self.device.torch), None, {}
         if self.model.head.objectives:
+            count = int(self.device.holds_a_pass)
             with torch.no_grad(), self.device.keeping_casts():
-                whole = self.objectives.batch_of(batch, [run(number)[1] for number in mine], progress)
+                ahead = [run(number)[1] for number in mine[count:]]
+            held = {number: run(number) for number in mine[:count]}
+            whole = self.objectives.batch_of(batch, [*(it for _, it in held.values()), *ahead], progress)
             total = self._differentiate_objectives(whole, seed / "objectives")
         with self.device.keeping_casts():
             for number in mine:
-                loss, outputs = run(number)
+                loss, outputs = held.pop(number, None) or run(number)
                 (self.scaler.scale(loss) + (carried(whole, outputs) if whole else 0)).backward()
                 total = total + loss.detach()
                 self.device.flush()
