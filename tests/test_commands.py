@@ -178,6 +178,12 @@ def test_scores_match_scikit_learns(seed):
     assert list(ours["per_class"]["1"].values()) == pytest.approx(list(theirs["1"].values()))
 
 
+def test_a_class_that_is_never_true_or_never_predicted_scores_zero():
+    rows = aicd.Rows({"label": [0, 0, 1]}, aicd.Classes(["human", "missed", "imagined", "absent"]))
+    found = [list(it.values()) for it in scores(rows, np.array([0, 2, 2]))["per_class"].values()]
+    assert found == [[1, 0.5, 2 / 3, 2], [0, 0, 0, 1], [0, 0, 0, 0], [0, 0, 0, 0]]
+
+
 def test_plugins_lists_settings_and_distributions(command):
     records = {(it["kind"], it["name"]): it for it in json.loads(command("plugins", "--json").out)}
     assert not [it["error"] for it in records.values() if it["error"]]

@@ -33,10 +33,11 @@ def cross_entropy(labels: Array, probabilities: Array) -> Array:
 
 def scores(rows: Rows, predicted: Array) -> dict[str, Any]:
     """Macro-F1, accuracy, each class's precision, recall and F1, and the confusion matrix."""
-    from sklearn.metrics import precision_recall_fscore_support
-
     names = rows.classes.names
-    by_class = precision_recall_fscore_support(rows.labels, predicted, labels=range(len(names)), zero_division=0)
+    counts = confusion(rows.labels, predicted, len(names))
+    hits, guessed, true = counts.diagonal(), counts.sum(axis=0), counts.sum(axis=1)
+    # Importing scikit-learn for this would take most of a second. A share of no rows is 0.
+    by_class = [*(hits / np.maximum(total, 0.5) for total in (guessed, true, (guessed + true) / 2)), true]
     return {
         "rows": len(rows),
         "macro_f1": macro_f1(rows.labels, predicted),
@@ -45,7 +46,7 @@ def scores(rows: Rows, predicted: Array) -> dict[str, Any]:
             name: {"precision": float(precision), "recall": float(recall), "f1": float(f1), "rows": int(count)}
             for name, precision, recall, f1, count in zip(names, *by_class, strict=True)
         },
-        "confusion": confusion(rows.labels, predicted, len(names)).tolist(),
+        "confusion": counts.tolist(),
     }
 
 
