@@ -1,5 +1,7 @@
 """The command's entry point."""
 
+import atexit
+import gc
 import os
 import sys
 from typing import Annotated
@@ -69,6 +71,8 @@ def main() -> None:
     # Without these, `datasets` imports torch only to read a table, and logs errors that we explain ourselves.
     os.environ.setdefault("USE_TORCH", "0")
     os.environ.setdefault("DATASETS_VERBOSITY", "critical")
+    # At exit, Python would spend half a second searching the objects of torch and Transformers for garbage.
+    atexit.register(gc.freeze)
     guard_standard_streams()
     with stopping_on_signals():
         try:
