@@ -1,6 +1,8 @@
 """Decoders, LoRA's stored base model, and runs that start from a saved member."""
 
+import gc
 import shutil
+import weakref
 from pathlib import Path
 
 import attrs
@@ -153,6 +155,15 @@ def test_remembered_features_are_those_of_the_same_weights_and_settings(tiny_mod
     assert len({it.tobytes() for it in expected}) == 5
     with memo.remembering():
         np.testing.assert_array_equal([it.encode(rows) for it in plain + fitted], expected)
+
+
+def test_a_frozen_model_is_freed_with_its_encoder(tiny_models):
+    encoder = FastDetectGpt(model=str(tiny_models / "decoder"), max_length=32)
+    encoder.encode(aicd.Rows({"code": CODE}))
+    weight = weakref.ref(next(encoder.built().parameters()))
+    gc.collect()  # A first import leaves tracebacks, whose frames hold the encoder.
+    del encoder
+    assert weight() is None
 
 
 def test_the_zero_shot_recipe_stores_its_model_once(corpus, tiny_models):

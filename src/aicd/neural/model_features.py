@@ -3,7 +3,7 @@
 from abc import abstractmethod
 from functools import partial
 from pathlib import Path
-from typing import Any, ClassVar
+from typing import ClassVar
 
 import attrs
 import numpy as np
@@ -31,7 +31,7 @@ class ModelFeatures(FeatureEncoder):
     dtype: Dtype = "fp32"
 
     _models: list[PretrainedEncoder] = transient()
-    _network: Any = transient()
+    _modules: list[torch.nn.Module] = transient()
 
     @abstractmethod
     def models(self) -> list[PretrainedEncoder]:
@@ -74,8 +74,9 @@ class ModelFeatures(FeatureEncoder):
         return self._models
 
     def built(self) -> torch.nn.Module:
-        """The network, which is loaded on first use."""
-        if self._network is None:
+        """The network, whose models are loaded on first use."""
+        if not self._modules:
             self.prepare()
-            self._network = self.network([model.build_frozen() for model in self._loaded()])
-        return self._network  # type: ignore[no-any-return]
+            self._modules = [model.build_frozen() for model in self._loaded()]
+        # A network may refer to its encoder. Keeping it would make a cycle, which holds the weights after their use.
+        return self.network(self._modules)
