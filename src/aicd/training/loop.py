@@ -116,7 +116,7 @@ class GradientLoop:
             total = self._differentiate_objectives(whole, seed / "objectives")
         with self.device.keeping_casts():
             for number in mine:
-                loss, outputs = held.pop(number, None) or run(number)
+                loss, outputs = held.pop(number) if number in held else run(number)
                 (self.scaler.scale(loss) + (carried(whole, outputs) if whole else 0)).backward()
                 total = total + loss.detach()
                 self.device.flush()
