@@ -24,13 +24,17 @@ CANONICAL = '[members.ngrams.phases.main.augmenters]\ncanonical = { type = "cano
 TRAIN = "data/train.parquet"
 
 
-def write_rows(count: int) -> None:
-    """A train split of this size, a test split of a fifth of it, and the recipes that read them."""
-    code = functions()
+def write_rows(count: int, code: list[str] | None = None, **repeated: list) -> None:
+    """A train split of this size, a test split of a fifth of it, and the recipes that read them.
+
+    A column in `repeated` holds those values in turn.
+    """
+    code = code or functions()
     Path("data").mkdir()
     for split, numbers in {"train": range(count), "test": range(count, count + count // 5)}.items():
         texts = [f"{code[number % len(code)]}\nrow = {number}\n" for number in numbers]
         columns = {"code": texts, "label": [int("self" in text) for text in texts], "language": ["python"] * len(texts)}
+        columns |= {name: [values[at % len(values)] for at in numbers] for name, values in repeated.items()}
         pq.write_table(pa.table(columns), f"data/{split}.parquet", row_group_size=10_000)
     Path("data.toml").write_text(DATA)
     Path("canonical.toml").write_text(CANONICAL)
