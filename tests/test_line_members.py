@@ -37,6 +37,13 @@ def test_a_reading_gives_the_detectors_scores_and_tells_parts_apart(run):
     assert human < 0.4 < 0.6 < machine
 
 
+def test_a_part_stands_out_only_from_lines_that_lean_the_other_way(run):
+    reading, parts = Reading(run.detector, rows_of(HUMAN + MACHINE, MACHINE * 2, MACHINE)), [(0, range(16, 32))]
+    parts += [(1, range(16)), (2, range(16))]
+    alone, against_rest = (reading.parts(parts, against_rest=it).scores for it in (False, True))
+    assert np.sign((against_rest - alone).round(9)).tolist() == [1, -1, 0]
+
+
 def test_the_evidence_quotes_its_lines(run):
     lines = (HUMAN + MACHINE).splitlines()
     evidence = run.detector.explain(HUMAN + MACHINE, "python", limit=2)

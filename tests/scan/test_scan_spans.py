@@ -1,9 +1,9 @@
-"""Which of a file's windows are joined into a span."""
+"""Which of a file's windows and sections become spans."""
 
 import pytest
 
 from aicd.scan.judging.scoring import Score
-from aicd.scan.judging.spans import _suspicious_runs
+from aicd.scan.judging.spans import _standing_out, _suspicious_runs
 
 
 @pytest.mark.parametrize(
@@ -14,3 +14,14 @@ def test_only_a_flagged_file_has_spans_across_doubtful_windows(verdict, expected
     tails = [0.2, 0.01, 0.2, 0.04, 0.8, 0.01, 0.2]
     windows = {range(10 * at, 10 * at + 10): Score(0.5, "uncertain", tail) for at, tail in enumerate(tails)}
     assert list(_suspicious_runs(windows, Score(0.9, verdict, 0.01))) == expected
+
+
+def test_of_nested_sections_the_strongest_is_the_span():
+    values = {range(40, 60): 0.97, range(5, 30): 0.99, range(70): 0.98, range(45, 58): 0.96}
+    sections = {part: Score(value, "likely-machine", 0.001) for part, value in values.items()}
+    assert _standing_out(sections, 100, 0.01) == [(range(5, 30), 0.99), (range(40, 60), 0.97)]
+
+
+@pytest.mark.parametrize(("size", "count"), [(40, 1), (3000, 0)])
+def test_a_section_must_pass_a_higher_bar_in_a_longer_file(size, count):
+    assert len(_standing_out({range(20): Score(0.95, "likely-machine", 0.006)}, size, 0.01)) == count

@@ -39,6 +39,7 @@ class Abstain(PostProcessor):
     mean rate, which is narrower if they differ little. The threshold also keeps to each rate in
     `slices` on the held-out rows, within each value of that column that has `min_slice_rows` distinct human rows.
     `likely-human` needs a score under even odds, and under that of all but `miss_rate` of the other rows.
+    `doubtful.COLUMN` lists values whose rows may be wrongly labelled. They take no part in either threshold.
     """
 
     false_positive_rate: float = attrs.field(default=0.01, validator=[fraction, positive])
@@ -47,6 +48,7 @@ class Abstain(PostProcessor):
     slices: dict[str, float] = attrs.field(factory=lambda: {"language": 0.03})
     min_slice_rows: int = attrs.field(default=200, validator=positive)
     miss_rate: float = attrs.field(default=0.1, validator=fraction)
+    doubtful: dict[str, tuple[str, ...]] = attrs.field(factory=dict)
 
     # For each point of the log-odds grid, the share of human code that scores at least as high.
     tails: Array = learned()
@@ -62,6 +64,7 @@ class Abstain(PostProcessor):
     def column_uses(self) -> Iterator[ColumnUse]:
         yield from (ColumnUse("slices", column) for column in self.slices if column != "language")
         yield from (ColumnUse("related_by", column) for column in self.related_by if column not in _USUAL_RELATIONS)
+        yield from (ColumnUse("doubtful", column, values) for column, values in self.doubtful.items())
 
     @property
     def false_positive_limit(self) -> float:
@@ -69,6 +72,8 @@ class Abstain(PostProcessor):
 
     def fit(self, rows: Rows, decisions: Decisions) -> None:
         judged = np.array([not skip_reason(*row) for row in zip(rows.code, rows.languages, strict=True)], dtype=bool)
+        for column, values in self.doubtful.items():
+            judged &= ~rows.matches({column: values})
         human = rows.labels == rows.classes.human_id
         rows = rows.with_columns(log_odds=_log_odds(decisions), key=rows.get("key", np.arange(len(rows))))
         humans, others = rows.take(human & judged), rows["log_odds"][~human & judged]

@@ -18,6 +18,8 @@ from aicd.core.rows import Array, Classes, Rows
 # Where a row may be cut to score its start or its end alone, as shares of its lines.
 _CUTS = np.arange(1, 8) / 8
 _SMALLEST_PART = 0.25
+# How much of the evidence in the rest of a row is taken for its author's habits, and how many lines make that reliable.
+_HABIT_SHARE, _HABIT_SMOOTHING = 0.8, 20
 
 
 class Lines(NamedTuple):
@@ -94,6 +96,16 @@ class LineEncoder(FeatureEncoder):
         beginnings = (self._sum(evidence, starts, cut) for cut in cuts[_SMALLEST_PART <= _CUTS])
         ends = (self._sum(evidence, cut, stops) for cut in cuts[_CUTS <= 1 - _SMALLEST_PART])
         return np.asarray(np.maximum(whole, np.max([*beginnings, *ends], axis=0) - self.part_penalty))
+
+    def pool_against_rest(self, evidence: Array, run: tuple[Array, Array], row: tuple[Array, Array]) -> Array:
+        """The log-odds of each run, less what as many lines from the rest of its row would give.
+
+        One author's lines lean the same way throughout, so a run that stands out from them tells more than its own sum.
+        """
+        totals, count = np.append(0, evidence.cumsum(dtype=np.float64)), run[1] - run[0]
+        rest = totals[row[1]] - totals[row[0]] - (totals[run[1]] - totals[run[0]])
+        usual = _HABIT_SHARE * rest / (row[1] - row[0] - count + _HABIT_SMOOTHING)
+        return np.asarray(self._sum(evidence, *run) - usual * count * self.share(count))
 
     def _sum(self, evidence: Array, starts: Array, stops: Array) -> Array:
         bounds, padded = np.column_stack([starts, stops]).ravel(), np.append(evidence, 0)

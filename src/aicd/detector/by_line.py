@@ -31,6 +31,13 @@ class LineEvidence(NamedTuple):
     baseline: float
     """The log-odds of a row without any evidence."""
 
+    def runs(
+        self, positions: Array, starts: Array | int = 0, stops: Array | int = _PAST_ANY_LINE
+    ) -> tuple[Array, Array]:
+        """Where the values of the lines from `starts` up to `stops` begin and end, in the rows at these positions."""
+        first, stop = (np.searchsorted(self.places, positions << 32 | line) for line in (starts, stops))
+        return first, stop
+
 
 class LineModel(FittedModel):
     """A `LineEncoder` with a fitted head. A line's evidence is what the head makes of that line alone."""
@@ -63,10 +70,13 @@ class LineModel(FittedModel):
         self, evidence: LineEvidence, rows: Rows, positions: Array, starts: Array | int, stops: Array | int
     ) -> Array:
         """The class probabilities of the lines from `starts` up to `stops`, in the rows at these positions."""
-        first, stop = (np.searchsorted(evidence.places, positions << 32 | line) for line in (starts, stops))
-        against_human = evidence.baseline + self.by_line.pool(evidence.values, first, stop)
-        logits = np.outer(against_human, np.arange(2) != rows.classes.human_id)
-        return np.asarray(np.exp(logits - np.logaddexp(0, against_human)[:, None]))
+        pooled = self.by_line.pool(evidence.values, *evidence.runs(positions, starts, stops))
+        return _probabilities(evidence.baseline + pooled, rows)
+
+    def against_rest(self, evidence: LineEvidence, rows: Rows, positions: Array, starts: Array, stops: Array) -> Array:
+        """As `of_lines`, but by how far the lines stand out from the rest of their row."""
+        runs = evidence.runs(positions, starts, stops), evidence.runs(positions)
+        return _probabilities(evidence.baseline + self.by_line.pool_against_rest(evidence.values, *runs), rows)
 
     @property
     def can_explain(self) -> bool:
@@ -94,6 +104,11 @@ class LineModel(FittedModel):
     def _log_odds(self, features: Features, rows: Rows) -> Array:
         logs, human = np.log(np.maximum(self.head.predict_proba(features), 1e-30)), rows.classes.human_id
         return np.asarray(logs[:, 1 - human] - logs[:, human])
+
+
+def _probabilities(against_human: Array, rows: Rows) -> Array:
+    logits = np.outer(against_human, np.arange(2) != rows.classes.human_id)
+    return np.asarray(np.exp(logits - np.logaddexp(0, against_human)[:, None]))
 
 
 def _quoted(lines: list[str]) -> str:

@@ -49,18 +49,22 @@ class Reading:
         votes |= votes_of({name: it for name, it in self._detector.voters.items() if name not in votes}, self._rows)
         return self._decide(self._rows, votes)
 
-    def parts(self, parts: Sequence[tuple[int, range]]) -> Decisions:
-        """Each part is a row's position, and a range of its lines."""
+    def parts(self, parts: Sequence[tuple[int, range]], *, against_rest: bool = False) -> Decisions:
+        """Each part is a row's position, and a range of its lines.
+
+        With `against_rest`, members that score each line tell how far a part stands out from the rest of its row.
+        """
         rows = self._rows.take([row for row, _ in parts])
         rows = rows.with_columns(code=[window_code(self._lines[row], it) for row, it in parts])
         if not self._by_line:
             return self._decide(rows, votes_of(self._detector.voters, rows))
         abstentions = {name: np.tile(it.priors, (len(rows), 1)) for name, it in self._detector.voters.items()}
-        return self._decide(rows, abstentions | self._of_lines(parts))
+        return self._decide(rows, abstentions | self._of_lines(parts, against_rest))
 
-    def _of_lines(self, parts: Sequence[tuple[int, range]]) -> dict[str, Array]:
+    def _of_lines(self, parts: Sequence[tuple[int, range]], against_rest: bool = False) -> dict[str, Array]:
         bounds = np.array([(row, lines.start, lines.stop) for row, lines in parts], dtype=np.int64).T
-        return {name: it.of_lines(self._evidence[name], self._rows, *bounds) for name, it in self._by_line.items()}
+        score = LineModel.against_rest if against_rest else LineModel.of_lines
+        return {name: score(it, self._evidence[name], self._rows, *bounds) for name, it in self._by_line.items()}
 
     def _decide(self, rows: Rows, votes: Mapping[str, Array]) -> Decisions:
         return self._detector.decide_from_votes(rows, {name: votes[name] for name in self._detector.voters})

@@ -6,17 +6,19 @@ from typing import Literal
 import attrs
 import numpy as np
 
-from aicd import Array, Features, LineEncoder, Lines, Rows, arrays, positive
+from aicd import Array, Features, LineEncoder, Lines, Rows, arrays, fraction, positive
 from aicd_plugins.encoders.line_ngrams.code import CodeLines
 from aicd_plugins.encoders.line_ngrams.comments import Comments
 from aicd_plugins.encoders.line_ngrams.layout import Grams, previous
-from aicd_plugins.encoders.line_ngrams.pages import pages_of
+from aicd_plugins.encoders.line_ngrams.pages import Page, pages_of
 
 # An n-gram counts fully only this many lines of code after it last occurred, so repetition adds no evidence.
 _MEMORY_LINES = 64
 _NEAREST_REPEAT = 3
 # A line's features are scaled by (their count + 20) ** -0.25, which makes long lines weigh only a little more.
 _LENGTH_SMOOTHING, _LENGTH_POWER = 20, -0.25
+# Code has given up half of `yields_to_comments` at one comment in this many lines.
+_LINES_PER_COMMENT = 10
 
 
 @attrs.define(kw_only=True, slots=False)
@@ -25,27 +27,41 @@ class LineNgrams(LineEncoder):
 
     Indentation, line ends, text beyond ASCII, licences and the comments above the first line of code have no features.
     With `sequences`, a comment also has features for how it continues the form of those before it.
+    Code gives up as much as the share `yields_to_comments` of its evidence as a row's comments grow dense. A member of
+    comments then speaks for such a row, and the code of a row without comments can carry a verdict alone.
     """
 
     reads: Literal["code", "comments"] = "code"
     bits: int = attrs.field(default=21, validator=[positive, attrs.validators.le(24)])
     sequences: bool = False
+    yields_to_comments: float = attrs.field(default=0.0, validator=fraction)
 
     def encode_lines(self, rows: Rows) -> Lines:
         parts, first_row = [], 0
         for page in pages_of(rows):
             found = CodeLines(page.layout) if self.reads == "code" else page.comments
             numbers = map(page.layout.line_numbers, (found.first_lines, found.last_lines))
-            parts.append(Lines(self._features(found), found.rows + first_row, *numbers))
+            parts.append(Lines(self._features(found, self._say(page)), found.rows + first_row, *numbers))
             first_row += page.row_count
         return Lines.concat(parts, 1 << self.bits)
+
+    def _say(self, page: Page) -> Array:
+        """For each row, the factor on its features."""
+        if self.reads != "code" or not self.yields_to_comments:
+            return np.ones(page.row_count)
+        lines, comments = (
+            np.bincount(it, minlength=page.row_count) for it in (page.layout.code_rows, page.comments.rows)
+        )
+        # The added lines keep one comment from moving a short row far.
+        density = _LINES_PER_COMMENT * comments / (lines + _LINES_PER_COMMENT)
+        return np.asarray(1 - self.yields_to_comments * density / (1 + density))
 
     def _grams(self, found: CodeLines | Comments) -> Iterator[Grams]:
         yield from found.features()
         if self.sequences and isinstance(found, Comments):
             yield from found.sequences()
 
-    def _features(self, found: CodeLines | Comments) -> Features:
+    def _features(self, found: CodeLines | Comments, say: Array) -> Features:
         from scipy.sparse import coo_array
 
         # One sort by column and then by place removes duplicates, and puts each n-gram after its last occurrence.
@@ -60,6 +76,7 @@ class LineNgrams(LineEncoder):
         columns, marked = (keys >> 32).astype(np.int32), keys.astype(np.int32)
         places = marked >> 1
         scale = (np.bincount(places, minlength=len(found.rows)) + _LENGTH_SMOOTHING) ** _LENGTH_POWER / _MEMORY_LINES
+        scale *= say[found.rows]
         gaps = _gaps(columns, (found.code_before + found.rows * _MEMORY_LINES).astype(np.int32).take(places))
         kept = np.flatnonzero(gaps >= _NEAREST_REPEAT)
         values = (gaps << (marked & 1)).astype(np.float32) * scale.astype(np.float32).take(places)

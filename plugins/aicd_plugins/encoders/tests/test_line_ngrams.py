@@ -39,7 +39,7 @@ def features(encoder, code, language="python"):
     return encoder.encode(rows) if isinstance(encoder, Habits) else encoder.encode_lines(rows).features.toarray()
 
 
-@parametrize_with_checks(*PARTS, Habits())
+@parametrize_with_checks(*PARTS, LineNgrams(bits=16, yields_to_comments=0.6), Habits())
 def test_conformance(component, check):
     check(component)
 
@@ -76,6 +76,13 @@ def test_comments_have_no_part_in_the_features_of_code():
         line.partition("  #")[0] for line in PYTHON.split("\n") if not line.startswith(("    #", '    """'))
     )
     assert np.array_equal(features(PARTS[0], bare), features(PARTS[0], PYTHON))
+
+
+@pytest.mark.parametrize(("comments", "factor"), [(0, 1), (3, 0.7), (12, 0.52)])
+def test_code_yields_to_comments_as_they_grow_dense(comments, factor):
+    code = "# A header\n" + "".join(f"x{it} = f({it})\n" + "# A step\n" * (it < comments) for it in range(20))
+    yielding = LineNgrams(bits=16, yields_to_comments=0.6)
+    np.testing.assert_allclose(features(yielding, code), factor * features(PARTS[0], code), rtol=1e-6)
 
 
 def test_habits_measure_blank_lines_and_comments():

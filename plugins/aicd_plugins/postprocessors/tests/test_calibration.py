@@ -187,3 +187,10 @@ def test_a_confidence_bound_is_the_owners_mean_rate_plus_its_error():
 def test_a_confidence_bound_needs_as_many_owners():
     odds = np.random.default_rng(0).normal(size=3000)
     assert threshold(fitted(odds, {"confidence": 0.95}, owner=np.arange(3000) // 50)) == np.inf
+
+
+def test_rows_with_doubtful_labels_set_no_threshold():
+    odds, era = np.random.default_rng(0).normal(size=2000), np.repeat(["old", "unverified"], [2000, 500])
+    mixed = np.append(odds, [6.0] * 500)
+    assert threshold(fitted(mixed, {"doubtful": {"era": ("unverified",)}}, era=era)) == threshold(fitted(odds)) < 3
+    assert threshold(fitted(mixed, era=era)) > 6

@@ -13,6 +13,8 @@ from aicd_plugins.sources.git.listing import Entry
 HUMAN = "human"
 MAX_FILES_ADDED = 60
 RECENT_FROM = date(2023, 1, 1)
+CHAT_MODELS_FROM = date(2022, 12, 1)
+AGENTS_FROM = date(2025, 1, 1)
 
 _REUSE = re.compile(
     r"\b(?:mov(?:e[sd]?|ing)|cop(?:y|ie[sd]|ying)|(?:back)?port(?:s|ed|ing)?|split(?:s|ting)?|revert(?:s|ed|ing)?"
@@ -32,6 +34,7 @@ class Candidate:
     parent: str | None = None
     task: str = ""
     author: str = ""
+    era: str = ""
 
 
 def human_files(repository: Repository, entry: Entry, before: date) -> Iterator[Candidate]:
@@ -48,11 +51,15 @@ def machine_files(repository: Repository, entry: Entry) -> Iterator[Candidate]:
             yield from (Candidate(path, blob, commit.id, agent, commit.parent) for path, blob in files.items())
 
 
-def recent_files(repository: Repository, entry: Entry) -> Iterator[Candidate]:
-    """The first text of each recent file. Other refs don't count: they hold what the project turned down."""
+def unsigned_files(repository: Repository, entry: Entry, era: str, start: date, end: date) -> Iterator[Candidate]:
+    """The first text of each file from `start` up to `end`, if its commit names no model.
+
+    Other refs than the default branch don't count: they hold what the project turned down.
+    """
     for commit, files in _first_texts(additions(repository, entry.tip), entry):
-        if commit.authored >= start_of(RECENT_FROM) and not signatures.hints_at_model(commit.author, commit.message):
-            yield from (Candidate(path, blob, commit.id, HUMAN, commit.parent) for path, blob in files.items())
+        is_within = start_of(start) <= commit.authored and commit.committed < start_of(end)
+        if is_within and not signatures.hints_at_model(commit.author, commit.message):
+            yield from (Candidate(path, blob, commit.id, HUMAN, commit.parent, era=era) for path, blob in files.items())
 
 
 def dataset_files(repository: Repository, entry: Entry) -> Iterator[Candidate]:

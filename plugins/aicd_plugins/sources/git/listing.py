@@ -9,7 +9,7 @@ import attrs
 
 from aicd import InputError, unknown
 
-SIDES = ("human", "machine", "recent", "students")
+SIDES = ("human", "machine", "recent", "drafts", "students")
 
 _OWNER_AND_NAME = re.compile(r"\w[\w-]*/(?!\.\.?$)[\w.-]+")
 _COMMIT = re.compile(r"(?:[0-9a-f]{7,64})?")

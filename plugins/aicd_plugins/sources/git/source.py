@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from datetime import date
+from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
@@ -99,15 +100,27 @@ class GitSource(Source):
         cut_off = date.fromisoformat(self.human_before)
         if side == "students":
             return self._students_files(repository, entry, Course(repository, entry, cut_off))
+        if side == "drafts":
+            return self._drafts(repository, entry, cut_off)
         if entry.dataset:
             found, cap = candidates.dataset_files(repository, entry), self.max_dataset_files
         elif side == "machine":
             found, cap = candidates.machine_files(repository, entry), self.max_machine_files
         elif side == "recent":
-            found, cap = candidates.recent_files(repository, entry), self.max_human_files
+            found = candidates.unsigned_files(repository, entry, "recent", candidates.RECENT_FROM, date.max)
+            cap = self.max_human_files
         else:
             found, cap = candidates.human_files(repository, entry, cut_off), self.max_human_files
         return choose(repository, entry, found, self._rules(entry, cap, Novelty(repository).accept))
+
+    def _drafts(self, repository: Repository, entry: Entry, cut_off: date) -> Iterator[File]:
+        """Files from the cut-off until coding agents came. Each era has a cap of its own."""
+        days = cut_off, max(cut_off, candidates.CHAT_MODELS_FROM), candidates.AGENTS_FROM
+        for era, period in zip(("before_chat", "unverified"), pairwise(days), strict=True):
+            found = candidates.unsigned_files(repository, entry, era, *period)
+            yield from choose(
+                repository, entry, found, self._rules(entry, self.max_human_files, Novelty(repository).accept)
+            )
 
     def _students_files(self, repository: Repository, entry: Entry, course: Course) -> Iterator[File]:
         rules = self._rules(entry, self.max_student_files, course.accept)
@@ -140,7 +153,7 @@ def _record(entry: Entry, side: str, file: File) -> Record:
         "generator": file.origin.generator,
         "domain": entry.domain,
         "is_test": file.is_test,
-        "era": "recent" if side == "recent" else "",
+        "era": file.origin.era,
     }
 
 

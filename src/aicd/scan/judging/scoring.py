@@ -30,9 +30,9 @@ class Scorer:
     def wholes(self) -> list[Score]:
         return _scores(self._reading.wholes)
 
-    def parts(self, parts: Sequence[tuple[int, range]]) -> list[Score]:
+    def parts(self, parts: Sequence[tuple[int, range]], *, against_rest: bool = False) -> list[Score]:
         """Each part is the position of a piece, and a range of its lines."""
-        return _scores(partial(self._reading.parts, parts)) if parts else []
+        return _scores(partial(self._reading.parts, parts, against_rest=against_rest)) if parts else []
 
 
 def score_all(detector: Detector, pieces: Sequence[tuple[str, str]]) -> list[Score]:

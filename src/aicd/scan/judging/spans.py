@@ -1,9 +1,9 @@
 """Which lines of a file look machine-written."""
 
-from collections.abc import Callable, Iterator, Sequence
-from functools import partial
+from collections.abc import Iterator, Sequence
 from itertools import groupby
 
+from aicd.code.sections import find_sections
 from aicd.code.windows import cut_windows
 from aicd.core.decisions import LIKELY_MACHINE
 from aicd.detector.saved import Detector
@@ -29,37 +29,48 @@ def score_with_spans(detector: Detector, excerpts: Sequence[Excerpt]) -> list[tu
     if limit is None:
         return [(whole, []) for whole in wholes]
 
-    def scored(ranges: list[list[range]]) -> list[_Scored]:
-        parts = [(at, part) for at, own in enumerate(ranges) for part in own if len(part) < sizes[at]]
-        scores = dict(zip(parts, scorer.parts(parts), strict=True))
-        return [{part: scores.get((at, part), wholes[at]) for part in own} for at, own in enumerate(ranges)]
+    def scored(ranges: dict[int, list[range]], *, against_rest: bool = False) -> dict[int, _Scored]:
+        parts = [(at, part) for at, own in ranges.items() for part in own if len(part) < sizes[at]]
+        scores = dict(zip(parts, scorer.parts(parts, against_rest=against_rest), strict=True))
+        return {at: {part: scores.get((at, part), wholes[at]) for part in own} for at, own in ranges.items()}
 
-    windows = scored([cut_windows(it.lines, it.document.language) for it in excerpts])
-    runs = scored([list(_suspicious_runs(*it)) for it in zip(windows, wholes, strict=True)])
-    bar = partial(_largest_telling_tail, limit, scorer.is_by_line)
-    return [(whole, _chosen(sizes[at], whole, windows[at], runs[at], bar)) for at, whole in enumerate(wholes)]
-
-
-def _largest_telling_tail(limit: float, is_by_line: bool, share: float) -> float:
-    """How rare in human code a part's score must be, for a part with this share of the lines, to be a span."""
-    if is_by_line:
-        # Within its file a part scores lower than alone, as what it repeats is no new evidence. On development
-        # folds, this bar gave a span to just under `limit` of the human files.
-        return float(2.5 * limit * share**0.25)
-    # The parts divide the limit among them, so a long file has no more chances than a short one.
-    return limit * share
+    # Where each line has evidence, a part costs nothing to score, so a file that isn't flagged is searched closely.
+    texts = {at: (it.lines, it.document.language) for at, it in enumerate(excerpts)}
+    searched = {at for at in texts if scorer.is_by_line and wholes[at].verdict != LIKELY_MACHINE}
+    sections = scored({at: find_sections(*it) for at, it in texts.items() if at in searched}, against_rest=True)
+    windows = scored({at: cut_windows(*it) for at, it in texts.items() if at not in searched})
+    runs = scored({at: list(_suspicious_runs(own, wholes[at])) for at, own in windows.items()})
+    found = {at: _standing_out(own, sizes[at], limit) for at, own in sections.items()}
+    found |= {at: _chosen_runs(sizes[at], wholes[at], windows[at], own, limit) for at, own in runs.items()}
+    return [(whole, found[at]) for at, whole in enumerate(wholes)]
 
 
-def _chosen(size: int, whole: Score, windows: _Scored, runs: _Scored, bar: Callable[[float], float]) -> Found:
+def _standing_out(sections: _Scored, size: int, limit: float) -> Found:
+    """The sections that pass the bar, in the order of the text. Of nested ones, that with the higher score counts."""
+    # Most sections of a file rise and fall together, so the bar need only rise slowly as they get more numerous.
+    telling = [it for it, score in sections.items() if _passes(score, limit * (len(it) / size) ** 0.25)]
+    shaded: set[int] = set()
+    found = []
+    for section in sorted(telling, key=lambda it: -sections[it].value):
+        if shaded.isdisjoint(section):
+            shaded.update(section)
+            found.append((section, sections[section].value))
+    return sorted(found, key=lambda it: it[0].start)
+
+
+def _chosen_runs(size: int, whole: Score, windows: _Scored, runs: _Scored, limit: float) -> Found:
     if whole.verdict == LIKELY_MACHINE:
         # The file is flagged already, and its spans only say where to look.
         return [(run, score.value) for run, score in runs.items()] or [(range(size), whole.value)]
+    # The parts divide the limit among them, so a long file has no more chances than a short one.
     telling = [
-        part
-        for part, score in (windows | runs).items()
-        if len(part) < size and score.value > 0.5 and score.human_tail <= bar(len(part) / size)
+        it for it, score in (windows | runs).items() if len(it) < size and _passes(score, limit * len(it) / size)
     ]
     return [(run, score.value) for run, score in runs.items() if any(part.start in run for part in telling)]
+
+
+def _passes(score: Score, largest_tail: float) -> bool:
+    return score.value > 0.5 and score.human_tail <= largest_tail
 
 
 def _suspicious_runs(windows: _Scored, whole: Score) -> Iterator[range]:

@@ -88,6 +88,18 @@ def test_recent_files_are_new_unsigned_and_on_the_default_branch(repository, lis
     assert table(listed({"take": "recent"}), "path", "label", "era") == [("recent.py", "human", "recent")]
 
 
+def test_drafts_run_from_the_cut_off_to_the_agents_and_say_whether_chat_models_existed(repository, listed):
+    for day in ("2021-05-31", "2021-06-01", "2022-11-30", "2022-12-01", "2024-12-31", "2025-01-01"):
+        repository.commit([f"{day}.py"], day=day)
+        repository.agent_commit([f"signed-{day}.py"], day=day)
+    assert sorted(table(listed({"take": "drafts"}), "path", "label", "era")) == [
+        ("2021-06-01.py", "human", "before_chat"),
+        ("2022-11-30.py", "human", "before_chat"),
+        ("2022-12-01.py", "human", "unverified"),
+        ("2024-12-31.py", "human", "unverified"),
+    ]
+
+
 def test_a_data_set_is_labelled_by_path_and_grouped_by_task(repository, listed):
     repository.commit(["people/sort.py", "generated/Llama/sort.py", "tools/collect.py"])
     source = listed(
