@@ -14,6 +14,10 @@ from aicd.scan.judging.scoring import Score, Scorer
 SUSPICIOUS_TAIL = 0.05
 # In a flagged file, two such runs are joined too if every window between them is within this share.
 _BRIDGING_TAIL = 0.3
+# With this share of the limit, just under `limit` of the human files in the development folds got a span but no flag.
+_SECTIONS_SHARE = 0.9
+# Ordinary code stands out in a very personal file, so a section's own score must also be within this share.
+_ALONE_TAIL = 0.1
 
 Found = list[tuple[range, float]]
 _Scored = dict[range, Score]
@@ -34,21 +38,30 @@ def score_with_spans(detector: Detector, excerpts: Sequence[Excerpt]) -> list[tu
         scores = dict(zip(parts, scorer.parts(parts, against_rest=against_rest), strict=True))
         return {at: {part: scores.get((at, part), wholes[at]) for part in own} for at, own in ranges.items()}
 
-    # Where each line has evidence, a part costs nothing to score, so a file that isn't flagged is searched closely.
     texts = {at: (it.lines, it.document.language) for at, it in enumerate(excerpts)}
-    searched = {at for at in texts if scorer.is_by_line and wholes[at].verdict != LIKELY_MACHINE}
-    sections = scored({at: find_sections(*it) for at, it in texts.items() if at in searched}, against_rest=True)
-    windows = scored({at: cut_windows(*it) for at, it in texts.items() if at not in searched})
+    found: dict[int, Found] = {}
+    if scorer.is_by_line:
+        # Where each line has evidence, a part costs little to score, so every section is tried.
+        sections = scored({at: find_sections(*it) for at, it in texts.items()}, against_rest=True)
+        alone = scored({at: _standing_out(own, sizes[at], limit) for at, own in sections.items()})
+        found = {at: _strongest(own, alone[at]) for at, own in sections.items()}
+        texts = {at: it for at, it in texts.items() if wholes[at].verdict == LIKELY_MACHINE}
+    windows = scored({at: cut_windows(*it) for at, it in texts.items()})
+    windows = {at: own for at, own in windows.items() if not _explains(found.get(at, []), own, limit)}
     runs = scored({at: list(_suspicious_runs(own, wholes[at])) for at, own in windows.items()})
-    found = {at: _standing_out(own, sizes[at], limit) for at, own in sections.items()}
     found |= {at: _chosen_runs(sizes[at], wholes[at], windows[at], own, limit) for at, own in runs.items()}
     return [(whole, found[at]) for at, whole in enumerate(wholes)]
 
 
-def _standing_out(sections: _Scored, size: int, limit: float) -> Found:
-    """The sections that pass the bar, in the order of the text. Of nested ones, that with the higher score counts."""
+def _standing_out(sections: _Scored, size: int, limit: float) -> list[range]:
     # Most sections of a file rise and fall together, so the bar need only rise slowly as they get more numerous.
-    telling = [it for it, score in sections.items() if _passes(score, limit * (len(it) / size) ** 0.25)]
+    bar = _SECTIONS_SHARE * limit
+    return [it for it, score in sections.items() if _passes(score, bar * (len(it) / size) ** 0.25)]
+
+
+def _strongest(sections: _Scored, alone: _Scored) -> Found:
+    """Those that are suspicious alone too, in the order of the text. Of nested ones, the highest score counts."""
+    telling = [it for it, score in alone.items() if score.human_tail <= _ALONE_TAIL]
     shaded: set[int] = set()
     found = []
     for section in sorted(telling, key=lambda it: -sections[it].value):
@@ -56,6 +69,12 @@ def _standing_out(sections: _Scored, size: int, limit: float) -> Found:
             shaded.update(section)
             found.append((section, sections[section].value))
     return sorted(found, key=lambda it: it[0].start)
+
+
+def _explains(sections: Found, windows: _Scored, limit: float) -> bool:
+    """Whether these sections account for a file's flag, since no window outside them would be flagged too."""
+    shaded = {line for section, _ in sections for line in section}
+    return bool(shaded) and not any(_passes(score, limit) and shaded.isdisjoint(it) for it, score in windows.items())
 
 
 def _chosen_runs(size: int, whole: Score, windows: _Scored, runs: _Scored, limit: float) -> Found:
