@@ -47,7 +47,7 @@ def class_contrast(examples: Examples, columns: Array, power: float) -> Array:
         return np.ones(len(columns), dtype=np.float32)
     by_class = np.eye(examples.class_count)[examples.labels] * (examples.weights / examples.weights.mean())[:, None]
     by_class = by_class[:, by_class.any(axis=0)].astype(np.float32)
-    counts = sum((abs(block.sign()).T @ by_class[place])[columns] for place, block in examples.blocks())
+    counts = sum((_presence(block).T @ by_class[place])[columns] for place, block in examples.blocks())
     shares = np.sum(counts, axis=0) / np.sum(counts)
     contrast = np.ptp(np.log(counts / (shares * len(shares)) + _PRIOR_ROWS), axis=1) ** power
     return _one_on_average(contrast, np.sum(counts, axis=1))
@@ -70,7 +70,7 @@ def group_consistency(examples: Examples, columns: Array, group: str, power: flo
     members = csr_array((means, (cells, np.arange(len(rows), dtype=np.int32)))).tocsc()
     # Cells x columns: the share of a cell's rows that hold the feature. Its square root varies alike at any share.
     shares: Features = sum(
-        members[:, place].tocsr() @ abs(block[:, columns].sign()) for place, block in examples.blocks()
+        members[:, place].tocsr() @ _presence(block[:, columns]) for place, block in examples.blocks()
     )
     sides = np.column_stack([np.bincount(cells, examples.weights * side) for side in (is_human, ~is_human)])
     sides = sides / sides.sum(axis=0)
@@ -85,7 +85,7 @@ def moments(examples: Examples, shares: Array) -> tuple[Array, Array]:
     for place, block in examples.blocks():
         weights = shares[place].astype(np.float32)
         means += block.T @ weights
-        squares += (block**2).T @ weights
+        squares += _squares(block).T @ weights
     return means, squares
 
 
@@ -106,6 +106,19 @@ def projecting(width: int, columns: Array, scale: Array, *, pool_rare: bool) -> 
     matrix = csr_array((factors, targets, np.arange(width + 1, dtype=np.int32)), shape=(width, len(columns) + 1))
     matrix.eliminate_zeros()
     return matrix
+
+
+def _presence(block: Features) -> Features:
+    return _with_values(block, (block.data != 0).astype(block.dtype))
+
+
+def _squares(block: Features) -> Features:
+    return block**2 if isinstance(block, np.ndarray) else _with_values(block, block.data**2)
+
+
+def _with_values(block: Features, values: Array) -> Features:
+    """SciPy's own element-wise functions would first sort each row, which takes a tenth of a fit's time."""
+    return type(block)((values, block.indices, block.indptr), shape=block.shape)
 
 
 def _groups(rows: Rows, group: str) -> Array:

@@ -18,6 +18,8 @@ _BRIDGING_TAIL = 0.3
 _SECTIONS_SHARE = 0.9
 # Ordinary code stands out in a very personal file, so a section's own score must also be within this share.
 _ALONE_TAIL = 0.1
+# Up to this length a file's sections rise and fall together. A longer one has more chances, so they divide the limit.
+_LINES_OF_ONE_STYLE = 500
 
 Found = list[tuple[range, float]]
 _Scored = dict[range, Score]
@@ -54,8 +56,7 @@ def score_with_spans(detector: Detector, excerpts: Sequence[Excerpt]) -> list[tu
 
 
 def _standing_out(sections: _Scored, size: int, limit: float) -> list[range]:
-    # Most sections of a file rise and fall together, so the bar need only rise slowly as they get more numerous.
-    bar = _SECTIONS_SHARE * limit
+    bar = _SECTIONS_SHARE * limit * min(1, _LINES_OF_ONE_STYLE / size)
     return [it for it, score in sections.items() if _passes(score, bar * (len(it) / size) ** 0.25)]
 
 
