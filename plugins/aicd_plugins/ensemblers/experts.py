@@ -58,7 +58,8 @@ class Experts(Ensembler):
 
     def _log_odds(self, rows: Rows, votes: Mapping[str, Array]) -> Array:
         """Each expert's log-odds for each row, as experts x rows."""
-        human, lengths = rows.classes.human_id, log_length(rows)
+        human, needs_lengths = rows.classes.human_id, any(it.per_log_length for it in self.experts.values())
+        lengths = log_length(rows) if needs_lengths else np.zeros(len(rows))
         logs = {voter: np.log(np.maximum(vote, 1e-30)) for voter, vote in votes.items()}
         return np.array(
             [
