@@ -5,6 +5,7 @@ import pytest
 
 import aicd
 from aicd.detector.reading import Reading
+from aicd.scan import scan_paths
 
 HUMAN = "".join(f"    tmp = xs + {number}\n    cnt = buf + {number}\n" for number in range(8))
 MACHINE = "".join(f"    total_count = input_data + {it}\n    is_valid = max_length + {it}\n" for it in range(8))
@@ -91,3 +92,19 @@ def test_members_that_read_whole_rows_abstain_on_parts_and_all_share_one_reading
     human, machine = reading.parts([(0, range(16)), (0, range(16, 32))]).scores
     assert 1 / 7 < human < 0.5 < machine < 6 / 7
     assert len(read) == 1
+
+
+def test_a_scan_shades_just_the_function_that_stands_out(sample_records, write_jsonl, tmp_path):
+    write_jsonl(tmp_path / "train.jsonl", [it | {"code": it["code"] * 5, "group": ""} for it in sample_records(900)])
+    settings = {
+        "data.type": "table",
+        "data.path": tmp_path / "train.jsonl",
+        "splits.tune_share": 0.8,
+        "members.ngrams.encoder": {"type": "line_ngrams", "bits": 14},
+        "postprocessors.verdicts": "abstain",
+    }
+    detector = aicd.run("quickstart", settings=settings, out=tmp_path / "run").detector
+    bodies = [HUMAN, MACHINE, HUMAN.replace("tmp", "res").replace("cnt", "xs"), HUMAN.replace("buf", "n")]
+    (tmp_path / "a.py").write_text("\n".join(f"def f():\n{body}" for body in bodies))
+    (file,) = scan_paths(tmp_path / "a.py", detector).files
+    assert [(it.start_line, it.end_line) for it in file.spans] == [(19, 35)]
