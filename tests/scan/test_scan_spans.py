@@ -27,9 +27,9 @@ def test_ordinary_code_is_no_span_however_far_it_stands_out():
     assert _strongest({range(20): standing_out}, {range(20): alone}) == []
 
 
-@pytest.mark.parametrize(("size", "count"), [(40, 2), (500, 1), (3000, 0)])
+@pytest.mark.parametrize(("size", "count"), [(40, 2), (300, 1), (3000, 0)])
 def test_a_section_must_pass_a_higher_bar_in_a_longer_file(size, count):
-    sections = {range(20): Score(0.95, "likely-machine", 0.006), range(20, 40): Score(0.98, "likely-machine", 0.001)}
+    sections = {range(20): Score(0.95, "likely-machine", 0.004), range(20, 40): Score(0.98, "likely-machine", 0.001)}
     assert len(_standing_out(sections, size, 0.01)) == count
 
 

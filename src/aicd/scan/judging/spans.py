@@ -15,11 +15,11 @@ SUSPICIOUS_TAIL = 0.05
 # In a flagged file, two such runs are joined too if every window between them is within this share.
 _BRIDGING_TAIL = 0.3
 # With this share of the limit, just under `limit` of the human files in the development folds got a span but no flag.
-_SECTIONS_SHARE = 0.9
+_SECTIONS_SHARE = 0.6
 # Ordinary code stands out in a very personal file, so a section's own score must also be within this share.
 _ALONE_TAIL = 0.1
 # Up to this length a file's sections rise and fall together. A longer one has more chances, so they divide the limit.
-_LINES_OF_ONE_STYLE = 500
+_LINES_OF_ONE_STYLE = 300
 
 Found = list[tuple[range, float]]
 _Scored = dict[range, Score]
