@@ -95,7 +95,7 @@ def test_members_that_read_whole_rows_abstain_on_parts_and_all_share_one_reading
 
 
 def test_a_scan_shades_just_the_function_that_stands_out(sample_records, write_jsonl, tmp_path):
-    write_jsonl(tmp_path / "train.jsonl", [it | {"code": it["code"] * 5, "group": ""} for it in sample_records(900)])
+    write_jsonl(tmp_path / "train.jsonl", [it | {"code": it["code"] * 5, "group": ""} for it in sample_records(2000)])
     settings = {
         "data.type": "table",
         "data.path": tmp_path / "train.jsonl",
