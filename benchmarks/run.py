@@ -71,7 +71,7 @@ def _code_of(path):
 def main():
     groups = {group.__name__: group for group in (fast_detector, canonicalize, neural)}
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--quick", action="store_true", help="one model and no fp32 cases, in about five minutes")
+    parser.add_argument("--quick", action="store_true", help="one model and no fp32 cases, in about seven minutes")
     parser.add_argument("--only", choices=[*groups, "train", "predict", "fp32"], help="one group of cases")
     parser.add_argument("--data", help="a Parquet file with a `code` column; by default, Python's standard library")
     parser.add_argument("--model", action="append", help="an encoder's Hub name or folder, in place of the usual three")
