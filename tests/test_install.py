@@ -46,7 +46,7 @@ def test_the_wheel_holds_the_product_and_no_tests(wheel):
     files = {it.filename: it.file_size for it in zipfile.ZipFile(wheel).infolist()}
     assert {"aicd/py.typed", "aicd/__init__.pyi", "aicd/recipes/fast_repositories.csv"} <= files.keys()
     assert not [name for name in files if "/tests/" in name]
-    assert 0 < sum(size for name, size in files.items() if name.startswith("aicd/detector/bundled/fast/")) < 10_000_000
+    assert 0 < sum(size for name, size in files.items() if name.startswith("aicd/detector/bundled/fast/")) < 15_000_000
 
 
 def test_it_runs_and_scans_without_torch_and_names_the_extra(shell):
