@@ -71,3 +71,8 @@ def multiline_regions(lines: list[str], language: str, openers: tuple[str, ...] 
         if ends and number % 2 and piece.startswith(openers):
             yield range(line, line + ends + 1)
         line += ends
+
+
+def continued_lines(lines: list[str], language: str) -> set[int]:
+    """The lines that begin inside a comment or a string."""
+    return {at for region in multiline_regions(lines, language) for at in region[1:]}

@@ -6,7 +6,7 @@ import attrs
 
 from aicd.code.eligibility import MIN_LINES
 from aicd.code.length import filled_positions
-from aicd.code.lexing import multiline_regions
+from aicd.code.lexing import continued_lines
 
 MAX_LINES = 200
 
@@ -41,7 +41,7 @@ def find_sections(lines: list[str], language: str) -> list[range]:
 
 def _bounds(lines: list[str], filled: list[int], language: str) -> Iterator[tuple[int, int]]:
     """A section ends where the indentation falls below its own, or returns to it after a block or a blank line."""
-    inside = {at for region in multiline_regions(lines, language) for at in region[1:]}
+    inside = continued_lines(lines, language)
     levels: list[_Level] = []
     after_block = False
     for number, at in enumerate(filled):

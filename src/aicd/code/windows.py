@@ -4,7 +4,7 @@ from itertools import pairwise
 
 from aicd.code.eligibility import MIN_LINES
 from aicd.code.length import filled_positions
-from aicd.code.lexing import multiline_regions
+from aicd.code.lexing import continued_lines
 
 # Each window takes a share of the file's false-positive allowance, and a share too small can never be met.
 MAX_WINDOWS = 40
@@ -19,7 +19,7 @@ def cut_windows(lines: list[str], language: str) -> list[range]:
     shortest = max(MIN_LINES, -(-len(filled) // MAX_WINDOWS))
     if len(filled) < 2 * shortest:
         return [range(len(lines))]
-    inside = {at for region in multiline_regions(lines, language) for at in region[1:]}
+    inside = continued_lines(lines, language)
     costs = [_IN_REGION if at in inside else _cost_of_cutting(lines, at) for at in filled]
     start, cuts = 0, [0]
     while choices := range(start + shortest, min(start + _LONGEST * shortest, len(filled) - shortest) + 1):

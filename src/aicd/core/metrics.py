@@ -40,7 +40,7 @@ def scores(rows: Rows, predicted: Array) -> dict[str, Any]:
     by_class = [*(hits / np.maximum(total, 0.5) for total in (guessed, true, (guessed + true) / 2)), true]
     return {
         "rows": len(rows),
-        "macro_f1": macro_f1(rows.labels, predicted),
+        "macro_f1": macro_f1_of(counts),
         "accuracy": float(np.mean(rows.labels == predicted)),
         "per_class": {
             name: {"precision": float(precision), "recall": float(recall), "f1": float(f1), "rows": int(count)}

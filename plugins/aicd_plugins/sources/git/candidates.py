@@ -51,12 +51,21 @@ def machine_files(repository: Repository, entry: Entry) -> Iterator[Candidate]:
             yield from (Candidate(path, blob, commit.id, agent, commit.parent) for path, blob in files.items())
 
 
-def unsigned_files(repository: Repository, entry: Entry, era: str, start: date, end: date) -> Iterator[Candidate]:
-    """The first text of each file from `start` up to `end`, if its commit names no model.
+def recent_files(repository: Repository, entry: Entry) -> Iterator[Candidate]:
+    """The first text of each recent file. Other refs don't count: they hold what the project turned down."""
+    return _unsigned_files(additions(repository, entry.tip), entry, "recent", RECENT_FROM, date.max)
 
-    Other refs than the default branch don't count: they hold what the project turned down.
-    """
-    for commit, files in _first_texts(additions(repository, entry.tip), entry):
+
+def drafts_by_era(repository: Repository, entry: Entry, cut_off: date) -> Iterator[Iterator[Candidate]]:
+    """As `recent_files`, but from the cut-off until chat models came, and then until coding agents did."""
+    commits, chat_from = additions(repository, entry.tip), max(cut_off, CHAT_MODELS_FROM)
+    yield _unsigned_files(commits, entry, "before_chat", cut_off, chat_from)
+    yield _unsigned_files(commits, entry, "unverified", chat_from, AGENTS_FROM)
+
+
+def _unsigned_files(commits: list[Commit], entry: Entry, era: str, start: date, end: date) -> Iterator[Candidate]:
+    """The first text of each file from `start` up to `end`, if its commit names no model."""
+    for commit, files in _first_texts(commits, entry):
         is_within = start_of(start) <= commit.authored and commit.committed < start_of(end)
         if is_within and not signatures.hints_at_model(commit.author, commit.message):
             yield from (Candidate(path, blob, commit.id, HUMAN, commit.parent, era=era) for path, blob in files.items())

@@ -3,7 +3,6 @@
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from datetime import date
-from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
@@ -107,20 +106,16 @@ class GitSource(Source):
         elif side == "machine":
             found, cap = candidates.machine_files(repository, entry), self.max_machine_files
         elif side == "recent":
-            found = candidates.unsigned_files(repository, entry, "recent", candidates.RECENT_FROM, date.max)
-            cap = self.max_human_files
+            found, cap = candidates.recent_files(repository, entry), self.max_human_files
         else:
             found, cap = candidates.human_files(repository, entry, cut_off), self.max_human_files
         return choose(repository, entry, found, self._rules(entry, cap, Novelty(repository).accept))
 
     def _drafts(self, repository: Repository, entry: Entry, cut_off: date) -> Iterator[File]:
-        """Files from the cut-off until coding agents came. Each era has a cap of its own."""
-        days = cut_off, max(cut_off, candidates.CHAT_MODELS_FROM), candidates.AGENTS_FROM
-        for era, period in zip(("before_chat", "unverified"), pairwise(days), strict=True):
-            found = candidates.unsigned_files(repository, entry, era, *period)
-            yield from choose(
-                repository, entry, found, self._rules(entry, self.max_human_files, Novelty(repository).accept)
-            )
+        """Each era has a cap of its own."""
+        for found in candidates.drafts_by_era(repository, entry, cut_off):
+            rules = self._rules(entry, self.max_human_files, Novelty(repository).accept)
+            yield from choose(repository, entry, found, rules)
 
     def _students_files(self, repository: Repository, entry: Entry, course: Course) -> Iterator[File]:
         rules = self._rules(entry, self.max_student_files, course.accept)
