@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from aicd.code.languages import language_of_path
-from aicd.scan.reading.entries import Entry, Exemptions
+from aicd.scan.read.entries import Entry, Exemptions
 
 HUMAN_BEFORE = "2021-06-01"
 MAX_BYTES, MAX_FILES = 100_000, 80

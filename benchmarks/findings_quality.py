@@ -21,11 +21,11 @@ from findings_classes import Course, Files, entries_of, read_course
 from aicd import Rows
 from aicd.code.languages import EXTENSIONS, LANGUAGES, language_of_path
 from aicd.code.lexing import is_comment, split_lines, split_regions
-from aicd.scan.findings.api import find_evidence
-from aicd.scan.findings.files import read_files
-from aicd.scan.findings.residue import find_residue
-from aicd.scan.findings.results import CLASSMATE, MODEL_ANSWER, Match
-from aicd.scan.judging.known import KnownCode
+from aicd.scan.find.api import find_evidence
+from aicd.scan.find.files import read_files
+from aicd.scan.find.residue import find_residue
+from aicd.scan.find.results import CLASSMATE, MODEL_ANSWER, Match
+from aicd.scan.score.known import KnownCode
 from aicd_plugins.augmenters.canonicalize.augmenter import Canonicalize
 from aicd_plugins.augmenters.reformat.augmenter import Reformat
 

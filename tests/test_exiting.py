@@ -19,7 +19,7 @@ STUCK_SCAN = """
 import os, time
 from aicd.cli.main import main
 from aicd.core import parallel
-from aicd.scan.judging import workers
+from aicd.scan.score import workers
 
 def stuck(judge, batch):
     open(f"busy-{os.getpid()}", "w").close()

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 import aicd
-from aicd.scan.reading import limits
+from aicd.scan.read import limits
 
 
 def tarred(files):

@@ -8,7 +8,7 @@ import pytest
 
 import aicd
 from aicd.scan import Span, scan_paths
-from aicd.scan.reading import limits
+from aicd.scan.read import limits
 
 
 def test_each_file_gets_a_verdict_or_a_reason(write, scan, code):

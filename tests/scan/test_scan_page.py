@@ -94,7 +94,7 @@ def test_code_and_names_stay_text(report, write, code, notebook):
 
 
 def test_five_thousand_files_can_be_searched_sorted_and_paged(report, write, code, monkeypatch):
-    monkeypatch.setattr("aicd.scan.judging.workers.MIN_PARALLEL_BYTES", float("inf"))
+    monkeypatch.setattr("aicd.scan.score.workers.MIN_PARALLEL_BYTES", float("inf"))
     write({f"src/{number // 100}/f{number}.py": code.human() for number in range(4999)} | {"z.py": code.machine()})
     page = report(".")
     assert (names(page)[0], len(names(page)), page.inner_text("#range")) == ("z.py", 25, "1\u201325 of 5,000")

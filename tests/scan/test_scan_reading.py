@@ -11,10 +11,10 @@ import pytest
 
 import aicd
 from aicd.scan import Span, by_submission, scan_paths
-from aicd.scan.reading import limits
-from aicd.scan.reading.documents import NoCodeError, read_document
-from aicd.scan.reading.entries import Entry
-from aicd.scan.reading.scratch import scratch_space
+from aicd.scan.read import limits
+from aicd.scan.read.documents import NoCodeError, read_document
+from aicd.scan.read.entries import Entry
+from aicd.scan.read.scratch import scratch_space
 
 COMMENTS = {
     "cp932": "学生の平均点を計算して、その結果を返します",
@@ -162,7 +162,7 @@ def test_a_full_disk_ends_the_scan(write, scan, code, zipped, monkeypatch, scann
 
     work = zipped({"a.py": code.machine()})
     write({"class/s1.zip": work, "all.zip": zipped({"s1.zip": work})})
-    monkeypatch.setattr("aicd.scan.reading.scratch.TemporaryFile", lambda **_: FullDisk())
+    monkeypatch.setattr("aicd.scan.read.scratch.TemporaryFile", lambda **_: FullDisk())
     with pytest.raises(aicd.InputError, match="temporary folder: No space left"):
         scan(scanned)
 

@@ -8,8 +8,8 @@ import pytest
 from pathspec import GitIgnoreSpec, RegexPattern
 
 from aicd.scan import scan_paths
-from aicd.scan.reading.entries import Entry
-from aicd.scan.reading.ignoring import ProjectRules, exclude
+from aicd.scan.read.entries import Entry
+from aicd.scan.read.ignoring import ProjectRules, exclude
 
 FOLDERS = ["", "a/", "a/a/", "a/lib.d/", "build/", "build/a/", "build/a/lib.d/", "my docs/"]
 PATHS = [folder + name for folder, name in product(FOLDERS, ["a.py", "main.py", "lib.c", "b[1].c", "#x.py"])]

@@ -2,8 +2,8 @@
 
 import pytest
 
-from aicd.scan.judging.scoring import Score
-from aicd.scan.judging.spans import _explains, _standing_out, _strongest, _suspicious_runs
+from aicd.scan.score.scoring import Score
+from aicd.scan.score.spans import _explains, _standing_out, _strongest, _suspicious_runs
 
 
 @pytest.mark.parametrize(

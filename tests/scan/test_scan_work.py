@@ -7,8 +7,8 @@ import pytest
 
 import aicd
 from aicd.scan import scan_paths
-from aicd.scan.findings.results import SourceFile
-from aicd.scan.reading import documents
+from aicd.scan.find.results import SourceFile
+from aicd.scan.read import documents
 from aicd.scan.reasons.text_index import TextIndex
 from aicd.scan.reports.page import write_scan_page
 

@@ -55,9 +55,9 @@ def answers(
     from aicd.core.events import note
     from aicd.output.progress import showing_progress
     from aicd.scan.answers.prompts import assignment_text, read_task
-    from aicd.scan.reading.archives import Unpacker
-    from aicd.scan.reading.scratch import scratch_space
-    from aicd.scan.reading.templates import starter_code
+    from aicd.scan.read.archives import Unpacker
+    from aicd.scan.read.scratch import scratch_space
+    from aicd.scan.read.templates import starter_code
 
     with needing_extra("answers", "aicd answers"):
         from aicd.scan.answers.collecting import Collector

@@ -10,23 +10,23 @@ from aicd.detector.saved import DEFAULT, Detector
 from aicd.scan.arguments import PathName, Paths, check_encoding, names_of, opened, scan_of, with_evidence
 from aicd.scan.case_file import case_of
 from aicd.scan.class_scan import scan_class
-from aicd.scan.classes.ambiguity import some_of
-from aicd.scan.classes.naming import ABSENT, one_submission
-from aicd.scan.classes.owners import AUTO, FILES, NONE
-from aicd.scan.classes.roster import Roster
-from aicd.scan.classes.roster_files import read_students
-from aicd.scan.cohort.works import gather_examples
-from aicd.scan.findings.api import find_evidence
+from aicd.scan.compare.works import gather_examples
+from aicd.scan.find.api import find_evidence
+from aicd.scan.group.ambiguity import some_of
+from aicd.scan.group.gathering import gather
+from aicd.scan.group.naming import ABSENT, one_submission
+from aicd.scan.group.owners import AUTO, FILES, NONE
+from aicd.scan.group.roster import Roster
+from aicd.scan.group.roster_files import read_students
 from aicd.scan.history.old_lines import without_old_lines
-from aicd.scan.judging.judge import Judge
-from aicd.scan.judging.workers import judge_all
-from aicd.scan.reading.archives import Unpacker
-from aicd.scan.reading.entries import Entry
-from aicd.scan.reading.gathering import gather
-from aicd.scan.reading.roots import STANDARD_INPUT, Root, open_roots
-from aicd.scan.reading.scratch import scratch_space
-from aicd.scan.reading.templates import starter_code
+from aicd.scan.read.archives import Unpacker
+from aicd.scan.read.entries import Entry
+from aicd.scan.read.roots import STANDARD_INPUT, Root, open_roots
+from aicd.scan.read.scratch import scratch_space
+from aicd.scan.read.templates import starter_code
 from aicd.scan.results import Scan
+from aicd.scan.score.judge import Judge
+from aicd.scan.score.workers import judge_all
 
 _MAX_NAMED = 3
 

@@ -6,14 +6,14 @@ from pathlib import Path
 
 from aicd.code.decoding import decode_source
 from aicd.detector.saved import Detector, load
-from aicd.scan.findings.api import Findings, find_evidence
+from aicd.scan.find.api import Findings, find_evidence
 from aicd.scan.found import with_findings
-from aicd.scan.judging.judge import Judge
-from aicd.scan.judging.rollup import strongest_files
-from aicd.scan.judging.workers import judge_all
-from aicd.scan.reading.entries import Entry
+from aicd.scan.read.entries import Entry
 from aicd.scan.reasons.explaining import explain
 from aicd.scan.results import FileResult, Scan
+from aicd.scan.score.judge import Judge
+from aicd.scan.score.rollup import strongest_files
+from aicd.scan.score.workers import judge_all
 
 PathName = str | os.PathLike[str]
 Paths = PathName | Iterable[PathName]

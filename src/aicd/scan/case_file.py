@@ -10,9 +10,9 @@ from typing import Any
 
 import attrs
 
-from aicd.scan.findings.results import CLASSMATE, Match, Passage, Place, Residue, SourceFile
-from aicd.scan.reading.documents import NoCodeError, document_of
-from aicd.scan.reading.entries import Entry
+from aicd.scan.find.results import CLASSMATE, Match, Passage, Place, Residue, SourceFile
+from aicd.scan.read.documents import NoCodeError, document_of
+from aicd.scan.read.entries import Entry
 from aicd.scan.results import Finding, Listing, Scan
 
 A_CLASSMATE = "a classmate"

@@ -5,18 +5,18 @@ from collections.abc import Sequence
 import attrs
 
 from aicd.scan.arguments import scan_of
-from aicd.scan.cohort.standings import DEFAULT_LIMIT, compare
-from aicd.scan.cohort.works import Works, judge_examples, works_of
-from aicd.scan.findings.api import Findings
-from aicd.scan.findings.results import CLASSMATE
+from aicd.scan.compare.standings import DEFAULT_LIMIT, compare
+from aicd.scan.compare.works import Works, judge_examples, works_of
+from aicd.scan.find.api import Findings
+from aicd.scan.find.results import CLASSMATE
 from aicd.scan.found import with_findings, with_timelines
-from aicd.scan.judging.judge import Judge
-from aicd.scan.judging.rollup import strongest_files
-from aicd.scan.judging.workers import judge_all
-from aicd.scan.reading.entries import Entry
+from aicd.scan.read.entries import Entry
 from aicd.scan.reasons.explaining import explain
 from aicd.scan.reasons.peers import Peers
 from aicd.scan.results import FileResult, Scan
+from aicd.scan.score.judge import Judge
+from aicd.scan.score.rollup import strongest_files
+from aicd.scan.score.workers import judge_all
 
 _SHARE_OF_A_COPY = 0.5
 

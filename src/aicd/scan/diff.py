@@ -12,17 +12,17 @@ from aicd.core.errors import InputError
 from aicd.detector.saved import DEFAULT, Detector
 from aicd.scan.arguments import PathName, Paths, check_encoding, names_of, opened, scan_entries
 from aicd.scan.history.change import Declared, declared_in_commits, declared_in_patch
-from aicd.scan.judging.judge import Judge
-from aicd.scan.judging.known import KnownCode
-from aicd.scan.reading.archives import Unpacker
-from aicd.scan.reading.changes import ChangeReader
-from aicd.scan.reading.copies import skip_autosaves
-from aicd.scan.reading.entries import as_text
-from aicd.scan.reading.revisions import comparison
-from aicd.scan.reading.roots import STANDARD_INPUT
-from aicd.scan.reading.scratch import scratch_space
-from aicd.scan.reading.templates import starter_code
+from aicd.scan.read.archives import Unpacker
+from aicd.scan.read.changes import ChangeReader
+from aicd.scan.read.copies import skip_autosaves
+from aicd.scan.read.entries import as_text
+from aicd.scan.read.revisions import comparison
+from aicd.scan.read.roots import STANDARD_INPUT
+from aicd.scan.read.scratch import scratch_space
+from aicd.scan.read.templates import starter_code
 from aicd.scan.results import Scan
+from aicd.scan.score.judge import Judge
+from aicd.scan.score.known import KnownCode
 
 _PATCH_SUFFIXES = (".patch", ".diff")
 
@@ -70,7 +70,7 @@ def scan_diff(
 
 
 def _from_patch(reader: ChangeReader, name: str, paths: list[str]) -> tuple[Iterator[list[str]], Declared | None]:
-    from aicd.scan.reading.patches import read_patch
+    from aicd.scan.read.patches import read_patch
 
     patch = read_patch(name, reader.encoding)
     return reader.read_patch(patch.files, paths), declared_in_patch(patch.messages)

@@ -7,11 +7,11 @@ from pathlib import Path
 import attrs
 
 from aicd.core.decisions import LIKELY_HUMAN, UNCERTAIN
-from aicd.scan.findings.api import Findings
-from aicd.scan.judging.found_kinds import found_in, points_to_a_model
-from aicd.scan.judging.judge import Judge
-from aicd.scan.reading.entries import Entry
+from aicd.scan.find.api import Findings
+from aicd.scan.read.entries import Entry
 from aicd.scan.results import CommitFinding, FileResult, Scan
+from aicd.scan.score.found_kinds import found_in, points_to_a_model
+from aicd.scan.score.judge import Judge
 
 
 def with_findings(scan: Scan, findings: Findings) -> Scan:

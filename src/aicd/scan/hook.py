@@ -8,12 +8,12 @@ from typing import Any
 from aicd.code.exclusions import exclusion_reason
 from aicd.code.git import Repository
 from aicd.scan.api import scan_paths
-from aicd.scan.classes.owners import NONE
 from aicd.scan.diff import scan_diff
-from aicd.scan.reading.changes import attribute_rules
-from aicd.scan.reading.entries import Entry, Exemptions, as_text, is_code
-from aicd.scan.reading.ignoring import ProjectRules, exclude
-from aicd.scan.reading.revisions import changes_since, comparison
+from aicd.scan.group.owners import NONE
+from aicd.scan.read.changes import attribute_rules
+from aicd.scan.read.entries import Entry, Exemptions, as_text, is_code
+from aicd.scan.read.ignoring import ProjectRules, exclude
+from aicd.scan.read.revisions import changes_since, comparison
 from aicd.scan.results import Scan
 
 

@@ -7,10 +7,10 @@ import attrs
 
 from aicd.core.decisions import SKIPPED
 from aicd.detector.saved import Measured
-from aicd.scan.cohort.results import Cohort
-from aicd.scan.findings.results import Match, Residue, SharedCode
+from aicd.scan.compare.results import Cohort
+from aicd.scan.find.results import Match, Residue, SharedCode
 from aicd.scan.history.claims import Declaration
-from aicd.scan.reading.documents import Document
+from aicd.scan.read.documents import Document
 
 if TYPE_CHECKING:
     from aicd.scan.history.timeline import Timeline

@@ -2,8 +2,8 @@ from random import Random
 
 import pytest
 
-from aicd.scan.findings.api import find_evidence
-from aicd.scan.reading.entries import Entry, Exemptions, refusal
+from aicd.scan.find.api import find_evidence
+from aicd.scan.read.entries import Entry, Exemptions, refusal
 
 STATEMENTS = (
     "{a} = {b} {op} {c} {op} {n}",

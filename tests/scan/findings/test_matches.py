@@ -3,7 +3,7 @@ from random import Random
 
 import pytest
 
-from aicd.scan.findings import matches
+from aicd.scan.find import matches
 
 RENAMED = ["total", "number", "x1", "map", "élan", "items"]
 LOOP = """int count(struct cache *cache, int size) {

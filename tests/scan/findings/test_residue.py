@@ -1,8 +1,8 @@
 # ruff: noqa: RUF001
 import pytest
 
-from aicd.scan.judging.judge import Judge
-from aicd.scan.judging.known import KnownCode
+from aicd.scan.score.judge import Judge
+from aicd.scan.score.known import KnownCode
 
 FOUND = {
     "fence": ["```python", "```", "Copy code", "pythonCopy code"],

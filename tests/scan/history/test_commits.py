@@ -4,7 +4,7 @@ from pathlib import Path
 import pytest
 
 from aicd.scan.history.api import read_history
-from aicd.scan.judging.scoring import Score
+from aicd.scan.score.scoring import Score
 
 
 def outline(record):

@@ -16,7 +16,7 @@ from aicd.scan.history.log import CHATGPT_RELEASE, commit_ids, resolve_range
 from aicd.scan.history.project import Project, open_project
 from aicd.scan.history.results import CommitResult, History, Lines
 from aicd.scan.history.today import count_lines, source_files
-from aicd.scan.reading.entries import as_text
+from aicd.scan.read.entries import as_text
 
 
 def read_history(

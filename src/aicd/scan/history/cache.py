@@ -16,7 +16,7 @@ from aicd.core.events import note
 from aicd.scan.history.log import Commit
 from aicd.scan.history.origins import Link
 from aicd.scan.history.reader import FileReading, Reading
-from aicd.scan.judging.scoring import Score
+from aicd.scan.score.scoring import Score
 
 FORMAT = 2
 """Raise it whenever a commit would be read differently."""

@@ -8,10 +8,10 @@ from aicd.scan.history.claims import Declaration
 from aicd.scan.history.declared import LineRecords, declaration
 from aicd.scan.history.edits import edits_of
 from aicd.scan.history.log import new_commit, read_commits
-from aicd.scan.reading.entries import as_text
+from aicd.scan.read.entries import as_text
 
 if TYPE_CHECKING:
-    from aicd.scan.reading.patches import Message
+    from aicd.scan.read.patches import Message
 
 Declared = dict[Declaration, list[str]]
 """Each declaration, with the source files that it is about."""

@@ -14,7 +14,7 @@ from aicd.scan.history.claims import Claim, Declaration
 from aicd.scan.history.log import Commit
 from aicd.scan.history.notes import Notes
 from aicd.scan.history.traces import Traces
-from aicd.scan.reading.entries import embeds_code
+from aicd.scan.read.entries import embeds_code
 
 NO_CLAIM = -1
 

@@ -11,9 +11,9 @@ from aicd.code.languages import EXTENSIONS
 from aicd.core.errors import InputError
 from aicd.scan.history.log import Commit
 from aicd.scan.history.versions import present_blobs
-from aicd.scan.reading import limits
-from aicd.scan.reading.entries import EMBEDDING_SUFFIXES
-from aicd.scan.reading.hunks import Hunks, hunks_in
+from aicd.scan.read import limits
+from aicd.scan.read.entries import EMBEDDING_SUFFIXES
+from aicd.scan.read.hunks import Hunks, hunks_in
 
 _DIFF = ("diff-tree", "--stdin", "-r", "--find-renames", "--no-ext-diff", "--no-textconv", "--no-color")
 _PATCH = ("--patch", "--unified=0", "--patience", "--ignore-all-space", "--full-index", "--diff-filter=MR")

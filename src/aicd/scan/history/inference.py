@@ -12,7 +12,7 @@ from aicd.scan.history.log import Commit
 from aicd.scan.history.project import Project
 from aicd.scan.history.reference import Reference, reference_of
 from aicd.scan.history.results import CommitResult
-from aicd.scan.judging.rollup import UNCALIBRATED
+from aicd.scan.score.rollup import UNCALIBRATED
 
 # However it compares with the project, a commit is not flagged if more of all people's code scores as high.
 WIDEST_TAIL = 0.1

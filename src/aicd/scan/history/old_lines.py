@@ -14,13 +14,13 @@ from aicd.core.errors import InputError
 from aicd.scan.history.log import CHATGPT_RELEASE, old_commits
 from aicd.scan.history.origins import line_key
 from aicd.scan.history.versions import Selection, Versions
-from aicd.scan.judging.judge import Judge
-from aicd.scan.judging.known import KnownCode
-from aicd.scan.judging.workers import judge_all
-from aicd.scan.reading.documents import NoCodeError, document_of
-from aicd.scan.reading.entries import Entry, is_code
-from aicd.scan.reading.revisions import changes_since
+from aicd.scan.read.documents import NoCodeError, document_of
+from aicd.scan.read.entries import Entry, is_code
+from aicd.scan.read.revisions import changes_since
 from aicd.scan.results import FileResult
+from aicd.scan.score.judge import Judge
+from aicd.scan.score.known import KnownCode
+from aicd.scan.score.workers import judge_all
 
 # A file is taken to hold old code if it shares this many telling lines with the old version of some file.
 _SHARED_LINES = 5

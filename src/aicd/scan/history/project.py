@@ -19,9 +19,9 @@ from aicd.scan.history.declared import LineRecords, declaration, with_lines
 from aicd.scan.history.log import Commit, old_commits, read_commits, shallow_boundary
 from aicd.scan.history.reader import Reader
 from aicd.scan.history.versions import Selection
-from aicd.scan.judging.scoring import score_all
-from aicd.scan.judging.workers import MAX_WORKERS, can_be_copied
-from aicd.scan.reading.changes import attribute_rules
+from aicd.scan.read.changes import attribute_rules
+from aicd.scan.score.scoring import score_all
+from aicd.scan.score.workers import MAX_WORKERS, can_be_copied
 
 _COMMITS_AT_ONCE = 100
 # Fewer commits than this are read sooner than the workers can start.

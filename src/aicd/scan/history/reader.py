@@ -16,12 +16,12 @@ from aicd.scan.history.edits import Edit, edits_of, hunks_of
 from aicd.scan.history.log import Commit
 from aicd.scan.history.origins import Link, Removal, RemovedCode, joined, kept_links
 from aicd.scan.history.versions import Selection, Versions
-from aicd.scan.judging.excerpts import excerpt_of
-from aicd.scan.judging.judge import NOTHING_NEW
-from aicd.scan.judging.known import KnownCode
-from aicd.scan.judging.scoring import Score, score_all
-from aicd.scan.reading.documents import Document
-from aicd.scan.reading.hunks import Hunks
+from aicd.scan.read.documents import Document
+from aicd.scan.read.hunks import Hunks
+from aicd.scan.score.excerpts import excerpt_of
+from aicd.scan.score.judge import NOTHING_NEW
+from aicd.scan.score.known import KnownCode
+from aicd.scan.score.scoring import Score, score_all
 
 NO_SOURCE = "no readable source code of the project's own"
 # More code than this barely changes a commit's score, and takes time.

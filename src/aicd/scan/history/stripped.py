@@ -14,10 +14,10 @@ from aicd.core.decisions import LIKELY_MACHINE
 from aicd.detector.saved import Detector
 from aicd.scan.history.reader import FileReading
 from aicd.scan.history.versions import Selection, Versions
-from aicd.scan.judging.excerpts import excerpt_of
-from aicd.scan.judging.known import KnownCode
-from aicd.scan.judging.scoring import score_all
-from aicd.scan.reading.entries import as_text
+from aicd.scan.read.entries import as_text
+from aicd.scan.score.excerpts import excerpt_of
+from aicd.scan.score.known import KnownCode
+from aicd.scan.score.scoring import score_all
 
 _MIN_DELETED_COMMENTS = 3
 _QUOTED_COMMENTS = 5

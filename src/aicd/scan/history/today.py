@@ -17,7 +17,7 @@ from aicd.scan.history.claims import AGENT, ASSISTED, Claim
 from aicd.scan.history.declared import NO_CLAIM, LineRecords, claims_on
 from aicd.scan.history.results import INFERRED, PERSON, UNKNOWN, CommitResult, Lines
 from aicd.scan.history.versions import Selection, Versions
-from aicd.scan.reading.entries import as_text
+from aicd.scan.read.entries import as_text
 
 _FOLDER_DEPTH = 2
 

@@ -12,8 +12,8 @@ from typing import Any
 from aicd.code.git import Repository
 from aicd.code.signatures import agent_name
 from aicd.scan.history.claims import Claim
-from aicd.scan.reading import limits
-from aicd.scan.reading.revisions import blob_sizes
+from aicd.scan.read import limits
+from aicd.scan.read.revisions import blob_sizes
 
 SOURCE = "Agent Trace"
 FOLDER = ".agent-trace"

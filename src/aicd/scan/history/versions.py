@@ -8,12 +8,12 @@ import attrs
 from aicd.code.exclusions import exclusion_reason
 from aicd.code.git import Repository
 from aicd.code.lexing import unspaced
-from aicd.scan.reading import limits
-from aicd.scan.reading.documents import Document, NoCodeError, read_document
-from aicd.scan.reading.entries import Entry, Exemptions, as_text, embeds_code, is_code, refusal
-from aicd.scan.reading.hunks import Hunks
-from aicd.scan.reading.ignoring import ProjectRules, exclude
-from aicd.scan.reading.revisions import blob_sizes, differing_lines
+from aicd.scan.read import limits
+from aicd.scan.read.documents import Document, NoCodeError, read_document
+from aicd.scan.read.entries import Entry, Exemptions, as_text, embeds_code, is_code, refusal
+from aicd.scan.read.hunks import Hunks
+from aicd.scan.read.ignoring import ProjectRules, exclude
+from aicd.scan.read.revisions import blob_sizes, differing_lines
 
 # One commit's new text is the next one's old text, and a commit's files are gone through twice.
 _DOCUMENTS_KEPT, _BYTES_KEPT = 512, 64 * limits.SOURCE_BYTES

@@ -7,11 +7,11 @@ import attrs
 from aicd.core.decisions import Evidence
 from aicd.core.parallel import batches_of
 from aicd.detector.saved import Detector
-from aicd.scan.judging.excerpts import Excerpt
-from aicd.scan.judging.scoring import explain_all
 from aicd.scan.reasons.habits import habits_of
 from aicd.scan.reasons.peers import ANSWERS, Peers
 from aicd.scan.results import FileResult, Reason, Tally
+from aicd.scan.score.excerpts import Excerpt
+from aicd.scan.score.scoring import explain_all
 
 # Explaining is slow, and of a large scan's files only the strongest leads are ever opened.
 _ALWAYS_EXPLAINED = 60

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterator
 
 from aicd.code.lexing import unspaced
-from aicd.scan.cohort.works import Work, Works
+from aicd.scan.compare.works import Work, Works
 from aicd.scan.reasons.habits import HABITS, Habit, habits_of
 from aicd.scan.reasons.text_index import TextIndex
 from aicd.scan.results import Tally

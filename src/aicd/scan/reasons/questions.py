@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from aicd.scan.findings.results import Match, Place, Residue, SourceFile, quotation
+from aicd.scan.find.results import Match, Place, Residue, SourceFile, quotation
 from aicd.scan.local_features import part_comments
 from aicd.scan.results import FileResult
 

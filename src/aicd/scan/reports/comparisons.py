@@ -2,10 +2,10 @@
 
 from aicd.core.decisions import LIKELY_MACHINE
 from aicd.output.text import about, counted
-from aicd.scan.cohort.results import Cohort
-from aicd.scan.cohort.standings import needed_for
-from aicd.scan.judging.rollup import Rollup
+from aicd.scan.compare.results import Cohort
+from aicd.scan.compare.standings import needed_for
 from aicd.scan.results import Scan
+from aicd.scan.score.rollup import Rollup
 
 _SURPRISING_SHARE = 0.25
 

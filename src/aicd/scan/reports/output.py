@@ -11,8 +11,8 @@ from typing import TextIO
 from aicd.core.errors import InputError
 from aicd.output.files import is_stream
 from aicd.output.targets import check_target, writing_result
-from aicd.scan.reading.earlier_reports import FORMAT_OF_SUFFIX
-from aicd.scan.reading.entries import archive_suffix, is_code
+from aicd.scan.read.earlier_reports import FORMAT_OF_SUFFIX
+from aicd.scan.read.entries import archive_suffix, is_code
 from aicd.scan.reports.markdown import write_markdown
 from aicd.scan.reports.records import write_csv, write_jsonl, write_sheet
 from aicd.scan.reports.sarif import write_sarif

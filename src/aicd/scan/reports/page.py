@@ -13,8 +13,13 @@ from markupsafe import Markup
 
 from aicd.output.pages import render_page
 from aicd.output.text import printable
-from aicd.scan.judging.found_kinds import found_in
-from aicd.scan.judging.rollup import (
+from aicd.scan.reports import page_parts
+from aicd.scan.reports.comparisons import chance_of_error, comparisons
+from aicd.scan.reports.page_code import LINES_IN_PART, CodeStore
+from aicd.scan.reports.wording import ALIKE, LEADS, declarations, false_flags, percent
+from aicd.scan.results import FileResult, Listing, Scan
+from aicd.scan.score.found_kinds import found_in
+from aicd.scan.score.rollup import (
     STRONGEST_FIRST,
     Rollup,
     by_folder,
@@ -24,11 +29,6 @@ from aicd.scan.judging.rollup import (
     skip_counts,
     strongest_files,
 )
-from aicd.scan.reports import page_parts
-from aicd.scan.reports.comparisons import chance_of_error, comparisons
-from aicd.scan.reports.page_code import LINES_IN_PART, CodeStore
-from aicd.scan.reports.wording import ALIKE, LEADS, declarations, false_flags, percent
-from aicd.scan.results import FileResult, Listing, Scan
 
 _ROLLUP_FIELDS = ("verdict", "score", "rank", "found", "files", "judged_files", "flagged_files", "lines", "share")
 

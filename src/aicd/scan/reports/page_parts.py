@@ -12,9 +12,9 @@ import attrs
 from markupsafe import Markup
 
 from aicd.output.text import printable
-from aicd.scan.cohort.results import Cohort
-from aicd.scan.findings.results import Match, Place, Residue, SourceFile
-from aicd.scan.reading.documents import Document
+from aicd.scan.compare.results import Cohort
+from aicd.scan.find.results import Match, Place, Residue, SourceFile
+from aicd.scan.read.documents import Document
 from aicd.scan.reasons.questions import questions_about as questions_about
 from aicd.scan.results import FileResult, Listing, Scan
 

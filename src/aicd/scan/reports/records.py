@@ -5,8 +5,8 @@ import json
 from typing import TextIO
 
 from aicd.output.cells import write_table
-from aicd.scan.judging.rollup import overall, ranked_submissions
 from aicd.scan.results import FileResult, Scan
+from aicd.scan.score.rollup import overall, ranked_submissions
 
 FILE_COLUMNS = tuple(FileResult(path="").record())
 SHEET_COLUMNS = (

@@ -11,10 +11,10 @@ from urllib.parse import quote
 from aicd.core.decisions import LIKELY_MACHINE, SKIPPED
 from aicd.core.events import note
 from aicd.output.text import counted
-from aicd.scan.judging.rollup import overall, skip_counts, strength
-from aicd.scan.reading.entries import embeds_code, is_notebook
+from aicd.scan.read.entries import embeds_code, is_notebook
 from aicd.scan.reports.wording import LEADS, declarations, false_flags
 from aicd.scan.results import FileResult, Scan, Span
+from aicd.scan.score.rollup import overall, skip_counts, strength
 
 _FILE_RULE, _SPAN_RULE = "likely-machine", "likely-machine-lines"
 _RULES = {

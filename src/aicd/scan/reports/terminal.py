@@ -5,10 +5,10 @@ from collections.abc import Sequence
 from aicd.core.decisions import SKIPPED, UNCERTAIN
 from aicd.output.terminal import print_table, say
 from aicd.output.text import counted, figure
-from aicd.scan.judging.rollup import Rollup, by_folder, by_language, overall, ranked_submissions, skip_counts, strength
 from aicd.scan.reports.comparisons import chance_of_error, comparisons
 from aicd.scan.reports.wording import LEADS, declarations, false_flags, findings, percent, tally
 from aicd.scan.results import FileResult, Scan
+from aicd.scan.score.rollup import Rollup, by_folder, by_language, overall, ranked_submissions, skip_counts, strength
 
 _MAX_ROWS = 50
 _MAX_SPANS = 3

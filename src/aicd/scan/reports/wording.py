@@ -5,11 +5,11 @@ from collections.abc import Iterator
 
 from aicd.core.decisions import SKIPPED
 from aicd.output.text import about, counted, printable
-from aicd.scan.findings.results import Match, Residue, SharedCode, quotation
-from aicd.scan.judging.found_kinds import points_to_a_model
-from aicd.scan.judging.rollup import STRONGEST_FIRST, by_submission, skip_counts, strongest_files
+from aicd.scan.find.results import Match, Residue, SharedCode, quotation
 from aicd.scan.reports.comparisons import comparisons
 from aicd.scan.results import FileResult, Finding, Scan
+from aicd.scan.score.found_kinds import points_to_a_model
+from aicd.scan.score.rollup import STRONGEST_FIRST, by_submission, skip_counts, strongest_files
 
 LEADS = (
     "Verdicts are leads, never proof. People's own code is sometimes flagged, and a model's code often isn't. "

@@ -1,0 +1,68 @@
+"""The tokens of code that a formatter leaves alone, and which of them a person could rename."""
+
+import re
+from collections.abc import Iterator, Sequence
+from functools import cache
+from typing import NamedTuple
+
+import numpy as np
+
+from aicd.code.arrays import CODE, DIGIT, NEWLINE, STRING, Text, one_of, texts
+from aicd.code.lexing import single_spaced
+from aicd.core.rows import Array, Rows
+from aicd.scan.read.documents import Document
+
+IMPORT = re.compile(
+    r"\s*(?:(?:import|package|use|namespace|require(?:_relative|_once)?|library)\b(?!\s*[=.])|using [\w. ]+;"
+    r"|from [\w.]+ import\b|#\s*include\b|(?:const|let|var) [^=]{1,200}= require\()"
+)
+# Formatters add and remove these.
+_LAYOUT = b";,(){}\\\n"
+_ANY_STRING = 1  # It is odd, where a name counts as an even number.
+# Keywords in one language, and everyday names in the others.
+_ALSO_NAMES = "number string map type range match mod loop any fn func use template package final chan short"
+
+
+class Tokens(NamedTuple):
+    """Arrays with a value for each token of a file."""
+
+    lines: Array
+    hashes: Array
+    is_name: Array
+
+
+def tokens_of(documents: Sequence[Document]) -> Iterator[Tokens]:
+    """Each document without its comments, layout and imports."""
+    if not documents:
+        return
+    codes = [single_spaced(document.lines) for document in documents]
+    rows = Rows({"code": codes, "language": [document.language for document in documents]})
+    found = (tokens for text in texts(rows, keep_layout=True) for tokens in _split(text))
+    for document, tokens in zip(documents, found, strict=True):
+        kept = np.array([not IMPORT.match(line) for line in document.lines])[tokens.lines]
+        # A formatter may cut a long string into several.
+        is_string = tokens.hashes == _ANY_STRING
+        kept[1:] &= ~(is_string[1:] & is_string[:-1])
+        yield Tokens(*(values[kept] for values in tokens))
+
+
+def _split(text: Text) -> Iterator[Tokens]:
+    """The tokens of each row. A string is one token, whatever it says."""
+    is_string = (text.token_regions == STRING) & text.token_opens_piece
+    is_code = (text.token_regions == CODE) & ~one_of(text.first_bytes, _LAYOUT)
+    is_name = is_code & (text.is_name | np.isin(text.hashes, _also_names())) & (text.first_kinds != DIGIT)
+    # Renaming the variable `size` leaves `cache.size` and `cache->size` alone, so they are different names.
+    before, second_before = np.roll(text.first_bytes, 1), np.roll(text.first_bytes, 2)
+    is_member = is_name & (one_of(before, b".") | one_of(before, b">") & one_of(second_before, b"-"))
+    hashes = np.where(is_string, np.uint32(_ANY_STRING), np.where(is_member, ~text.hashes, text.hashes))
+    is_line_end = text.first_bytes == NEWLINE
+    lines = np.cumsum(is_line_end, dtype=np.int32) - is_line_end
+    firsts = np.searchsorted(text.starts, text.row_starts)
+    kept = np.flatnonzero(is_code | is_string)
+    for first, tokens in zip(firsts, np.split(kept, np.searchsorted(kept, firsts[1:])), strict=True):
+        yield Tokens(lines[tokens] - lines[first], hashes[tokens], is_name[tokens])
+
+
+@cache
+def _also_names() -> Array:
+    return Text(Rows({"code": [_ALSO_NAMES], "language": ["c"]})).hashes

@@ -1,0 +1,121 @@
+"""A source file, a notebook or a page with code in it, as lines of code."""
+
+import re
+from collections import defaultdict
+from contextlib import suppress
+
+import attrs
+
+from aicd.code.decoding import decode_source
+from aicd.code.languages import EXTENSIONS, guess_language, language_of_path
+from aicd.code.lexing import split_lines
+from aicd.scan.read.embedded import Block, markdown_blocks, script_blocks
+from aicd.scan.read.entries import (
+    MARKDOWN_SUFFIXES,
+    UNSUPPORTED,
+    Entry,
+    Unjudged,
+    embeds_code,
+    is_notebook,
+    size_refusal,
+    source_name,
+)
+from aicd.scan.read.notebooks import is_command, notebook_blocks
+
+
+class NoCodeError(Exception):
+    """A file holds no code to read, and the message is the reason."""
+
+    @property
+    def unjudged(self) -> bool:
+        return isinstance(self.args[0], Unjudged)
+
+
+@attrs.frozen
+class Document:
+    language: str
+    lines: list[str]
+    places: list[tuple[int | None, int]] | None = None
+    """For code within a larger file: each line's notebook cell, if any, and its line there, both from 1."""
+
+    def place(self, index: int) -> tuple[int | None, int]:
+        return self.places[index] if self.places else (None, index + 1)
+
+
+def document_of(entry: Entry, encoding: str | None) -> Document:
+    return entry.document or read_document(entry.path, entry.read(), encoding, entry.language)
+
+
+def read_document(path: str, data: bytes, encoding: str | None = None, language: str | None = None) -> Document:
+    """In a file with code in several languages, `language` chooses one, and the default is the main one."""
+    text = _text(data, encoding)
+    is_piped_notebook = language == "" and text.lstrip().startswith("{") and '"nbformat"' in text
+    if not (embeds_code(path) or is_piped_notebook):
+        return Document(language or language_of_path(source_name(path)) or guess_language(text), split_lines(text))
+    parts = _parts(".ipynb" if is_piped_notebook else path, text)
+    document = next((part for part in parts if part.language == language or not language), None)
+    if not document:
+        raise NoCodeError("a notebook without code" if is_notebook(path) else "a page without code")
+    if document.language not in EXTENSIONS:
+        raise NoCodeError(UNSUPPORTED)
+    if problem := size_refusal(sum(len(line) + 1 for line in document.lines)):
+        raise NoCodeError(problem)
+    return document
+
+
+def other_parts(entry: Entry, encoding: str | None) -> list[Entry]:
+    """An entry such as `work.ipynb#cpp` for each language of the file other than its main one."""
+    if entry.reason or not embeds_code(entry.path):
+        return []
+    data, parts = entry.peek(), []
+    if b"%%" in data or b"\0" in data or not is_notebook(entry.path):
+        # The file's own entry will tell of any problem.
+        with suppress(NoCodeError):
+            parts = _parts(entry.path, _text(data, encoding))[1:]
+    return [
+        attrs.evolve(
+            entry,
+            path=f"{entry.path}#{part.language}",
+            own_path=f"{entry.own_path}#{part.language}",
+            language=part.language,
+            reason=None if part.language in EXTENSIONS else UNSUPPORTED,
+        )
+        for part in parts
+    ]
+
+
+def _text(data: bytes, encoding: str | None) -> str:
+    if (text := decode_source(data, encoding)) is None:
+        raise NoCodeError(Unjudged("binary, or in an unknown encoding: see --encoding"))
+    return text
+
+
+def _parts(path: str, text: str) -> list[Document]:
+    """A document for each language in the file, the main one first."""
+    own = None
+    if not text.strip():
+        raise NoCodeError("empty")
+    if is_notebook(path):
+        try:
+            own, blocks = notebook_blocks(text)
+        except (ValueError, LookupError, TypeError, AttributeError, RecursionError) as error:
+            raise NoCodeError(Unjudged("a damaged notebook")) from error
+    else:
+        find_blocks = markdown_blocks if source_name(path).endswith(MARKDOWN_SUFFIXES) else script_blocks
+        blocks = list(find_blocks(split_lines(text)))
+    by_language = defaultdict(list)
+    for block in blocks:
+        # The file names the language, and the name becomes part of a path.
+        language = re.sub(r"\W", "", block.language)[:20] or "text"
+        for number, line in _numbered_lines(block, has_commands=own is not None, is_own=block.language == own):
+            by_language[language].append((line, (block.cell, number)))
+    parts = [Document(name, [line for line, _ in it], [place for _, place in it]) for name, it in by_language.items()]
+    return sorted(parts, key=lambda it: (it.language not in EXTENSIONS, it.language != own, -len(it.lines)))
+
+
+def _numbered_lines(block: Block, *, has_commands: bool, is_own: bool) -> list[tuple[int, str]]:
+    """Without a notebook's commands, and with a blank line that parts the block from the next."""
+    lines = list(enumerate([*split_lines(block.code.rstrip()), ""], block.first_line))
+    if has_commands:
+        lines = [(at, it) for at, it in lines if not (is_command(it) and (is_own or it.lstrip().startswith("%%")))]
+    return lines if any(line.strip() for _, line in lines) else []

@@ -1,0 +1,167 @@
+"""A file that a scan has found, and where its bytes lie."""
+
+import re
+from enum import Enum, auto
+from functools import lru_cache
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import attrs
+
+from aicd.code.eligibility import skip_reason
+from aicd.code.languages import language_of_path
+from aicd.scan.read import limits
+from aicd.scan.read.scratch import Scratch as Scratch
+
+if TYPE_CHECKING:
+    from aicd.scan.read.documents import Document
+
+
+class Unjudged(str):
+    """A reason for not reading a file which means that source code may have gone unjudged."""
+
+
+UNSUPPORTED = str(skip_reason("", None))
+LINK = "a link, which is not followed"
+EMPTY_FOLDER = "an empty folder"
+FOREIGN_ARCHIVE = Unjudged("an archive that can't be opened: only zip and tar can")
+TOO_DEEP = Unjudged(f"nested too deeply: the limit is {limits.FOLDER_DEPTH} folders")
+
+MARKDOWN_SUFFIXES = (".rmd", ".qmd")
+EMBEDDING_SUFFIXES = (".ipynb", ".vue", ".svelte", *MARKDOWN_SUFFIXES)
+GRADESCOPE_METADATA = "submission_metadata.yml"
+BLACKBOARD_RECEIPT = re.compile(r"(.+)_[^_]+_\d{4}(?:-\d\d){5}\.txt")
+
+_ARCHIVE_SUFFIXES = (".zip", ".tar", ".tar.gz", ".tgz", ".tar.bz2", ".tar.xz")
+_CLOSED_SUFFIXES = (".rar", ".7z")
+_CLUTTER = frozenset({"__macosx", ".ds_store", "thumbs.db", "desktop.ini", ".git", ".hg", ".svn"})
+# Editors and browsers add an extension, and a platform may then number a second upload before it.
+_ADDED_SUFFIX = re.compile(r"(?:-\d+| ?\(\d+\))?\.txt$|(?<=\.ipynb)\.json$|(?: ?\(\d+\)|[ .])$")
+_PART_NAME = re.compile(r"#\w+$")
+
+
+class Exemptions(Enum):
+    """Whether a file's name or header can mark it as vendored or generated."""
+
+    TRUSTED = auto()
+    CHECKED = auto()
+    """Whoever handed the file in chose both, so it is scored all the same."""
+    NONE = auto()
+
+
+@attrs.define
+class Entry:
+    path: str
+    """As it is reported. It is never absolute."""
+    inner_path: str
+    """Within its project or submission, which is all that a rule may look at."""
+    location: str | Scratch | bytes = ""
+    """Where the contents are: a file's path, the scratch file or, in a worker, the contents themselves."""
+    offset: int = 0
+    size: int = 0
+    reason: str | None = None
+    """Why it won't be read."""
+    language: str | None = None
+    """Overrides the extension. An empty one is guessed from the code."""
+    submission: str | None = None
+    exemptions: Exemptions = Exemptions.TRUSTED
+    added_lines: list[range] | None = None
+    """In a change: the only lines to judge, from 0."""
+    real_path: str = ""
+    """The absolute form of `path`, if it has one. No result may show it."""
+    own_path: str = ""
+    """In a submission: the path from the student's own file or folder on."""
+    aliases: tuple[str, ...] = ()
+    """Other names by which the user may ask for its submission."""
+    document: "Document | None" = attrs.field(default=None, repr=False)
+    """Its code, if an earlier step has decoded it and kept that for the later ones."""
+
+    @property
+    def unjudged(self) -> bool:
+        return isinstance(self.reason, Unjudged)
+
+    def read(self) -> bytes:
+        if isinstance(self.location, bytes):
+            return self.location
+        if isinstance(self.location, Scratch):
+            return self.location.read(self.offset, self.size)
+        with Path(self.location).open("rb") as file:
+            return file.read(self.size)
+
+    def peek(self) -> bytes:
+        """The contents, or nothing if they can't be had. Whoever judges the file will say why."""
+        try:
+            return self.read() if self.location and self.size <= limits.NOTEBOOK_BYTES else b""
+        except OSError:
+            return b""
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        # Another process can't open the scratch file, so the contents travel with the entry.
+        sent = self
+        if isinstance(self.location, Scratch):
+            sent = attrs.evolve(self, location=b"" if self.reason or self.document else self.read())
+        return Entry, attrs.astuple(sent, recurse=False)
+
+
+@lru_cache(maxsize=4096)
+def source_name(path: str) -> str:
+    """The path in lower case, without what was added after its extension, as in `main.py.txt` and `work.ipynb#cpp`."""
+    name = path.lower()
+    if "#" in name and (whole := source_name(_PART_NAME.sub("", name).replace("#", "_"))).endswith(EMBEDDING_SUFFIXES):
+        return whole
+    return _ADDED_SUFFIX.sub("", name)
+
+
+def is_notebook(path: str) -> bool:
+    return source_name(path).endswith(".ipynb")
+
+
+def embeds_code(path: str) -> bool:
+    """Whether files of this kind hold code among other things."""
+    return source_name(path).endswith(EMBEDDING_SUFFIXES)
+
+
+def is_code(path: str) -> bool:
+    name = path.rpartition("/")[2]
+    return _is_code_ending(name[1:].partition(".")[2])
+
+
+@lru_cache(maxsize=4096)
+def _is_code_ending(ending: str) -> bool:
+    name = f"name.{ending}"
+    return embeds_code(name) or language_of_path(source_name(name)) is not None
+
+
+def archive_suffix(path: str) -> str:
+    name = path.lower()
+    return next((suffix for suffix in _ARCHIVE_SUFFIXES if name.endswith(suffix)), "")
+
+
+def is_archive(path: str) -> bool:
+    return path.lower().endswith(_ARCHIVE_SUFFIXES + _CLOSED_SUFFIXES)
+
+
+def is_clutter(name: str) -> bool:
+    """What an operating system or version control leaves among people's files. `._x` goes only with its `x`."""
+    return name.lower() in _CLUTTER
+
+
+def refusal(path: str, size: int) -> str | None:
+    """Why a file of this name and size isn't worth reading."""
+    if path.lower().endswith(_CLOSED_SUFFIXES):
+        return FOREIGN_ARCHIVE
+    return size_refusal(size, notebook=is_notebook(path)) if is_code(path) else UNSUPPORTED
+
+
+def size_refusal(size: int, *, notebook: bool = False) -> str | None:
+    limit = limits.NOTEBOOK_BYTES if notebook else limits.SOURCE_BYTES
+    return Unjudged(f"too large: the limit is {limits.in_megabytes(limit)}") if size > limit else None
+
+
+def unreadable(error: OSError) -> str:
+    return Unjudged(f"unreadable: {error.strerror or error}")
+
+
+def as_text(name: str) -> str:
+    """A file name with its undecodable bytes spelled out, so that any format can hold it."""
+    return name if name.isascii() else name.encode(errors="surrogateescape").decode(errors="backslashreplace")
