@@ -27,8 +27,8 @@ BATCH_SIZE, BATCHES, MAX_LENGTH = (32, 40, 512) if GPU else (16, 8, 384)
 class Case:
     """A model, and the rows of each round. Every round has other rows."""
 
-    def __init__(self, model, texts, batch_size=None):
-        self.model, self.batch_size = model, batch_size or BATCH_SIZE
+    def __init__(self, model, texts, batch_size=None, head="first_token"):
+        self.model, self.batch_size, self.head = model, batch_size or BATCH_SIZE, head
         self.tokenizer, rng = transformers.AutoTokenizer.from_pretrained(model), random.Random(0)
         lengths = dict(zip(texts, map(len, self.tokenize(texts)), strict=True))
         pool, count = sorted(lengths, key=lengths.get), BATCHES * BATCH_SIZE // self.batch_size
@@ -41,7 +41,7 @@ class Case:
         self.shuffled = [rng.sample(texts, len(texts)) for texts in self.grouped]
         self.lengths = np.array([lengths[text] for texts in self.grouped for text in texts])
         encoder = {"type": "transformer", "model": model, "max_length": MAX_LENGTH}
-        self.member = structure({"encoder": encoder, "head": "first_token"}, Member)
+        self.member = structure({"encoder": encoder, "head": head}, Member)
 
     def tokenize(self, texts):
         return self.tokenizer(texts, truncation=True, max_length=MAX_LENGTH)["input_ids"]
@@ -76,7 +76,7 @@ class Case:
             seconds = in_turn({name: on_round(name) for name in sides}, range(ROUNDS))
         operations = (3 if training else 1) * self._operations
         for name, (peer, ours) in pairs.items():
-            yield line(name, seconds[peer], seconds[ours], model=self.model, rows=len(self.lengths)) | {
+            yield line(name, seconds[peer], seconds[ours], model=self.model, head=self.head, rows=len(self.lengths)) | {
                 "tokens_per_second": self.lengths.sum() / sum(seconds[ours]),
                 "share_of_peak": operations / sum(seconds[ours]) / peak(),
                 "peer_share_of_peak": operations / sum(seconds[peer]) / peak(),
@@ -148,4 +148,6 @@ def train_gpu(case):
 
 def predict_gpu(case):
     sides = {"best": peers.sorted_bf16(case), "ours": case.our_prediction()}
-    yield from case.compare(sides, {"predict_gpu": ("best", "ours")}, training=False)
+    sides["best_compiled"] = peers.sorted_bf16(case, compiled=True)
+    pairs = {"predict_gpu": ("best", "ours"), "predict_gpu_compiled": ("best_compiled", "ours")}
+    yield from case.compare(sides, pairs, training=False)

@@ -12,17 +12,25 @@ BF16 = GPU or torch.cpu._is_avx512_bf16_supported()
 
 
 class Classifier(torch.nn.Module):
-    """The encoder with one linear layer on its first token, as aicd's `first_token` has."""
+    """The case's encoder, with a head of the same shape as aicd's `first_token` or `mean_max`."""
 
-    def __init__(self, name):
+    def __init__(self, case):
         super().__init__()
-        model = transformers.AutoModel.from_pretrained(name, dtype=torch.float32, use_kernels=False)
+        model = transformers.AutoModel.from_pretrained(case.model, dtype=torch.float32, use_kernels=False)
         self.encoder = model.get_encoder() if hasattr(model, "decoder") else model
-        self.head = torch.nn.Sequential(torch.nn.Dropout(0.1), torch.nn.Linear(model.config.hidden_size, 2))
+        self.pools, width = case.head == "mean_max", model.config.hidden_size
+        hidden = [torch.nn.Linear(2 * width, width), torch.nn.GELU()] if self.pools else []
+        self.head = torch.nn.Sequential(*hidden, torch.nn.Dropout(0.1), torch.nn.Linear(width, 2))
 
     def forward(self, input_ids, attention_mask, labels=None):
-        logits = self.head(self.encoder(input_ids=input_ids, attention_mask=attention_mask).last_hidden_state[:, 0])
+        states = self.encoder(input_ids=input_ids, attention_mask=attention_mask).last_hidden_state
+        logits = self.head(_mean_and_max(states, attention_mask[..., None]) if self.pools else states[:, 0])
         return {"logits": logits} if labels is None else {"loss": torch.nn.functional.cross_entropy(logits, labels)}
+
+
+def _mean_and_max(states, mask):
+    mean = (states * mask).sum(1) / mask.sum(1)
+    return torch.cat([mean, states.masked_fill(mask == 0, -torch.inf).amax(1)], dim=1)
 
 
 def trainer(case, *, training, bf16, compiled=False):
@@ -44,7 +52,7 @@ def trainer(case, *, training, bf16, compiled=False):
         label_names=["labels"] if training else [],
     )
     collator = transformers.DataCollatorWithPadding(case.tokenizer, pad_to_multiple_of=8 if GPU else None)
-    peer = transformers.Trainer(Classifier(case.model), arguments, data_collator=collator)
+    peer = transformers.Trainer(Classifier(case), arguments, data_collator=collator)
     peer.remove_callback(transformers.PrinterCallback)
 
     def work(texts):
@@ -57,10 +65,11 @@ def trainer(case, *, training, bf16, compiled=False):
     return work
 
 
-def sorted_bf16(case):
+def sorted_bf16(case, *, compiled=False):
     """Rows sorted by length, in small batches, through a model with bf16 weights."""
     device = "cuda" if GPU else "cpu"
-    model = Classifier(case.model).to(device, torch.bfloat16 if BF16 else torch.float32).eval()
+    model = Classifier(case).to(device, torch.bfloat16 if BF16 else torch.float32).eval()
+    model = torch.compile(model, dynamic=True) if compiled else model
 
     @torch.inference_mode()
     def work(texts):
@@ -77,7 +86,7 @@ def onnx_int8(case):
     example = dict(next(_sorted_batches(case, ["x = 1", "total = first + second"])))
     shapes = {name: {0: "rows", 1: "tokens"} for name in example}
     with tempfile.TemporaryDirectory() as scratch, warnings.catch_warnings(action="ignore"):
-        exact, quantized, model = Path(scratch, "fp32.onnx"), Path(scratch, "int8.onnx"), Classifier(case.model).eval()
+        exact, quantized, model = Path(scratch, "fp32.onnx"), Path(scratch, "int8.onnx"), Classifier(case).eval()
         torch.onnx.export(model, (), exact, kwargs=example, input_names=[*example], dynamic_axes=shapes, dynamo=False)
         quantize_dynamic(exact, quantized, weight_type=QuantType.QInt8)
         session = onnxruntime.InferenceSession(quantized)
