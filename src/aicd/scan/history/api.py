@@ -65,7 +65,6 @@ def read_history(
                 human_before=human_before,
                 detector=Path(detector.name).name,
                 false_positive_limit=detector.false_positive_limit,
-                method=judgement.method,
                 hidden=_hidden(project),
                 inferred_authors=inferred_authors,
             )

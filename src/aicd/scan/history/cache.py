@@ -18,7 +18,7 @@ from aicd.scan.history.origins import Link
 from aicd.scan.history.reader import FileReading, Reading
 from aicd.scan.score.scoring import Score
 
-FORMAT = 2
+FORMAT = 3
 """Raise it whenever a commit would be read differently."""
 
 _SECONDS_TO_WAIT = 60
@@ -43,12 +43,11 @@ class Cache:
                 self._key(commit),
                 json.dumps([it.lines, it.moved_lines, it.language, it.score, it.reason, it.is_partial]),
                 _packed([attrs.astuple(file, recurse=False) for file in it.files]),
-                _packed(it.code if it.score else ""),
             )
             for commit, it in zip(commits, readings, strict=True)
         ]
         with self._database:
-            self._database.executemany("INSERT OR REPLACE INTO readings VALUES (?, ?, ?, ?)", rows)
+            self._database.executemany("INSERT OR REPLACE INTO readings VALUES (?, ?, ?)", rows)
 
     def summary(self, commit: Commit) -> Reading:
         """The reading without its files and its code."""
@@ -60,9 +59,6 @@ class Cache:
             FileReading(path, blob, list(map(Link._make, inherited)), list(map(Link._make, replaced)), new)
             for path, blob, inherited, replaced, new in json.loads(zlib.decompress(self._select("files", commit)[0]))
         ]
-
-    def code(self, commit: Commit) -> str:
-        return str(json.loads(zlib.decompress(self._select("code", commit)[0])))
 
     def _select(self, column: str, commit: Commit) -> list[bytes]:
         found = self._database.execute(f"SELECT {column} FROM readings WHERE key = ?", [self._key(commit)])
@@ -77,7 +73,7 @@ class Cache:
 def open_cache(top: Path, settings: str, *, keep: bool) -> Iterator[Cache]:
     """The cache of the repository at `top`. It lies outside of it, where the repository's authors can't write."""
     home = Path(os.environ.get("XDG_CACHE_HOME") or Path("~/.cache").expanduser())
-    path = home / "aicd" / "history" / f"{hashlib.sha256(os.fsencode(top)).hexdigest()[:16]}.sqlite"
+    path = home / "aicd" / "history" / f"{hashlib.sha256(os.fsencode(top)).hexdigest()[:16]}-{FORMAT}.sqlite"
     with closing(_kept_database(path) if keep else _database(_TEMPORARY)) as database:
         try:
             yield Cache(database, settings)
@@ -87,7 +83,7 @@ def open_cache(top: Path, settings: str, *, keep: bool) -> Iterator[Cache]:
 
 def _kept_database(path: Path) -> sqlite3.Connection:
     try:
-        # It holds pieces of the code, so only its owner may read it.
+        # It holds the names of files, so only its owner may read it.
         path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
         return _database(path)
     except (OSError, sqlite3.Error) as error:
@@ -98,7 +94,7 @@ def _kept_database(path: Path) -> sqlite3.Connection:
 def _database(path: Path | str) -> sqlite3.Connection:
     database = sqlite3.connect(path, timeout=_SECONDS_TO_WAIT)
     with database:
-        database.execute("CREATE TABLE IF NOT EXISTS readings (key BLOB PRIMARY KEY, summary, files, code)")
+        database.execute("CREATE TABLE IF NOT EXISTS readings (key BLOB PRIMARY KEY, summary, files)")
         # A write shows at once whether the file is read-only.
         database.execute(f"PRAGMA user_version = {FORMAT}")
     return database

@@ -101,8 +101,6 @@ class History:
     human_before: date
     detector: str
     false_positive_limit: float | None
-    method: str
-    """What the verdicts were compared with, in words."""
     hidden: str | None
     """What a shallow clone hides, in words."""
     inferred_authors: bool

@@ -80,10 +80,10 @@ def headline(history: History) -> str:
 
 def false_flags(history: History) -> str:
     if history.false_positive_limit is None:
-        return history.method
+        return "This detector has no calibrated threshold, so it gives scores and flags nothing."
     judged = sum(it.verdict != SKIPPED and it.origin in (INFERRED, UNKNOWN) for it in history.commits)
     expected = history.false_positive_limit * judged
     return (
-        f"{history.method} If people wrote all {counted(judged, 'recent commit')} that were judged and declare "
+        f"If people wrote all {counted(judged, 'recent commit')} that were judged and declare "
         f"nothing, expect about {expected:,.{0 if expected >= 10 else 1}f} false flags."
     )
