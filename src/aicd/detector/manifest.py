@@ -1,7 +1,4 @@
-"""`detector.json`: a saved detector's format, settings, plugins and checksums.
-
-Format 1 has a checksum for every other file. Format 2 adds one for this file, and the plugins' versions.
-"""
+"""`detector.json`: a saved detector's format, settings, plugins and checksums."""
 
 import json
 from collections.abc import Iterable, Mapping
@@ -9,14 +6,12 @@ from hashlib import file_digest, sha256
 from pathlib import Path, PurePosixPath
 from typing import Any
 
-import tomli
-
 from aicd.core import local, registry
 from aicd.core.component import Component
 from aicd.core.errors import InputError
 from aicd.output.files import read_json, write_json
+from aicd.recipe.migrations import DETECTOR_FORMAT, check_classes_against_run, predates_own_checksum
 
-FORMAT = 2
 MANIFEST = "detector.json"
 ORIGIN = "shared_origin.json"
 """The file in which a run's checkpoint says where a shared model came from. No detector may point outside itself."""
@@ -30,7 +25,7 @@ def write_manifest(folder: Path, settings: Mapping[str, Any], components: Iterab
         registry.entry_point_of(type(component)) for component in components if not local.is_local(type(component))
     ]
     manifest = {
-        "format": FORMAT,
+        "format": DETECTOR_FORMAT,
         "aicd": registry.versions([])[registry.DISTRIBUTION],
         "plugins": {f"{entry.group}:{entry.name}": registry.distribution(entry) for entry in entries},
         "versions": registry.versions(entries),
@@ -43,10 +38,12 @@ def write_manifest(folder: Path, settings: Mapping[str, Any], components: Iterab
 def read_settings(folder: Path) -> dict[str, Any]:
     """The detector's settings. Raises `InputError` if it is too new, lacks a plugin or has been changed."""
     manifest = read_json(folder / MANIFEST)
-    if manifest["format"] > FORMAT:
-        raise InputError(f"it has format {manifest['format']}, and this aicd reads up to {FORMAT}. Upgrade aicd.")
-    if manifest["format"] == 1 and "checksum" not in manifest:
-        _compare_with_run(folder, manifest["settings"])
+    if manifest["format"] > DETECTOR_FORMAT:
+        raise InputError(
+            f"it has format {manifest['format']}, and this aicd reads up to {DETECTOR_FORMAT}. Upgrade aicd."
+        )
+    if predates_own_checksum(manifest):
+        check_classes_against_run(folder, manifest["settings"])
     elif manifest.get("checksum") != checksum(manifest):
         raise InputError(f"it is damaged: {MANIFEST} is changed. Restore it, or run its recipe again.")
     _require_plugins(manifest["plugins"], manifest.get("versions", {}))
@@ -57,15 +54,6 @@ def read_settings(folder: Path) -> dict[str, Any]:
 def checksum(manifest: Mapping[str, Any]) -> str:
     """A hash of the content, which survives new indents and line ends. Order counts, as post-processors run in it."""
     return sha256(json.dumps({key: it for key, it in manifest.items() if key != "checksum"}).encode()).hexdigest()
-
-
-def _compare_with_run(folder: Path, settings: Mapping[str, Any]) -> None:
-    """Format 1 keeps no second record of its classes, but the run that it lies in does."""
-    run = folder.resolve().parent
-    if folder.resolve().name == "detector" and (run / "metrics.json").is_file() and (run / "recipe.toml").is_file():
-        recipe = tomli.loads((run / "recipe.toml").read_text(encoding="utf-8-sig"))
-        if settings["classes"] != {"names": recipe["classes"], "human": recipe["human"]}:
-            raise InputError(f"it is damaged: the classes in {MANIFEST} are not those in its run's recipe.toml.")
 
 
 def _require_plugins(plugins: Mapping[str, str], versions: Mapping[str, str]) -> None:

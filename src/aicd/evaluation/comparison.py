@@ -17,7 +17,7 @@ from aicd.evaluation.intervals import Estimate, with_intervals
 from aicd.output.files import read_json
 from aicd.recipe.convert import flatten, unstructure
 from aicd.recipe.loading import check
-from aicd.training.runs.running import FORMAT
+from aicd.recipe.migrations import RUN_FORMAT
 
 # Runs with different seeds share a few report rows by chance, and a gain on those few would mislead.
 MIN_SHARED_ROWS = 100
@@ -81,8 +81,8 @@ def _read(folder: Path) -> _Saved:
         raise InputError(f"{folder} is not a finished run: it has no metrics.json.")
     try:
         metrics = read_json(folder / "metrics.json")
-        if metrics["format"] > FORMAT:
-            raise ValueError(f"it has format {metrics['format']}, and this aicd reads {FORMAT}. Upgrade aicd.")
+        if metrics["format"] > RUN_FORMAT:
+            raise ValueError(f"it has format {metrics['format']}, and this aicd reads {RUN_FORMAT}. Upgrade aicd.")
         with (folder / "predictions.csv").open(encoding="utf-8-sig", newline="") as file:
             predictions = {(row["key"], row["true_label"]): row for row in csv.DictReader(file)}
         return _Saved(metrics, _settings(folder / "recipe.toml"), predictions)

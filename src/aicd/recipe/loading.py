@@ -12,8 +12,9 @@ from aicd.core.plugin_calls import blaming
 from aicd.recipe import consistency, unlabelled
 from aicd.recipe.convert import Problems, structure, unstructure
 from aicd.recipe.merging import Layers, Overrides
+from aicd.recipe.migrations import RECIPE_FORMAT
 from aicd.recipe.objects import as_settings, data_settings
-from aicd.recipe.schema import FORMAT, Recipe
+from aicd.recipe.schema import Recipe
 
 Layer = str | os.PathLike[str] | Mapping[str, Any] | Recipe
 """A recipe or an overlay: a file, a shipped recipe's name, or the same tables as a dict."""
@@ -38,8 +39,8 @@ def check(recipe: Layer, *overlays: Layer, settings: Overrides = (), data: Any =
     if data is not None:
         layers.add({"data": data_settings(data)}, "data=")
     layers.add_settings(settings)
-    if layers.table.get("format", FORMAT) != FORMAT:
-        problem = f"is {layers.table['format']}, and this aicd reads format {FORMAT}. Upgrade aicd."
+    if layers.table.get("format", RECIPE_FORMAT) != RECIPE_FORMAT:
+        problem = f"is {layers.table['format']}, and this aicd reads format {RECIPE_FORMAT}. Upgrade aicd."
         raise InputError(layers.locate(("format",), problem))
     try:
         checked = structure(layers.table, Recipe)

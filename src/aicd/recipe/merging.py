@@ -10,6 +10,7 @@ from typing import Any
 import tomli
 
 from aicd.core.errors import InputError, unknown
+from aicd.recipe.migrations import with_first_defaults
 from aicd.recipe.objects import as_settings
 from aicd.recipe.overriding import Merge
 
@@ -76,7 +77,7 @@ class Layers:
 
     def add(self, layer: Mapping[str, Any], origin: str) -> None:
         self._origins.setdefault((), origin)
-        layer = _with_first_defaults(layer)
+        layer = with_first_defaults(layer)
         merge = Merge()
         merge.tables(self._table, layer)
         self._origins |= dict.fromkeys(merge.keys, origin)
@@ -115,15 +116,6 @@ class Layers:
         merged = copy.deepcopy(source)
         Merge().tables(merged, {name: value for name, value in table.items() if name != SAME_AS})
         return merged
-
-
-def _with_first_defaults(layer: Mapping[str, Any]) -> Mapping[str, Any]:
-    """A run's stored recipe lists every default. One without `keep_groups_apart` ran before it, and keeps its rows."""
-    splits = layer.get("splits")
-    is_stored = layer.keys() >= {"format", "notice", "seed", "classes", "human", "augmenters", "postprocessors"}
-    return (
-        {**layer, "splits": {"keep_groups_apart": False} | splits} if is_stored and isinstance(splits, dict) else layer
-    )
 
 
 def _refers(value: Any) -> bool:

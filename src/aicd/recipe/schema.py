@@ -9,8 +9,7 @@ from aicd.core import registry
 from aicd.core.component import Component, fraction, non_negative, positive
 from aicd.core.interfaces import Augmenter, Chunker, Encoder, Ensembler, Head, PostProcessor, Sampler, Source
 from aicd.core.rows import Classes
-
-FORMAT = 1
+from aicd.recipe.migrations import RECIPE_FORMAT
 
 
 def _default(role: str) -> Any:
@@ -99,7 +98,7 @@ class Member:
 
 @attrs.frozen(kw_only=True)
 class Recipe:
-    format: int = FORMAT
+    format: int = RECIPE_FORMAT
     notice: str = ""
     seed: int = attrs.field(default=0, validator=non_negative)
     classes: tuple[str, ...] = ("human", "machine")

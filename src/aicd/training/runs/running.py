@@ -16,6 +16,7 @@ from aicd.detector.saved import Detector, load
 from aicd.output.files import write_json
 from aicd.recipe.loading import Layer, as_toml, check, name_of
 from aicd.recipe.merging import Overrides, setting_pairs
+from aicd.recipe.migrations import RUN_FORMAT
 from aicd.training.ensemble import train
 from aicd.training.interruption import SAVE_SECONDS, saving_every
 from aicd.training.roles import Roles, load_roles
@@ -28,8 +29,6 @@ from aicd.training.runs.provenance import member_fingerprints, provenance
 from aicd.training.runs.requirements import prepare_inputs
 from aicd.training.runs.scoring import report_on
 from aicd.training.runs.trial import as_trial
-
-FORMAT = 1
 
 
 @attrs.frozen
@@ -90,7 +89,7 @@ def run(
         earlier_work.prepare(work, text, inputs, resume=resume, reuse=not (retrain or trial))
         emit("aicd_run_started", name=name, recipe=text, log_folder=work / "logs")
         detector, history = train(checked, roles, work / "checkpoints")
-        metrics = {"format": FORMAT, "name": name, "notice": checked.notice, "classes": list(checked.classes)}
+        metrics = {"format": RUN_FORMAT, "name": name, "notice": checked.notice, "classes": list(checked.classes)}
         detector, scores, mistakes = report_on(detector, roles.report, work / "predictions.csv", checked.recall_on)
         metrics |= scores | {"history": history, "warnings": warnings.messages} | made_from
         metrics |= _shift(detector, roles)
