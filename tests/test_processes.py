@@ -12,6 +12,19 @@ import pytest
 import aicd
 
 CLASSES = ("human", "machine", "hybrid", "adversarial")
+# A thread of the process group that outlives the exit handlers may abort the process, but only on a busy machine.
+CHECKED_MAIN = """
+import atexit, os, pathlib
+from aicd.cli.main import main
+
+@atexit.register
+def require_no_group_threads():
+    if any("gloo" in name.read_text() for name in pathlib.Path("/proc/self/task").glob("*/comm")):
+        os.write(2, b"The process group's threads are still running at exit.")
+        os._exit(1)
+
+main()
+"""
 
 
 def torchrun(*arguments):
@@ -20,7 +33,7 @@ def torchrun(*arguments):
         port = free.getsockname()[1]
     launch = ["-m", "torch.distributed.run", "--nproc_per_node=2", "--master_addr=127.0.0.1", f"--master_port={port}"]
     environment = os.environ | {"GLOO_SOCKET_IFNAME": "lo0" if sys.platform == "darwin" else "lo"}
-    command = [sys.executable, *launch, "-m", "aicd", *map(str, arguments)]
+    command = [sys.executable, *launch, "--no-python", sys.executable, "-c", CHECKED_MAIN, *map(str, arguments)]
     result = subprocess.run(command, env=environment, capture_output=True, text=True, timeout=300)
     assert result.returncode == 0, result.stderr
     return result

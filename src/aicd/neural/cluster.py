@@ -3,6 +3,7 @@
 Each process makes every choice from the same seed, and does its share of the heavy work. Only the first writes.
 """
 
+import atexit
 import os
 from functools import cache
 from typing import TYPE_CHECKING, TypeVar
@@ -22,13 +23,18 @@ def forced_to_cpu() -> bool:
 
 @cache
 def accelerator() -> "Accelerator":
-    import torch
+    # This module's default arguments would keep the process group alive for good, if it were imported after joining.
+    import torch.distributed.nn
     from accelerate import Accelerator
 
     # Unless it is told to use the CPU, Accelerate lets torchrun's processes run as unconnected copies.
     joined = Accelerator(cpu=processes.count() > 1 and (forced_to_cpu() or not torch.cuda.is_available()))
     if joined.num_processes != processes.count():
         raise InputError(f"{processes.count()} processes were started, but Accelerate joined {joined.num_processes}.")
+    if processes.count() > 1:
+        # The group's threads free the tensors of the last exchange in their own time. A thread that does so while
+        # Python is shutting down aborts the process, so the group must end before that.
+        atexit.register(joined.state.destroy_process_group)
     return joined
 
 
