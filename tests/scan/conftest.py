@@ -27,6 +27,9 @@ class FakeDetector:
         self.voters = {}
         self.seen = []
 
+    def fingerprint(self):
+        return repr(self.false_positive_limit)
+
     def inputs(self, rows):
         return rows
 

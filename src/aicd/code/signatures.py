@@ -1,50 +1,26 @@
 """Tell from a commit's author and message whether a coding agent took part in it."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-AUTHOR, CO_AUTHOR, FOOTER, DISCLOSURE = "author", "co-author", "footer", "disclosure"
-UNNAMED = "unnamed"
+from aicd.code.agent_names import ACCOUNTS, UNNAMED, agent_name, agent_with_account, known_agent, starts_with_agent
+from aicd.code.disclosures import DENIAL, disclosures
 
-# Addresses and bot accounts, as Claude, Devin and Jules are also people's names. Review bots have their own
-# accounts, and are left out: they are credited for a suggested line in a person's work.
-_ACCOUNTS = {
-    "aider": r"\(aider\)|(?:aider|noreply)@aider\.chat",
-    "claude": r"(?:noreply|claude[\w-]*)@anthropic\.com|\bclaude\[bot\]|anthropic-code-agent",
-    "copilot": r"copilot-swe-agent|\b(?:198982749|223556219)\+copilot",
-    "cursor": r"(?:cursor)?agent@cursor\.(?:com|sh)",
-    "codex": r"(?:codex|noreply)@openai\.com|openai-code-agent",
-    "devin": r"devin-ai-integration",
-    "jules": r"google-labs-jules",
-    "gemini": r"gemini-cli|^gemini\b[^<]*<(?:gemini|noreply)[\w-]*@google\.com",
-    "openhands": r"openhands@all-hands\.dev",
-    "amp": r"amp@ampcode\.com",
-    "opencode": r"noreply@opencode\.ai|opencode-agent\[bot\]",
-    "qwen": r"qwen-coder@alibabacloud\.com",
-    "droid": r"factory-droid\[bot\]",
-    "junie": r"junie@jetbrains\.com|jetbrains-junie\[bot\]",
-    "warp": r"agent@warp\.dev",
-    "crush": r"crush@charm\.land",
-    "kiro": r"kiro-agent",
-    "lovable": r"gpt-engineer-app\[bot\]|lovable-dev\[bot\]",
-}
-_ACCOUNT = re.compile("|".join(f"(?P<{agent}>{account})" for agent, account in _ACCOUNTS.items()), re.IGNORECASE)
-_OTHER_TOOLS = (
-    "chatgpt|gpt|openai|deepseek|grok|glm|kimi|llama|mistral|windsurf|cline|roo code|kilo ?code|goose|codeium|tabnine"
-    "|amazon q|antigravity|replit"
-)
-_NAME = re.compile(rf"\b({'|'.join(_ACCOUNTS)}|{_OTHER_TOOLS})(?![a-z])", re.IGNORECASE)
-_MAKER = re.compile(r"^(?:github|google|openai)[ /]", re.IGNORECASE)
-_ANY_MODEL = re.compile(r"\b(?:ai|llm|language model)\b", re.IGNORECASE)
+AUTHOR, CO_AUTHOR, FOOTER, DISCLOSURE = "author", "co-author", "footer", "disclosure"
+
+_ANY_MODEL = re.compile(r"\b(?:AI|(?i:llm|language model))\b")
 # Beside an address that is no agent's, only a product's full name rules out a person.
 _PRODUCT = re.compile(
     r"(?:claude (?:code|opus|sonnet|haiku|\d)|(?:github )?copilot <copilot@|github copilot|chatgpt|gpt[- ]?\d"
-    r"|(?:openai )?codex\b|gemini (?:cli|\d)|cursor(?: agent)? <|aider\b|deepseek\b|(?:cline|windsurf) <)",
+    r"|(?:openai )?codex\b|gemini (?:cli|\d)|cursor(?: agent)? <|aider\b|deepseek\b"
+    r"|(?:cline|windsurf) <|amazon q\b|augment (?:code|agent))",
     re.IGNORECASE,
 )
-_NO_MODEL = re.compile(r"(?:no|none|nobody|false|n/a|human|coccinelle|sparse|smatch)\b", re.IGNORECASE)
-_PERSON_OR_LINK = re.compile(r"@|://|^[^\W\d_]+(?:[ .'-]+[^\W\d_]+)+$")
+_BLANK_OR_ZERO = re.compile(r"\W*(?:0 ?%?|off|human\b.*|yes ?/ ?no)?\W*|<[^@]*>", re.IGNORECASE)
+# The Linux kernel's form, `TOOL:MODEL`, shows that a tool which we don't know is a model.
+_TOOL_AND_MODEL = re.compile(r"([\w -]+):[a-z][\w./-]*\d", re.IGNORECASE)
+_BETWEEN_CREDITS = re.compile(r"(?:[,;&]| and | \+ )(?![^(]{0,80}\))")
 
 _LINE_FLAGS = re.MULTILINE | re.IGNORECASE
 _CO_AUTHOR = re.compile(r"^[ \t]*co-authored-by:[ \t]*(.+)", _LINE_FLAGS)
@@ -82,18 +58,24 @@ class Signature(NamedTuple):
     quote: str
 
 
-def signatures(author: str, message: str) -> list[Signature]:
-    """Every line of a commit that names an agent as its author or helper, the firmest first."""
-    found: dict[str, Signature] = {}
-    for agent, kind, quote in _signatures(author, message.replace("\r", "")):
-        found.setdefault(quote.strip(), Signature(agent.lower(), kind, quote.strip()))
-    return list(found.values())
+def signatures(author: str, message: str, more_agents: Sequence[str] = ()) -> list[Signature]:
+    """Return every line of a commit that names an agent as its author or helper, the firmest first.
+
+    `more_agents` are names and addresses that a project counts as agents, beside the known ones.
+    """
+    message = message.replace("\r", "")
+    found: dict[tuple[str, str], Signature] = {}
+    for agent, kind, quote in (*_signatures(author, message), *_listed_agents(author, message, more_agents)):
+        found.setdefault((agent.lower(), quote.strip()), Signature(agent.lower(), kind, quote.strip()))
+    named = {it.agent for it in found.values()}
+    in_prose = [Signature(agent, DISCLOSURE, quote) for agent, quote in disclosures(message) if agent not in named]
+    return [*found.values(), *in_prose]
 
 
 def is_agents_alone(author: str, message: str) -> bool:
     """Whether an agent is the author, and no person is a co-author."""
     people = [name for name in _CO_AUTHOR.findall(message) if "[bot]" not in name and not _agent_in(name)]
-    return bool(_account(author)) and not people
+    return bool(agent_with_account(author)) and not people
 
 
 def signing_agent(author: str, message: str) -> str | None:
@@ -102,16 +84,10 @@ def signing_agent(author: str, message: str) -> str | None:
     return next((it.agent for it in found if it.kind != DISCLOSURE), None)
 
 
-def agent_name(tool: str) -> str:
-    """The name that commits use for a tool or a model, so that `claude-code` and `Claude` count as one agent."""
-    known = _NAME.search(_MAKER.sub("", tool))
-    return (known[1] if known else tool.strip()[:40] or UNNAMED).lower()
-
-
 def hints_at_model(author: str, message: str) -> bool:
     """Whether anything in a commit casts doubt on a person's having written it alone."""
     text = f"{author}\n{message}".lower()
-    return any(re.search(pattern, text) for pattern in (_MENTION, *_ACCOUNTS.values()))
+    return any(re.search(pattern, text) for pattern in (_MENTION, *ACCOUNTS.values()))
 
 
 def _first_item(message: str) -> str:
@@ -121,43 +97,46 @@ def _first_item(message: str) -> str:
 
 
 def _signatures(author: str, message: str) -> Iterator[tuple[str, str, str]]:
-    if agent := _account(author):
+    if agent := agent_with_account(author):
         yield agent, AUTHOR, f"Author: {author}"
     for line in _CO_AUTHOR.finditer(message):
-        if agent := _account(line[1]):
+        if agent := agent_with_account(line[1]):
             yield agent, CO_AUTHOR, line[0]
     for line in _FOOTER.finditer(message):
-        yield line[1], FOOTER, line[0]
+        if known_agent(message[line.start(1) : line.end()]):
+            yield line[1], FOOTER, line[0]
     for line in _TRAILER.finditer(message):
-        if agent := _disclosed(line[1].lower(), line[2].strip()):
+        for agent in _disclosed(line[1].lower(), line[2].strip()):
             yield agent, DISCLOSURE, line[0]
     for line in _OTHER_FOOTER.finditer(message):
-        if _NAME.match(_MAKER.sub("", line[1])):
+        if starts_with_agent(line[1]) and known_agent(line[1]):
             yield agent_name(line[1]), DISCLOSURE, line[0]
     for line in _SESSION_LINK.finditer(message):
         yield "".join(line.groups("")), DISCLOSURE, line[0]
 
 
-def _account(identity: str) -> str | None:
-    found = _ACCOUNT.search(identity)
-    return found.lastgroup if found else None
+def _listed_agents(author: str, message: str, agents: Sequence[str]) -> Iterator[tuple[str, str, str]]:
+    for agent in agents:
+        name = re.compile(rf"(?<![\w.-]){re.escape(agent)}(?![\w-])", re.IGNORECASE)
+        if name.search(author):
+            yield agent, AUTHOR, f"Author: {author}"
+        yield from ((agent, DISCLOSURE, line[0]) for line in _TRAILER.finditer(message) if name.search(line[2]))
 
 
 def _agent_in(identity: str) -> str | None:
-    return _account(identity) or (agent_name(identity) if _PRODUCT.match(identity) else None)
+    return agent_with_account(identity) or (agent_name(identity) if _PRODUCT.match(identity) else None)
 
 
-def _disclosed(key: str, value: str) -> str | None:
-    """The agent in a trailer's value. People and ordinary tools are credited in the same trailers."""
-    if _NO_MODEL.match(value):
-        return None
+def _disclosed(key: str, value: str) -> list[str]:
+    """Return the agents in a trailer's value. People and ordinary tools are credited in the same trailers."""
     if key.startswith(("co-", "author")) or re.search(r"<\S+@", value):
-        return _agent_in(value)
-    if _NAME.search(value):
-        return agent_name(value)
-    if key.startswith("ai-") or _ANY_MODEL.search(value):
-        return UNNAMED
-    # Projects ask for `Assisted-by` to disclose a model, so a tool that we don't know counts too.
-    if key.startswith("assisted") and not _PERSON_OR_LINK.search(value):
-        return agent_name(re.split("[:( ]", value)[0])
-    return None
+        return list(filter(None, [_agent_in(value)]))
+    credits = [it.strip() for it in _BETWEEN_CREDITS.split(value)]
+    # A later remark, as in "Claude (the tests, not the code)", takes nothing back.
+    if DENIAL.search(credits[0].partition("(")[0]) or "(not used)" in value or _BLANK_OR_ZERO.fullmatch(value):
+        return []
+    if known := [agent for it in credits if not DENIAL.match(it) and (agent := known_agent(it))]:
+        return known
+    if key.startswith("assisted") and (unknown := _TOOL_AND_MODEL.match(value)):
+        return [unknown[1]]
+    return [UNNAMED] if key.startswith("ai-") or _ANY_MODEL.search(value) else []

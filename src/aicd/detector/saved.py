@@ -4,6 +4,7 @@ import os
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any
 
 import attrs
@@ -24,7 +25,7 @@ from aicd.detector.manifest import MANIFEST, read_settings, write_manifest
 from aicd.detector.postprocessing import apply_all, load_all, save_all
 from aicd.detector.transformers_voter import PREFIX, TransformersVoter
 from aicd.detector.votes import votes_of
-from aicd.output.files import replacing
+from aicd.output.files import read_json, replacing
 from aicd.recipe.convert import structure, unstructure
 from aicd.recipe.schema import components
 
@@ -117,6 +118,12 @@ class Detector:
     def has_seen(self, rows: Rows) -> Array:
         """For each row, whether the detector was trained or tuned on its code."""
         return np.isin(rows["key"] if "key" in rows else keys_of(rows.code), self.seen_keys)
+
+    def fingerprint(self) -> str:
+        """Return a hash of all its settings and weights, which doesn't depend on its name or its folder."""
+        with TemporaryDirectory() as scratch:
+            self.save(folder := Path(scratch, "detector"))
+            return str(read_json(folder / MANIFEST)["checksum"])
 
     def with_measured(self, measured: Measured | None) -> "Detector":
         """A copy that records these error rates."""

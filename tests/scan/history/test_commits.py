@@ -3,7 +3,10 @@ from pathlib import Path
 
 import pytest
 
+import aicd
+from aicd.detector.saved import BUNDLED
 from aicd.scan.history.api import read_history
+from aicd.scan.history.reports import figures
 from aicd.scan.score.scoring import Score
 
 
@@ -98,11 +101,42 @@ def test_a_second_run_reads_only_new_commits(commit, records, code, detector, un
     assert read_history(".", uncalibrated).commits[1].verdict == "uncertain"
 
 
-def test_a_damaged_cache_costs_only_time(commit, records, code, cache_folder):
+@pytest.mark.parametrize("damage", ["text", "cut off", "a page", "a row"])
+def test_a_damaged_cache_is_rebuilt(damage, commit, records, code, cache_folder, detector):
     commit({"a.py": code.machine()})
-    before = records()
-    next(cache_folder.rglob("*.sqlite")).write_text("damaged " * 200)
+    before, path = records(), next(cache_folder.rglob("*.sqlite"))
+    data = path.read_bytes()
+    damaged = {
+        "text": b"damaged " * 200,
+        "cut off": data[:5000],
+        "a page": data[:4096] + b"x" * 4096 + data[8192:],
+        "a row": data[:8180] + b"xx" + data[8182:],
+    }
+    path.write_bytes(damaged[damage])
     assert records() == before
+    detector.seen.clear()
+    assert records() == before
+    assert code.machine() not in detector.seen
+
+
+def test_detectors_that_agree_on_short_code_share_no_cache(commit, records, code, detector):
+    commit({"a.py": code.machine()})
+    records()
+    detector.seen.clear()
+    detector.fingerprint = lambda: "another"
+    records()
+    assert code.machine() in detector.seen
+
+
+def test_a_fingerprint_depends_on_settings_and_not_on_the_folder():
+    fast = aicd.load("fast")
+    assert aicd.load(BUNDLED / "fast").fingerprint() == fast.fingerprint() != fast.with_measured(None).fingerprint()
+
+
+def test_every_agent_of_a_commit_counts(commit, history):
+    commit({}, "Add\n\nAssisted-by: Codex", agent=True)
+    assert history().commits[0].record()["agents"] == ["claude", "codex"]
+    assert list(figures.commits_by_agent(history())) == ["claude", "codex"]
 
 
 def test_a_shallow_clone_says_what_it_hides_until_it_is_deepened(git, commit, history, code):

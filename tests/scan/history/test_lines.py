@@ -121,10 +121,22 @@ def test_agent_trace_records_declare_single_lines(place, git, commit, write, his
     assert found.commits[-1].declaration.evidence == ("Agent Trace: 7 lines by claude",)
 
 
-@pytest.mark.parametrize("names_its_start", [True, False])
-def test_a_trace_of_an_uncommitted_edit_belongs_to_the_next_commit(names_its_start, commit, write, records, code):
-    before = commit({"a.py": code.human("a")})
-    after = commit({"a.py": code.human("b") + code.human("a")}, day="2025-06-03")
-    record = trace(names_its_start and before, "2025-06-02T10:00:00Z", [{"start_line": 1, "end_line": 12}])
+@pytest.mark.parametrize(
+    "changes",
+    [
+        {"vcs": None},
+        {"metadata": {"generation_id": "1"}},
+        {"files": trace(None, "", [{"start_line": 13, "end_line": 24}])["files"]},
+        {"files": [trace(None, "", [{"start_line": 1, "end_line": 1}])["files"][0] | {"path": ".sessions"}]},
+    ],
+    ids=["no revision", "an uncommitted edit", "lines of another commit", "an opened session"],
+)
+def test_a_trace_declares_only_lines_that_its_own_commit_added(changes, commit, write, records, code):
+    commit({"a.py": code.human("a")})
+    named = commit({"a.py": code.human("b") + code.human("a")})
+    commit({"a.py": code.human("c") + code.human("b") + code.human("a")}, day="2025-06-03")
+    record = trace(named, "2025-06-02T10:00:00Z", [{"start_line": 1, "end_line": 12}])
     write({".agent-trace/traces.jsonl": json.dumps(record)})
-    assert [records()[it]["role"] for it in (before, after)] == [None, "assisted"]
+    assert [it["declared_lines"] for it in records().values()] == [None, 12, None]
+    write({".agent-trace/traces.jsonl": json.dumps(record | changes)})
+    assert [it["declared"] for it in records().values()] == [None] * 3

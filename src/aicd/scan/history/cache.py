@@ -8,6 +8,7 @@ import zlib
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
+from typing import Any
 
 import attrs
 
@@ -34,14 +35,18 @@ class Cache:
         self._settings = f"{FORMAT} {settings}"
 
     def __contains__(self, commit: Commit) -> bool:
-        """A partial reading doesn't count, since the clone may have its files by now."""
-        return bool(self._select("1", commit)) and not self.summary(commit).is_partial
+        """A damaged reading doesn't count. Nor does a partial one, since the clone may have its files by now."""
+        try:
+            zlib.decompress(self._select("files", commit))
+            return not self.summary(commit).is_partial
+        except (zlib.error, TypeError):
+            return False
 
     def add(self, commits: list[Commit], readings: list[Reading]) -> None:
         rows = [
             (
                 self._key(commit),
-                json.dumps([it.lines, it.moved_lines, it.language, it.score, it.reason, it.is_partial]),
+                _packed([it.lines, it.moved_lines, it.language, it.score, it.reason, it.is_partial]),
                 _packed([attrs.astuple(file, recurse=False) for file in it.files]),
             )
             for commit, it in zip(commits, readings, strict=True)
@@ -51,18 +56,18 @@ class Cache:
 
     def summary(self, commit: Commit) -> Reading:
         """The reading without its files and its code."""
-        lines, moved_lines, language, score, reason, is_partial = json.loads(self._select("summary", commit)[0])
+        lines, moved_lines, language, score, reason, is_partial = _unpacked(self._select("summary", commit))
         return Reading([], lines, moved_lines, language, "", score and Score(*score), reason, is_partial)
 
     def files(self, commit: Commit) -> list[FileReading]:
         return [
             FileReading(path, blob, list(map(Link._make, inherited)), list(map(Link._make, replaced)), new)
-            for path, blob, inherited, replaced, new in json.loads(zlib.decompress(self._select("files", commit)[0]))
+            for path, blob, inherited, replaced, new in _unpacked(self._select("files", commit))
         ]
 
-    def _select(self, column: str, commit: Commit) -> list[bytes]:
+    def _select(self, column: str, commit: Commit) -> bytes:
         found = self._database.execute(f"SELECT {column} FROM readings WHERE key = ?", [self._key(commit)])
-        return [value for (value,) in found]
+        return next((value for (value,) in found), b"")
 
     def _key(self, commit: Commit) -> bytes:
         # A commit of a shallow clone gains its parents when the clone is deepened.
@@ -73,7 +78,7 @@ class Cache:
 def open_cache(top: Path, settings: str, *, keep: bool) -> Iterator[Cache]:
     """The cache of the repository at `top`. It lies outside of it, where the repository's authors can't write."""
     home = Path(os.environ.get("XDG_CACHE_HOME") or Path("~/.cache").expanduser())
-    path = home / "aicd" / "history" / f"{hashlib.sha256(os.fsencode(top)).hexdigest()[:16]}-{FORMAT}.sqlite"
+    path = home / "aicd" / "history" / f"{hashlib.sha256(os.fsencode(top)).hexdigest()[:16]}.sqlite"
     with closing(_kept_database(path) if keep else _database(_TEMPORARY)) as database:
         try:
             yield Cache(database, settings)
@@ -85,10 +90,24 @@ def _kept_database(path: Path) -> sqlite3.Connection:
     try:
         # It holds the names of files, so only its owner may read it.
         path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+        if path.exists() and not _is_sound(path):
+            path.unlink()
         return _database(path)
     except (OSError, sqlite3.Error) as error:
         note(f"The cache {path} can't be used ({error}), so every commit is read again.", warning=True)
         return _database(_TEMPORARY)
+
+
+def _is_sound(path: Path) -> bool:
+    """Return whether the file is an undamaged cache of this format."""
+    with closing(sqlite3.connect(path, timeout=_SECONDS_TO_WAIT)) as database:
+        try:
+            checks = [database.execute(f"PRAGMA {it}").fetchone()[0] for it in ("user_version", "integrity_check")]
+        except sqlite3.DatabaseError as error:
+            if error.sqlite_errorcode == sqlite3.SQLITE_BUSY:
+                raise
+            return False
+    return checks == [FORMAT, "ok"]
 
 
 def _database(path: Path | str) -> sqlite3.Connection:
@@ -102,3 +121,8 @@ def _database(path: Path | str) -> sqlite3.Connection:
 
 def _packed(value: object) -> bytes:
     return zlib.compress(json.dumps(value).encode(), 1)
+
+
+def _unpacked(data: bytes) -> Any:
+    """Zlib's checksum shows whether the data is damaged."""
+    return json.loads(zlib.decompress(data))

@@ -23,13 +23,19 @@ class Claim(NamedTuple):
 @attrs.frozen(kw_only=True)
 class Declaration:
     commit: str
-    agent: str
+    agents: tuple[str, ...]
+    """The most firmly named one first."""
     is_shared: bool
     """Whether a person took part too."""
     evidence: tuple[str, ...]
     """The lines of the commit that say so, and a summary of each record of its lines."""
     lines: int | None = None
     """How many of its new lines the records give to agents, if it has such records."""
+
+    @property
+    def agent(self) -> str:
+        """The agents' names as one text."""
+        return ", ".join(self.agents)
 
     @property
     def role(self) -> str:

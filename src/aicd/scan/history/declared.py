@@ -6,8 +6,8 @@ from collections.abc import Iterable, Sequence
 import attrs
 import numpy as np
 
+from aicd.code.agent_names import UNNAMED
 from aicd.code.git import Repository
-from aicd.code.signatures import UNNAMED
 from aicd.core.events import note
 from aicd.core.rows import Array
 from aicd.scan.history.claims import Claim, Declaration
@@ -34,7 +34,9 @@ class LineRecords:
         if count := len(self._notes.unreadable):
             note(f"{count:,} of git-ai's notes are damaged or in another format, and were left out.", warning=True)
         if count := self._traces.unreadable:
-            problem = "are damaged or name a commit that this clone lacks"
+            note(f"{count:,} of the Agent Trace records are damaged, and were left out.", warning=True)
+        if count := self._traces.unplaced:
+            problem = "don't name the git commit that holds their lines, as an editor's hook can't"
             note(f"{count:,} of the Agent Trace records {problem}, and were left out.", warning=True)
 
 
@@ -46,11 +48,11 @@ def declaration(commit: Commit, claims: Sequence[Claim]) -> Declaration | None:
     agents = [it.agent for it in commit.signatures] + [agent for (agent, _), _ in lines.most_common()]
     if not agents:
         return None
-    evidence = [it.quote for it in commit.signatures]
+    evidence = list(dict.fromkeys(it.quote for it in commit.signatures))
     evidence += [f"{source}: {count:,} lines by {agent}" for (agent, source), count in lines.most_common()]
     return Declaration(
         commit=commit.id,
-        agent=next((agent for agent in agents if agent != UNNAMED), UNNAMED),
+        agents=tuple(dict.fromkeys(agent for agent in agents if agent != UNNAMED)) or (UNNAMED,),
         is_shared=not commit.is_agents_alone or len(by_agents) < len(claims),
         evidence=tuple(evidence),
     )

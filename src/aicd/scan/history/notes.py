@@ -5,8 +5,8 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
+from aicd.code.agent_names import UNNAMED, agent_name
 from aicd.code.git import Repository
-from aicd.code.signatures import UNNAMED, agent_name
 from aicd.scan.history.claims import Claim
 
 SOURCE = "git-ai note"

@@ -99,6 +99,5 @@ def open_project(
 
 
 def _behaviour(detector: Detector) -> object:
-    """Detectors are told apart by what they compute, since a name can be given to another one."""
-    languages = detector.settings.languages
-    return languages, detector.false_positive_limit, score_all(detector, [(_PROBE, it) for it in languages])
+    """Return what tells this detector from any other. The probe shows the precision that it computes in."""
+    return detector.fingerprint(), score_all(detector, [(_PROBE, detector.settings.languages[0])])

@@ -54,9 +54,10 @@ class CommitResult:
         declared = self.declaration
         return {
             "commit": self.commit,
-            "declared": declared and declared.agent,
+            "declared": declared and declared.agents[0],
             "verdict": self.verdict,
             "score": self.score,
+            "agents": list(declared.agents) if declared else [],
             "role": declared and declared.role,
             "evidence": list(declared.evidence) if declared else [],
             "declared_lines": declared and declared.lines,

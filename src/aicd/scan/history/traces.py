@@ -5,13 +5,16 @@ import os
 import re
 from collections import defaultdict
 from collections.abc import Iterator
-from datetime import UTC, datetime
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
+from aicd.code.agent_names import agent_name
 from aicd.code.git import Repository
-from aicd.code.signatures import agent_name
+from aicd.core.parallel import batches_of
 from aicd.scan.history.claims import Claim
+from aicd.scan.history.edits import edits_of, hunks_of
+from aicd.scan.history.log import Commit, read_commits
 from aicd.scan.read import limits
 from aicd.scan.read.revisions import blob_sizes
 
@@ -22,30 +25,36 @@ _NOTES = "refs/notes/agent-trace"
 _SUFFIXES = (".json", ".jsonl")
 _MAX_BYTES = 200 * limits.MEGABYTE
 _HASH = re.compile(r"[0-9a-f]{7,64}")
+_COMMITS_AT_ONCE = 100
+_ALL_LINES = range(limits.SOURCE_BYTES)
 _RECORD_START = re.compile(r"\S")
-# A record made this soon after a commit describes that commit, and not the next edit.
-_SECONDS_AFTER_COMMIT = 10
+# The hook in the specification's repository writes one of these into a record's metadata.
+_HOOK_KEYS = {"generation_id", "tool_use_id", "tool_name", "session_id", "conversation_id"}
 
 
 class Traces:
-    """The records in the folder `.agent-trace`, committed or not, and in the notes `agent-trace`."""
+    """The records in the folder `.agent-trace`, committed or not, and in the notes `agent-trace`.
+
+    A record counts only for the commit that it names, and only for lines which that commit added. An editor's hook
+    records an edit before it is committed, and nothing in its record shows whether the edit was kept, so that is left
+    out.
+    """
 
     def __init__(self, repository: Repository, tip: str) -> None:
         self._repository = repository
         self._tip = tip
-        self._claims: dict[str, dict[Claim, None]] = defaultdict(dict)
-        self._revisions: dict[str, tuple[str, int] | None] = {}
-        self._changes: dict[str, list[tuple[str, int, list[str]]]] = {}
-        self.unreadable = 0
+        self._stated: dict[Commit, dict[Claim, None]] = defaultdict(dict)
+        self.unreadable = self.unplaced = 0
         for data, noted_commit in self._texts():
             for record in self._records(data.decode("utf-8-sig", errors="replace")):
                 try:
                     self._add(record, noted_commit)
                 except (ValueError, LookupError, TypeError, AttributeError, OverflowError):
                     self.unreadable += 1
+        self._claims = dict(self._within_added_lines())
 
     def claims(self, commit: str) -> list[Claim]:
-        return list(self._claims.get(commit, ()))
+        return self._claims.get(commit, [])
 
     def _texts(self) -> Iterator[tuple[bytes, str | None]]:
         repository = self._repository
@@ -73,47 +82,41 @@ class Traces:
                 at = text.find("\n{", start.start()) + 1 or len(text)
 
     def _add(self, record: dict[str, Any], noted_commit: str | None) -> None:
-        vcs, tool = record.get("vcs") or {}, (record.get("tool") or {}).get("name")
-        if vcs.get("type", "git") != "git" and not noted_commit:
-            raise ValueError("Only git's revisions can be placed.")
-        recorded = datetime.fromisoformat(record["timestamp"])
-        seconds = recorded.replace(tzinfo=recorded.tzinfo or UTC).timestamp()
-        for file in record["files"]:
-            claims = list(_claims(file, None if tool == "unknown" else tool))
-            if claims and (commit := noted_commit or self._commit(vcs.get("revision"), seconds, claims[0].path)):
-                self._claims[commit].update(dict.fromkeys(claims))
+        tool = (record.get("tool") or {}).get("name")
+        claims = [it for file in record["files"] for it in _claims(file, None if tool == "unknown" else tool)]
+        is_from_hook = not _HOOK_KEYS.isdisjoint(record.get("metadata") or ())
+        revision = noted_commit or ("" if is_from_hook else (record.get("vcs") or {}).get("revision") or "")
+        if not _HASH.fullmatch(revision):
+            self.unplaced += 1
+            return
+        for commit in self._commits.get(revision[:7], ()):
+            if commit.id.startswith(revision):
+                self._stated[commit].update(dict.fromkeys(claims))
 
-    def _commit(self, revision: str | None, recorded: float, path: str) -> str | None:
-        """The commit whose lines a record counts.
+    @cached_property
+    def _commits(self) -> dict[str, list[Commit]]:
+        """The commits that lead to the tip, by the first seven digits of their hashes."""
+        commits = defaultdict(list)
+        for commit in read_commits(self._repository, self._tip):
+            commits[commit.id[:7]].append(commit)
+        return commits
 
-        That is its revision. But an editor's hook records an edit before it is committed, and names the commit that
-        it started from. Such a record, like one with no revision, belongs to the next commit that changes the file.
-        """
-        named = self._revision(revision) if revision else None
-        if revision and not named:
-            raise ValueError("This clone lacks the revision.")
-        if named and recorded <= named[1] + _SECONDS_AFTER_COMMIT:
-            return named[0]
-        changes = self._changes_of(path)
-        following = next((it for it in changes if it[1] >= int(recorded)), None)
-        if following and (not named or named[0] in following[2]):
-            return following[0]
-        return named[0] if named else None
-
-    def _revision(self, revision: str) -> tuple[str, int] | None:
-        if revision not in self._revisions:
-            commit = self._repository.commit(revision) if _HASH.fullmatch(revision) else None
-            listed = commit and self._repository.output("rev-list", "--timestamp", "-1", commit).split()[0]
-            self._revisions[revision] = (commit, int(listed)) if commit and listed else None
-        return self._revisions[revision]
-
-    def _changes_of(self, path: str) -> list[tuple[str, int, list[str]]]:
-        """The hash, time and parents of each commit that changes a file, oldest first."""
-        if path not in self._changes:
-            options = ("--no-merges", "--reverse", "--format=%H %ct %P", self._tip, "--", f":(literal){path}")
-            rows = [row.split() for row in (self._repository.answer("rev-list", *options) or "").splitlines()[1::2]]
-            self._changes[path] = [(commit, int(seconds), parents) for commit, seconds, *parents in rows]
-        return self._changes[path]
+    def _within_added_lines(self) -> Iterator[tuple[str, list[Claim]]]:
+        for commits in batches_of(list(self._stated), _COMMITS_AT_ONCE):
+            edits = edits_of(self._repository, commits)
+            hunks = hunks_of(self._repository, commits, edits)
+            for commit in commits:
+                added = {
+                    it.path: [run for _, run in hunks.get((it.earlier[0], it.blob), [])] if it.earlier else [_ALL_LINES]
+                    for it in edits[commit.id]
+                    if it.blob
+                }
+                claims = (
+                    claim._replace(start=max(claim.start, run.start), stop=min(claim.stop, run.stop))
+                    for claim in self._stated[commit]
+                    for run in added.get(claim.path, ())
+                )
+                yield commit.id, [claim for claim in claims if claim.start < claim.stop]
 
 
 def _holds_records(path: str) -> bool:

@@ -17,24 +17,24 @@ AUTHORS_WITHHELD = "Inferred figures count as unknown here, since false flags ga
 AUTHORS_SHOWN = "False flags gather on a few people, so one person's inferred share can be wrong from end to end."
 
 
-def commits_by(commits: Iterable[CommitResult], name_of: Callable[[CommitResult], str | None]) -> Tally:
+def commits_by(commits: Iterable[CommitResult], names_of: Callable[[CommitResult], Iterable[str]]) -> Tally:
     tally: Tally = {}
     for commit in commits:
-        if name := name_of(commit):
+        for name in names_of(commit):
             tally.setdefault(name, Counter())[commit.origin] += 1
     return tally
 
 
 def commits_by_month(history: History) -> Tally:
-    return dict(sorted(commits_by(history.commits, lambda it: f"{it.day:%Y-%m}").items()))
+    return dict(sorted(commits_by(history.commits, lambda it: [f"{it.day:%Y-%m}"]).items()))
 
 
 def commits_by_agent(history: History) -> Tally:
-    return largest_first(commits_by(history.commits, lambda it: it.declaration.agent if it.declaration else None))
+    return largest_first(commits_by(history.commits, lambda it: it.declaration.agents if it.declaration else ()))
 
 
 def commits_by_author(history: History) -> Tally:
-    tally = commits_by(history.commits, lambda it: it.author)
+    tally = commits_by(history.commits, lambda it: [it.author])
     for counts in () if history.inferred_authors else tally.values():
         counts[UNKNOWN] += counts.pop(INFERRED, 0)
     return declared_first(tally)

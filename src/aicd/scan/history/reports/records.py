@@ -13,4 +13,5 @@ def write_jsonl(history: History, out: TextIO) -> None:
 
 def write_csv(history: History, out: TextIO) -> None:
     records = (commit.record() for commit in history.commits)
-    write_table(out, COLUMNS, ((it | {"evidence": "; ".join(it["evidence"]) or None}).values() for it in records))
+    rows = (["; ".join(cell) or None if isinstance(cell, list) else cell for cell in it.values()] for it in records)
+    write_table(out, COLUMNS, rows)

@@ -1,0 +1,117 @@
+"""Sentences and ticked boxes in which a commit's or a pull request's author says that a model wrote some of it."""
+
+import re
+from collections.abc import Iterator
+
+from aicd.code.agent_names import UNNAMED, known_agent
+
+DENIAL = re.compile(r"\b(?:no|not|nope|none|never|nothing|nobody|neither|without|false|n/?a)\b|n['\u2019]t\b", re.I)
+
+# Devin and Jules are left out, since in a sentence they are more often people.
+_NAMED = (
+    r"(?:(?:github|google|openai|anthropic)(?:'s)? )?(?:chatgpt|gpt-?\d[\w.-]*|copilot|codex|(?-i:C)laude|gemini"
+    r"|(?-i:Cursor)|deepseek|aider|windsurf|opencode|devin ai|augment code|amazon q|qwen)"
+    r"(?:[ -](?:code|cli|agent|ai|opus|sonnet|haiku|pro|flash|\d[\d.]*))*"
+)
+_ANY_MODEL = (
+    r"(?:an? |the |any )?(?:generative |gen-?)?(?:(?-i:AI)|llms?|(?:large )?language models?|coding agents?)"
+    r"(?:[ -](?:tools?|tooling|assistants?|assistance|agents?|models?|coding))*"
+)
+_TOOL = rf"\b(?:{_NAMED}|{_ANY_MODEL})\b(?!'s| (?-i:[A-Z][a-z]))"
+_WORK = (
+    r"(?:code|tests?|patch|commits?|pr|pull request|changes?|fix(?:es)?|implementation|contribution|scripts?|docs"
+    r"|documentation|draft|refactor(?:ing)?|functions?|work)\b"
+)
+_PART = r"(?:(?:most|much|all|some|parts?|portions?) of )?"
+_OWN_WORK = rf"{_PART}(?:(?:this|these|the|my|some|all) )?(?:(?:new|initial|first|unit|whole|entire) )?{_WORK}"
+_SUBJECT = (
+    rf"(?:^|[:(,] ?)(?:(?:{_OWN_WORK}(?: (?:in|for|of) this \w+| here)?|{_PART}(?:this|these|it)) "
+    r"(?:(?:was|were|is|are|has been|have been) )?)?(?:\w+ly |in part )?"
+)
+_MADE = (
+    r"(?:(?:co-?)?(?:written|authored)|generated|created|made|built|implemented|drafted|fixed|refactored|developed"
+    r"|assisted|(?:vibe[ -]?)?coded|produced|done)"
+)
+_TO_READ = (
+    r"(?! (?:only )?(?:to|for) (?:help )?(?:me )?(?:find|review|research|search|understand|learn|check|triag|translat))"
+)
+_DISCLOSURE = re.compile(
+    "|".join(
+        [
+            rf"{_SUBJECT}{_MADE}(?: (?:or|and) \w+)?(?: \w+ly| in part)? (?:by|with|using|via) {_TOOL}",
+            rf"\b{_MADE}\b.{{0,30}} with (?:the |some )?(?:help|assistance|aid) (?:of|from) {_TOOL}",
+            rf"(?:^|[:(,] ?|\b(?:and|but|then) ){_TOOL} (?:\w+ly |also )?"
+            r"(?:wrote|fixed|generated|implemented|refactored|drafted|authored"
+            rf"|helped(?: me)?(?: to)? (?:write|fix|implement|with)) (?:{_PART}(?:this|these|it)\b|{_OWN_WORK})"
+            r"(?<!generated code)",
+            rf"(?:\b(?:i|we) (?:have |also )?(?:used|did use)|(?:^|\()used) {_TOOL}(?=$|[.,;)]| (?:to|for|in|while) )"
+            + _TO_READ,
+            rf"\b(?:i|we) (?:asked|had|let|got) {_TOOL} (?:to )?(?:write|fix|generate|implement|refactor|draft)\b",
+            rf"(?:^|: ){_TOOL} (?:was|were) used(?=$|[.,;]| (?:to|for|in|while) ){_TO_READ}",
+            rf"{_SUBJECT}(?:contains |includes )?{_TOOL}[ -](?:generated|assisted|written)"
+            r"(?: code| content)?(?=$|[.,;)]| \(| and )",
+        ]
+    ),
+    re.IGNORECASE,
+)
+_TOOL_NAME = re.compile(_TOOL, re.IGNORECASE)
+_CONDITION = re.compile(r"\b(?:if|when|whether|unless|must|should|will|would|may|please)\b", re.IGNORECASE)
+_QUESTION = re.compile(r"\b(?:used?|using|generated|assisted|authored|written)\b.*\?", re.IGNORECASE)
+# A template's instructions, examples, and the release notes that bots paste are not the author's words.
+_QUOTED = re.compile(
+    r"<!--.*?(?:-->|\Z)|```.*?(?:```|\Z)|<blockquote>.*?(?:</blockquote>|\Z)|^[ \t]*>[^\n]*", re.DOTALL | re.MULTILINE
+)
+_QUOTED_WORDS = re.compile(r'`[^`]*`|"[^"]*"')
+_BLOCK_START = re.compile(r"\n(?=[ \t]*(?:\n|[-*+#]|\d+\. |[\w-]+: ))|(?<=\?)\n")
+_MARKS = re.compile(r"^(?:[-*+#]+ |\d+\. )?(?:\[(?P<box>[ xX]?)\] ?)?")
+_SENTENCE_END = re.compile(r"(?<=[.!?;]) ")
+_LONGEST_SENTENCE = 400
+
+
+def without_quotations(text: str) -> str:
+    return _QUOTED.sub("", text)
+
+
+def disclosures(text: str) -> Iterator[tuple[str, str]]:
+    """Yield the agent and the words of each disclosure."""
+    if not _TOOL_NAME.search(text):
+        return
+    question = ""
+    for block in _blocks(text):
+        marks = _MARKS.match(block)
+        assert marks
+        words, is_ticked = block[marks.end() :], marks["box"] in ("x", "X")
+        if marks["box"] is not None and not is_ticked:
+            question = words if _asks_about_models(words) else question
+            continue
+        asked, _, answer = words.rpartition("?")
+        question = f"{asked}?" if _asks_about_models(f"{asked}?") else question
+        if question and re.match(r" ?yes\b(?! ?(?:/|or ))", answer, re.IGNORECASE):
+            yield known_agent(answer) or UNNAMED, f"{question} {answer.strip()}"
+        elif is_ticked and _TOOL_NAME.fullmatch(words):
+            yield known_agent(words) or UNNAMED, block
+        else:
+            yield from _in_sentences(words)
+        question = question if asked and not answer else ""
+
+
+def _blocks(text: str) -> Iterator[str]:
+    """Yield each paragraph, heading and list item as one line."""
+    for block in _BLOCK_START.split(re.sub(r"(?m)^#+ .*", "\\g<0>\n", without_quotations(text))):
+        if words := " ".join(re.sub(r"\*\*|__|(?<=\w)\*|\*(?=\w)", "", block).split()):
+            yield words
+
+
+def _asks_about_models(words: str) -> bool:
+    return bool(len(words) <= _LONGEST_SENTENCE and _TOOL_NAME.search(words) and _QUESTION.search(words))
+
+
+def _in_sentences(words: str) -> Iterator[tuple[str, str]]:
+    for sentence in _SENTENCE_END.split(words):
+        own = _QUOTED_WORDS.sub("''", sentence[:_LONGEST_SENTENCE])
+        if own.endswith("?") or not _TOOL_NAME.search(own) or not (found := _DISCLOSURE.search(own)):
+            continue
+        # "No" may also follow a form's label, as in "Generated with AI: no".
+        opening = own[: found.end()] + "".join(re.findall(r"^: \S+", own[found.end() :]))
+        if not (DENIAL.search(opening) or _CONDITION.search(opening)):
+            yield known_agent(own[found.start() :].lower()) or UNNAMED, sentence[:_LONGEST_SENTENCE]
