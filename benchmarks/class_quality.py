@@ -25,8 +25,8 @@ import pyarrow.parquet
 import aicd
 from aicd.code.languages import EXTENSIONS
 from aicd.scan import Rollup, by_submission, scan_paths
-from aicd.scan.local_features import part_comments
-from aicd.scan.local_fit import auroc
+from aicd.scan.compare.features import part_comments
+from aicd.scan.compare.ridge import auroc
 
 CLASS_SIZE, REFERENCE_SIZE, ANSWERS = 31, 150, 10
 Work = dict[str, str]

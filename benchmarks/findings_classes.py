@@ -6,7 +6,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from aicd.code.languages import language_of_path
-from aicd.scan.read.entries import Entry, Exemptions
+from aicd.scan.read.entries import Entry
+from aicd.scan.values.documents import Exemptions
 
 HUMAN_BEFORE = "2021-06-01"
 MAX_BYTES, MAX_FILES = 100_000, 80

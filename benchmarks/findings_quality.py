@@ -21,11 +21,12 @@ from findings_classes import Course, Files, entries_of, read_course
 from aicd import Rows
 from aicd.code.languages import EXTENSIONS, LANGUAGES, language_of_path
 from aicd.code.lexing import is_comment, split_lines, split_regions
-from aicd.scan.find.api import find_evidence
-from aicd.scan.find.files import read_files
+from aicd.scan.find.finders import find_evidence
 from aicd.scan.find.residue import find_residue
-from aicd.scan.find.results import CLASSMATE, MODEL_ANSWER, Match
-from aicd.scan.score.known import KnownCode
+from aicd.scan.pipeline import read_submissions
+from aicd.scan.values.documents import Assignment, documents_of
+from aicd.scan.values.findings import CLASSMATE, MODEL_ANSWER, Match
+from aicd.scan.values.known import KnownCode
 from aicd_plugins.augmenters.canonicalize.augmenter import Canonicalize
 from aicd_plugins.augmenters.reformat.augmenter import Reformat
 
@@ -66,15 +67,22 @@ def measure_matches(title: str, classes: list[Class]) -> None:
             counts = Counter(comment for own in said.values() for comment in own)
 
             def is_confirmed(match: Match, said: dict = said, counts: Counter = counts) -> bool:
-                rare = any(counts[it] <= len(said) / 5 for it in said[match.submission] & said[match.other])
+                rare = any(
+                    counts[it] <= len(said) / 5 for it in said[match.place.document.submission] & said[match.other]
+                )
                 return rare or match.is_identical
 
             for submissions in cut(whole, size):
-                matches = find_evidence(entries_of(submissions)).matches
+                matches = matches_among(submissions)
                 total["students"] += len(submissions)
-                total["matched"] += len({it.submission for it in matches})
-                total["confirmed"] += len({it.submission for it in matches if is_confirmed(it)})
+                total["matched"] += len({it.place.document.submission for it in matches})
+                total["confirmed"] += len({it.place.document.submission for it in matches if is_confirmed(it)})
         print(f"{title}, classes of up to {size}: {dict(total)}")
+
+
+def matches_among(submissions: dict[str, Files], answers: dict[str, Files] | None = None) -> list[Match]:
+    assignment = Assignment(read_submissions(entries_of(submissions)), read_submissions(entries_of(answers or {})))
+    return [it for it in find_evidence(assignment).findings if isinstance(it, Match)]
 
 
 def disguised(files: Files) -> Files:
@@ -123,13 +131,15 @@ def measure_copies(title: str, courses: list[Course], disguise: Callable[[Files]
         chosen = Random(0).sample(usable, min(PLANTED, len(usable) // 4))
         copies = {f"copy of {name}": disguise(submissions[name]) for name in chosen}
         rest = {name: files for name, files in submissions.items() if name not in chosen}
-        answers = entries_of({name: submissions[name] for name in chosen})
+        answers = {name: submissions[name] for name in chosen}
         total["copies"] += len(copies)
         for kind, findings in (
-            (CLASSMATE, find_evidence(entries_of(submissions | copies))),
-            (MODEL_ANSWER, find_evidence(entries_of(rest | copies), answers=answers)),
+            (CLASSMATE, matches_among(submissions | copies)),
+            (MODEL_ANSWER, matches_among(rest | copies, answers)),
         ):
-            total[kind] += sum(it.kind == kind and it.submission == f"copy of {it.other}" for it in findings.matches)
+            total[kind] += sum(
+                it.kind == kind and it.place.document.submission == f"copy of {it.other}" for it in findings
+            )
     print(f"{title}: {dict(total)}")
 
 
@@ -139,7 +149,7 @@ def measure_starter(title: str, courses: list[Course]) -> None:
         for whole, starter in courses:
             handed_out = KnownCode(split_lines(text(data)) for data in starter)
             for submissions in cut(whole, size):
-                found = find_evidence(entries_of(submissions)).known
+                found = find_evidence(Assignment(read_submissions(entries_of(submissions)))).starter
                 for lines in (split_lines(text(data)) for files in submissions.values() for data in files.values()):
                     true, left_out = handed_out.find(lines), found.find(lines)
                     total["starter lines"] += len(true)
@@ -152,7 +162,7 @@ def measure_starter(title: str, courses: list[Course]) -> None:
 def measure_residue(rows: list[dict]) -> None:
     for label in ("human", "machine"):
         files = {str(number): one_file(row) for number, row in enumerate(rows) if row["label"] == label}
-        read = read_files(entries_of(files), None)
+        read = documents_of(read_submissions(entries_of(files)))
         found = {(file.path, it.kind) for file in read for it in find_residue(file, KnownCode(()))}
         print(f"Residue in {len(files):,} {label} files: {dict(Counter(kind for _, kind in found))}")
 
@@ -160,7 +170,7 @@ def measure_residue(rows: list[dict]) -> None:
 def measure_answers(tasks: dict[str, dict[str, Class]]) -> None:
     total = Counter()
     for sides in tasks.values():
-        matches = find_evidence(entries_of(sides["human"]), answers=entries_of(sides["machine"])).matches
+        matches = matches_among(sides["human"], sides["machine"])
         total.update({side: len(own) for side, own in sides.items()})
         total["people who match an answer"] += sum(it.kind == MODEL_ANSWER for it in matches)
     print(f"People against real model answers: {dict(total)}")
@@ -200,7 +210,7 @@ def main() -> None:
     rows = pyarrow.parquet.read_table(arguments.table, filters=[("split", "=", arguments.split)]).to_pylist()
     names = sorted({row["repository"] for row in rows if row["source"] == "students"})
     courses = [read_course(arguments.clones / name, CLASS_SIZE, arguments.skip) for name in names]
-    report(rows, [it for it in courses if len(it.submissions) >= SIZES[0]], arguments.only)
+    report(rows, [it for it in courses if len(it.place.document.submissions) >= SIZES[0]], arguments.only)
 
 
 def report(rows: list[dict], courses: list[Course], parts: list[str]) -> None:
@@ -209,7 +219,7 @@ def report(rows: list[dict], courses: list[Course], parts: list[str]) -> None:
     print(f"{len(courses)} courses, {len(tasks)} one-file tasks")
     for title, classes in (("Courses", courses), ("One-file tasks", one_task)):
         if "matches" in parts:
-            measure_matches(title, [it.submissions for it in classes])
+            measure_matches(title, [it.place.document.submissions for it in classes])
         for disguise in (disguised, edited, buried) if "copies" in parts else ():
             measure_copies(f"{title}, {disguise.__name__}", classes, disguise)
         if "starter" in parts:

@@ -21,12 +21,12 @@ from aicd.cli.main import main
 from aicd.core import parallel
 from aicd.scan.score import workers
 
-def stuck(judge, batch):
+def stuck(*_):
     open(f"busy-{os.getpid()}", "w").close()
     time.sleep(600)
 
 parallel._core_count = lambda: 2
-workers.MIN_PARALLEL_BYTES, workers.BATCH_FILES, workers._judge_batch = 0, 1, stuck
+workers.MIN_PARALLEL_BYTES, workers.BATCH_FILES, workers._scored_without_text = 0, 1, stuck
 main()
 """
 

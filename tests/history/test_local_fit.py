@@ -3,8 +3,8 @@ import pytest
 from scipy.sparse import csr_array
 from sklearn.kernel_ridge import KernelRidge
 
-from aicd.scan.local_features import features_of, part_comments
-from aicd.scan.local_fit import auroc, conformal_p, fit_locally
+from aicd.scan.compare.features import features_of, part_comments
+from aicd.scan.compare.ridge import auroc, conformal_p, fit_locally
 
 
 def examples(shift, people=60, models=12, seed=0):

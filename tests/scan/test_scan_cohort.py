@@ -10,6 +10,7 @@ import pytest
 
 from aicd.scan import FileResult, by_submission, roll_up, scan_paths
 from aicd.scan.reports.wording import summary
+from aicd.scan.values.documents import Document
 
 
 @pytest.fixture
@@ -48,17 +49,19 @@ def test_one_file_by_a_model_is_found_among_a_students_own(course, write, assign
     assert [it.verdict for it in files if it.submission == "s000"] == ["likely-machine", "likely-human"]
 
 
-def test_a_small_reference_flags_nobody_and_says_why(course, write, assignment, scan_command):
-    write(assignment.folder("old/r", 30, "person"))
-    out = scan_command("class", "--model-answers", "answers", "--reference", "old").out
-    assert "likely-machine" not in out
-    assert "above all 30 reference submissions, but 30 are too few to support a limit of 1%" in out
-    assert "one time in 31, and a limit of 1% needs 99" in out
+@pytest.mark.parametrize("size", [1, 30, 98])
+def test_a_reference_too_small_to_judge_by_takes_nothing_away(course, write, code, assignment, scan_command, size):
+    write(assignment.folder("old/r", size, "person") | {"class/pasted/main.py": code.machine()})
+    arguments = ("class", "--fail-on", "likely-machine", "--sheet", "-", "-o", "/dev/null")
+    alone, compared = scan_command(*arguments), scan_command(*arguments, "--reference", "old")
+    assert (compared.status, compared.out) == (1, alone.out)
+    assert f"it has {size} of the 99 submissions needed" in compared.err
 
 
 def test_a_reference_alone_clears_what_is_usual_in_this_course(write, code, standings):
-    write({f"{folder}/s{at}/a.py": code.machine(f"{folder}{at}") for folder in ("class", "old") for at in range(10)})
-    assert len(flagged(standings())) == 10
+    sizes = {"class": 10, "old": 99}
+    write({f"{top}/s{at}/a.py": code.machine(f"{top}{at}") for top, size in sizes.items() for at in range(size)})
+    assert {it.verdict for it in standings().values()} == {"uncertain"}
     assert {(it.verdict, it.flagged_lines) for it in standings(reference="old").values()} == {("likely-human", 0)}
 
 
@@ -71,17 +74,7 @@ def test_answers_alone_rank_and_flag_nobody(course, scan_command):
     ]
     assert [int(it["rank"]) for it in rows] == list(range(1, 23))
     assert float(rows[1]["score"]) > 0.5 > float(rows[2]["score"])
-    assert "no error rate was measured for the ranks" in result.out
-
-
-def test_answers_settle_what_the_assignment_made_too_close_to_call(course, standings):
-    for number, path in enumerate(Path().glob("*/*/main.py")):
-        lines = path.read_text().splitlines()
-        path.write_text("".join(f"{line}{f' + polished{number}' * (at % 2)}\n" for at, line in enumerate(lines)))
-    assert {it.verdict for it in standings().values()} == {"uncertain"}
-    verdicts = [it.verdict for it in standings(model_answers="answers").values()]
-    assert verdicts[:2] == ["uncertain"] * 2
-    assert verdicts.count("likely-human") >= 15
+    assert "Nobody has measured" in result.out
 
 
 def test_students_who_pasted_one_answer_do_not_clear_each_other(course, write, assignment, standings):
@@ -134,7 +127,7 @@ def test_answers_are_read_as_a_teacher_keeps_them(course, write, assignment, zip
         loose
         | {"more.zip": zipped(assignment.folder("z", 3, "model")), "class/given/one.py": assignment.answer("model")}
     )
-    cohort = scan_paths("class", detector, model_answers=["answers", "loose", "more.zip", "class/given"]).cohort
+    cohort = scan_paths("class", detector, model_answers=["answers", "loose", "more.zip", "class/given"]).comparison
     assert (len(cohort.answers.scores), len(cohort.scores)) == (10 + 4 + 3 + 1, 22)
 
 
@@ -208,16 +201,16 @@ def test_a_case_file_lists_files_that_were_not_judged(course, write, zipped, sca
 def test_reasons_are_counted_and_leave_out_the_tasks_own_words(course, detector):
     scan = scan_paths("class", detector, model_answers="answers", listings=True)
     (file,) = [file for file in scan.files if file.submission == "m000"]
-    for_model = [it for it in file.listing.evidence if it.is_for_model]
+    for_model = [it for it in scan.reasons[file.path] if it.is_for_model]
     assert for_model
     for reason in for_model:
         quote = reason.text.split("`")[1]
-        assert quote in file.listing.document.lines[reason.line]
+        assert quote in file.document.lines[reason.line]
         assert "weigh" not in quote
         holders = [sum(quote in it.read_text() for it in Path(top).glob("*/*")) for top in ("class", "answers")]
         assert [tuple(it) for it in reason.tallies] == [
             ("classmates", holders[0] - 1, 21),
-            ("model answers", holders[1], 10),
+            ("AI answers", holders[1], 10),
         ]
 
 
@@ -225,7 +218,7 @@ def test_many_flagged_files_are_not_called_chance():
     def files(flagged):
         verdicts = ["likely-machine"] * flagged + ["likely-human"] * (128 - flagged)
         return [
-            FileResult(path="a", verdict=it, lines=10, human_tail=0.005 if it == "likely-machine" else 0.5)
+            FileResult(document=Document(), verdict=it, lines=10, human_tail=0.005 if it == "likely-machine" else 0.5)
             for it in verdicts
         ]
 

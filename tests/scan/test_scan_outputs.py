@@ -18,6 +18,7 @@ from aicd.output.text import printable
 from aicd.scan import FileResult, Scan, Span, scan_paths
 from aicd.scan.reports.sarif import write_sarif
 from aicd.scan.score import workers
+from aicd.scan.values.documents import Document
 
 PROJECT = Path(__file__).parents[2]
 FIELDS = ["path", "language", "verdict", "score", "reason", "submission", "spans", "declared", "findings"]
@@ -141,7 +142,9 @@ def test_sarif_paths_start_at_the_repositorys_top(git, write, scan_command, code
 
 def test_sarif_keeps_the_strongest_results_that_github_accepts():
     files = [
-        FileResult(path=f"{at}.py", verdict="likely-machine", score=at / 30_000, spans=(Span(1, 12, 0.9),))
+        FileResult(
+            document=Document(path=f"{at}.py"), verdict="likely-machine", score=at / 30_000, spans=(Span(1, 12, 0.9),)
+        )
         for at in range(25_001)
     ]
     scan = Scan(subject="many", files=files, detector="fake", false_positive_limit=0.01, measured=None)
@@ -174,13 +177,14 @@ def test_the_bundled_detector_scans_the_example_without_heavy_imports():
 
 
 def test_a_files_result_is_the_same_alone_among_others_and_in_a_worker(monkeypatch):
-    shutil.copytree(PROJECT / "src" / "aicd" / "scan" / "judging", folder := "scan")
+    shutil.copytree(PROJECT / "src" / "aicd" / "scan" / "read", folder := "scan")
     detector = aicd.load()
     together = scan_paths(folder, detector, listings=True).files
     with monkeypatch.context() as patch:
         patch.setattr(workers, "MIN_PARALLEL_BYTES", 0)
         patch.setattr(workers, "BATCH_FILES", 5)
-        assert scan_paths(folder, detector, listings=True).files == together
+        in_workers = scan_paths(folder, detector, listings=True).files
+        assert [(it, it.record()) for it in in_workers] == [(it, it.record()) for it in together]
     for file in [file for file in together if file.lines][:5]:
         assert scan_paths(file.path, detector, listings=True).files == [file]
         text = Path(file.path).read_text(encoding="utf-8")
@@ -205,8 +209,8 @@ def test_a_gradient_detector_scans_in_one_process(tiny_models, corpus, write, co
     monkeypatch.setattr(workers, "MIN_PARALLEL_BYTES", 0)
     monkeypatch.setattr("aicd.core.parallel.Worker", None)
     write({"a.py": code.human()})
-    (file,) = scan_paths("a.py", "run", listings=True).files
-    assert (file.verdict, file.listing.evidence) == ("uncertain", [])
+    (file,) = (scan := scan_paths("a.py", "run", listings=True)).files
+    assert (file.verdict, scan.reasons) == ("uncertain", {"a.py": []})
     assert 0 < file.score < 1
 
 

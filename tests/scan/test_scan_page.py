@@ -67,8 +67,7 @@ def test_a_teacher_goes_from_the_class_to_a_students_lines(report, write, code):
     write({"starter.py": starter, "class/s1/a.py": code.human(), "class/s2/a.py": work, "class/s3/": ""})
     page = report("class", "--template", "starter.py")
     assert names(page) == ["s2", "s1", "s3"]
-    assert "0.80%" in page.inner_text("#false-flags")
-    assert "about 0.016 false flags in 2 judged files" in page.inner_text("#false-flags")
+    assert "Nobody has measured" in page.inner_text("#false-flags")
     page.get_by_role("button", name="s2").click()
     assert names(page) == ["class/s2/a.py"]
     assert page.locator("#code .line").all_text_contents() == work.splitlines()

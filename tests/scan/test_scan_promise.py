@@ -7,11 +7,14 @@ import pytest
 
 from aicd.code.windows import MAX_WINDOWS, cut_windows
 from aicd.scan import FileResult, Span, by_folder, by_language, roll_up, scan_paths
+from aicd.scan.values.documents import Document
 
 
 def files_with(tails):
     return [
-        FileResult(path="", verdict="likely-machine" if it <= 0.01 else "likely-human", lines=10, human_tail=it)
+        FileResult(
+            document=Document(), verdict="likely-machine" if it <= 0.01 else "likely-human", lines=10, human_tail=it
+        )
         for it in tails
     ]
 

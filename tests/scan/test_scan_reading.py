@@ -12,7 +12,7 @@ import pytest
 import aicd
 from aicd.scan import Span, by_submission, scan_paths
 from aicd.scan.read import limits
-from aicd.scan.read.documents import NoCodeError, read_document
+from aicd.scan.read.documents import NoCodeError, decode
 from aicd.scan.read.entries import Entry
 from aicd.scan.read.scratch import scratch_space
 
@@ -186,7 +186,7 @@ def test_scratch_contents_have_no_name_and_reach_a_worker(tmp_path, monkeypatch)
 )
 def test_a_reason_says_whether_code_went_unjudged(name, data, unjudged):
     with pytest.raises(NoCodeError) as reason:
-        read_document(name, data)
+        decode(name, data)
     assert reason.value.unjudged is unjudged
 
 

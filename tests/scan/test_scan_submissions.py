@@ -115,9 +115,10 @@ def test_a_submission_cannot_exempt_its_own_files(write, detector, code):
         "s6": {"a.py": code.machine(), **{f"vendor/{number}.py": code.human() for number in range(200)}},
     }
     for student, files in tricks.items():
-        write(files, f"all/{student}")
+        write({name: text.replace("theirs", student) for name, text in files.items()}, f"all/{student}")
+    write({f"all/t{number}/a.py": code.human(f"t{number}") for number in range(30)})
     result = scan_paths("all", detector)
-    assert [(it.verdict, it.judged_files) for it in by_submission(result)] == [("likely-machine", 1)] * len(tricks)
+    assert [(it.verdict, it.judged_files) for it in by_submission(result)[:6]] == [("likely-machine", 1)] * len(tricks)
     assert {(file.reason, file.score) for file in result.files if "s6/vendor" in file.path} == {("vendored code", None)}
 
 

@@ -7,10 +7,10 @@ import pytest
 
 import aicd
 from aicd.scan import scan_paths
-from aicd.scan.find.results import SourceFile
+from aicd.scan.explain.text_index import TextIndex
 from aicd.scan.read import documents
-from aicd.scan.reasons.text_index import TextIndex
 from aicd.scan.reports.page import write_scan_page
+from aicd.scan.values.documents import Document
 
 
 @pytest.mark.parametrize("options", [{"group": "none"}, {"group": "1"}, {"group": "1", "submission": "s001"}])
@@ -28,8 +28,7 @@ def test_reasons_take_one_more_reading_of_the_strongest_leads(write, code, monke
     encode = kind.encode_lines
     monkeypatch.setattr(kind, "encode_lines", lambda self, rows: read.append(len(rows)) or encode(self, rows))
     write({f"{number}.py": code.machine(f"n{number}") for number in range(200)}, "project")
-    files = scan_paths("project", fast, group="none", listings=True).files
-    assert sum(file.listing.evidence is not None for file in files) == 70
+    assert len(scan_paths("project", fast, group="none", listings=True).reasons) == 70
     assert sum(read) <= len(encoders) * (200 + 70)
 
 
@@ -74,8 +73,8 @@ def test_a_quotation_is_looked_for_only_in_the_texts_that_may_hold_it():
 
 
 def test_a_case_file_reads_a_classmates_file_once_for_all_its_passages(write, assignment, detector, monkeypatch):
-    parts, read, bare_lines = [assignment.answer("person", 30) for _ in range(5)], [], SourceFile.bare_lines
-    monkeypatch.setattr(SourceFile, "bare_lines", lambda file: read.append(file) or bare_lines(file))
+    parts, read, bare_lines = [assignment.answer("person", 30) for _ in range(5)], [], Document.bare_lines
+    monkeypatch.setattr(Document, "bare_lines", lambda file: read.append(file) or bare_lines(file))
     copies = {"one/main.py": "".join(parts), "other/main.py": "".join(reversed(parts))}
     (file,) = scan_paths(write(assignment.folder("s", 9, "person") | copies, "class"), detector, submission="one").files
     assert (len(file.findings[0].passages) >= 5, len(read)) == (True, 1)

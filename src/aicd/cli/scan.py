@@ -106,10 +106,10 @@ def scan(
     from aicd.core.events import note
     from aicd.output.progress import showing_progress
     from aicd.scan import scan_diff, scan_paths
+    from aicd.scan.gate import DECLARED, NEEDS_COMMITS, UNDISCLOSED, gate
     from aicd.scan.hook import scan_for_hook
     from aicd.scan.reports.output import SHEET, STANDARD_OUTPUT, check_targets, format_of, write_scan
     from aicd.scan.reports.wording import summary
-    from aicd.scan.score.gate import DECLARED, NEEDS_COMMITS, UNDISCLOSED, gate
 
     paths, templates, is_change = paths or [], templates or [], diff is not None or staged or pre_commit
     if is_change and (group != "auto" or roster or submission or language):

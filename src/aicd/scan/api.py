@@ -3,30 +3,34 @@
 from collections.abc import Iterable
 from pathlib import Path
 
+import attrs
+
 from aicd.code.languages import EXTENSIONS, language_name
 from aicd.core.errors import InputError, unknown
 from aicd.core.events import note
 from aicd.detector.saved import DEFAULT, Detector
-from aicd.scan.arguments import PathName, Paths, check_encoding, names_of, opened, scan_of, with_evidence
+from aicd.scan.arguments import PathName, Paths, check_encoding, names_of, opened
 from aicd.scan.case_file import case_of
-from aicd.scan.class_scan import scan_class
-from aicd.scan.compare.works import gather_examples
-from aicd.scan.find.api import find_evidence
+from aicd.scan.clones import clones_among, commit_findings
+from aicd.scan.decide.decision import decide
 from aicd.scan.group.ambiguity import some_of
+from aicd.scan.group.examples import gather_examples
 from aicd.scan.group.gathering import gather
 from aicd.scan.group.naming import ABSENT, one_submission
 from aicd.scan.group.owners import AUTO, FILES, NONE
 from aicd.scan.group.roster import Roster
 from aicd.scan.group.roster_files import read_students
 from aicd.scan.history.old_lines import without_old_lines
+from aicd.scan.history.timeline import read_timelines
+from aicd.scan.pipeline import examine_class, examine_project, read_submissions
 from aicd.scan.read.archives import Unpacker
 from aicd.scan.read.entries import Entry
 from aicd.scan.read.roots import STANDARD_INPUT, Root, open_roots
 from aicd.scan.read.scratch import scratch_space
 from aicd.scan.read.templates import starter_code
-from aicd.scan.results import Scan
-from aicd.scan.score.judge import Judge
-from aicd.scan.score.workers import judge_all
+from aicd.scan.results import Scan, scan_of, with_reasons
+from aicd.scan.values.documents import Assignment
+from aicd.scan.values.known import KnownCode
 
 _MAX_NAMED = 3
 
@@ -67,7 +71,7 @@ def scan_paths(
     students = None if roster is None else Roster(read_students(Path(roster), encoding))
     with scratch_space() as scratch:
         unpacker = Unpacker(scratch, encoding)
-        starter = list(starter_code(templates, unpacker))
+        starter = KnownCode(starter_code(templates, unpacker))
         roots = open_roots(names, unpacker, language)
         # Answers are seldom laid out as the class is, and last year's names need not fit this year's pattern.
         answers_groups = [FILES] if group == FILES else [AUTO, FILES]
@@ -82,19 +86,41 @@ def scan_paths(
         own = [] if submission is None else one_submission(entries, submission)
         if group == AUTO and not own:
             _note_grouping(entries)
-        findings = find_evidence(entries, templates=starter, answers=answers, reference=known_human, encoding=encoding)
-        subject = _subject(names, roots)
-        judge = Judge(opened(detector), findings.known, encoding, listings, findings.handed_out)
+        subject, detector = _subject(names, roots), opened(detector)
         if not any(entry.submission for entry in entries):
-            files = judge_all(judge, entries)
+            scored, findings = examine_project(entries, detector, starter, starter=starter, listings=listings)
             # A student can set a commit's date, so an old one clears nothing in handed-in work.
-            files = files if handed_in else without_old_lines(files, entries, judge)
-            return with_evidence(scan_of(subject, files, judge.detector), findings, judge.detector)
+            scored = scored if handed_in or starter else without_old_lines(scored, entries, detector)
+            scan = scan_of(subject, decide(scored, findings, detector.false_positive_limit), detector)
+            return with_reasons(scan, detector) if listings else scan
+        assignment = Assignment(
+            read_submissions(entries), read_submissions(answers), read_submissions(known_human), starter=starter
+        )
         only = own[0].submission if own else None
-        scan = scan_class(subject, entries, judge, findings, answers=answers, reference=known_human, only=only)
+        scan = _scan_class(subject, assignment, entries, detector, only, listings=listings)
         # A case file is for its student to see, so only a relative path that the user typed may stay in it.
         own_paths = any(Path(name).is_absolute() for name in names)
-        return case_of(scan, own, encoding, listings=listings, own_paths=own_paths) if own else scan
+        return case_of(scan, only, {it.path: it.checksum() for it in own}, own_paths=own_paths) if only else scan
+
+
+def _scan_class(
+    subject: str, assignment: Assignment, entries: list[Entry], detector: Detector, only: str | None, *, listings: bool
+) -> Scan:
+    """With `only`, the whole class is still judged, but only that submission gets reasons."""
+    examined = examine_class(assignment, detector)
+    found, comparison = examined.found, examined.compared(detector)
+    timelines = read_timelines(clones_among(entries), detector, known=found.starter, encoding=entries[0].encoding)
+    # A file beside the submissions is listed, and judged alone.
+    loose, findings = examine_project(
+        [it for it in entries if not it.submission], detector, found.starter, listings=listings
+    )
+    findings += [*found.findings, *commit_findings(assignment.submissions, timelines)]
+    order = {entry.path: place for place, entry in enumerate(entries)}
+    scored = sorted([*examined.scored, *loose], key=lambda it: order[it.document.path])
+    decision = decide(scored, findings, detector.false_positive_limit, comparison)
+    scan = scan_of(subject, decision, detector, comparison=comparison, shared=found.shared, timelines=timelines)
+    judged = examined.judged if comparison and comparison.is_calibrated else attrs.evolve(examined.judged, reference=())
+    return with_reasons(scan, detector, judged, only) if listings else scan
 
 
 def _subject(names: list[str], roots: list[Root]) -> str:

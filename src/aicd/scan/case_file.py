@@ -1,82 +1,69 @@
 """One student's part of a class's scan, which holds nothing that could name another student."""
 
-import hashlib
 import re
-from collections.abc import Iterable, Mapping, Sequence
-from contextlib import suppress
-from functools import partial
-from pathlib import Path
-from typing import Any
+from collections.abc import Callable, Iterable, Mapping
+from functools import cache
 
 import attrs
 
-from aicd.scan.find.results import CLASSMATE, Match, Passage, Place, Residue, SourceFile
-from aicd.scan.read.documents import NoCodeError, document_of
-from aicd.scan.read.entries import Entry
-from aicd.scan.results import Finding, Listing, Scan
+from aicd.scan.results import Scan
+from aicd.scan.values.documents import Document
+from aicd.scan.values.findings import CLASSMATE, Finding, Match, Passage, Place
 
 A_CLASSMATE = "a classmate"
 _WORD = re.compile(r"\w+")
 
 
-def case_of(scan: Scan, entries: Sequence[Entry], encoding: str | None, *, listings: bool, own_paths: bool) -> Scan:
-    """Narrow a scan to the submission with these entries. `own_paths` leaves out the folders above the student's."""
-    name = str(entries[0].submission)
+def case_of(scan: Scan, name: str, checksums: Mapping[str, str | None], *, own_paths: bool) -> Scan:
+    """Narrow a scan to one submission. `own_paths` leaves out the folders above the student's."""
     shown = name.rpartition("/")[2] if own_paths else name
-    paths = {entry.path: entry.own_path if own_paths else entry.path for entry in entries}
-    files = [file for file in scan.files if file.submission == name]
-    for file, entry in zip(files, entries, strict=True):
-        file.path, file.submission, file.checksum = paths[entry.path], shown, _checksum(entry)
-        file.findings = tuple(_private(finding, paths) for finding in file.findings)
-        if listings and not file.listing and not entry.reason:
-            with suppress(NoCodeError, OSError):
-                file.listing = Listing(document_of(entry, encoding), [], [])
+    (submission,) = (it for it in scan.submissions if it.name == name)
+    paths = {it.path: it.document.own_path if own_paths else it.path for it in submission.members}
 
-    def own(by_name: Mapping[str, Any]) -> dict[str, Any]:
-        return {shown: by_name[name]} if name in by_name else {}
+    @cache
+    def moved(document: Document) -> Document:
+        return attrs.evolve(document, path=paths[document.path], submission=shown)
 
+    files = [
+        attrs.evolve(file, document=moved(file.document), findings=tuple(private(it, moved) for it in file.findings))
+        for file in submission.members
+    ]
+    comparison = scan.comparison
+    standings = {shown: comparison.standings[name]} if comparison and name in comparison.standings else {}
     return attrs.evolve(
         scan,
         subject=shown,
         files=files,
-        cohort=scan.cohort and attrs.evolve(scan.cohort, standings=own(scan.cohort.standings)),
+        submissions=[attrs.evolve(submission, name=shown, members=tuple(files))],
+        comparison=comparison and attrs.evolve(comparison, standings=standings),
+        shared=[it for it in scan.shared if name in it.holders],
+        timelines={shown: scan.timelines[name]} if name in scan.timelines else {},
+        reasons={paths[path]: reasons for path, reasons in scan.reasons.items()},
+        checksums={paths[path]: checksum for path, checksum in checksums.items()},
         is_case=True,
-        shared=tuple(it for it in scan.shared if name in it.holders),
-        timelines=own(scan.timelines),
     )
 
 
-def _checksum(entry: Entry) -> str | None:
-    """None for a link, a folder, or an archive's member that was never unpacked."""
-    with suppress(OSError):
-        if isinstance(entry.location, str) and entry.location:
-            with Path(entry.location).open("rb") as file:
-                return hashlib.file_digest(file, "sha256").hexdigest()
-        if entry.location:
-            return hashlib.sha256(entry.read()).hexdigest()
-    return None
+def private(finding: Finding, moved: Callable[[Document], Document]) -> Finding:
+    """Return the finding without a classmate's name or words. `moved` gives the student's files their shown paths."""
 
+    def own(place: Place) -> Place:
+        return Place(moved(place.document), place.lines)
 
-def _private(finding: Finding, paths: dict[str, str]) -> Finding:
-    moved = partial(_moved, paths=paths)
-    if isinstance(finding, Residue):
-        return attrs.evolve(finding, place=moved(finding.place))
     if not isinstance(finding, Match):
-        return finding
-    if finding.kind != CLASSMATE:
-        passages = [Passage(moved(it.own), _by_file_name(it.other)) for it in finding.passages]
-        return attrs.evolve(finding, passages=tuple(passages))
-    mask = _Mask({it.own.file for it in finding.passages})
-    passages = [Passage(moved(it.own), mask.shown(it.other)) for it in finding.passages]
-    return attrs.evolve(finding, other=A_CLASSMATE, passages=tuple(passages))
-
-
-def _moved(place: Place, paths: dict[str, str]) -> Place:
-    return Place(attrs.evolve(place.file, path=paths.get(place.file.path, place.file.path)), place.lines)
+        return attrs.evolve(finding, place=own(finding.place))
+    is_classmate = finding.kind == CLASSMATE
+    other = _Mask({it.own.document for it in finding.passages}).shown if is_classmate else _by_file_name
+    return attrs.evolve(
+        finding,
+        place=own(finding.place),
+        other=A_CLASSMATE if is_classmate else finding.other,
+        passages=tuple(Passage(own(it.own), other(it.other)) for it in finding.passages),
+    )
 
 
 def _by_file_name(place: Place) -> Place:
-    return Place(attrs.evolve(place.file, path=place.file.path.rpartition("/")[2]), place.lines)
+    return Place(attrs.evolve(place.document, path=place.document.path.rpartition("/")[2]), place.lines)
 
 
 class _Mask:
@@ -85,19 +72,19 @@ class _Mask:
     A name can stand in a string, a variable or a package as well as in a comment.
     """
 
-    def __init__(self, own: Iterable[SourceFile]) -> None:
-        self._allowed = {word for file in own for word in _WORD.findall("\n".join(file.document.lines))}
+    def __init__(self, own: Iterable[Document]) -> None:
+        self._allowed = {word for file in own for word in _WORD.findall(file.text)}
         self._stand_ins: dict[str, str] = {}
-        self._files: dict[SourceFile, tuple[list[str], SourceFile]] = {}
+        self._files: dict[Document, tuple[list[str], Document]] = {}
 
     def shown(self, place: Place) -> Place:
         """The same lines, in a copy of the file that is blank but for what has been shown."""
-        if place.file not in self._files:
-            blank = attrs.evolve(place.file.document, lines=[""] * len(place.file.document.lines))
-            self._files[place.file] = place.file.bare_lines(), SourceFile(None, f"{A_CLASSMATE}'s file", blank)
-        bare, copy = self._files[place.file]
+        if (document := place.document) not in self._files:
+            blank = Document(document.language, [""] * len(document.lines), document.places, f"{A_CLASSMATE}'s file")
+            self._files[document] = document.bare_lines(), blank
+        bare, copy = self._files[document]
         for at in place.lines:
-            copy.document.lines[at] = _WORD.sub(self._word, bare[at])
+            copy.lines[at] = _WORD.sub(self._word, bare[at])
         return Place(copy, place.lines)
 
     def _word(self, word: re.Match[str]) -> str:

@@ -10,8 +10,10 @@ import attrs
 from aicd.code.git import Repository
 from aicd.core.errors import InputError
 from aicd.detector.saved import DEFAULT, Detector
-from aicd.scan.arguments import PathName, Paths, check_encoding, names_of, opened, scan_entries
+from aicd.scan.arguments import PathName, Paths, check_encoding, names_of, opened
+from aicd.scan.decide.decision import decide
 from aicd.scan.history.change import Declared, declared_in_commits, declared_in_patch
+from aicd.scan.pipeline import examine_project
 from aicd.scan.read.archives import Unpacker
 from aicd.scan.read.changes import ChangeReader
 from aicd.scan.read.copies import skip_autosaves
@@ -20,9 +22,8 @@ from aicd.scan.read.revisions import comparison
 from aicd.scan.read.roots import STANDARD_INPUT
 from aicd.scan.read.scratch import scratch_space
 from aicd.scan.read.templates import starter_code
-from aicd.scan.results import Scan
-from aicd.scan.score.judge import Judge
-from aicd.scan.score.known import KnownCode
+from aicd.scan.results import Scan, scan_of, with_reasons
+from aicd.scan.values.known import KnownCode
 
 _PATCH_SUFFIXES = (".patch", ".diff")
 
@@ -62,11 +63,15 @@ def scan_diff(
             declared = declared_in_commits(repository, bases, head or "HEAD") if base else None
         known = KnownCode(chain(starter_code(names_of(templates), Unpacker(scratch, encoding)), removed))
         skip_autosaves(reader.entries)
-        scan = scan_entries(subject, reader.entries, Judge(opened(detector), known, encoding, listings))
+        detector = opened(detector)
+        scored, findings = examine_project(reader.entries, detector, known, listings=listings)
+    scan = scan_of(subject, decide(scored, findings, detector.false_positive_limit), detector, is_change=True)
     agents = {path: declaration.agent for declaration, named in (declared or {}).items() for path in named}
-    for file in scan.files:
-        file.declared = agents.get(file.path) or agents.get(file.path.rpartition("#")[0])
-    return attrs.evolve(scan, is_change=True, declared=None if declared is None else tuple(declared))
+    files = [
+        attrs.evolve(it, declared=agents.get(it.path) or agents.get(it.path.rpartition("#")[0])) for it in scan.files
+    ]
+    scan = attrs.evolve(scan, files=files, declared=None if declared is None else tuple(declared))
+    return with_reasons(scan, detector) if listings else scan
 
 
 def _from_patch(reader: ChangeReader, name: str, paths: list[str]) -> tuple[Iterator[list[str]], Declared | None]:

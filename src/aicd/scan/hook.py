@@ -11,10 +11,11 @@ from aicd.scan.api import scan_paths
 from aicd.scan.diff import scan_diff
 from aicd.scan.group.owners import NONE
 from aicd.scan.read.changes import attribute_rules
-from aicd.scan.read.entries import Entry, Exemptions, as_text, is_code
+from aicd.scan.read.entries import Entry, as_text, is_code
 from aicd.scan.read.ignoring import ProjectRules, exclude
 from aicd.scan.read.revisions import changes_since, comparison
 from aicd.scan.results import Scan
+from aicd.scan.values.documents import Exemptions
 
 
 def scan_for_hook(names: Sequence[str], *, everything: bool = False, **options: Any) -> Scan:

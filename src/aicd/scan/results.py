@@ -1,119 +1,25 @@
-"""What a scan found."""
+"""A finished scan, and its results by submission, folder and language."""
 
-from collections.abc import Mapping, Sequence
-from typing import TYPE_CHECKING, Any, NamedTuple
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from itertools import takewhile
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
 
 import attrs
 
-from aicd.core.decisions import SKIPPED
-from aicd.detector.saved import Measured
-from aicd.scan.compare.results import Cohort
-from aicd.scan.find.results import Match, Residue, SharedCode
+from aicd.detector.saved import Detector, Measured
+from aicd.scan.compare.results import Comparison
+from aicd.scan.decide.decision import Decision
+from aicd.scan.decide.results import FileResult, Rollup, strength
+from aicd.scan.decide.rollup import roll_up
+from aicd.scan.explain.reasons import Reason, explain
 from aicd.scan.history.claims import Declaration
-from aicd.scan.read.documents import Document
+from aicd.scan.values.documents import Assignment
+from aicd.scan.values.findings import SharedCode
 
 if TYPE_CHECKING:
     from aicd.scan.history.timeline import Timeline
-
-
-@attrs.frozen
-class Span:
-    """Lines that look machine-written, from 1 and with both ends included. In a notebook they count within `cell`."""
-
-    start_line: int
-    end_line: int
-    score: float
-    cell: int | None = None
-
-    def __str__(self) -> str:
-        lines = f"{self.start_line}-{self.end_line}"
-        return lines if self.cell is None else f"cell {self.cell}: {lines}"
-
-    def record(self) -> dict[str, Any]:
-        return attrs.asdict(self, filter=lambda _, value: value is not None)
-
-
-class Tally(NamedTuple):
-    group: str
-    holders: int
-    size: int
-
-    def __str__(self) -> str:
-        return f"{self.holders:,} of {self.size:,} {self.group}"
-
-
-@attrs.frozen
-class Reason:
-    """Something in a file that points to a model or to a person, with how many others have it."""
-
-    text: str
-    is_for_model: bool
-    line: int | None = None
-    tallies: tuple[Tally, ...] = ()
-
-
-@attrs.frozen
-class CommitFinding:
-    """What a commit in a student's repository shows."""
-
-    kind: str
-    commit: str
-    description: str
-
-    def record(self) -> dict[str, Any]:
-        return attrs.asdict(self)
-
-
-Finding = Residue | Match | SharedCode | CommitFinding
-
-
-@attrs.frozen
-class Listing:
-    """A file's code, for a report. Positions, and each reason's `line`, index `document.lines`."""
-
-    document: Document
-    judged: Sequence[int]
-    evidence: list[Reason] | None = None
-    """It is None until the file has been explained."""
-
-
-@attrs.define(kw_only=True)
-class FileResult:
-    path: str
-    language: str | None = None
-    verdict: str = SKIPPED
-    score: float | None = None
-    reason: str | None = None
-    submission: str | None = None
-    spans: tuple[Span, ...] = ()
-    lines: int = 0
-    """How many lines were judged: none that is blank, starter code, or older than the change."""
-    positions: Sequence[int] = attrs.field(default=(), repr=False)
-    """Where the judged lines lie among the file's lines of code, with the blank ones between them."""
-    flagged_lines: int = 0
-    human_tail: float | None = None
-    """The share of held-out human code that scores at least as high, if the file was scored."""
-    claims_exemption: bool = False
-    """It was handed in under a vendored or generated name, and scored only to check that."""
-    unjudged: bool = False
-    """It holds source that should have been judged and could not be, which fails a gate."""
-    skipped_lines: float = 0
-    """About how many of its author's lines went without a verdict, be they only too few. It is infinite if unknown."""
-    real_path: str = attrs.field(default="", repr=False)
-    """The absolute form of `path`, if it has one. No report may show it."""
-    listing: Listing | None = None
-    declared: str | None = None
-    """In a change: the agent that a commit to this file names."""
-    findings: tuple[Finding, ...] = ()
-    checksum: str | None = None
-    """In a case file: the SHA-256 of its bytes."""
-
-    def record(self) -> dict[str, Any]:
-        """The fields of the JSONL format."""
-        fields = ("path", "language", "verdict", "score", "reason", "submission")
-        record = {name: getattr(self, name) for name in fields}
-        spans, findings = ([it.record() for it in items] for items in (self.spans, self.findings))
-        return record | {"spans": spans, "declared": self.declared, "findings": findings}
 
 
 @attrs.frozen(kw_only=True)
@@ -121,6 +27,8 @@ class Scan:
     subject: str
     """What was scanned, in words."""
     files: list[FileResult]
+    submissions: Sequence[Rollup] = ()
+    """The strongest lead comes first."""
     detector: str
     false_positive_limit: float | None
     measured: Measured | None
@@ -128,11 +36,87 @@ class Scan:
     is_change: bool = False
     declared: tuple[Declaration, ...] | None = None
     """What a change's commits declare. It is None if no commits or patch were scanned."""
-    cohort: Cohort | None = None
+    comparison: Comparison | None = None
     """For submissions: where each stands, and what they were compared with."""
-    shared: tuple[SharedCode, ...] = ()
-    """What most of the class holds, and so was left out as starter code."""
+    high_scorers: int = 0
+    """If much of a class scores high, how many do."""
+    shared: Sequence[SharedCode] = ()
+    """The code that most of the class holds, which was left out as starter code."""
     timelines: Mapping[str, "Timeline"] = attrs.Factory(dict)
-    """Of the submissions that are git repositories."""
+    """The commits of each submission that is a git repository."""
+    reasons: Mapping[str, Sequence[Reason]] = attrs.Factory(dict)
+    """For the strongest leads, by path: what in the file points to a model or to a person."""
+    checksums: Mapping[str, str | None] = attrs.Factory(dict)
+    """In a case file: the SHA-256 of each file, by path."""
     is_case: bool = False
-    """It holds one submission, which was picked from the class that `cohort` describes."""
+    """It holds one submission, which was picked from the class that `comparison` describes."""
+
+
+def scan_of(subject: str, decision: Decision, detector: Detector, **fields: Any) -> Scan:
+    return Scan(
+        subject=subject,
+        files=decision.files,
+        submissions=decision.submissions,
+        high_scorers=decision.high_scorers,
+        detector=Path(detector.name).name if Path(detector.name).is_absolute() else detector.name,
+        false_positive_limit=detector.false_positive_limit,
+        measured=detector.settings.measured,
+        notice=detector.settings.notice,
+        **fields,
+    )
+
+
+def with_reasons(scan: Scan, detector: Detector, judged: Assignment | None = None, only: str | None = None) -> Scan:
+    """Add the reasons for the strongest leads, or for every file of the submission `only`."""
+    files = [it.document for it in strongest_files(scan) if it.lines and only in (None, it.submission)]
+    return attrs.evolve(scan, reasons=explain([it for it in files if it.lines], detector, judged, every=bool(only)))
+
+
+def overall(scan: Scan) -> Rollup:
+    if len(scan.submissions) == 1:
+        return scan.submissions[0]
+    return roll_up(scan.subject, scan.files, scan.false_positive_limit)
+
+
+def by_submission(scan: Scan) -> list[Rollup]:
+    """Return each submission's result, in the order of their names."""
+    return sorted(scan.submissions, key=lambda it: it.name.casefold())
+
+
+def by_language(scan: Scan) -> list[Rollup]:
+    return _roll_up_by(scan, _with_code(scan), lambda file: [file.language])
+
+
+def by_folder(scan: Scan, depth: int | None = None) -> list[Rollup]:
+    """Return each folder with all that is under it, from the one that the files share down to `depth` levels below."""
+    files = _with_code(scan)
+    levels = zip(*{tuple(file.path.split("/")[:-1]) for file in files}, strict=False)
+    shared = len(list(takewhile(lambda names: len(set(names)) == 1, levels)))
+    stop = None if depth is None else shared + depth
+
+    def folders(file: FileResult) -> list[str]:
+        names = file.path.split("/")[:-1][:stop]
+        return ["/".join(names[:level]) or "." for level in range(shared, len(names) + 1)]
+
+    return _roll_up_by(scan, files, folders)
+
+
+def strongest_files(scan: Scan) -> list[FileResult]:
+    """Return the files with the strongest leads first. In a class, that is by the rank of their submissions."""
+    places = {it.name: place for place, it in enumerate(scan.submissions)}
+    return sorted(scan.files, key=lambda it: (not it.lines, places.get(str(it.submission), 0), strength(it)))
+
+
+def _with_code(scan: Scan) -> list[FileResult]:
+    return [file for file in scan.files if file.lines or file.skipped_lines]
+
+
+def _roll_up_by(
+    scan: Scan, files: Iterable[FileResult], names: Callable[[FileResult], Sequence[str | None]]
+) -> list[Rollup]:
+    groups: dict[str, list[FileResult]] = defaultdict(list)
+    for file in files:
+        for name in filter(None, names(file)):
+            groups[name].append(file)
+    rollups = (roll_up(name, groups[name], scan.false_positive_limit) for name in sorted(groups, key=str.casefold))
+    return [it for it in rollups if it.lines]

@@ -1,9 +1,14 @@
 from random import Random
+from types import SimpleNamespace
 
 import pytest
 
-from aicd.scan.find.api import find_evidence
-from aicd.scan.read.entries import Entry, Exemptions, refusal
+from aicd.scan.find.finders import find_evidence
+from aicd.scan.pipeline import read_submissions
+from aicd.scan.read.entries import Entry, refusal
+from aicd.scan.values.documents import Assignment, Exemptions
+from aicd.scan.values.findings import Match
+from aicd.scan.values.known import KnownCode
 
 STATEMENTS = (
     "{a} = {b} {op} {c} {op} {n}",
@@ -48,9 +53,18 @@ def entries():
 @pytest.fixture
 def find(entries):
     def run(files, answers=None, reference=None, template=None):
-        templates = [template.splitlines()] if template else []
-        others = {"answers": entries(answers or {}), "reference": entries(reference or {})}
-        return find_evidence(entries(files), templates=templates, **others)
+        sides = (read_submissions(entries(it or {})) for it in (files, answers, reference))
+        found = find_evidence(Assignment(*sides, starter=KnownCode([template.splitlines()] if template else [])))
+        told = [it for it in found.findings if it.label]
+        return SimpleNamespace(
+            matches=[it for it in told if isinstance(it, Match)],
+            residue=[it for it in told if not isinstance(it, Match)],
+            shared=found.shared,
+            known=found.starter,
+            of_submission=lambda name: [it for it in told if it.place.document.submission == name],
+            of_file=lambda path: [it for it in told if it.place.document.path == path],
+            shared_in=lambda path: [it for it in found.shared if path in {one.path for one in it.documents}],
+        )
 
     return run
 

@@ -20,7 +20,7 @@ LOOP = """int count(struct cache *cache, int size) {
 
 
 def pairs(findings):
-    return {(match.submission, match.other) for match in findings.matches}
+    return {(match.place.document.submission, match.other) for match in findings.matches}
 
 
 @pytest.mark.parametrize("size", [0, 1, 2, 5, 40])
@@ -80,7 +80,9 @@ def test_a_pasted_part_is_placed_in_its_file_and_cell(find, honest, program, not
 def test_an_answer_that_much_of_the_class_reworded_is_still_found(find, honest, program):
     copies = {f"c{n}/main.py": program("answer", 30, [f"{it}{n}" for it in "abcdef"]) for n in range(12)}
     findings = find(honest(8) | copies, answers={"plain/main.py": program("answer", 30)})
-    assert {it.submission for it in findings.matches if it.kind == "model-answer"} == {f"c{n}" for n in range(12)}
+    assert {it.place.document.submission for it in findings.matches if it.kind == "model-answer"} == {
+        f"c{n}" for n in range(12)
+    }
 
 
 def test_starter_code_is_no_match_and_hides_none_when_renamed(find, program):
@@ -120,13 +122,13 @@ def test_comparisons_grow_with_the_class_and_not_with_its_pairs(find, honest, pr
 def test_a_classmates_comments_can_be_hidden(find, program):
     signed = program(1).replace("\n", "  # by a classmate\n")
     match = find({"a/main.py": program(1), "b/main.py": signed}).matches[0]
-    assert match.passages[0].other.file.bare_lines() == program(1).splitlines()
+    assert match.passages[0].other.document.bare_lines() == program(1).splitlines()
 
 
 @pytest.mark.parametrize("text", ["", "\n", "x", '"""', "'", "/*", "\0\0", "a = 1\n" * 5000, "\u2028x\x85y\f" * 99])
 def test_odd_files_do_no_harm(find, honest, text):
     files = honest(3) | {f"s0/odd{suffix}": text for suffix in (".py", ".c", ".rb", ".ipynb")} | {"odd/a.py": text}
-    assert {match.submission for match in find(files).matches} <= {"s0", "odd"}
+    assert {match.place.document.submission for match in find(files).matches} <= {"s0", "odd"}
 
 
 def test_answers_built_from_the_same_few_pieces_are_no_match(find, program):

@@ -38,7 +38,7 @@ def test_a_file_that_most_hold_is_left_out_and_shown(find, honest, program, size
 def test_a_few_who_share_a_file_dont_make_it_starter_code(find, honest, program, size, holders):
     findings = find(honest(size) | {f"s{n}/helpers.py": program("copied", 40) for n in range(holders)})
     assert not findings.shared
-    assert {match.submission for match in findings.matches} == {f"s{n}" for n in range(holders)}
+    assert {match.place.document.submission for match in findings.matches} == {f"s{n}" for n in range(holders)}
 
 
 def test_one_answer_that_everybody_pasted_is_shown_and_matched(find, program):

@@ -112,8 +112,8 @@ def test_random_series_of_patches_leave_the_new_lines_in_their_places(detector, 
             patch += "".join(difflib.unified_diff(before, lines, "a/a.py", "b/a.py", n=step))
         monkeypatch.setattr("sys.stdin", io.TextIOWrapper(io.BytesIO(patch.encode())))
         (file,) = scan_diff("-", detector, listings=True).files
-        shown = file.listing.document.lines
-        assert [at for at in file.listing.judged if shown[at]] == [at for at, it in enumerate(lines) if "polish" in it]
+        shown = file.document.lines
+        assert [at for at in file.document.judged if shown[at]] == [at for at, it in enumerate(lines) if "polish" in it]
 
 
 @pytest.mark.parametrize(

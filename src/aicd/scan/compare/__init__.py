@@ -1,1 +1,1 @@
-"""Setting each submission beside its class, the models' answers and work that is known to be human."""
+"""Compare: set each submission beside its class, the AI answers and work that is known to be human."""

@@ -2,48 +2,57 @@
 
 import attrs
 
+from aicd.scan.values.documents import Document
+
+FEWEST_IN_A_CLASS = 5
+
 
 @attrs.frozen(kw_only=True)
 class Standing:
+    log_odds: float
     score: float
-    """From 0, like people's work, to 1, like a model's."""
-    rank: int
-    """1 is the most like a model's. Equal scores share a rank."""
-    p_value: float | None = None
+    """The same on a scale from 0, like people's work, to 1, like a model's."""
+    lead: float
+    """How many log-odds it lies above the median of its class."""
+    p_value: float | None
     """With a reference: the chance that honest work like it scores at least as high."""
-    verdict: str | None = None
-    """What the comparison concludes, if that is more than `likely-human`."""
-    reason: str | None = None
+    highest_files: frozenset[Document]
+    """The files that score at least as high as the submission does."""
 
 
 @attrs.frozen(kw_only=True)
 class Examples:
-    """The models' answers, or the reference."""
+    """The AI answers, or the reference."""
 
     scores: tuple[float, ...] = ()
-    """Each is by a fit that left that example out."""
+    """Each comes from a fit that left that example out."""
     checksum: str = ""
     """The SHA-256 of their code, by which a second scan can show that it used the same."""
 
 
 @attrs.frozen(kw_only=True)
-class Cohort:
+class Comparison:
     """A whole class. Only `standings` holds names, so that a case file can keep the rest."""
 
     standings: dict[str, Standing]
     scores: tuple[float, ...]
-    """Of every judged submission."""
-    judged_files: int
+    """The score of every judged submission, from the lowest up."""
+    limit: float
+    """The share of honest work like the reference that may be flagged."""
     answers: Examples = Examples()
     reference: Examples = Examples()
     auroc: float | None = None
-    """How well the fit to the assignment ranked left-out examples. It is None if no fit counts in the scores."""
+    """How well the fit to the answers ranked left-out examples. It is None if no fit counts in the scores."""
     misfit: str | None = None
     """Why the reference was set aside."""
     threshold: float | None = None
-    """The score that a submission must pass to be flagged, if the reference is large enough to give one."""
+    """The score that a submission must pass to be flagged, if the verdicts rest on the reference."""
 
     @property
     def is_calibrated(self) -> bool:
-        """Whether the verdicts rest on the reference."""
-        return bool(self.reference.scores) and not self.misfit
+        return self.threshold is not None
+
+    @property
+    def is_class(self) -> bool:
+        """Whether there are enough submissions for their median to mean something."""
+        return len(self.scores) >= FEWEST_IN_A_CLASS

@@ -2,16 +2,16 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
-from aicd.code.decoding import decode_source
+import attrs
+
 from aicd.code.exclusions import exclusion_reason
 from aicd.code.lexing import unspaced
-from aicd.scan.find.results import Place, Residue, SourceFile, quotation
+from aicd.scan.find.interface import Finder
 from aicd.scan.find.starter import most_of
-from aicd.scan.read.documents import Document
-from aicd.scan.read.entries import Entry
-from aicd.scan.read.ignoring import EXCLUDED
+from aicd.scan.values.documents import EXCLUDED, Assignment, documents_of
+from aicd.scan.values.findings import Finding, Place, quotation
 
 AGENT_FILE = "agent-file"
 
@@ -36,29 +36,29 @@ _RULES = {agent: re.compile(rf"(?:^|/)(?:{pattern})") for agent, pattern in _PAT
 _ANY = re.compile("|".join(rule.pattern for rule in _RULES.values()))
 
 
-def find_agent_files(entries: Sequence[Entry], encoding: str | None) -> Iterator[Residue]:
-    """One file for each agent and submission. One that most of the class holds was handed out, and is passed over."""
-    found = [(entry, _text(entry, encoding)) for entry in entries if _counts(entry)]
-    holders = defaultdict(set)
-    for entry, text in found:
-        holders[unspaced(text)].add(entry.submission)
-    needed = most_of(len({entry.submission for entry in entries if entry.submission}))
-    told = set()
-    for entry, text in found:
-        agent = next(agent for agent, rule in _RULES.items() if rule.search(entry.inner_path))
-        if len(holders[unspaced(text)]) < needed and (entry.submission, agent) not in told:
-            told.add((entry.submission, agent))
-            yield Residue(
-                AGENT_FILE,
-                Place(SourceFile(entry.submission, entry.path, Document("", []))),
-                quotation(text.strip().partition("\n")[0]) or entry.inner_path,
-                f"This file is made by or for {agent}. It shows that an agent was set up, not what it wrote.",
-            )
+@attrs.define(kw_only=True, slots=False)
+class AgentFiles(Finder):
+    """Finds the files that coding agents read or leave, such as CLAUDE.md."""
 
+    def reads(self, path: str) -> bool:
+        return bool(_ANY.search(path)) and not exclusion_reason(path)
 
-def _counts(entry: Entry) -> bool:
-    return bool(_ANY.search(entry.inner_path)) and entry.reason != EXCLUDED and not exclusion_reason(entry.inner_path)
-
-
-def _text(entry: Entry, encoding: str | None) -> str:
-    return decode_source(entry.peek(), encoding) or ""
+    def find(self, assignment: Assignment) -> Iterator[Finding]:
+        """Yield one file for each agent and submission. One that most of the class holds was handed out."""
+        found = [it for it in documents_of(assignment.submissions) if self.reads(it.inner_path)]
+        holders = defaultdict(set)
+        for document in found:
+            holders[unspaced(document.text)].add(document.submission)
+        needed, told = most_of(len(assignment.submissions)), set()
+        for document in (it for it in found if it.reason != EXCLUDED and len(holders[unspaced(it.text)]) < needed):
+            agent = next(agent for agent, rule in _RULES.items() if rule.search(document.inner_path))
+            if (document.submission, agent) not in told:
+                told.add((document.submission, agent))
+                yield Finding(
+                    kind=AGENT_FILE,
+                    label="a coding agent's files",
+                    description=f"This file is made by or for {agent}. "
+                    "It shows that an agent was set up, not what it wrote.",
+                    place=Place(document),
+                    quote=quotation(document.text.strip().partition("\n")[0]) or document.inner_path,
+                )

@@ -7,7 +7,7 @@ import numpy as np
 
 from aicd.code.arrays import among
 from aicd.scan.find.fingerprints import RUN_TOKENS, Work
-from aicd.scan.find.results import Passage, Place
+from aicd.scan.values.findings import Passage, Place
 
 # Repetitive code offers a run in many places. Trying only a few keeps the time linear.
 _PLACES_TRIED = 8
@@ -80,8 +80,10 @@ def passages(own: Work, other: Work, tiles: list[Tile]) -> tuple[Passage, ...]:
 
 
 def _continues(first: Place, second: Place) -> bool:
-    return first.file is second.file and first.lines.start <= second.lines.start <= first.lines.stop + _GAP_LINES
+    return (
+        first.document is second.document and first.lines.start <= second.lines.start <= first.lines.stop + _GAP_LINES
+    )
 
 
 def _joined(first: Place, second: Place) -> Place:
-    return Place(first.file, range(first.lines.start, max(first.lines.stop, second.lines.stop)))
+    return Place(first.document, range(first.lines.start, max(first.lines.stop, second.lines.stop)))

@@ -11,10 +11,10 @@ from aicd.code.arrays import among, distinct
 from aicd.code.lexing import unspaced
 from aicd.core.parallel import batches_of
 from aicd.core.rows import Array
-from aicd.scan.find.results import Place, SourceFile
 from aicd.scan.find.tokens import tokens_of
-from aicd.scan.read.documents import Document
-from aicd.scan.score.known import KnownCode
+from aicd.scan.values.documents import Document
+from aicd.scan.values.findings import Place
+from aicd.scan.values.known import KnownCode
 
 RUN_TOKENS = 16
 """A fingerprint stands for this many tokens in a row."""
@@ -34,7 +34,7 @@ class _Part(NamedTuple):
 class Work:
     """One author's code, file after file, with the fingerprint of the run that starts at each token."""
 
-    def __init__(self, files: Sequence[SourceFile], parts: Sequence[_Part]) -> None:
+    def __init__(self, files: Sequence[Document], parts: Sequence[_Part]) -> None:
         self.files = files
         self._file_ends = np.cumsum([len(part.lines) for part in parts])
         self._lines, is_known, self.runs = map(np.concatenate, zip(*parts, strict=True))
@@ -45,7 +45,7 @@ class Work:
     @cached_property
     def text(self) -> bytes:
         """A hash of all that its files say, whatever their names, order and white space."""
-        spellings = sorted(unspaced("".join(file.document.lines)) for file in self.files)
+        spellings = sorted(unspaced("".join(file.lines)) for file in self.files)
         return sha256("".join(spellings).encode(errors="replace")).digest()
 
     @cached_property
@@ -61,13 +61,13 @@ class Work:
         return Place(file, range(int(lines[0]), int(lines[-1]) + 1))
 
 
-def works_of(groups: Sequence[dict[str, list[SourceFile]]], known: KnownCode) -> list[dict[str, Work]]:
+def works_of(groups: Sequence[dict[str, list[Document]]], known: KnownCode) -> list[dict[str, Work]]:
     """For each group of authors, the works that have a fingerprint. A file that many hold is read once.
 
     A run is 0 where the file ends before it does, and where it is mostly starter code in anyone's file.
     """
     files = {_content(file): file for authors in groups for own in authors.values() for file in own}
-    batches = batches_of([file.document for file in files.values()], _FILES_AT_ONCE)
+    batches = batches_of(list(files.values()), _FILES_AT_ONCE)
     parts = dict(zip(files, (part for batch in batches for part in _parts(batch, known)), strict=True))
     starter = distinct(np.concatenate([np.zeros(1, dtype=np.uint64), *map(_starter_runs, parts.values())]))
     for part in parts.values():
@@ -100,8 +100,8 @@ def _parts(documents: list[Document], known: KnownCode) -> Iterator[_Part]:
         yield _Part(own.lines, among(own.lines, np.array(known_lines)), runs)
 
 
-def _content(file: SourceFile) -> tuple[str, ...]:
-    return file.document.language, *file.document.lines
+def _content(file: Document) -> tuple[str, ...]:
+    return file.language, *file.lines
 
 
 def _distances(hashes: Array) -> Array:

@@ -1,18 +1,25 @@
 """Submissions that have more in common with a classmate's, or with a model's answer, than chance explains."""
 
+import re
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from itertools import groupby
 from typing import NamedTuple
 
+import attrs
 import numpy as np
 
 from aicd.code.arrays import distinct
+from aicd.code.exclusions import exclusion_reason
+from aicd.core.events import progress
 from aicd.core.rows import Array
 from aicd.scan.find.alignment import Tile, align, passages, share_of
-from aicd.scan.find.fingerprints import Work
+from aicd.scan.find.fingerprints import Work, works_of
 from aicd.scan.find.index import Index
-from aicd.scan.find.results import CLASSMATE, MODEL_ANSWER, Match
+from aicd.scan.find.interface import Finder, is_searched
 from aicd.scan.find.starter import FEWEST_IDENTICAL, most_of
+from aicd.scan.values.documents import Assignment, Document, Submission
+from aicd.scan.values.findings import CLASSMATE, MODEL_ANSWER, Match, Place
 
 _CLASSMATES_TOLD, _CANDIDATES = 3, 4
 # A match needs both figures of one pair: its part of either work's weight, and its own weight.
@@ -21,6 +28,13 @@ _ENOUGH = ((0.95, 40), (0.9, 60), (0.8, 120), (0.5, 300), (0.0, 450))
 _ENOUGH_UNBROKEN = 150
 # Two whole works of this many tokens match however common their parts are.
 _SAME_TEXT_TOKENS, _SAME_SHAPE_TOKENS = 30, 150
+# Project templates and build tools write these, so those who use the same tool have the same file.
+_STOCK = re.compile(
+    r"(?:^|/)(?:\w+\.gradle\.kts|[\w.]+\.conf(?:ig)?\.[cm]?[jt]s|\.eslintrc\.c?js|(?:manage|wsgi|asgi|settings)\.py"
+    r"|(?:App|Scene)Delegate\.swift|(?:register)?[sS]erviceWorker\.[jt]s|(?:reportWebVitals|setupTests|polyfills)\.[jt]s"
+    r"|(?:spec|rails)_helper\.rb|Example(?:Unit|Instrumented)?Test\.\w+|components/ui/[a-z-]+\.[jt]sx"
+    r"|jasmine-[\d.]+/[\w-]+\.js|lcov-report/[\w-]+\.js)$"
+)
 
 
 class _Overlap(NamedTuple):
@@ -28,6 +42,34 @@ class _Overlap(NamedTuple):
     fingerprints: Array
     share: float
     other_share: float
+
+
+@attrs.define(kw_only=True, slots=False)
+class Matches(Finder):
+    """Finds code that a submission shares with a classmate or an AI answer, whatever its names and layout."""
+
+    def find(self, assignment: Assignment) -> Iterator[Match]:
+        if len(assignment.submissions) + len(assignment.answers) < 2:
+            return
+        groups = [assignment.submissions, assignment.answers, assignment.reference]
+        works, answers, reference = works_of(list(map(_handwritten, groups)), assignment.starter)
+        matcher = Matcher(works, answers, reference, sum(any(map(is_searched, it.documents)) for it in groups[0]))
+        with progress("Comparing", len(works)) as advance:
+            for name in works:
+                for match in matcher.matches(name):
+                    for document, own in groupby(match.passages, key=lambda it: it.own.document):
+                        yield attrs.evolve(match, place=Place(document), passages=tuple(own))
+                advance(1)
+
+
+def _handwritten(submissions: Sequence[Submission]) -> dict[str, list[Document]]:
+    """Return each submission's code, without the files that a tool made."""
+    kept = {it.name: [one for one in it.documents if is_searched(one) and not _is_a_tools(one)] for it in submissions}
+    return {name: documents for name, documents in kept.items() if documents}
+
+
+def _is_a_tools(document: Document) -> bool:
+    return bool(_STOCK.search(document.path) or exclusion_reason(document.path.rpartition("/")[2], document.text))
 
 
 class Matcher:
@@ -81,15 +123,27 @@ class Matcher:
         work, other_work = self._works[name], (self._works if kind == CLASSMATE else self._answers)[other]
         is_identical = work.text == other_work.text
         holders = np.quantile(self._class_index.counts(overlap.fingerprints), 0.25, method="lower")
+        also_in = (len(self._by_text[work.text]) if is_identical else int(holders)) - 1 - (kind == CLASSMATE)
+        whose = "an AI answer" if kind == MODEL_ANSWER else "a classmate's"
+        sentence = (
+            f"Its code is identical to {whose}."
+            if is_identical
+            else f"{overlap.share:.0%} of its code matches {overlap.other_share:.0%} of {whose}, "
+            "if names, comments, strings and layout are set aside."
+        )
+        further = "submission has" if also_in == 1 else "submissions have"
         return Match(
             kind=kind,
-            submission=name,
+            label="a match with an AI answer" if kind == MODEL_ANSWER else "a match with a classmate",
+            description=f"{sentence} {also_in:,} more {further} this code too." if also_in else sentence,
+            place=Place(work.files[0]),
+            points_to_a_model=kind == MODEL_ANSWER,
             other=other,
             passages=passages(work, other_work, overlap.tiles),
             share=overlap.share,
             other_share=overlap.other_share,
             is_identical=is_identical,
-            also_in=(len(self._by_text[work.text]) if is_identical else int(holders)) - 1 - (kind == CLASSMATE),
+            also_in=also_in,
         )
 
 

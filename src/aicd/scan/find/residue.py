@@ -2,13 +2,17 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from functools import lru_cache
 
+import attrs
+
 from aicd.scan.find import phrases
+from aicd.scan.find.interface import Finder, is_searched
 from aicd.scan.find.regions import Regions
-from aicd.scan.find.results import Place, Residue, SourceFile, quotation
-from aicd.scan.score.known import KnownCode
+from aicd.scan.values.documents import Assignment, Document, documents_of
+from aicd.scan.values.findings import Finding, Place, quotation
+from aicd.scan.values.known import KnownCode
 
 FENCE, CHAT_PHRASE, CITATION, PLACEHOLDER, NOTICE = "fence", "chat-phrase", "citation", "placeholder", "notice"
 
@@ -35,18 +39,33 @@ _PROSE = re.compile(
 _SENTENCE_END = re.compile(r"(?<=[.!;])\s+|\s[-\u2013—|]\s")
 
 
-def find_residue(file: SourceFile, known: KnownCode, added: Iterable[range] | None = None) -> Iterator[Residue]:
-    """Residue outside starter code and, in a change, on the `added` lines."""
-    lines = file.document.lines
-    found = dict(_marked_lines(lines, file.document.language))
+@attrs.define(kw_only=True, slots=False)
+class ChatResidue(Finder):
+    """Finds text that a chat leaves in pasted code, and notices that a model wrote it."""
+
+    def find(self, assignment: Assignment) -> Iterator[Finding]:
+        for document in filter(is_searched, documents_of(assignment.submissions)):
+            yield from find_residue(document, assignment.starter)
+
+
+def find_residue(file: Document, known: KnownCode) -> Iterator[Finding]:
+    """Residue outside starter code and, in a change, on the added lines."""
+    lines, added = file.lines, file.added_lines
+    found = dict(_marked_lines(lines, file.language))
     if found and added is not None:
         found = {at: found[at] for run in added for at in run if at in found}
-    handed_out = known.find(lines, file.document.language) if found and known else set()
+    handed_out = known.find(lines, file.language) if found and known else set()
     told: Counter[str] = Counter()
     for at, kind in sorted(found.items()):
         if at not in handed_out and told[kind] < _MOST_OF_A_KIND:
             told[kind] += 1
-            yield Residue(kind, Place(file, range(at, at + 1)), quotation(lines[at]), _DESCRIPTIONS[kind])
+            yield Finding(
+                kind=kind,
+                label="a notice that a model wrote it" if kind == NOTICE else "text left from a chat",
+                description=_DESCRIPTIONS[kind],
+                place=Place(file, range(at, at + 1)),
+                quote=quotation(lines[at]),
+            )
 
 
 def _marked_lines(lines: list[str], language: str) -> Iterator[tuple[int, str]]:

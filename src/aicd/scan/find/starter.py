@@ -7,9 +7,10 @@ from itertools import chain, pairwise
 from typing import NamedTuple
 
 from aicd.code.lexing import unspaced
-from aicd.scan.find.results import Place, SharedCode, SourceFile
 from aicd.scan.find.tokens import IMPORT
-from aicd.scan.score.known import KnownCode
+from aicd.scan.values.documents import Document
+from aicd.scan.values.findings import Place, SharedCode
+from aicd.scan.values.known import KnownCode
 
 _FEWEST_AUTHORS = 3
 # Fewer identical submissions than this are likelier copies of each other than untouched starter code.
@@ -32,7 +33,7 @@ def most_of(size: int) -> int:
     return max(size // 2 + 1, min(size, 4), _FEWEST_AUTHORS)
 
 
-def find_shared_code(submissions: dict[str, list[SourceFile]], named: KnownCode) -> list[SharedCode]:
+def find_shared_code(submissions: dict[str, list[Document]], named: KnownCode) -> list[SharedCode]:
     """The shared code of each file that has some, from the copy with the most. `named` code is not told of again."""
     lines = {file: _filled_lines(file) for files in submissions.values() for file in files}
     held = {name: frozenset(it.spelling for file in own for it in lines[file]) for name, own in submissions.items()}
@@ -49,7 +50,7 @@ def find_shared_code(submissions: dict[str, list[SourceFile]], named: KnownCode)
         if not (new := _telling(file, blocks[file], told)):
             continue
         told.update(line.spelling for block in new for line in block)
-        known = named.find(file.document.lines, file.document.language) if named else set()
+        known = named.find(file.lines, file.language) if named else set()
         if unnamed := _telling(file, [[line for line in block if line.position not in known] for block in new], set()):
             found.append(_shared(file, unnamed, holding, held))
     return found
@@ -74,7 +75,7 @@ def _common_neighbours(submissions: list[list[list[_Line]]], common: set[str]) -
     return {pair for pair, count in counts.items() if count >= most_of(len(submissions))}
 
 
-def _telling(file: SourceFile, blocks: list[list[_Line]], told: set[str]) -> list[list[_Line]]:
+def _telling(file: Document, blocks: list[list[_Line]], told: set[str]) -> list[list[_Line]]:
     """If one block is too long for chance, all but the trifles. Lines that were `told` of count for nothing."""
     sizes = [_words(file, block, told) for block in blocks]
     if max(sizes, default=0) < _TELLING_WORDS:
@@ -86,8 +87,8 @@ def _telling(file: SourceFile, blocks: list[list[_Line]], told: set[str]) -> lis
     ]
 
 
-def _filled_lines(file: SourceFile) -> list[_Line]:
-    return [_Line(at, spelled) for at, spelled in enumerate(map(unspaced, file.document.lines)) if spelled]
+def _filled_lines(file: Document) -> list[_Line]:
+    return [_Line(at, spelled) for at, spelled in enumerate(map(unspaced, file.lines)) if spelled]
 
 
 def _blocks(lines: list[_Line], common: set[str], joined: set[tuple[str, str]]) -> Iterator[list[_Line]]:
@@ -103,13 +104,13 @@ def _blocks(lines: list[_Line], common: set[str], joined: set[tuple[str, str]]) 
         yield block
 
 
-def _words(file: SourceFile, block: list[_Line], told: set[str]) -> int:
-    texts = {file.document.lines[line.position].strip() for line in block if line.spelling not in told}
+def _words(file: Document, block: list[_Line], told: set[str]) -> int:
+    texts = {file.lines[line.position].strip() for line in block if line.spelling not in told}
     return sum(len(_WORD.findall(text)) for text in texts if not IMPORT.match(text))
 
 
 def _shared(
-    file: SourceFile, blocks: list[list[_Line]], holding: dict[str, list[SourceFile]], held: dict[str, frozenset[str]]
+    file: Document, blocks: list[list[_Line]], holding: dict[str, list[Document]], held: dict[str, frozenset[str]]
 ) -> SharedCode:
     spellings = {line.spelling for block in blocks for line in block}
     counts = Counter(holder for line in spellings for holder in holding[line])
@@ -118,7 +119,7 @@ def _shared(
     return SharedCode(
         places=tuple(Place(file, range(block[0].position, block[-1].position + 1)) for block in blocks),
         holders=holders,
-        paths=frozenset(it.path for it in files),
+        documents=tuple(files),
         class_size=len(held),
         is_built_on=len({held[name] for name in holders}) >= _FEWEST_AUTHORS,
     )

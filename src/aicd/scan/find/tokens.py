@@ -10,7 +10,7 @@ import numpy as np
 from aicd.code.arrays import CODE, DIGIT, NEWLINE, STRING, Text, one_of, texts
 from aicd.code.lexing import single_spaced
 from aicd.core.rows import Array, Rows
-from aicd.scan.read.documents import Document
+from aicd.scan.values.documents import Document
 
 IMPORT = re.compile(
     r"\s*(?:(?:import|package|use|namespace|require(?:_relative|_once)?|library)\b(?!\s*[=.])|using [\w. ]+;"

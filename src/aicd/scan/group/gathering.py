@@ -14,9 +14,10 @@ from aicd.scan.group.vocabulary import is_collection
 from aicd.scan.read.archives import Unpacker
 from aicd.scan.read.copies import skip_autosaves, skip_duplicates
 from aicd.scan.read.documents import other_parts
-from aicd.scan.read.entries import EMPTY_FOLDER, FOREIGN_ARCHIVE, UNSUPPORTED, Entry, Exemptions, size_refusal
+from aicd.scan.read.entries import EMPTY_FOLDER, FOREIGN_ARCHIVE, UNSUPPORTED, Entry, size_refusal
 from aicd.scan.read.ignoring import RULE_FILES, ProjectRules, exclude
 from aicd.scan.read.roots import Root, is_closed, open_archives
+from aicd.scan.values.documents import Exemptions
 
 
 def gather(
@@ -46,6 +47,7 @@ def gather(
     if handed_in:
         exclude(entries, patterns)
     for entry in entries:
+        entry.encoding = unpacker.encoding
         if everything:
             entry.exemptions = Exemptions.NONE
         elif handed_in:
@@ -56,9 +58,7 @@ def gather(
             entry.reason = exclusion_reason(entry.inner_path) or entry.reason
     skip_autosaves(entries)
     skip_duplicates(entries)
-    return [
-        part for it in _without_idle_folders(entries) for part in (it, *other_parts(it, unpacker.encoding))
-    ] + absent
+    return [part for it in _without_idle_folders(entries) for part in (it, *other_parts(it))] + absent
 
 
 def _drop_repeats(roots: list[Root]) -> None:

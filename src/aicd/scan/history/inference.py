@@ -6,11 +6,11 @@ import attrs
 
 from aicd.core.decisions import LIKELY_HUMAN, LIKELY_MACHINE
 from aicd.detector.saved import DEFAULT
+from aicd.scan.decide.rollup import UNCALIBRATED
 from aicd.scan.history.blame import IGNORE_REVS
 from aicd.scan.history.log import Commit
 from aicd.scan.history.project import Project
 from aicd.scan.history.results import CommitResult
-from aicd.scan.score.rollup import UNCALIBRATED
 
 # The bundled detector's threshold must hold for every kind of human code, and projects' commits score lower than most.
 # So a larger commit is flagged at this wider tail, which benchmarks/history_quality.py chose on its half `tune`.

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from aicd.code.lexing import unspaced
 from aicd.scan.read.hunks import Hunks, with_context
-from aicd.scan.score.known import KnownCode
+from aicd.scan.values.known import KnownCode
 
 # A shorter line, such as a lone bracket, stands in too many places to show where it came from.
 _TELLING_LENGTH = 8

@@ -10,18 +10,15 @@ import attrs
 
 from aicd.code.eligibility import skip_reason
 from aicd.code.git import Repository
-from aicd.code.length import count_filled
 from aicd.detector.saved import Detector
 from aicd.scan.history.edits import Edit, edits_of, hunks_of
 from aicd.scan.history.log import Commit
 from aicd.scan.history.origins import Link, Removal, RemovedCode, joined, kept_links
 from aicd.scan.history.versions import Selection, Versions
-from aicd.scan.read.documents import Document
 from aicd.scan.read.hunks import Hunks
-from aicd.scan.score.excerpts import excerpt_of
-from aicd.scan.score.judge import NOTHING_NEW
-from aicd.scan.score.known import KnownCode
 from aicd.scan.score.scoring import Score, score_all
+from aicd.scan.values.documents import NOTHING_NEW, Document
+from aicd.scan.values.known import KnownCode
 
 NO_SOURCE = "no readable source code of the project's own"
 # More code than this barely changes a commit's score, and takes time.
@@ -159,10 +156,10 @@ class _CommitReader:
     def _sample(self, document: Document, new: list[int]) -> None:
         sample = self.samples.get(document.language, "")
         if new and (room := SCORED_CHARACTERS - len(sample)) > 0:
-            start = attrs.evolve(document, lines=document.lines[: new[-1] + _LINES_AFTER])
-            excerpt = excerpt_of(start, KnownCode(()), [range(*run) for run in _runs(new)])
-            if count_filled(excerpt.lines):
-                code = excerpt.code
+            added = [range(*run) for run in _runs(new)]
+            start = attrs.evolve(document, lines=document.lines[: new[-1] + _LINES_AFTER], added_lines=added)
+            code = start.without(KnownCode(())).code
+            if code.strip():
                 self.samples[document.language] = sample + _first_paragraphs(code, room)
 
 

@@ -15,9 +15,8 @@ from aicd.detector.saved import Detector
 from aicd.scan.history.reader import FileReading
 from aicd.scan.history.versions import Selection, Versions
 from aicd.scan.read.entries import as_text
-from aicd.scan.score.excerpts import excerpt_of
-from aicd.scan.score.known import KnownCode
 from aicd.scan.score.scoring import score_all
+from aicd.scan.values.known import KnownCode
 
 _MIN_DELETED_COMMENTS = 3
 _QUOTED_COMMENTS = 5
@@ -104,7 +103,7 @@ def _version(versions: Versions, path: str, blob: str, starter_code: list[KnownC
     document = versions.document(path, blob)
     assert document
     for known in starter_code:
-        document = attrs.evolve(document, lines=excerpt_of(document, known).lines)
+        document = attrs.evolve(document, lines=document.without(known).judged_lines)
     code = "\n".join(document.lines) + "\n"
     pieces = split_regions(code, document.language)
     comments = []

@@ -18,7 +18,7 @@ from aicd.scan.history.log import Commit, commit_ids, read_commits, shallow_boun
 from aicd.scan.history.reader import read_additions
 from aicd.scan.history.stripped import StrippedVersion, stripped_versions
 from aicd.scan.history.versions import Selection
-from aicd.scan.score.known import KnownCode
+from aicd.scan.values.known import KnownCode
 
 MAX_COMMITS = 1000
 

@@ -9,11 +9,12 @@ from aicd.code.exclusions import exclusion_reason
 from aicd.code.git import Repository
 from aicd.code.lexing import unspaced
 from aicd.scan.read import limits
-from aicd.scan.read.documents import Document, NoCodeError, read_document
-from aicd.scan.read.entries import Entry, Exemptions, as_text, embeds_code, is_code, refusal
+from aicd.scan.read.documents import NoCodeError, decode
+from aicd.scan.read.entries import Entry, as_text, embeds_code, is_code, refusal
 from aicd.scan.read.hunks import Hunks
 from aicd.scan.read.ignoring import ProjectRules, exclude
 from aicd.scan.read.revisions import blob_sizes, differing_lines
+from aicd.scan.values.documents import Document, Exemptions
 
 # One commit's new text is the next one's old text, and a commit's files are gone through twice.
 _DOCUMENTS_KEPT, _BYTES_KEPT = 512, 64 * limits.SOURCE_BYTES
@@ -91,7 +92,7 @@ def _read_document(
         return None, False
     data = repository.blob(blob) or b""
     try:
-        document = read_document(path, data, encoding)
+        document = decode(path, data, encoding)
     except NoCodeError as error:
         return None if error.unjudged else Document("", []), False
     return document, not embeds_code(path) and data.removesuffix(b"\n").count(b"\n") + 1 == len(document.lines)

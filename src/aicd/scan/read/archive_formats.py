@@ -12,8 +12,9 @@ from functools import partial
 from typing import IO, NamedTuple, cast
 
 from aicd.scan.read import limits
-from aicd.scan.read.entries import LINK, Unjudged, as_text
+from aicd.scan.read.entries import LINK, as_text
 from aicd.scan.read.zip_names import member_names
+from aicd.scan.values.documents import Unjudged
 
 DAMAGE = (
     *(zipfile.BadZipFile, tarfile.TarError, zlib.error, lzma.LZMAError, struct.error),

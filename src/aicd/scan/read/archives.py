@@ -22,7 +22,6 @@ from aicd.scan.read.entries import (
     TOO_DEEP,
     UNSUPPORTED,
     Entry,
-    Unjudged,
     archive_suffix,
     is_clutter,
     refusal,
@@ -30,6 +29,7 @@ from aicd.scan.read.entries import (
 )
 from aicd.scan.read.ignoring import RULE_FILES
 from aicd.scan.read.scratch import Scratch, ScratchError, scratch_space
+from aicd.scan.values.documents import Unjudged
 
 _MAX_LISTED_PACKAGE_FILES = 100
 

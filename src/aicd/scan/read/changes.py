@@ -12,13 +12,13 @@ from aicd.code.exclusions import exclusion_reason
 from aicd.code.git import Repository
 from aicd.core.errors import InputError
 from aicd.core.events import progress
-from aicd.scan.read.documents import NoCodeError, other_parts, read_document
-from aicd.scan.read.entries import UNSUPPORTED, Entry, Exemptions, Unjudged, as_text, is_code, refusal, size_refusal
+from aicd.scan.read.documents import NoCodeError, decode, other_parts
+from aicd.scan.read.entries import UNSUPPORTED, Entry, as_text, is_code, refusal, size_refusal
 from aicd.scan.read.hunks import with_context
 from aicd.scan.read.ignoring import GITATTRIBUTES, ProjectRules, exclude
 from aicd.scan.read.revisions import Change, Comparison, blob_sizes, changes_since, differing_lines
 from aicd.scan.read.scratch import Scratch
-from aicd.scan.score.judge import NOTHING_NEW
+from aicd.scan.values.documents import NOTHING_NEW, Exemptions, Unjudged
 
 if TYPE_CHECKING:
     from aicd.scan.read.patches import PatchedText
@@ -87,6 +87,7 @@ class ChangeReader:
 
     def _apply_rules(self, listed: dict[str, Entry], rules: ProjectRules) -> None:
         for entry in listed.values():
+            entry.encoding = self.encoding
             entry.exemptions = Exemptions.NONE if self.everything else Exemptions.CHECKED
             if not entry.reason or entry.unjudged:
                 rules.apply(entry, entry.path)
@@ -97,7 +98,7 @@ class ChangeReader:
         before, after = self._code(change.path, change.old), self._code(change.path, change.new) or {}
         if entries and not entries[0].location:
             self._prepare(entries[0], change, before, after)
-            entries += other_parts(entries[0], self.encoding)
+            entries += other_parts(entries[0])
         before = before or {}
         by_language = {entry.language or next(iter(after), None): entry for entry in entries}
         for language in before | after:
@@ -125,10 +126,10 @@ class ChangeReader:
             return {}
         if blob not in self._blobs:
             return None
-        whole = attrs.evolve(self._blobs[blob], path=path)
-        parts = [part for part in (whole, *other_parts(whole, self.encoding)) if not part.reason]
+        whole = attrs.evolve(self._blobs[blob], path=path, encoding=self.encoding)
+        parts = [part for part in (whole, *other_parts(whole)) if not part.reason]
         try:
-            documents = [read_document(path, whole.read(), self.encoding, part.language) for part in parts]
+            documents = [decode(path, whole.read(), self.encoding, part.language) for part in parts]
         except NoCodeError as error:
             return None if error.unjudged else {}
         return {document.language: document.lines for document in documents}

@@ -6,7 +6,8 @@ from collections.abc import Sequence
 from hashlib import sha256
 
 from aicd.code.exclusions import exclusion_reason
-from aicd.scan.read.entries import Entry, Exemptions, source_name
+from aicd.scan.read.entries import Entry, source_name
+from aicd.scan.values.documents import Exemptions
 
 # Jupyter's checkpoints, and those of VS Code's Local History.
 _AUTOSAVES = (

@@ -1,5 +1,6 @@
 """A source file, a notebook or a page with code in it, as lines of code."""
 
+import math
 import re
 from collections import defaultdict
 from contextlib import suppress
@@ -7,6 +8,7 @@ from contextlib import suppress
 import attrs
 
 from aicd.code.decoding import decode_source
+from aicd.code.exclusions import exclusion_reason
 from aicd.code.languages import EXTENSIONS, guess_language, language_of_path
 from aicd.code.lexing import split_lines
 from aicd.scan.read.embedded import Block, markdown_blocks, script_blocks
@@ -14,13 +16,22 @@ from aicd.scan.read.entries import (
     MARKDOWN_SUFFIXES,
     UNSUPPORTED,
     Entry,
-    Unjudged,
     embeds_code,
+    is_code,
     is_notebook,
     size_refusal,
     source_name,
+    unreadable,
 )
 from aicd.scan.read.notebooks import is_command, notebook_blocks
+from aicd.scan.values.documents import Document, Unjudged
+
+_BYTES_PER_LINE = 35
+# Programming languages that aicd doesn't read. Markup, styles, data and shell scripts don't count as code.
+_OTHER_SOURCE = re.compile(
+    r"\.(?:asm|clj|dart|elm|erl|ex|f90|fs|groovy|hs|jl|lisp|lua|m|ml|mm|pas|pl|rkt|s|scala|scm|sol|sv|v|vb|vhdl?|zig)$",
+    re.IGNORECASE,
+)
 
 
 class NoCodeError(Exception):
@@ -31,22 +42,42 @@ class NoCodeError(Exception):
         return isinstance(self.args[0], Unjudged)
 
 
-@attrs.frozen
-class Document:
-    language: str
-    lines: list[str]
-    places: list[tuple[int | None, int]] | None = None
-    """For code within a larger file: each line's notebook cell, if any, and its line there, both from 1."""
+def read_document(entry: Entry, *, as_text: bool = False) -> Document:
+    """Decode a file. With `as_text`, one that is not source code still gets its lines."""
+    reason = entry.reason
+    document = Document(entry.language or language_of_path(source_name(entry.path)) or "")
+    try:
+        if not reason:
+            document = decode(entry.path, entry.read(), entry.encoding, entry.language)
+        elif as_text and reason == UNSUPPORTED and not size_refusal(entry.size):
+            document = Document("", split_lines(decode_source(entry.peek(), entry.encoding) or ""))
+    except NoCodeError as error:
+        reason = error.args[0]
+    except OSError as error:
+        reason = unreadable(error)
+    return attrs.evolve(
+        document,
+        path=entry.path,
+        inner_path=entry.inner_path,
+        own_path=entry.own_path,
+        real_path=entry.real_path,
+        submission=entry.submission,
+        reason=reason,
+        unread_lines=_unread_lines(entry, reason),
+        exemptions=entry.exemptions,
+        added_lines=entry.added_lines,
+    )
 
-    def place(self, index: int) -> tuple[int | None, int]:
-        return self.places[index] if self.places else (None, index + 1)
+
+def _unread_lines(entry: Entry, reason: str | None) -> float:
+    """Estimate from its size how much code a skipped file holds. An archive or a folder could hold any amount."""
+    if isinstance(reason, Unjudged):
+        return math.ceil(entry.size / _BYTES_PER_LINE) if entry.size and is_code(entry.path) else math.inf
+    is_other_source = reason == UNSUPPORTED and _OTHER_SOURCE.search(entry.path)
+    return math.ceil(entry.size / _BYTES_PER_LINE) if is_other_source and not exclusion_reason(entry.inner_path) else 0
 
 
-def document_of(entry: Entry, encoding: str | None) -> Document:
-    return entry.document or read_document(entry.path, entry.read(), encoding, entry.language)
-
-
-def read_document(path: str, data: bytes, encoding: str | None = None, language: str | None = None) -> Document:
+def decode(path: str, data: bytes, encoding: str | None = None, language: str | None = None) -> Document:
     """In a file with code in several languages, `language` chooses one, and the default is the main one."""
     text = _text(data, encoding)
     is_piped_notebook = language == "" and text.lstrip().startswith("{") and '"nbformat"' in text
@@ -63,7 +94,7 @@ def read_document(path: str, data: bytes, encoding: str | None = None, language:
     return document
 
 
-def other_parts(entry: Entry, encoding: str | None) -> list[Entry]:
+def other_parts(entry: Entry) -> list[Entry]:
     """An entry such as `work.ipynb#cpp` for each language of the file other than its main one."""
     if entry.reason or not embeds_code(entry.path):
         return []
@@ -71,7 +102,7 @@ def other_parts(entry: Entry, encoding: str | None) -> list[Entry]:
     if b"%%" in data or b"\0" in data or not is_notebook(entry.path):
         # The file's own entry will tell of any problem.
         with suppress(NoCodeError):
-            parts = _parts(entry.path, _text(data, encoding))[1:]
+            parts = _parts(entry.path, _text(data, entry.encoding))[1:]
     return [
         attrs.evolve(
             entry,

@@ -1,10 +1,11 @@
 """A file that a scan has found, and where its bytes lie."""
 
+import hashlib
 import re
-from enum import Enum, auto
+from contextlib import suppress
 from functools import lru_cache
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import attrs
 
@@ -12,14 +13,7 @@ from aicd.code.eligibility import skip_reason
 from aicd.code.languages import language_of_path
 from aicd.scan.read import limits
 from aicd.scan.read.scratch import Scratch as Scratch
-
-if TYPE_CHECKING:
-    from aicd.scan.read.documents import Document
-
-
-class Unjudged(str):
-    """A reason for not reading a file which means that source code may have gone unjudged."""
-
+from aicd.scan.values.documents import Exemptions, Unjudged
 
 UNSUPPORTED = str(skip_reason("", None))
 LINK = "a link, which is not followed"
@@ -38,15 +32,6 @@ _CLUTTER = frozenset({"__macosx", ".ds_store", "thumbs.db", "desktop.ini", ".git
 # Editors and browsers add an extension, and a platform may then number a second upload before it.
 _ADDED_SUFFIX = re.compile(r"(?:-\d+| ?\(\d+\))?\.txt$|(?<=\.ipynb)\.json$|(?: ?\(\d+\)|[ .])$")
 _PART_NAME = re.compile(r"#\w+$")
-
-
-class Exemptions(Enum):
-    """Whether a file's name or header can mark it as vendored or generated."""
-
-    TRUSTED = auto()
-    CHECKED = auto()
-    """Whoever handed the file in chose both, so it is scored all the same."""
-    NONE = auto()
 
 
 @attrs.define
@@ -73,8 +58,8 @@ class Entry:
     """In a submission: the path from the student's own file or folder on."""
     aliases: tuple[str, ...] = ()
     """Other names by which the user may ask for its submission."""
-    document: "Document | None" = attrs.field(default=None, repr=False)
-    """Its code, if an earlier step has decoded it and kept that for the later ones."""
+    encoding: str | None = None
+    """The encoding to use if the file is not Unicode. By default it is detected."""
 
     @property
     def unjudged(self) -> bool:
@@ -95,11 +80,21 @@ class Entry:
         except OSError:
             return b""
 
+    def checksum(self) -> str | None:
+        """Return its SHA-256, or None for a link, a folder, or an archive's member that was never unpacked."""
+        with suppress(OSError):
+            if isinstance(self.location, str) and self.location:
+                with Path(self.location).open("rb") as file:
+                    return hashlib.file_digest(file, "sha256").hexdigest()
+            if self.location:
+                return hashlib.sha256(self.read()).hexdigest()
+        return None
+
     def __reduce__(self) -> tuple[Any, ...]:
         # Another process can't open the scratch file, so the contents travel with the entry.
         sent = self
         if isinstance(self.location, Scratch):
-            sent = attrs.evolve(self, location=b"" if self.reason or self.document else self.read())
+            sent = attrs.evolve(self, location=b"" if self.reason else self.read())
         return Entry, attrs.astuple(sent, recurse=False)
 
 

@@ -7,11 +7,11 @@ from typing import NamedTuple
 
 from aicd.code.decoding import decode_source
 from aicd.core.errors import InputError
-from aicd.scan.read.entries import Entry, Exemptions
+from aicd.scan.read.entries import Entry
 from aicd.scan.read.patterns import PatternIndex, RuleFile
+from aicd.scan.values.documents import EXCLUDED, Exemptions
 
 GITIGNORE, GITATTRIBUTES = RULE_FILES = (".gitignore", ".gitattributes")
-EXCLUDED = "left out by --exclude"
 
 _ATTRIBUTE = re.compile(r"(?<=\s)([-!]?)(linguist-(?:generated|vendored))(?:=(\S*))?(?!\S)")
 _PATTERN = re.compile(r'\s*(?:"([^"]*)"|(\S+))')

@@ -17,8 +17,9 @@ from unidiff.patch import PatchedFile, PatchSet
 from aicd.code.decoding import decode_source
 from aicd.core.errors import InputError
 from aicd.scan.read import limits
-from aicd.scan.read.entries import Unjudged, as_text, embeds_code, is_code, size_refusal
+from aicd.scan.read.entries import as_text, embeds_code, is_code, size_refusal
 from aicd.scan.read.roots import STANDARD_INPUT
+from aicd.scan.values.documents import Unjudged
 
 MAX_BYTES = 50 * limits.MEGABYTE
 

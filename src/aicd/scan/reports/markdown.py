@@ -5,9 +5,9 @@ from typing import TextIO
 
 from aicd.core.decisions import LIKELY_HUMAN, LIKELY_MACHINE, SKIPPED, UNCERTAIN
 from aicd.output.text import counted, figure, printable
+from aicd.scan.decide.results import FileResult, strength
 from aicd.scan.reports.wording import LEADS, false_flags, findings, tally
-from aicd.scan.results import FileResult, Scan
-from aicd.scan.score.rollup import overall, strength
+from aicd.scan.results import Scan, overall
 
 # With these, the summary stays within the 65,536 characters of a comment on GitHub.
 _MAX_ROWS = 25

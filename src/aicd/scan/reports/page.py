@@ -12,29 +12,21 @@ from typing import Any, TextIO
 from markupsafe import Markup
 
 from aicd.output.pages import render_page
-from aicd.output.text import printable
+from aicd.output.text import percent, printable
+from aicd.scan.decide.results import STRONGEST_FIRST, FileResult, Rollup, skip_counts
+from aicd.scan.pipeline import PageRoom
 from aicd.scan.reports import page_parts
 from aicd.scan.reports.comparisons import chance_of_error, comparisons
 from aicd.scan.reports.page_code import LINES_IN_PART, CodeStore
-from aicd.scan.reports.wording import ALIKE, LEADS, declarations, false_flags, percent
-from aicd.scan.results import FileResult, Listing, Scan
-from aicd.scan.score.found_kinds import found_in
-from aicd.scan.score.rollup import (
-    STRONGEST_FIRST,
-    Rollup,
-    by_folder,
-    by_language,
-    overall,
-    ranked_submissions,
-    skip_counts,
-    strongest_files,
-)
+from aicd.scan.reports.wording import ALIKE, LEADS, declarations, false_flags
+from aicd.scan.results import Scan, by_folder, by_language, overall, strongest_files
+from aicd.scan.values.findings import labels_of
 
 _ROLLUP_FIELDS = ("verdict", "score", "rank", "found", "files", "judged_files", "flagged_files", "lines", "share")
 
 
 def write_scan_page(scan: Scan, out: TextIO) -> None:
-    files, submissions = strongest_files(scan), ranked_submissions(scan)
+    files, submissions = strongest_files(scan), list(scan.submissions)
     files_of = defaultdict(list)
     for file in files:
         files_of[file.submission].append(file)
@@ -45,7 +37,7 @@ def write_scan_page(scan: Scan, out: TextIO) -> None:
         scan=scan,
         # A folder's name is enough, and its path is nobody else's business.
         detector=Path(scan.detector).name,
-        whole=submissions[0] if len(submissions) == 1 else overall(scan),
+        whole=overall(scan),
         files=files,
         submissions=submissions,
         files_of=files_of,
@@ -72,8 +64,8 @@ def _overview(scan: Scan, files: list[FileResult], submissions: list[Rollup]) ->
         for kind, rows in rollups.items()
     }
     tables["skipped"] = [{"name": printable(reason), "files": count} for reason, count in skip_counts(files)]
-    code = CodeStore()
-    tables["files"] = [_row(number, file, code) for number, file in enumerate(files)]
+    code, room = CodeStore(), PageRoom()
+    tables["files"] = [_row(number, file, code, room) for number, file in enumerate(files)]
     verdicts = Counter([it.verdict for it in submissions] if is_class else [file.verdict for file in files])
     return {
         "is_class": is_class,
@@ -92,7 +84,8 @@ def _packed(rows: list[dict[str, Any]]) -> list[list[Any]]:
     return [list(rows[0] if rows else ()), *(list(row.values()) for row in rows)]
 
 
-def _row(number: int, file: FileResult, code: CodeStore) -> dict[str, Any]:
+def _row(number: int, file: FileResult, code: CodeStore, room: PageRoom) -> dict[str, Any]:
+    is_listed = file.lines and file.document.lines and room.takes(file.document, has_spans=bool(file.spans))
     return {
         "id": number,
         "name": printable(file.path),
@@ -101,19 +94,19 @@ def _row(number: int, file: FileResult, code: CodeStore) -> dict[str, Any]:
         "verdict": file.verdict,
         "score": file.score,
         "reason": printable(file.reason or ""),
-        "found": found_in(file.findings),
+        "found": labels_of(file.findings),
         "lines": file.lines,
         "share": round(file.flagged_lines / file.lines, 4) if file.lines else None,
-        "listing": file.listing and _listing(file, file.listing, code),
+        "listing": _listing(file, code) if is_listed else None,
     }
 
 
-def _listing(file: FileResult, listing: Listing, code: CodeStore) -> list[Any]:
+def _listing(file: FileResult, code: CodeStore) -> list[Any]:
     """The number of its code, the first and last of each run of judged lines, and its spans."""
     # Consecutive positions keep the same distance from their rank.
-    runs = [list(run) for _, run in groupby(enumerate(listing.judged), key=lambda pair: pair[1] - pair[0])]
+    runs = [list(run) for _, run in groupby(enumerate(file.document.judged), key=lambda pair: pair[1] - pair[0])]
     return [
-        code.number(listing.document),
+        code.number(file.document),
         [[run[0][1], run[-1][1]] for run in runs],
         [it.record() for it in file.spans],
     ]

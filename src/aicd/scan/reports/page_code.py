@@ -5,7 +5,7 @@ from typing import Any
 
 from aicd.code.lexing import is_comment, split_regions
 from aicd.core.parallel import batches_of
-from aicd.scan.read.documents import Document
+from aicd.scan.values.documents import Document
 
 LINES_IN_PART = 2000
 

@@ -12,11 +12,12 @@ import attrs
 from markupsafe import Markup
 
 from aicd.output.text import printable
-from aicd.scan.compare.results import Cohort
-from aicd.scan.find.results import Match, Place, Residue, SourceFile
-from aicd.scan.read.documents import Document
-from aicd.scan.reasons.questions import questions_about as questions_about
-from aicd.scan.results import FileResult, Listing, Scan
+from aicd.scan.compare.results import Comparison
+from aicd.scan.decide.results import FileResult
+from aicd.scan.explain.questions import questions_about as questions_about
+from aicd.scan.results import Scan
+from aicd.scan.values.documents import Document
+from aicd.scan.values.findings import Finding, Match, Place
 
 _GOLDEN_RATIO = 0.618034
 
@@ -34,12 +35,16 @@ class Line(NamedTuple):
     kind: str = ""
 
 
-def plot_rows(cohort: Cohort) -> dict[str, list[Dot]]:
+def plot_rows(comparison: Comparison) -> dict[str, list[Dot]]:
     """In a case file, only the student's own dot has a name."""
     names: dict[float, list[str]] = {}
-    for name, standing in cohort.standings.items():
+    for name, standing in comparison.standings.items():
         names.setdefault(standing.score, []).append(name)
-    rows = {"Class": cohort.scores, "Reference": cohort.reference.scores, "Model answers": cohort.answers.scores}
+    rows = {
+        "Class": comparison.scores,
+        "Reference": comparison.reference.scores,
+        "AI answers": comparison.answers.scores,
+    }
     return {
         title: [
             Dot(
@@ -58,8 +63,13 @@ def link_to(submission: str) -> str:
     return "#" + urlencode({"view": "files", "of": "submissions", "name": printable(submission)})
 
 
-def residue_in(files: Sequence[FileResult]) -> list[Residue]:
-    return [it for file in files for it in file.findings if isinstance(it, Residue)]
+def residue_in(files: Sequence[FileResult]) -> list[Finding]:
+    return [
+        it
+        for file in files
+        for it in file.findings
+        if it.label and not isinstance(it, Match) and "commit" not in it.details
+    ]
 
 
 def matches_in(files: Sequence[FileResult]) -> list[Match]:
@@ -76,16 +86,16 @@ def joined(matches: list[Match]) -> list[Match]:
 
 
 def lines_at(place: Place) -> Iterator[Line]:
-    document = place.file.document
+    document = place.document
     return (Line(str(document.place(at)[1]), _visible(document.lines[at])) for at in place.lines)
 
 
-def lines_of(file: FileResult, listing: Listing) -> Iterator[Line]:
+def lines_of(file: FileResult) -> Iterator[Line]:
     """A whole file, with a heading for each notebook cell."""
-    judged, last_cell = set(listing.judged), None
+    judged, last_cell = set(file.document.judged if file.lines else ()), None
     flagged = {(span.cell, number) for span in file.spans for number in range(span.start_line, span.end_line + 1)}
-    for at, text in enumerate(listing.document.lines):
-        cell, number = place = listing.document.place(at)
+    for at, text in enumerate(file.document.lines):
+        cell, number = place = file.document.place(at)
         if cell != last_cell:
             yield Line("", f"Cell {cell}", "cell")
         last_cell = cell
@@ -94,7 +104,7 @@ def lines_of(file: FileResult, listing: Listing) -> Iterator[Line]:
 
 
 def where(document: Document, position: int) -> str:
-    return Place(SourceFile(None, "", document), range(position, position + 1)).where
+    return Place(document, range(position, position + 1)).where
 
 
 def with_code(text: str) -> Markup:

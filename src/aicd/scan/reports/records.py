@@ -5,10 +5,11 @@ import json
 from typing import TextIO
 
 from aicd.output.cells import write_table
-from aicd.scan.results import FileResult, Scan
-from aicd.scan.score.rollup import overall, ranked_submissions
+from aicd.scan.decide.results import FileResult
+from aicd.scan.results import Scan, overall
+from aicd.scan.values.documents import Document
 
-FILE_COLUMNS = tuple(FileResult(path="").record())
+FILE_COLUMNS = tuple(FileResult(document=Document()).record())
 SHEET_COLUMNS = (
     *("submission", "verdict", "reason", "highest_score", "files", "judged_files", "flagged_files"),
     *("lines", "flagged_lines", "flagged_share", "skipped_files", "note", "score", "rank", "found"),
@@ -36,7 +37,7 @@ def write_sheet(scan: Scan, out: TextIO) -> None:
             _SHEET_NOTE if it.flagged_lines else None,
             *(it.score, it.rank, it.found or None),
         )
-        for it in ranked_submissions(scan) or [overall(scan)]
+        for it in scan.submissions or [overall(scan)]
     ]
     write_table(sheet := io.StringIO(), SHEET_COLUMNS, rows)
     text = sheet.getvalue()

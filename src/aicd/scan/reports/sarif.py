@@ -11,10 +11,11 @@ from urllib.parse import quote
 from aicd.core.decisions import LIKELY_MACHINE, SKIPPED
 from aicd.core.events import note
 from aicd.output.text import counted
+from aicd.scan.decide.results import FileResult, skip_counts, strength
 from aicd.scan.read.entries import embeds_code, is_notebook
 from aicd.scan.reports.wording import LEADS, declarations, false_flags
-from aicd.scan.results import FileResult, Scan, Span
-from aicd.scan.score.rollup import overall, skip_counts, strength
+from aicd.scan.results import Scan, overall
+from aicd.scan.score.files import Span
 
 _FILE_RULE, _SPAN_RULE = "likely-machine", "likely-machine-lines"
 _RULES = {
@@ -91,8 +92,8 @@ def _notice(level: str, text: str) -> dict[str, Any]:
 
 def _repository_path(file: FileResult) -> str:
     """The path from the top of the current folder's repository, or else of the file's own. A change has it already."""
-    real = Path(file.real_path)
-    for folder in (Path.cwd(), real.parent) if file.real_path else ():
+    real = Path(file.document.real_path)
+    for folder in (Path.cwd(), real.parent) if file.document.real_path else ():
         top = next((it for it in (folder, *folder.parents) if os.path.lexists(it / ".git")), None)
         if top and real.is_relative_to(top):
             return real.relative_to(top).as_posix()

@@ -4,11 +4,11 @@ from collections.abc import Sequence
 
 from aicd.core.decisions import SKIPPED, UNCERTAIN
 from aicd.output.terminal import print_table, say
-from aicd.output.text import counted, figure
+from aicd.output.text import counted, figure, percent
+from aicd.scan.decide.results import FileResult, Rollup, skip_counts, strength
 from aicd.scan.reports.comparisons import chance_of_error, comparisons
-from aicd.scan.reports.wording import LEADS, declarations, false_flags, findings, percent, tally
-from aicd.scan.results import FileResult, Scan
-from aicd.scan.score.rollup import Rollup, by_folder, by_language, overall, ranked_submissions, skip_counts, strength
+from aicd.scan.reports.wording import LEADS, declarations, false_flags, findings, tally
+from aicd.scan.results import Scan, by_folder, by_language, overall
 
 _MAX_ROWS = 50
 _MAX_SPANS = 3
@@ -18,9 +18,7 @@ _FOLDER_DEPTH = 2
 def print_scan(scan: Scan) -> None:
     say(f"Scan of {scan.subject}", "bold")
     say()
-    submissions, whole = ranked_submissions(scan), overall(scan)
-    if len(submissions) == 1:
-        whole = submissions[0]
+    submissions, whole = scan.submissions, overall(scan)
     if len(submissions) > 1 or scan.is_case or comparisons(scan):
         _print_submissions(submissions)
     # In a class of one-file submissions, a table of files would only repeat the one above.
@@ -45,13 +43,13 @@ def print_scan(scan: Scan) -> None:
         say(f"Taken together: {whole.verdict}" + (f" ({whole.reason})." if whole.reason else "."), "bold")
     for paragraph in comparisons(scan):
         say(paragraph)
-    if scan.is_case and scan.cohort:
-        say(chance_of_error(scan.cohort, whole))
+    if scan.is_case and scan.comparison:
+        say(chance_of_error(scan.comparison, whole))
     say(false_flags(scan))
     say(LEADS)
 
 
-def _print_submissions(submissions: list[Rollup]) -> None:
+def _print_submissions(submissions: Sequence[Rollup]) -> None:
     def note(it: Rollup) -> str:
         is_told = not it.found or it.found in (it.reason or "")
         return "; ".join(filter(None, [it.reason, None if is_told else f"found {it.found}"]))

@@ -1,1 +1,1 @@
-"""Scoring files, and giving verdicts on them and on groups of them."""
+"""Score: give each document a score and spans, from that document alone."""

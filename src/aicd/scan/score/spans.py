@@ -7,8 +7,8 @@ from aicd.code.sections import find_sections
 from aicd.code.windows import cut_windows
 from aicd.core.decisions import LIKELY_MACHINE
 from aicd.detector.saved import Detector
-from aicd.scan.score.excerpts import Excerpt
 from aicd.scan.score.scoring import Score, Scorer
+from aicd.scan.values.documents import Document
 
 # Neighbouring windows that only this share of human code would match are joined, and scored again as one.
 SUSPICIOUS_TAIL = 0.05
@@ -25,13 +25,13 @@ Found = list[tuple[range, float]]
 _Scored = dict[range, Score]
 
 
-def score_with_spans(detector: Detector, excerpts: Sequence[Excerpt]) -> list[tuple[Score, Found]]:
-    """For each excerpt, its score, and the ranges of its lines to shade with their scores."""
-    if not excerpts:
+def score_with_spans(detector: Detector, documents: Sequence[Document]) -> list[tuple[Score, Found]]:
+    """Return each document's score, and the ranges of its judged lines to shade with their scores."""
+    if not documents:
         return []
     limit = detector.false_positive_limit
-    scorer = Scorer(detector, [(it.code, it.document.language) for it in excerpts])
-    wholes, sizes = scorer.wholes(), [len(it.lines) for it in excerpts]
+    scorer = Scorer(detector, [(it.code, it.language) for it in documents])
+    wholes, sizes = scorer.wholes(), [len(it.judged_lines) for it in documents]
     if limit is None:
         return [(whole, []) for whole in wholes]
 
@@ -40,7 +40,7 @@ def score_with_spans(detector: Detector, excerpts: Sequence[Excerpt]) -> list[tu
         scores = dict(zip(parts, scorer.parts(parts, against_rest=against_rest), strict=True))
         return {at: {part: scores.get((at, part), wholes[at]) for part in own} for at, own in ranges.items()}
 
-    texts = {at: (it.lines, it.document.language) for at, it in enumerate(excerpts)}
+    texts = {at: (it.judged_lines, it.language) for at, it in enumerate(documents)}
     found: dict[int, Found] = {}
     if scorer.is_by_line:
         # Where each line has evidence, a part costs little to score, so every section is tried.

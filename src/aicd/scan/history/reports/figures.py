@@ -4,10 +4,9 @@ from collections import Counter
 from collections.abc import Callable, Iterable
 
 from aicd.core.decisions import SKIPPED
-from aicd.output.text import counted
+from aicd.output.text import counted, percent
 from aicd.scan.history.claims import AGENT, ASSISTED
 from aicd.scan.history.results import INFERRED, ORIGINS, UNKNOWN, CommitResult, History, Tally
-from aicd.scan.reports.wording import percent
 
 LEADS = (
     "Declared figures are what the repository says of itself. Inferred ones are leads, never proof. "

@@ -1,46 +1,31 @@
 """What was found, and where."""
 
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 import attrs
 
-from aicd.code.lexing import is_comment, split_regions
-from aicd.scan.read.documents import Document
+from aicd.scan.values.documents import Document
 
 CLASSMATE, MODEL_ANSWER, SHARED_CODE = "classmate", "model-answer", "shared-code"
 _LONGEST_QUOTE = 200
 
 
-@attrs.frozen(eq=False)
-class SourceFile:
-    submission: str | None
-    path: str
-    document: Document = attrs.field(repr=False)
-
-    def bare_lines(self) -> list[str]:
-        """Its lines without their comments, where authors put their names."""
-        pieces = split_regions("\n".join(self.document.lines), self.document.language)
-        for at in range(1, len(pieces), 2):
-            if is_comment(pieces[at - 1], pieces[at]):
-                pieces[at] = "\n" * pieces[at].count("\n")
-        return [line.rstrip() for line in "".join(pieces).split("\n")]
-
-
 @attrs.frozen
 class Place:
-    file: SourceFile
+    document: Document
     lines: range = range(0)
-    """Positions in `file.document.lines`. There are none when the file as a whole is meant."""
+    """Positions in `document.lines`. There are none when the file as a whole is meant."""
 
     @property
     def code(self) -> list[str]:
-        return self.file.document.lines[self.lines.start : self.lines.stop]
+        return self.document.lines[self.lines.start : self.lines.stop]
 
     def record(self) -> dict[str, Any]:
         """Lines count from 1, with both ends included. In a notebook they count within their cells."""
-        record: dict[str, Any] = {"path": self.file.path}
+        record: dict[str, Any] = {"path": self.document.path}
         if self.lines:
-            (cell, start), (end_cell, end) = map(self.file.document.place, (self.lines[0], self.lines[-1]))
+            (cell, start), (end_cell, end) = map(self.document.place, (self.lines[0], self.lines[-1]))
             record |= {"start_line": start, "end_line": end}
             record |= {} if cell is None else {"cell": cell, "end_cell": end_cell}
         return record
@@ -50,24 +35,33 @@ class Place:
         """The lines in words, such as "lines 3-9"."""
         if not self.lines:
             return "the whole file"
-        (cell, start), (end_cell, end) = map(self.file.document.place, (self.lines[0], self.lines[-1]))
+        (cell, start), (end_cell, end) = map(self.document.place, (self.lines[0], self.lines[-1]))
         if cell != end_cell:
             return f"cell {cell}, line {start} to cell {end_cell}, line {end}"
         lines = f"line {start}" if start == end else f"lines {start}-{end}"
         return lines if cell is None else f"cell {cell}, {lines}"
 
 
-@attrs.frozen
-class Residue:
-    """Something that a chat or a coding agent left behind."""
+@attrs.frozen(kw_only=True)
+class Finding:
+    """Something in one file that anyone can check by reading."""
 
     kind: str
-    place: Place
-    quote: str
+    """A short name for programs, such as "fence"."""
+    label: str
+    """A few words for a summary, such as "text left from a chat". Without them it counts against nobody."""
     description: str
+    """A whole sentence that names no other student."""
+    place: Place
+    quote: str = ""
+    points_to_a_model: bool = True
+    """Whether it keeps the file from being called `likely-human`."""
+    details: Mapping[str, Any] = attrs.field(factory=dict, hash=False)
+    """Further fields for its record."""
 
     def record(self) -> dict[str, Any]:
-        return {"kind": self.kind, "description": self.description, **self.place.record(), "quote": self.quote}
+        fields = {"kind": self.kind, "description": self.description, **self.place.record(), "quote": self.quote}
+        return {**fields, **self.details}
 
 
 @attrs.frozen
@@ -80,11 +74,9 @@ class Passage:
 
 
 @attrs.frozen(kw_only=True)
-class Match:
-    """Code that a submission has in common with a classmate's or with a model's answer."""
+class Match(Finding):
+    """Code that a file has in common with a classmate's submission or with an AI answer."""
 
-    kind: str
-    submission: str
     other: str
     passages: tuple[Passage, ...]
     share: float
@@ -94,20 +86,6 @@ class Match:
     """The two hold the same text throughout, white space aside."""
     also_in: int = 0
     """How many further submissions of the class hold most of these passages."""
-
-    @property
-    def description(self) -> str:
-        """It names nobody."""
-        other = "a model's answer" if self.kind == MODEL_ANSWER else "a classmate's"
-        if self.is_identical:
-            sentence = f"Its code is identical to {other}."
-        else:
-            sentence = (
-                f"{self.share:.0%} of its code matches {self.other_share:.0%} of {other}, "
-                "if names, comments, strings and layout are set aside."
-            )
-        further = "submission has" if self.also_in == 1 else "submissions have"
-        return f"{sentence} {self.also_in:,} more {further} this code too." if self.also_in else sentence
 
     def record(self) -> dict[str, Any]:
         return {
@@ -128,7 +106,7 @@ class SharedCode:
 
     places: tuple[Place, ...]
     holders: frozenset[str] = attrs.field(repr=False)
-    paths: frozenset[str] = attrs.field(repr=False)
+    documents: tuple[Document, ...] = attrs.field(repr=False)
     class_size: int
     is_built_on: bool
     """Its holders differ in the rest of their code, as they would if it was handed out."""
@@ -144,10 +122,25 @@ class SharedCode:
             " It is probably starter code. If you didn't hand it out, it may be one answer that they all pasted."
         )
 
-    def record(self) -> dict[str, Any]:
-        """It has no path, since that would be some student's."""
-        counts = {"submissions": len(self.holders), "class_size": self.class_size}
-        return {"kind": SHARED_CODE, "description": self.description, **counts, "quote": "\n".join(self.lines)}
+    def findings(self) -> Iterable[Finding]:
+        """Yield a finding for each file that holds this code."""
+        details = {"submissions": len(self.holders), "class_size": self.class_size}
+        description, quote = self.description, "\n".join(self.lines)
+        for document in self.documents:
+            yield Finding(
+                kind=SHARED_CODE,
+                label="",
+                description=description,
+                place=Place(document),
+                quote=quote,
+                points_to_a_model=False,
+                details=details,
+            )
+
+
+def labels_of(findings: Iterable[Finding]) -> str:
+    """Name each kind of finding once, for a summary."""
+    return ", ".join(dict.fromkeys(it.label for it in findings if it.label))
 
 
 def quotation(line: str) -> str:

@@ -1,16 +1,16 @@
-"""How common a habit or a piece of code is among classmates, the reference and the model answers."""
+"""How common a habit or a piece of code is among classmates, the reference and the AI answers."""
 
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
 from aicd.code.lexing import unspaced
-from aicd.scan.compare.works import Work, Works
-from aicd.scan.reasons.habits import HABITS, Habit, habits_of
-from aicd.scan.reasons.text_index import TextIndex
-from aicd.scan.results import Tally
+from aicd.scan.explain.habits import HABITS, Habit, habits_of
+from aicd.scan.explain.text_index import TextIndex
+from aicd.scan.values.documents import Assignment, Submission
 
-CLASSMATES, REFERENCE, ANSWERS = "classmates", "reference submissions", "model answers"
+CLASSMATES, REFERENCE, ANSWERS = "classmates", "reference submissions", "AI answers"
 
 _TOKEN = re.compile(r"\"[^\"]*\"|\B'[^']*'|\w+|[=!<>+*&|?:-]{2}|\S")
 # It begins with a word, ends with a word or a bracket, and closes the brackets that it opens.
@@ -21,15 +21,24 @@ _FEWEST_ANSWERS = 2
 _SHARE_OF_ANSWERS = 0.25
 
 
+class Tally(NamedTuple):
+    group: str
+    holders: int
+    size: int
+
+    def __str__(self) -> str:
+        return f"{self.holders:,} of {self.size:,} {self.group}"
+
+
 class _Group:
     """What each of some students or answers wrote, in all of their files."""
 
-    def __init__(self, works: list[Work]) -> None:
+    def __init__(self, works: Sequence[Submission]) -> None:
         self.size = len(works)
         self._holders: dict[Habit | str, set[str]] = {habit: set() for habit in HABITS}
         self._names, texts = [work.name for work in works], []
         for work in works:
-            pieces = [(piece.excerpt.code, piece.language) for piece in work.pieces]
+            pieces = [(piece.code, piece.language) for piece in work.documents]
             texts.append("\n".join(unspaced(code) for code, _ in pieces))
             for habit in {habit for piece in pieces for habit, _ in habits_of(*piece)}:
                 self._holders[habit].add(work.name)
@@ -42,15 +51,17 @@ class _Group:
 
 
 class Peers:
-    def __init__(self, works: Works) -> None:
-        sides = {CLASSMATES: works.students, REFERENCE: works.reference, ANSWERS: works.answers}
+    def __init__(self, judged: Assignment) -> None:
+        sides = {CLASSMATES: judged.submissions, REFERENCE: judged.reference, ANSWERS: judged.answers}
         self._groups = {name: _Group(side) for name, side in sides.items()}
         holders = Counter(
             phrase
-            for work in works.answers
-            for phrase in {unspaced(it) for piece in work.pieces for line in piece.excerpt.lines for it in _runs(line)}
+            for work in judged.answers
+            for phrase in {
+                unspaced(it) for piece in work.documents for line in piece.judged_lines for it in _runs(line)
+            }
         )
-        needed = max(_FEWEST_ANSWERS, _SHARE_OF_ANSWERS * len(works.answers))
+        needed = max(_FEWEST_ANSWERS, _SHARE_OF_ANSWERS * len(judged.answers))
         self._answers_phrases = {phrase for phrase, count in holders.items() if count >= needed}
 
     def tallies(self, sign: Habit | str, student: str) -> tuple[Tally, ...]:
@@ -62,7 +73,7 @@ class Peers:
         return tuple(it for it in tallies if it.size)
 
     def answers_phrases(self, line: str) -> list[str]:
-        """The pieces of a line that several of the model answers have."""
+        """The pieces of a line that several of the AI answers have."""
         return [it for it in _runs(line) if unspaced(it) in self._answers_phrases] if self._answers_phrases else []
 
 

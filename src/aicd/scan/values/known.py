@@ -50,6 +50,13 @@ class KnownCode:
             runs.append(_runs(tokens))
         self._runs = distinct(np.concatenate(runs))
 
+    def __or__(self, other: "KnownCode") -> "KnownCode":
+        both = KnownCode(())
+        both._lines, both._words = self._lines | other._lines, self._words | other._words
+        both._joined, both._neighbours = self._joined | other._joined, self._neighbours | other._neighbours
+        both._runs = distinct(np.concatenate([self._runs, other._runs]))
+        return both
+
     def __bool__(self) -> bool:
         return bool(self._lines)
 

@@ -1,11 +1,12 @@
 """Questions about a student's own code, for a conversation. Whoever wrote the code can answer them."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
-from aicd.scan.find.results import Match, Place, Residue, SourceFile, quotation
-from aicd.scan.local_features import part_comments
-from aicd.scan.results import FileResult
+from aicd.scan.compare.features import part_comments
+from aicd.scan.decide.results import FileResult
+from aicd.scan.explain.reasons import Reason
+from aicd.scan.values.findings import Match, Place, quotation
 
 _MOST = 6
 _ABOUT_A_LINE = {
@@ -19,41 +20,39 @@ _ABOUT_A_LINE = {
 }
 
 
-def questions_about(strongest_first: Sequence[FileResult]) -> list[str]:
+def questions_about(strongest_first: Sequence[FileResult], reasons: Mapping[str, Sequence[Reason]]) -> list[str]:
     """They begin with what was found, go on to the lines that look most like a model's, and end with a change."""
     found = list(_about_findings(strongest_first))[:2]
-    judged = [file for file in strongest_first if file.listing and file.listing.judged]
-    about_code = [question for file in judged[:_MOST] for question in _about_code(file)]
+    judged = [file for file in strongest_first if file.lines]
+    about_code = [question for file in judged[:_MOST] for question in _about_code(file, reasons.get(file.path, ()))]
     last = "Change one requirement of the assignment. Which lines would you edit, and can you do it now?"
     return [*[*found, *about_code][: _MOST - 1], last]
 
 
 def _about_findings(files: Sequence[FileResult]) -> Iterator[str]:
     asked = set()
-    for finding in (it for file in files for it in file.findings if isinstance(it, Residue | Match)):
+    for finding in (it for file in files for it in file.findings if it.label):
         if finding.kind in asked:
             continue
         asked.add(finding.kind)
-        if isinstance(finding, Residue):
+        if finding.quote:
             yield f"{_named(finding.place)}: `{finding.quote}`. Where did this come from?"
-        elif finding.passages:
+        elif isinstance(finding, Match) and finding.passages:
             place = max((it.own for it in finding.passages), key=lambda it: len(it.lines))
             yield f"{_named(place)}: how did you arrive at this, and did you use any source or work with anyone?"
 
 
-def _about_code(file: FileResult) -> Iterator[str]:
-    if not (listing := file.listing):
-        return
-    document, source = listing.document, SourceFile(None, file.path, listing.document)
-    pointed = [it.line for it in listing.evidence or () if it.is_for_model and it.line is not None]
+def _about_code(file: FileResult, reasons: Sequence[Reason]) -> Iterator[str]:
+    document = file.document
+    pointed = [it.line for it in reasons if it.is_for_model and it.line is not None]
     # Longer lines have more to explain.
-    order = dict.fromkeys([*pointed, *sorted(listing.judged, key=lambda at: -len(document.lines[at].strip()))])
+    order = dict.fromkeys([*pointed, *sorted(document.judged, key=lambda at: -len(document.lines[at].strip()))])
     statements = {
         at: code for at in order if (code := part_comments(document.lines[at], document.language).code.strip())
     }
 
     def asked(at: int, question: str) -> str:
-        return f"{_named(Place(source, range(at, at + 1)))}: `{quotation(statements.pop(at))}`. {question}"
+        return f"{_named(Place(document, range(at, at + 1)))}: `{quotation(statements.pop(at))}`. {question}"
 
     if (first := next((at for at, code in statements.items() if "(" in code or "=" in code), None)) is not None:
         yield asked(first, "What does each part of this do, and how else could you have written it?")
@@ -63,4 +62,4 @@ def _about_code(file: FileResult) -> Iterator[str]:
 
 
 def _named(place: Place) -> str:
-    return f"{place.file.path.rpartition('/')[2]}, {place.where}"
+    return f"{place.document.path.rpartition('/')[2]}, {place.where}"

@@ -15,6 +15,7 @@ import numpy as np
 from aicd.code import arrays
 from aicd.code.lexing import is_comment, split_regions
 from aicd.core.rows import Array, Rows
+from aicd.scan.values.documents import Document
 
 if TYPE_CHECKING:
     from scipy.sparse import csr_array
@@ -34,6 +35,10 @@ class Parted(NamedTuple):
     code: str
     comments: list[str]
     """The start of each comment after the file's header. Comments with no code between them count as one."""
+
+
+def bare_code(document: Document) -> str:
+    return part_comments(document.code, document.language).code
 
 
 def without_stray_comments(code: str, language: str) -> str:

@@ -4,9 +4,10 @@ from collections.abc import Sequence
 
 from aicd.core.decisions import LIKELY_MACHINE, UNCERTAIN
 from aicd.core.errors import InputError
+from aicd.scan.decide.results import FileResult
+from aicd.scan.decide.rollup import roll_up
 from aicd.scan.history.claims import Declaration
-from aicd.scan.results import FileResult, Scan
-from aicd.scan.score.rollup import roll_up
+from aicd.scan.results import Scan
 
 ANY_FILE, UNDISCLOSED, DECLARED = "any-file", "undisclosed", "declared"
 NEEDS_COMMITS = "--fail-on {} reads commit messages, so it needs --diff with a branch, a range or a patch file."

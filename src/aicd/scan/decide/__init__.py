@@ -1,0 +1,1 @@
+"""Decide: turn scores, comparisons and findings into verdicts, ranks and reasons. No other stage gives a verdict."""

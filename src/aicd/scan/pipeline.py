@@ -1,0 +1,136 @@
+"""The way of a scan after its files are listed: read, find, score, compare, decide and explain."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import partial
+
+import attrs
+
+from aicd.core.errors import InputError
+from aicd.detector.saved import Detector
+from aicd.scan.compare.results import Comparison
+from aicd.scan.compare.standings import compare
+from aicd.scan.find.finders import Found, find_evidence, is_read_as_text
+from aicd.scan.read.documents import read_document
+from aicd.scan.read.entries import Entry, is_notebook
+from aicd.scan.score.files import Scored, score_documents
+from aicd.scan.score.workers import BATCH_BYTES, map_files, score_in_batches
+from aicd.scan.values.documents import Assignment, Document, Submission, documents_of
+from aicd.scan.values.findings import CLASSMATE, Finding, Match
+from aicd.scan.values.known import KnownCode
+
+# A browser can open a page of this much code, and of as much again in files that have spans.
+LISTED_BYTES = 40 * 2**20
+_SHARE_OF_A_COPY = 0.5
+
+
+@attrs.frozen
+class Examined:
+    """A class whose files have been searched and scored."""
+
+    scored: list[Scored]
+    """Every file of every submission."""
+    found: Found
+    judged: Assignment
+    """Only the files that have a score, each without its starter code."""
+    scores: Mapping[Document, float]
+
+    def compared(self, detector: Detector) -> Comparison | None:
+        copies = [
+            (str(it.place.document.submission), it.other)
+            for it in self.found.findings
+            if isinstance(it, Match) and it.kind == CLASSMATE and it.share >= _SHARE_OF_A_COPY
+        ]
+        return compare(self.judged, self.scores, detector, copies) if self.judged.submissions else None
+
+
+def read_submissions(entries: Iterable[Entry]) -> tuple[Submission, ...]:
+    """Decode the files of each submission. A class is kept in memory, so that its submissions can be compared."""
+    documents = defaultdict(list)
+    for entry in entries:
+        if entry.submission:
+            documents[entry.submission].append(_read(entry))
+    return tuple(Submission(name, tuple(own)) for name, own in documents.items())
+
+
+def examine_class(assignment: Assignment, detector: Detector) -> Examined:
+    found = find_evidence(assignment)
+    scored, answers, reference = (
+        score_in_batches(detector, found.starter, documents_of(side)) if side else []
+        for side in (assignment.submissions, assignment.answers, assignment.reference)
+    )
+    languages = {it.document.language for it in scored if it.counts}
+    judged = Assignment(
+        _judged(scored, languages),
+        _judged_examples("--model-answers", answers, languages),
+        _judged_examples("--reference", reference, languages),
+    )
+    scores = {it.document: it.score.value for it in (*scored, *answers, *reference) if it.score}
+    return Examined(scored, found, judged, scores)
+
+
+def examine_project(
+    entries: Sequence[Entry], detector: Detector, known: KnownCode, *, starter: KnownCode | None = None, listings: bool
+) -> tuple[list[Scored], list[Finding]]:
+    """Search and score files that are nobody's submission, a batch at a time, since a project may not fit in memory.
+
+    `known` code is left out of the scores, and nothing is found in `starter` code.
+    """
+    work = partial(_examine_batch, detector, known, starter or KnownCode(()), listings)
+    # Most of a notebook is pictures.
+    sizes = [0 if it.reason else min(it.size, BATCH_BYTES // 16) if is_notebook(it.path) else it.size for it in entries]
+    findings: list[Finding] = []
+
+    def each_scored() -> Iterator[Scored]:
+        for scored, found in map_files(work, entries, sizes, detector):
+            findings.extend(found)
+            yield scored
+
+    room = PageRoom()
+    return [it if room.takes(it.document, has_spans=bool(it.spans)) else it.emptied() for it in each_scored()], findings
+
+
+class PageRoom:
+    """Counts how much code a page can still list."""
+
+    def __init__(self) -> None:
+        self._used = 0
+
+    def takes(self, document: Document, *, has_spans: bool) -> bool:
+        size = sum(map(len, document.lines))
+        fits = self._used + size <= (1 + has_spans) * LISTED_BYTES
+        self._used += size * fits
+        return fits
+
+
+def _read(entry: Entry) -> Document:
+    return read_document(entry, as_text=bool(entry.reason) and is_read_as_text(entry.inner_path))
+
+
+def _examine_batch(
+    detector: Detector, known: KnownCode, starter: KnownCode, listings: bool, entries: list[Entry]
+) -> list[tuple[Scored, list[Finding]]]:
+    documents = tuple(map(_read, entries))
+    found = defaultdict(list)
+    for finding in find_evidence(Assignment((Submission("", documents),), starter=starter)).findings:
+        found[finding.place.document.path].append(finding)
+    results = score_documents(detector, known, documents)
+    return [(it if listings and it.counts else it.emptied(), found[it.document.path]) for it in results]
+
+
+def _judged(scored: Iterable[Scored], languages: set[str]) -> tuple[Submission, ...]:
+    documents = defaultdict(list)
+    for it in scored:
+        if it.counts and it.document.language in languages:
+            documents[str(it.document.submission)].append(it.document)
+    return tuple(Submission(name, tuple(own)) for name, own in documents.items())
+
+
+def _judged_examples(option: str, scored: list[Scored], languages: set[str]) -> tuple[Submission, ...]:
+    """Return the answers or the reference, in the languages of the class."""
+    if scored and not any(it.counts for it in scored):
+        reasons = "; ".join(dict.fromkeys(str(it.exemption or it.note).partition(": ")[0] for it in scored))
+        raise InputError(f"{option} holds no code that can be judged ({reasons}).")
+    if not (judged := _judged(scored, languages)) and scored and languages:
+        raise InputError(f"{option} holds no code in the language of the class ({', '.join(sorted(languages))}).")
+    return judged

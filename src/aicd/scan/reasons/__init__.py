@@ -1,1 +1,0 @@
-"""What a teacher can say about a file, and ask its author."""

@@ -1,0 +1,1 @@
+"""The frozen values that the stages of a scan pass to each other."""
