@@ -14,8 +14,13 @@ def open_table(
     split: str | None,
     **settings: Mapping[str, str | Sequence[str]] | str | None,
 ) -> tuple[Source, str]:
-    """Return the source and the name of the split to read. Without `split`, the data must have only one."""
-    given = {name: value for name, value in settings.items() if value}
+    """Return the source and the name of the split to read.
+
+    Without `split`, the data must be stored as one table, which is then read whole even if a column divides it.
+    """
+    given: dict[str, Any] = {name: value for name, value in settings.items() if value}
+    if split is None and not isinstance(data, Source):
+        given["columns"] = {"split": ""} | dict(given.get("columns", {}))
     table = {name: value for name, value in data_settings(data).items() if value is not None} | as_settings(given)
     source = structure(table, Source)  # type: ignore[type-abstract]
     name = table.get("path", "The data")

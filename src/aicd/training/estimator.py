@@ -117,7 +117,7 @@ class Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
     def _checked(self, data: Any, changes: Mapping[str, Any]) -> Recipe:
         overlays = [self.overlays] if isinstance(self.overlays, str) else self.overlays
         # The recipe's own data goes first, since its column mapping would not suit `X`.
-        own = [("data", None), ("data", data_settings(data)), *changes.items()]
+        own = [("data", None), ("data", data_settings(data)), ("data.columns.split", ""), *changes.items()]
         return check(self.recipe, *overlays, settings=[*(self.settings or {}).items(), *own])
 
     def _new_folder(self) -> Path:

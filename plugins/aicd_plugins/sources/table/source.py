@@ -2,8 +2,10 @@
 
 import difflib
 import sys
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from itertools import compress
 from pathlib import PurePosixPath
 
 import attrs
@@ -17,13 +19,15 @@ from aicd import (
     SettingError,
     Source,
     language_name,
+    note,
     transient,
     unknown,
 )
 from aicd_plugins.sources.table.locate import FORMATS, fetch, split_files
 from aicd_plugins.sources.table.readers import Columns, as_text, missing_code, read_file
+from aicd_plugins.sources.table.split_column import USUAL_NAMES, refuse_mixed, splits_in
 
-ROLES = ("code", "label", "language", "generator", "group", "source", "domain", "owner", "id")
+ROLES = ("code", "label", "language", "generator", "group", "source", "domain", "owner", "id", "split")
 # Components write these columns, so a data set's own columns of these names are dropped.
 _RESERVED = {"key", "weight", "hard", "window", "rewritten", "parent", "augmenter", "mining_loss", "mined_with"}
 _RESERVED |= {CONFIDENCE}
@@ -42,6 +46,7 @@ class TableSource(Source):
     encoding: str | None = None
 
     _files: dict[str, list[str]] | None = transient()
+    _column_splits: list[str] | None = transient()
 
     def __attrs_post_init__(self) -> None:
         for role in self.columns:
@@ -52,7 +57,7 @@ class TableSource(Source):
         classes.require("labels", [name for name in self.labels.values() if not name.isdigit()])
 
     def splits(self) -> Sequence[str]:
-        return list(self.path.splits if isinstance(self.path, InMemory) else self._split_files())
+        return self._splits_by_column() or self._stored_splits()
 
     def read_unlabelled(self, split: str) -> Iterator[Rows]:
         # The split may lack the labelled splits' columns. And to keep rows by their label would be to use the label.
@@ -78,6 +83,43 @@ class TableSource(Source):
 
     def _batches(self, split: str) -> Iterator[tuple[Columns, str]]:
         """Each batch of the split, with the name of its file."""
+        by_column, met = self._splits_by_column(), set[str]()
+        for columns, file in self._stored_batches(self._stored_splits()[0] if by_column else split):
+            splits = splits_in(columns, self._split_column) or []
+            if by_column:
+                chosen = [it == split for it in splits]
+                columns = {name: list(compress(values, chosen)) for name, values in columns.items()}
+            else:
+                refuse_mixed(met := met.union(splits), file, self._split_column)
+            yield columns, file
+
+    @property
+    def _split_column(self) -> str:
+        """The column that names each row's split, or "" if it is ignored. With `keep`, the user has chosen by it."""
+        column = self.columns.get("split", "split")
+        return "" if column.lower() in map(str.lower, self.keep) else column
+
+    def _splits_by_column(self) -> list[str]:
+        """The splits that the column names, if the data is stored as one table and has that column."""
+        if self._column_splits is None:
+            stored, counts = self._stored_splits(), Counter[str]()
+            for columns, file in self._stored_batches(stored[0]) if len(stored) == 1 and self._split_column else ():
+                if (splits := splits_in(columns, self._split_column)) is None:
+                    if "split" in self.columns:
+                        raise InputError(f"{file} has an {unknown('column', self._split_column, columns)}")
+                    break
+                counts.update(splits)
+            # A column may be called `split` and mean something else.
+            is_meant = "split" in self.columns or not USUAL_NAMES.isdisjoint(counts)
+            if is_meant and counts[""]:
+                note(f"{counts['']:,} rows have an empty `{self._split_column}`, and are left out.", warning=True)
+            self._column_splits = [name for name in counts if name and is_meant]
+        return self._column_splits
+
+    def _stored_splits(self) -> list[str]:
+        return list(self.path.splits if isinstance(self.path, InMemory) else self._split_files())
+
+    def _stored_batches(self, split: str) -> Iterator[tuple[Columns, str]]:
         if isinstance(self.path, InMemory):
             yield from ((columns, "The data") for columns in as_text(self.path.batches(split)))
             return
@@ -107,6 +149,7 @@ class TableSource(Source):
             raise missing_code(file, "code", f"it has {', '.join(columns)}")
         # An id column keeps its own header, which predictions repeat.
         roles = {role: names[role] for role in ROLES if role in names and role != "id"} | self.columns
+        roles.pop("split", None)  # The rows are chosen by now, so that column only comes along.
         mapped = {role: columns[own_name(name)] for role, name in roles.items() if name}
         unused = {name: values for name, values in columns.items() if name.strip().lower() not in roles}
         mapped |= {name.strip(): values for name, values in unused.items() if name not in _RESERVED}
@@ -121,7 +164,7 @@ class TableSource(Source):
             seen.update(mapped.get(filtered[name], ()))
         if self.labels and "label" in rows:
             meaning = {old.lower(): new for old, new in self.labels.items()}
-            rows = rows.with_columns(label=[meaning.get(old.lower().removesuffix(".0"), old) for old in rows.labels])
+            rows = rows.with_columns(label=[meaning.get(old.lower().removesuffix(".0"), old) for old in rows["label"]])
         return rows
 
     def _wanted(self, column: str) -> list[str]:
