@@ -104,6 +104,23 @@ def test_a_detector_is_audited_only_on_rows_that_it_never_saw(data, command):
     assert "Did you mean 'language'" in command("audit", data, "-d", run.folder, "--by", "languag").err
 
 
+@pytest.mark.parametrize("rate", [None, 0.001, 0.2])
+def test_the_page_says_which_rows_are_left_out_and_gives_no_rate_where_nothing_can_be_flagged(
+    rate, command, sample_records, write_jsonl
+):
+    records = [record | {"code": record["code"] * 5} for record in sample_records(200)]
+    verdicts = {"postprocessors.verdicts": {"type": "abstain", "false_positive_rate": rate}} if rate else {}
+    run = aicd.run("ngrams", data=records[:160], settings={"members.ngrams.encoder.bits": 10} | verdicts)
+    command(
+        "audit", write_jsonl(Path("rows.jsonl"), records), "-d", run.folder, "--rewritten-rows", 5, "--html", "a.html"
+    )
+    page, can_flag = Path("a.html").read_text(), rate == 0.2
+    assert f"tuned on {160 - run.metrics['rows']} of the 200 rows, which are left out" in page
+    assert ("can flag nothing" not in page) == ("flagged before" in page) == can_flag
+    figures = aicd.audit_detector(records, run.folder, rewritten_rows=0)["sections"][0]["all"]
+    assert [figures[name]["value"] is not None for name in ("humans_flagged", "others_flagged")] == [can_flag] * 2
+
+
 def test_a_stack_learns_from_scores_of_rows_that_its_voters_never_saw(data, monkeypatch):
     trained, fit = [], FittedModel.fit
     monkeypatch.setattr(FittedModel, "fit", lambda *it: trained.append(set(it[1]["group"])) or fit(*it))

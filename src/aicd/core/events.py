@@ -55,6 +55,18 @@ class Events:
         """An epoch ended. The record is an entry of `history` in `metrics.json`."""
 
 
+class Warnings:
+    """A listener that collects the warnings, so that a report can repeat them."""
+
+    def __init__(self) -> None:
+        self.messages: list[str] = []
+
+    @hookimpl
+    def aicd_note(self, message: str, warning: bool) -> None:
+        if warning and message not in self.messages:
+            self.messages.append(message)
+
+
 _listeners: ContextVar[pluggy.PluginManager | None] = ContextVar("listeners", default=None)
 
 

@@ -7,6 +7,7 @@ import numpy as np
 from aicd.code.eligibility import skip_reason
 from aicd.core.decisions import LIKELY_MACHINE, SKIPPED, UNCERTAIN, Decisions
 from aicd.core.rows import Array, Rows, positions_by_cell
+from aicd.detector.postprocessing import apply_all
 from aicd.detector.saved import Detector, Measured
 
 
@@ -16,6 +17,19 @@ def verdicts_of(detector: Detector, rows: Rows, decisions: Decisions) -> Array:
     reasons = (skip_reason(*row, detector.settings.languages) for row in zip(rows.code, rows.languages, strict=True))
     verdicts[[bool(reason) for reason in reasons]] = SKIPPED
     return verdicts
+
+
+def can_flag(detector: Detector, rows: Rows) -> Array:
+    """For each row, whether the post-processors would call it `likely-machine` if the voters were certain.
+
+    They would not without a threshold, or with one that had too few rows to be fitted on.
+    """
+    rows, flagged = detector.inputs(rows), np.zeros(len(rows), dtype=bool)
+    priors = detector.settings.ensemble.priors({name: voter.priors for name, voter in detector.voters.items()})
+    for certain in np.eye(len(detector.task)):
+        decisions = Decisions.most_likely(detector.task, np.tile(certain, (len(rows), 1)), priors)
+        flagged |= apply_all(detector.settings.postprocessors, rows, decisions).verdicts == LIKELY_MACHINE
+    return flagged
 
 
 def measured(detector: Detector, rows: Rows, decisions: Decisions, kinds: Mapping[str, Array]) -> Measured | None:

@@ -1,14 +1,15 @@
 """`aicd audit`, of a detector on labelled data or of a recipe by retraining."""
 
 import os
-from collections.abc import Mapping, Sequence
-from typing import Any
+from collections.abc import Callable, Mapping, Sequence
+from functools import wraps
+from typing import Any, ParamSpec
 
 import numpy as np
 
 from aicd.code.length import filled_lines
 from aicd.core.errors import InputError, unknown
-from aicd.core.events import note, progress
+from aicd.core.events import Warnings, listening, note, progress
 from aicd.core.rows import Rows, positions_by_cell
 from aicd.detector.saved import DEFAULT, Detector, load
 from aicd.evaluation.audit.figures import figures
@@ -22,12 +23,26 @@ from aicd.training.labels import IN_COMMAND
 from aicd.training.roles import load_roles, read_split
 from aicd.training.splitting import cap
 
+Arguments = ParamSpec("Arguments")
+
 REWRITTEN_ROWS = 1000
 _DEFAULT_COLUMNS = ("language", "source", "group")
 _MAX_LISTED_VALUES = 40
 _LENGTHS = {"under 10 lines": 10, "10 to 29 lines": 30, "30 to 99 lines": 100, "100 to 299 lines": 300}
 
 
+def _keeping_warnings(audit: Callable[Arguments, dict[str, Any]]) -> Callable[Arguments, dict[str, Any]]:
+    """Add the audit's `warnings` to its result, since whoever reads the page has not seen the terminal."""
+
+    @wraps(audit)
+    def run(*arguments: Arguments.args, **options: Arguments.kwargs) -> dict[str, Any]:
+        with listening(warnings := Warnings()):
+            return audit(*arguments, **options) | {"warnings": warnings.messages}
+
+    return run
+
+
+@_keeping_warnings
 def audit_detector(
     data: Any,
     detector: Detector | str | os.PathLike[str] = DEFAULT,
@@ -44,7 +59,8 @@ def audit_detector(
     if seen.all():
         raise InputError("The detector was trained or tuned on every one of these rows. Audit it on others.")
     if seen.any():
-        note(f"The detector was trained or tuned on {seen.sum():,} rows, which are left out.", warning=True)
+        found = f"The detector was trained or tuned on {seen.sum():,} of the {len(rows):,} rows"
+        note(f"{found}, which are left out.", warning=True)
     rows = scored(detector, rows.take(~seen))
     columns, tally = _columns(rows, by), RewriteTally()
     tally.add(detector, cap(rows, rewritten_rows, np.random.default_rng(0)))
@@ -52,6 +68,7 @@ def audit_detector(
     return _result(detector.name, rows, sections, tally) | {"seen_rows": int(seen.sum())}
 
 
+@_keeping_warnings
 def audit_recipe(
     recipe: Layer,
     *overlays: Layer,
@@ -111,8 +128,14 @@ def _section(rows: Rows, columns: Sequence[str]) -> dict[str, Any]:
 
 
 def _result(name: str, rows: Rows, sections: list[dict[str, Any]], tally: RewriteTally) -> dict[str, Any]:
+    can_flag = any(section["all"]["can_flag"] for section in sections)
+    if not can_flag:
+        note(
+            "The detector has no threshold at which it calls code likely-machine, so it can flag nothing.", warning=True
+        )
     return {
         "name": name,
+        "can_flag": can_flag,
         "classes": list(rows.classes.names),
         "rows": len(rows),
         "sections": sections,

@@ -45,9 +45,10 @@ def figures(rows: Rows) -> dict[str, Any]:
 
     # Skipping must flatter neither figure: a skipped human row isn't counted, and a skipped machine row is a miss.
     every_row = np.ones(len(rows), dtype=bool)
+    can_flag = bool(rows.get("can_flag", True).any())
     rates = {
-        "humans_flagged": rate(LIKELY_MACHINE, human & ~verdicts[SKIPPED]),
-        "others_flagged": rate(LIKELY_MACHINE, ~human),
+        "humans_flagged": rate(LIKELY_MACHINE, human & ~verdicts[SKIPPED] & can_flag),
+        "others_flagged": rate(LIKELY_MACHINE, ~human & can_flag),
         "uncertain": rate(UNCERTAIN, every_row),
         "skipped": rate(SKIPPED, every_row),
     }
@@ -55,6 +56,7 @@ def figures(rows: Rows) -> dict[str, Any]:
         "human_rows": int(human.sum()),
         "other_rows": int((~human).sum()),
         "groups": int(groups.max()) + 1,
+        "can_flag": can_flag,
         "too_small": _too_small(human, groups),
         "verdicts": {
             side: {name: int((given & chosen).sum()) for name, given in verdicts.items()}

@@ -10,7 +10,7 @@ from aicd.core.plugin_calls import call
 from aicd.core.rewriter import Rewriter
 from aicd.core.rows import Rows
 from aicd.detector.saved import Detector
-from aicd.detector.verdicts import verdicts_of
+from aicd.detector.verdicts import can_flag, verdicts_of
 
 _COUNTS = (
     "rows",
@@ -30,11 +30,11 @@ def installed_rewrites() -> dict[str, Rewriter]:
 
 
 def scored(detector: Detector, rows: Rows) -> Rows:
-    """The rows with the detector's `score`, `predicted` label and `verdict`."""
+    """The rows with the detector's `score`, `predicted` label and `verdict`, and whether it `can_flag` them."""
     decisions = detector.decide(rows)
-    return rows.with_columns(
-        score=decisions.scores, predicted=decisions.labels, verdict=verdicts_of(detector, rows, decisions)
-    )
+    verdicts = verdicts_of(detector, rows, decisions)
+    flaggable = can_flag(detector, rows) | (verdicts == LIKELY_MACHINE)
+    return rows.with_columns(score=decisions.scores, predicted=decisions.labels, verdict=verdicts, can_flag=flaggable)
 
 
 class RewriteTally:

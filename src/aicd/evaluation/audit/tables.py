@@ -20,6 +20,15 @@ _VERDICTS = {
     "uncertain": "uncertain",
     "skipped": "skipped",
 }
+_OF_REWRITES = {"rows": "rows", "labels_changed": "labels changed"}
+_OF_REWRITTEN_VERDICTS = {
+    "verdicts_changed": "verdicts changed",
+    "humans_judged": "humans judged",
+    "humans_flagged_before": "flagged before",
+    "humans_flagged_after": "flagged after",
+    "others_flagged_before": "others flagged",
+    "others_still_flagged": "still flagged",
+}
 
 LEGEND = (
     "Brackets hold 95% intervals, which allow for the rows of a group being alike. Flagged means likely-machine. "
@@ -62,20 +71,11 @@ def audit_tables(audit: Mapping[str, Any]) -> Iterator[Table]:
             ],
             doubts,
         )
+    shown = _OF_REWRITES | (_OF_REWRITTEN_VERDICTS if audit["can_flag"] else {})
     yield Table(
         "When the code is rewritten",
-        [
-            "rewrite",
-            "rows",
-            "labels changed",
-            "verdicts changed",
-            "humans judged",
-            "flagged before",
-            "flagged after",
-            "others flagged",
-            "still flagged",
-        ],
-        [[name, *(f"{count:,}" for count in counts.values())] for name, counts in audit["rewrites"].items()],
+        ["rewrite", *shown.values()],
+        [[name, *(f"{counts[key]:,}" for key in shown)] for name, counts in audit["rewrites"].items()],
     )
     yield Table(
         "How well trivial rules tell human rows from the others",

@@ -8,7 +8,7 @@ from typing import Any
 import attrs
 import numpy as np
 
-from aicd.core.events import emit, hookimpl, listening, note
+from aicd.core.events import Warnings, emit, listening, note
 from aicd.core.listeners import installed_listeners
 from aicd.core.memo import remembering
 from aicd.core.plugin_calls import blaming
@@ -68,7 +68,7 @@ def run(
     name = name_of(recipe, *overlays) + ("-trial" if trial else "")
     folder = Path(out or Path("runs", name)).expanduser()
     checked = earlier_work.with_rows_as_started(unfinished(folder.resolve()), checked) if resume else checked
-    text, warnings, started = as_toml(checked), _Warnings(), time.monotonic()
+    text, warnings, started = as_toml(checked), Warnings(), time.monotonic()
     with (
         run_folder(folder.resolve(), overwrite=overwrite or (trial and not out), resume=resume) as work,
         listening(warnings),
@@ -106,15 +106,3 @@ def _shift(detector: Detector, roles: Roles) -> dict[str, Any]:
         return {}
     reported = int(np.isin(roles.report["key"], roles.unlabelled["key"]).sum())
     return {"shift": {"report_rows": reported} | differences(detector, roles.train, roles.unlabelled)}
-
-
-class _Warnings:
-    """Collects the run's warnings for its report."""
-
-    def __init__(self) -> None:
-        self.messages: list[str] = []
-
-    @hookimpl
-    def aicd_note(self, message: str, warning: bool) -> None:
-        if warning and message not in self.messages:
-            self.messages.append(message)
