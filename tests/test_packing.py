@@ -32,6 +32,10 @@ CONFIGS = {
     "gated t5": transformers.T5Config(**T5, feed_forward_proj="gated-gelu"),
     "modernbert": transformers.ModernBertConfig(**BERT, local_attention=8, attention_bias=True),
 }
+PADDED_CONFIGS = {
+    "deberta": transformers.DebertaConfig(**BERT, relative_attention=True, pos_att_type=["p2c", "c2p"]),
+    "deberta-v3": transformers.DebertaV2Config(**BERT, relative_attention=True, position_buckets=256),
+}
 needs_bf16 = pytest.mark.skipif(not cpu_kernels.has_onednn_bf16(), reason="needs a CPU with bf16 instructions")
 
 
@@ -43,7 +47,7 @@ def on_the_cpu(monkeypatch):
 @pytest.fixture(scope="module")
 def folders(tiny_models, tmp_path_factory):
     root = tmp_path_factory.mktemp("kinds")
-    for name, config in CONFIGS.items():
+    for name, config in (CONFIGS | PADDED_CONFIGS).items():
         shutil.copytree(tiny_models / "modernbert", root / name, ignore=shutil.ignore_patterns("*.bin"))
         torch.manual_seed(0)
         model = transformers.AutoModel.from_config(config)
@@ -190,6 +194,16 @@ def test_int8_products_are_close_whatever_a_tokens_size(seed):
     states = torch.randn(9, 40) * torch.tensor([0, *np.logspace(-3, 3, 8)], dtype=torch.float32)[:, None]
     expected = states @ torch.cat(weights).T + bias
     assert ((Int8Weights(weights, bias)(states) - expected).norm(dim=1) < 0.03 * expected.norm(dim=1)).all()
+
+
+@pytest.mark.parametrize("kind", PADDED_CONFIGS)
+def test_deberta_trains_in_its_quickest_precision_and_scores_in_int8(build, kind, rows):
+    model = build(kind)
+    settings = structure({"encoder": "codebert", "head": "first_token"}, Member).optimizer
+    assert np.isfinite(GradientLoop(model, settings, 1, Seed(0)).run_epoch(rows, 1, ""))
+    exact = model.predict_proba(rows)
+    model.score_in("int8")
+    assert 0 < np.abs(model.predict_proba(rows) - exact).max() < 0.05
 
 
 def test_without_int8_kernels_the_scores_stay_exact(build, rows, monkeypatch):

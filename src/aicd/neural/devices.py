@@ -131,6 +131,12 @@ def best_device() -> Device:
     return Cpu(torch.device("cpu")) if device.type == "cpu" else Device(device)
 
 
+def working_dtype(states: torch.Tensor) -> torch.dtype:
+    """The dtype of the products that are made from these states."""
+    device = states.device.type
+    return torch.get_autocast_dtype(device) if torch.is_autocast_enabled(device) else states.dtype
+
+
 def padded(tokens: Sequence[Array], shape: tuple[int, int] | None = None) -> tuple[Array, Array]:
     """Ids and a mask, padded on the right."""
     rows, length = shape or (len(tokens), max(map(len, tokens)))

@@ -49,6 +49,9 @@ class GradientModel(Model):
             load_weights(self.network, saved / WEIGHTS)
         first_only = self.head.reads_first_token_only and isinstance(self.network.head, Pooled)
         self.packed = packed_network(self.network, tokens_of(self.encoder, _PROBES), first_only=first_only)
+        self._needs_fp32 = (
+            not self.packed and isinstance(encoder, TokenStates) and _fails_in_16_bits(encoder, ids, mask)
+        )
         self._scoring: Passes | None = None
         self._precision: str | None = None
 
@@ -62,6 +65,10 @@ class GradientModel(Model):
             if not compiled:
                 return PackedPasses(self.packed, self.device, precision, max_rows)
         return Passes(self.network, self.device, precision, max_rows, compiled=compiled)
+
+    def quickest_precision(self) -> str:
+        """The quickest precision in which the network runs on its device."""
+        return "fp32" if self._needs_fp32 else self.device.precision(overflows_in_fp16=self.encoder.overflows_in_fp16)
 
     def forget_weights(self) -> None:
         """Drop the copies of the weights that scoring keeps. Training calls this."""
@@ -87,6 +94,7 @@ class GradientModel(Model):
         precision = self._precision or self._usual_precision()
         if not self._scoring or self._scoring.precision != precision:
             self._scoring = self.passes(precision, ROWS_PER_PASS, training=False)
+            self._scoring.beside_int8 = self.quickest_precision()
         self.device.place(self.network.eval())
         with progress(f"Scoring ({self.device}, {precision})", len(rows)) as advance:
             logits = run_passes(self._scoring, self.encoder, rows, advance)
@@ -107,7 +115,19 @@ class GradientModel(Model):
         # A small network gains nothing from bf16 on a CPU, and a plugin's own module may not be written for it.
         known = isinstance(self.network.encoder, TokenStates) and isinstance(self.network.head, Pooled)
         gains = known and sum(it.numel() for it in self.network.parameters()) >= _MIN_BF16_WEIGHTS
+        if self._needs_fp32:
+            return "fp32"
         return self.device.scoring_precision(overflows_in_fp16=self.encoder.overflows_in_fp16, bf16_on_cpu=gains)
+
+
+def _fails_in_16_bits(encoder: TokenStates, ids: torch.Tensor, mask: torch.Tensor) -> bool:
+    """Some of Transformers' models, such as the first DeBERTa, raise an error in mixed precision."""
+    try:
+        with torch.no_grad(), torch.autocast("cpu", torch.bfloat16):
+            encoder(ids[:1, :2], mask[:1, :2])
+    except RuntimeError:
+        return True
+    return False
 
 
 def _keep_trained_weights_in_fp32(encoder: torch.nn.Module, *, quiet: bool) -> None:

@@ -12,6 +12,8 @@ from torch import Tensor
 from torch.nn import functional
 from torch.overrides import TorchFunctionMode
 
+from aicd.neural.devices import working_dtype
+
 # A narrower layer, such as the one that gives the logits, costs little and is kept exact.
 _MIN_WIDTH = 16
 _ZERO = 128
@@ -55,7 +57,8 @@ class Int8Kernels(TorchFunctionMode):
             return functional.linear(input, weight, bias)
         if weight not in self._converted:
             self._converted[weight] = Int8Weights([weight], bias)
-        return self._converted[weight](input[None])[0].to(input.dtype)
+        # A model may read the result's dtype, as DeBERTa does, so it must be that of the layer that this replaces.
+        return self._converted[weight](input[None])[0].to(working_dtype(input))
 
 
 @cache

@@ -15,13 +15,14 @@ from aicd.neural.int8 import Int8Kernels
 class Passes:
     """Runs any module that takes `(ids, mask)`, on rows of similar length that are padded to the longest.
 
-    With the precision "int8", the linear layers run in int8, and the rest in the device's own precision.
+    With the precision "int8", the linear layers run in int8, and the rest in the precision `beside_int8`.
     """
 
     def __init__(
         self, module: torch.nn.Module, device: Device, precision: str, max_rows: int, *, compiled: bool = False
     ) -> None:
         self.device, self.precision, self.max_rows = device, precision, max_rows
+        self.beside_int8 = device.precision(overflows_in_fp16=False)
         self._int8 = Int8Kernels() if precision == "int8" else None
         self._module = torch.compile(module, dynamic=True) if compiled else module
 
@@ -46,6 +47,5 @@ class Passes:
 
     @contextmanager
     def _computing(self) -> Iterator[None]:
-        precision = self.device.precision(overflows_in_fp16=False) if self._int8 else self.precision
-        with self.device.computing(precision), self._int8 or nullcontext():
+        with self.device.computing(self.beside_int8 if self._int8 else self.precision), self._int8 or nullcontext():
             yield

@@ -41,9 +41,7 @@ class GradientLoop:
     ) -> None:
         self.model, self.settings, self.epochs, self.seed, self.state = model, settings, epochs, seed, state
         self.device = model.device
-        self.precision: str = settings.precision
-        if self.precision == "auto":
-            self.precision = self.device.precision(overflows_in_fp16=model.encoder.overflows_in_fp16)
+        self.precision: str = model.quickest_precision() if settings.precision == "auto" else settings.precision
         max_rows = min(settings.micro_batch_size, math.ceil(settings.batch_size / self.device.shares))
         self.passes = model.passes(self.precision, max_rows, training=True, compiled=settings.compile)
         self.objectives = BatchLosses(model, rows or Rows({}), seed / "objectives")

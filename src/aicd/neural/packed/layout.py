@@ -11,6 +11,7 @@ from torch import Tensor
 from torch.nn.functional import scaled_dot_product_attention
 
 from aicd.core.rows import Array
+from aicd.neural.devices import working_dtype
 
 
 @attrs.frozen(kw_only=True, eq=False)
@@ -31,12 +32,6 @@ class Rules:
             places = torch.arange(width, device=like.device)
             added = added.masked_fill((places[:, None] - places).abs() > self.window, -torch.inf)
         return added.to(working_dtype(like))
-
-
-def working_dtype(states: Tensor) -> torch.dtype:
-    """The dtype of the products that are made from these states."""
-    device = states.device.type
-    return torch.get_autocast_dtype(device) if torch.is_autocast_enabled(device) else states.dtype
 
 
 class Attention(Protocol):

@@ -7,7 +7,8 @@ from typing import Any, cast
 import torch
 from torch import Tensor, nn
 
-from aicd.neural.packed.layout import Layout, Rules, working_dtype
+from aicd.neural.devices import working_dtype
+from aicd.neural.packed.layout import Layout, Rules
 from aicd.neural.packed.linears import Linears
 
 _KNOWN_LIBRARIES = ("torch.", "transformers.", "peft.")
