@@ -75,3 +75,26 @@ def test_both_unixcoder_checkpoints_vote_in_subtask_c_and_each_model_has_half():
         "unixcoder.phase3.latest": 0.25,
         "codet5.phase2.best": 0.5,
     }
+
+
+@pytest.mark.parametrize(
+    ("settings", "votes"),
+    [
+        (["members.codet5=false"], {"unixcoder.phase2.best": 0.40, "unixcoder.phase3.latest": 0.18}),
+        (["members.unixcoder=false"], {"codet5.phase2.best": 0.42}),
+        (["members.unixcoder.phases.phase3=false"], {"unixcoder.phase2.best": 0.40, "codet5.phase2.best": 0.42}),
+        (
+            ["members.codet5=false", "ensemble.weights=[1, 3]"],
+            {"unixcoder.phase2.best": 1, "unixcoder.phase3.latest": 3},
+        ),
+    ],
+)
+def test_a_removed_member_or_phase_takes_its_votes_with_it(settings, votes):
+    ensemble = aicd.check("malto_subtask_b", settings=settings).ensemble
+    assert dict(zip(ensemble.voters, ensemble.weights, strict=True)) == votes
+
+
+@pytest.mark.parametrize("setting", ["members.codet5.phases.phase2=false", "ensemble.voters=['a.b.best', 'b', 'c']"])
+def test_no_member_loses_its_last_vote_in_silence_and_no_misspelt_voter_is_dropped(setting):
+    with pytest.raises(aicd.InputError, match="unknown checkpoint"):
+        aicd.check("malto_subtask_c", settings=[setting])

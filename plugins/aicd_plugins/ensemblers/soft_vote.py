@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import combinations
-from typing import Literal
+from typing import Literal, Self
 
 import attrs
 import numpy as np
@@ -45,6 +45,12 @@ class SoftVote(Ensembler):
                 raise SettingError("weights", "must be 0 or more, and not all 0.")
         elif self.learns and (mixes := math.comb(self._parts + len(voters) - 1, self._parts)) > MAX_MIXES:
             raise SettingError("step", f"gives {mixes:,} mixes of {len(voters)} voters, over {MAX_MIXES:,}. Raise it.")
+
+    def with_voters(self, kept: Sequence[str]) -> Self:
+        weights = self.weights
+        if not isinstance(weights, str) and len(weights) == len(self.voters):
+            weights = tuple(weight for weight, voter in zip(weights, self.voters, strict=True) if voter in kept)
+        return attrs.evolve(self, voters=tuple(kept), weights=weights)
 
     def fit(self, rows: Rows, votes: Mapping[str, Array]) -> None:
         if self.weights == "search":

@@ -1,8 +1,10 @@
 """What all components share: settings as attrs fields, and learned state that is saved without pickle."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Set
+from contextlib import suppress
 from pathlib import Path, PurePosixPath, PureWindowsPath
-from typing import Any, ClassVar, NamedTuple, Self
+from types import UnionType
+from typing import Any, ClassVar, NamedTuple, Self, Union, get_args, get_origin
 
 import attrs
 import numpy as np
@@ -80,16 +82,22 @@ class Component:
 
     def save(self, folder: Path) -> None:
         """Write the `learned` fields, and the state of the components within this one."""
-        state = {
-            field.name: value
-            for field in attrs.fields(type(self))
-            if field.metadata.get("learned") and (value := getattr(self, field.name)) is not None
-        }
+        state = {it.name: value for it in self._learned_fields() if (value := getattr(self, it.name)) is not None}
         if state:
             folder.mkdir(parents=True, exist_ok=True)
             np.savez_compressed(folder / _STATE_FILE, allow_pickle=False, **state)
         for name, part in self.parts().items():
             part.save(folder / name)
+
+    def unsavable(self) -> Iterator[str]:
+        """Describe each `learned` field that `save` could not write, going by its declared type and by its value."""
+        for field in self._learned_fields() if type(self).save is Component.save else ():
+            if found := _foreign_type(field.type) or _foreign_value(getattr(self, field.name)):
+                yield (
+                    f"has {found} in `{field.name}`, and a `learned()` field holds only a number, a string or a NumPy "
+                    "array of those. Keep arrays, such as a dict's keys and values or an estimator's `coef_`. Or "
+                    "make the field `transient()`, and override `save` and `load`."
+                )
 
     def save_shared(self, detector: Path) -> None:
         """Write what `save` only points to, such as a frozen base model, into the folder of a whole detector."""
@@ -99,7 +107,7 @@ class Component:
     def load(self, folder: Path) -> None:
         """Restore what `save` wrote."""
         if (folder / _STATE_FILE).exists():
-            names = {field.name for field in attrs.fields(type(self)) if field.metadata.get("learned")}
+            names = {field.name for field in self._learned_fields()}
             with np.load(folder / _STATE_FILE, allow_pickle=False) as state:
                 for name in names & set(state):
                     value = state[name]
@@ -117,6 +125,25 @@ class Component:
             elif isinstance(value, dict):
                 parts |= {f"{field.name}.{key}": it for key, it in value.items() if isinstance(it, Component)}
         return parts
+
+    def _learned_fields(self) -> "list[attrs.Attribute[Any]]":
+        return [field for field in attrs.fields(type(self)) if field.metadata.get("learned")]
+
+
+def _foreign_type(declared: Any) -> str | None:
+    """Name the declared type, if it is one that no array can hold. This shows before anything has trained."""
+    for option in get_args(declared) if get_origin(declared) in (Union, UnionType) else [declared]:
+        cls = get_origin(option) or option
+        if isinstance(cls, type) and (issubclass(cls, Mapping | Set) or hasattr(cls, "fit")):
+            return f"a {cls.__name__}"
+    return None
+
+
+def _foreign_value(value: Any) -> str | None:
+    with suppress(ValueError):  # A list of lists may be ragged.
+        if value is None or not np.asarray(value).dtype.hasobject:
+            return None
+    return "an array of Python objects" if isinstance(value, np.ndarray) else f"a {type(value).__name__}"
 
 
 def _fresh(value: Any) -> Any:

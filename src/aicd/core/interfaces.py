@@ -7,7 +7,7 @@ from __future__ import annotations
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Mapping, Sequence
-from typing import TYPE_CHECKING, Protocol
+from typing import TYPE_CHECKING, Protocol, Self
 
 import attrs
 import numpy as np
@@ -47,11 +47,23 @@ class Encoder(Component, ABC):
 
     kind = "encoder"
 
+    @property
+    def learns(self) -> bool:
+        """Whether it has a `fit` of its own, or holds an encoder that has."""
+        return type(self).fit is not Encoder.fit or any(part.learns for part in self._inner_encoders())
+
     def prepare(self) -> None:
         """Fetch what training will need, or raise `InputError`. A run calls this before any training."""
-        for part in self.parts().values():
-            if isinstance(part, Encoder):
-                part.prepare()
+        for part in self._inner_encoders():
+            part.prepare()
+
+    def fit(self, rows: Rows) -> None:
+        """Learn from the training rows, if there is anything to learn, such as a vocabulary.
+
+        A token encoder is fitted once, on the rows of its member's first phase, before `build` is called.
+        """
+        for part in self._inner_encoders():
+            part.fit(rows)
 
     def fits(self, rows: Rows) -> Array:
         """For each row, whether it is short enough for the encoder to read all of it."""
@@ -59,8 +71,10 @@ class Encoder(Component, ABC):
 
     def seen_keys(self) -> Array:
         """The keys of the rows that the encoder learned from before this run, as far as they are known."""
-        inner = [part.seen_keys() for part in self.parts().values() if isinstance(part, Encoder)]
-        return np.concatenate([np.empty(0, dtype=np.uint64), *inner])
+        return np.concatenate([np.empty(0, dtype=np.uint64), *(part.seen_keys() for part in self._inner_encoders())])
+
+    def _inner_encoders(self) -> list[Encoder]:
+        return [part for part in self.parts().values() if isinstance(part, Encoder)]
 
 
 @attrs.define(kw_only=True, slots=False)
@@ -76,9 +90,6 @@ class FeatureEncoder(Encoder):
     def gives_class_scores(self) -> bool:
         """Whether its features are the log-probabilities of the rows' classes, which need no trained head."""
         return False
-
-    def fit(self, rows: Rows) -> None:
-        """Learn from the training rows, if there is anything to learn."""
 
     @abstractmethod
     def encode(self, rows: Rows) -> Features:
@@ -243,6 +254,10 @@ class Ensembler(Component, ABC):
 
     def check_voters(self, voters: Sequence[str]) -> None:
         """Raise `SettingError` if the settings don't suit these voters."""
+
+    def with_voters(self, kept: Sequence[str]) -> Self:
+        """A copy for only these of its `voters`, since an overlay has removed the others' members or phases."""
+        return attrs.evolve(self, voters=tuple(kept))
 
     def fit(self, rows: Rows, votes: Mapping[str, Array]) -> None:
         """Learn from the voters' probabilities on rows that they didn't train on."""

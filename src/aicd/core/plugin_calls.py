@@ -61,15 +61,24 @@ def call(method: Callable[..., Result], *arguments: Any, rows: int | None = None
 
 
 def call_fit(component: Any, *arguments: Any) -> None:
-    """Call the component's `fit`. What a local class learns must be kept where saving finds it."""
+    """Call the component's `fit`. What it learns must be kept where saving finds it, in a form that can be saved."""
     before = dict(getattr(component, "__dict__", {}))
     call(component.fit, *arguments)
+    require_savable(component)
     cls = type(component)
     if local.is_local(cls) and cls.save is Component.save:
         for name, value in getattr(component, "__dict__", {}).items():
             if name not in attrs.fields_dict(cls) and value is not before.get(name):
                 advice = f"Declare `{name}: aicd.Array = aicd.learned()` under @attrs.define(kw_only=True, slots=False)"
                 raise fault(component, f"sets `{name}` in `fit`, which is not saved. {advice}, or override `save`.")
+
+
+def require_savable(component: Component) -> None:
+    """Refuse a component that has learned what `save` can't write, or that holds such a component."""
+    for problem in component.unsavable():
+        raise fault(component, problem)
+    for part in component.parts().values():
+        require_savable(part)
 
 
 def call_for_probabilities(method: Callable[..., Array], *arguments: Any, shape: tuple[int, int]) -> Array:

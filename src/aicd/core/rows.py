@@ -34,6 +34,12 @@ class Classes:
     def human_id(self) -> int:
         return self.names.index(self.human)
 
+    def ids(self, labels: Array) -> Array:
+        """The class id of each label, which is a name in any case, or an id. An unknown one raises `KeyError`."""
+        ids = {spelling: index for index in range(len(self)) for spelling in (str(index), f"{index}.0")}
+        ids |= {name.lower(): index for index, name in enumerate(self.names)}
+        return np.array([ids[str(label).strip().lower()] for label in labels.tolist()], dtype=np.int64)
+
     def require(self, key: str, names: Sequence[str]) -> None:
         """Refuse the setting `key` if it names a class that the task lacks."""
         for name in names:
@@ -76,7 +82,15 @@ class Rows:
 
     @property
     def labels(self) -> Array:
-        return self["label"]
+        """Each row's class id, even where the column `label` holds the classes' names."""
+        labels = self["label"]
+        try:
+            return self.classes.ids(labels) if labels.dtype.hasobject else labels
+        except KeyError as error:
+            advice = 'Give the rows their `Classes`, or read the labels as they are written from rows["label"].'
+            raise InputError(
+                f"The rows have an {unknown('label', error.args[0], self.classes.names)} {advice}"
+            ) from None
 
     @property
     def languages(self) -> Array:

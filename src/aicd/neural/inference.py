@@ -23,6 +23,8 @@ def tokens_of(encoder: TokenEncoder, rows: Rows) -> Sequence[Array]:
     def tokenize(rows: Rows) -> Sequence[Array]:
         return call(encoder.tokenize, rows, rows=len(rows))
 
+    if encoder.learns:
+        return tokenize(rows)  # Each fold has a vocabulary of its own, which the settings don't show.
     # Two saved models may have the same short name, so the tokens of a probe text tell their vocabularies apart.
     return once((encoder.identity(saved=True), tokenize(_PROBE)[0].tobytes()), rows, tokenize)
 

@@ -54,9 +54,8 @@ class ModelFeatures(FeatureEncoder):
     def encode(self, rows: Rows) -> Features:
         run = partial(run_network, self.built(), self._loaded()[0])
         bases = tuple(model.frozen_base for model in self._loaded())
-        learns = type(self).fit is not FeatureEncoder.fit
         # A cluster's processes must run the same rows, and each one's memo may fill at another time.
-        if learns or not all(bases) or processes.count() > 1:
+        if self.learns or not all(bases) or processes.count() > 1:
             return run(rows)
         # Each fold and phase builds the encoder anew, and would run the same models on the same rows.
         return np.stack(once((self.identity(saved=True), bases), rows, lambda new: list(map(np.copy, run(new)))))

@@ -21,6 +21,7 @@ def problems(recipe: Recipe) -> list[Problem]:
             component.check(recipe.task)
         except SettingError as error:
             found.append(((*key, error.key), error.problem))
+        found += [(key, problem) for problem in component.unsavable()]
     found += _split_problems(recipe)
     found += _name_problems(("members",), list(recipe.members))
     found += _name_problems(("postprocessors",), list(recipe.postprocessors))

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
+import attrs
 import tomli_w
 
 from aicd.core.errors import InputError
@@ -43,12 +44,33 @@ def check(recipe: Layer, *overlays: Layer, settings: Overrides = (), data: Any =
         problem = f"is {layers.table['format']}, and this aicd reads format {RECIPE_FORMAT}. Upgrade aicd."
         raise InputError(layers.locate(("format",), problem))
     try:
-        checked = structure(layers.table, Recipe)
+        checked = _without_removed_voters(structure(layers.table, Recipe), layers)
         if found := consistency.problems(checked) or list(unlabelled.problems(checked)):
             raise Problems(found)
     except Problems as error:
         raise InputError("\n".join(layers.locate(key, problem) for key, problem in error.problems)) from None
     return checked
+
+
+def _without_removed_voters(recipe: Recipe, layers: Layers) -> Recipe:
+    """Drop the votes of the members and phases that a layer has removed, if every other member keeps its say."""
+
+    def is_removed(voter: str) -> bool:
+        member, phase, *_ = *voter.split("."), ""
+        if member not in recipe.members:
+            return layers.has_set(("members", member))
+        return phase not in recipe.members[member].phases and layers.has_set(("members", member, "phases", phase))
+
+    voters = recipe.ensemble.voters
+    kept = [voter for voter in voters if not is_removed(voter)]
+    voting = {voter.partition(".")[0] for voter in kept}
+    if (
+        not kept
+        or len(kept) == len(voters)
+        or any(it.partition(".")[0] in recipe.members.keys() - voting for it in voters)
+    ):
+        return recipe
+    return attrs.evolve(recipe, ensemble=recipe.ensemble.with_voters(kept))
 
 
 def name_of(*layers: Layer) -> str:

@@ -84,6 +84,10 @@ class Layers:
         if problems := [f"{origin}: {problem}" for problem in merge.unmatched_patterns()]:
             raise InputError("\n".join(problems))
 
+    def has_set(self, key: Key) -> bool:
+        """Whether any layer has set this key, even if a later one removed it."""
+        return key in self._origins
+
     def locate(self, key: Key, problem: str) -> str:
         """Prefix a problem with its key, and with the file that last set that key."""
         known = next(key[:length] for length in range(len(key), -1, -1) if key[:length] in self._origins)

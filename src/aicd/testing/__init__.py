@@ -24,9 +24,18 @@ from aicd.core.interfaces import (
 )
 from aicd.core.objectives import Objective
 from aicd.testing import common, modelling, shaping
+from aicd.testing.by_hand import make_decisions, make_examples, make_rows
 from aicd.testing.samples import sample_rows
 
-__all__ = ["check_component", "checks_for", "parametrize_with_checks", "sample_rows"]
+__all__ = [
+    "check_component",
+    "checks_for",
+    "make_decisions",
+    "make_examples",
+    "make_rows",
+    "parametrize_with_checks",
+    "sample_rows",
+]
 
 Check = Callable[[Any], None]
 

@@ -39,7 +39,7 @@ class Harness:
                 self.module.load_state_dict(saved[0].module.state_dict())
 
     def _fit(self, component: Component) -> None:
-        if isinstance(component, FeatureEncoder):
+        if isinstance(component, FeatureEncoder | TokenEncoder):
             component.fit(self.rows)
         elif isinstance(component, FittedHead):
             with closing(Examples(self.rows, [self._numbers(self.rows)])) as examples:

@@ -8,6 +8,7 @@ import numpy as np
 from aicd.core.component import Component
 from aicd.core.interfaces import GradientHead, PostProcessor, TokenEncoder
 from aicd.core.objectives import Batch, Objective
+from aicd.core.plugin_calls import PluginError, require_savable
 from aicd.core.rows import Array, Rows
 from aicd.testing.common import require
 from aicd.testing.harness import WIDTH, Harness
@@ -60,6 +61,10 @@ def is_repeatable(component: Component) -> None:
 
 def survives_saving(component: Component) -> None:
     original = Harness(component)
+    try:
+        require_savable(original.component)
+    except PluginError as error:
+        raise AssertionError(str(error)) from None
     with tempfile.TemporaryDirectory() as folder:
         try:
             reloaded = Harness(component, (original, Path(folder, "part")))(original.rows)
@@ -74,11 +79,14 @@ def survives_saving(component: Component) -> None:
 
 def tokens_are_ids(encoder: TokenEncoder) -> None:
     rows = Rows.concat([sample_rows(4), odd_rows(task_for(encoder))])
-    tokens = encoder.fresh().tokenize(rows)
+    encoder = encoder.fresh()
+    encoder.fit(sample_rows(classes=task_for(encoder)))
+    tokens = encoder.tokenize(rows)
     require(len(tokens) == len(rows), f"{len(rows)} rows gave {len(tokens)} sequences.")
     for ids in tokens:
         usable = isinstance(ids, np.ndarray) and ids.ndim == 1 and ids.dtype.kind in "iu"
         require(usable and len(ids), "Each row, even an empty one, needs an integer array of one or more ids.")
+    require(len({ids.tobytes() for ids in tokens}) > 1, "Every row gets the same ids, and so would get the same score.")
 
 
 def loss_is_per_row_and_has_gradients(head: GradientHead) -> None:

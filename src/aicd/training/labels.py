@@ -47,15 +47,13 @@ def read_labelled(source: Source, split: str, classes: Classes, options: Options
             )
         if "language" in batch:
             batch = batch.with_columns(language=language_column(batch.languages))
-        labels = _class_ids(batch.labels, classes, options)
+        labels = _class_ids(batch["label"], classes, options)
         yield Rows(batch.columns | {"label": labels, "key": keys_of(batch.code)}, classes).cleaned()
 
 
 def _class_ids(labels: Array, classes: Classes, options: Options) -> Array:
-    ids = {spelling: index for index in range(len(classes)) for spelling in (str(index), f"{index}.0")}
-    ids |= {name.lower(): index for index, name in enumerate(classes.names)}
     try:
-        return np.array([ids[str(label).strip().lower()] for label in labels.tolist()], dtype=np.int64)
+        return classes.ids(labels)
     except KeyError as error:
         (label,) = error.args
         if not label:

@@ -6,6 +6,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Protocol, cast
 
 from aicd.core.events import note, progress
+from aicd.core.interfaces import TokenEncoder
+from aicd.core.plugin_calls import call_fit
 from aicd.core.rows import Rows
 from aicd.core.seeding import Seed
 from aicd.detector.fitted import FittedModel
@@ -38,9 +40,12 @@ class _OneFit:
                 self.model.fit(rows, self.seed.rng())
 
 
-def new_model(member: Member, class_count: int, seed: Seed) -> Model:
-    """The member's model before it trains."""
+def new_model(member: Member, class_count: int, seed: Seed, rows: Rows | None = None) -> Model:
+    """The member's model before it trains on `rows`."""
     parts = Parts(encoder=member.encoder, head=member.head, chunker=member.chunker).fresh()
+    # What a token encoder learns, such as a vocabulary, sets the shape of its network.
+    if rows is not None and isinstance(parts.encoder, TokenEncoder) and not member.start_from:
+        call_fit(parts.encoder, rows)
     return starting_model(parts, class_count, int(seed / "weights"), member.start_from)
 
 

@@ -61,7 +61,7 @@ class MemberTraining:
                 raise TooFewRows(f"{self.name}.{name} has no rows to train on. {advice}")
             rows = self._annotated(name, phase, rows)
             if not self._log(name)["finished"]:
-                self._run_phase(name, phase, rows, self._starting_model(previous, phase), trained_on)
+                self._run_phase(name, phase, rows, previous, trained_on)
             if phase.splits == ("train",) and not (phase.where or phase.without):
                 train = rows  # Later phases reuse the annotations, such as `hard`.
             previous = name
@@ -70,10 +70,10 @@ class MemberTraining:
         path = self.folder / f"{self.name}.{phase}.json"
         return dict(read_json(path)) if path.exists() else {"finished": False, "epochs": []}
 
-    def _starting_model(self, previous: str | None, phase: Phase) -> Model:
+    def _starting_model(self, previous: str | None, phase: Phase, rows: Rows) -> Model:
         if previous and isinstance(self.member.encoder, TokenEncoder):
             return self._checkpoint_before(phase, previous).model
-        return new_model(self.member, len(self.classes), self.seed)
+        return new_model(self.member, len(self.classes), self.seed, rows)
 
     def _checkpoint_before(self, phase: Phase, previous: str) -> Checkpoint:
         return Checkpoint(self.folder / f"{self.name}.{previous}.{phase.start_from}", self.classes)
@@ -105,9 +105,10 @@ class MemberTraining:
             rows = call(component.fresh().annotate, rows, context, rows=len(rows))
         return rows
 
-    def _run_phase(self, name: str, phase: Phase, rows: Rows, model: Model, trained_on: Array) -> None:
+    def _run_phase(self, name: str, phase: Phase, rows: Rows, previous: str | None, trained_on: Array) -> None:
         title, seed = f"{self.name}.{name}", self.seed / name
         rows = augment(phase.augmenters, rows, seed)
+        model = self._starting_model(previous, phase, rows)
         samples = _epochs(phase.sampler.fresh(), rows, (seed / "sampler").rng())
         optimizer = self.member.optimizer
         optimizer = attrs.evolve(optimizer, learning_rate=phase.learning_rate or optimizer.learning_rate)

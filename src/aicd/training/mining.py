@@ -29,7 +29,8 @@ class MiningContext:
         return kept_array(path, lambda: self._mine(rows, epochs, max_rows, path.with_suffix(".state")))
 
     def _mine(self, rows: Rows, epochs: int, max_rows: int | None, state: Path) -> Array:
-        model, sample = new_model(self.member, len(rows.classes), self.seed), cap(rows, max_rows, self.seed.rng())
+        sample = cap(rows, max_rows, self.seed.rng())
+        model = new_model(self.member, len(rows.classes), self.seed, sample)
         with learning(model, self.member.optimizer, epochs, self.seed, state, sample) as learner:
             for epoch in range(learner.first_epoch, learner.epochs + 1):
                 shuffled = sample.take((self.seed / epoch).rng().permutation(len(sample)))

@@ -36,7 +36,8 @@ def prepare_member(member: Member, classes: Classes) -> None:
         _refuse_other_member(member, member.start_from, classes)
     else:
         member.encoder.prepare()
-    if isinstance(member.head, GradientHead) and member.head.reads_first_token_only:
+    # An encoder that learns can't be built yet, so its head is checked when its training starts.
+    if isinstance(member.head, GradientHead) and member.head.reads_first_token_only and not member.encoder.learns:
         starting_model(Parts(encoder=member.encoder, head=member.head).fresh(), len(classes), 0, member.start_from)
 
 

@@ -71,7 +71,7 @@ def test_columns_labels_and_rows_are_mapped(tmp_path):
     pq.write_table(pa.table(table), tmp_path / "a.parquet")
     columns, labels = {"code": "text", "label": "y"}, {"1": "human", "0": "machine"}
     rows = read(tmp_path / "a.parquet", columns=columns, labels=labels, keep={"kind": ("p",)})
-    assert (rows.code.tolist(), rows.labels.tolist(), rows.weights.tolist()) == (
+    assert (rows.code.tolist(), rows["label"].tolist(), rows.weights.tolist()) == (
         ["a", "b"],
         ["human", "machine"],
         [1, 1],
