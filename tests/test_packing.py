@@ -13,7 +13,9 @@ from aicd.core.seeding import Seed
 from aicd.neural import cpu_kernels, gradient
 from aicd.neural.devices import Cpu, padded
 from aicd.neural.int8 import Int8Weights
+from aicd.neural.packed import stacks
 from aicd.neural.packed.passes import PackedPasses, packed_network
+from aicd.neural.packed.stacks import Unpackable
 from aicd.recipe.convert import structure
 from aicd.recipe.schema import Member
 from aicd.training.learners import new_model
@@ -32,6 +34,7 @@ CONFIGS = {
     "gated t5": transformers.T5Config(**T5, feed_forward_proj="gated-gelu"),
     "modernbert": transformers.ModernBertConfig(**BERT, local_attention=8, attention_bias=True),
 }
+LONG_WINDOW = {"long window": transformers.ModernBertConfig(**BERT)}
 PADDED_CONFIGS = {
     "deberta": transformers.DebertaConfig(**BERT, relative_attention=True, pos_att_type=["p2c", "c2p"]),
     "deberta-v3": transformers.DebertaV2Config(**BERT, relative_attention=True, position_buckets=256),
@@ -47,7 +50,7 @@ def on_the_cpu(monkeypatch):
 @pytest.fixture(scope="module")
 def folders(tiny_models, tmp_path_factory):
     root = tmp_path_factory.mktemp("kinds")
-    for name, config in (CONFIGS | PADDED_CONFIGS).items():
+    for name, config in (CONFIGS | LONG_WINDOW | PADDED_CONFIGS).items():
         shutil.copytree(tiny_models / "modernbert", root / name, ignore=shutil.ignore_patterns("*.bin"))
         torch.manual_seed(0)
         model = transformers.AutoModel.from_config(config)
@@ -136,11 +139,39 @@ def test_a_model_that_a_plugin_changed_is_not_packed(build):
         network = build().network
         assert packed_network(network, random_tokens(0), first_only=True)
         change(network.encoder.model.encoder.layer[1])
-        assert not packed_network(network, random_tokens(0), first_only=True)
+        with pytest.raises(Unpackable):
+            packed_network(network, random_tokens(0), first_only=True)
 
 
 def test_a_head_that_reads_more_than_it_says_is_not_cut_short(build):
-    assert not packed_network(build(head="mean_max").network, random_tokens(0), first_only=True)
+    with pytest.raises(Unpackable, match="other outputs"):
+        packed_network(build(head="mean_max").network, random_tokens(0), first_only=True)
+
+
+@pytest.mark.parametrize("error", [-1, 1, 64])
+def test_a_wrong_window_is_noticed_and_reported(build, error, monkeypatch, caplog):
+    assert build("long window").packed and not caplog.text
+    rules = stacks.Rules
+    monkeypatch.setattr(stacks, "Rules", lambda window, **rest: rules(window=window and window + error, **rest))
+    assert not build("long window").packed
+    assert "runs on padded rows, which is slower, since its packed form gives other outputs" in caplog.text
+
+
+def test_a_renamed_attribute_is_reported_and_the_scores_stay(build, rows, monkeypatch, caplog):
+    expected = build().predict_proba(rows)
+    monkeypatch.setattr(stacks.Bert, "embed", lambda self, _: self.model.renamed)
+    np.testing.assert_allclose(build().predict_proba(rows), expected, atol=1e-5)
+    assert f"fails with Transformers {transformers.__version__} (AttributeError" in caplog.text
+
+
+@pytest.mark.parametrize(
+    ("kind", "settings", "reason"),
+    [("deberta-v3", {}, "only the encoders of BERT"), ("roberta", {"gradient_checkpointing": True}, "checkpointing")],
+)
+def test_training_says_why_it_is_padded(build, kind, settings, reason, caplog):
+    caplog.set_level("INFO", "aicd")
+    build(kind, **settings).passes("fp32", 8, training=True)
+    assert reason in caplog.text
 
 
 def test_packing_can_be_turned_off(build, monkeypatch):

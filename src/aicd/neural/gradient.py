@@ -16,7 +16,8 @@ from aicd.neural.inference import ROWS_PER_PASS, run_passes, tokens_of
 from aicd.neural.int8 import safe_levels
 from aicd.neural.network import Network
 from aicd.neural.packed.gpu_passes import GpuPasses
-from aicd.neural.packed.passes import PackedPasses, packed_network
+from aicd.neural.packed.passes import Mismatch, PackedNetwork, PackedPasses, packed_network
+from aicd.neural.packed.stacks import Unpackable
 from aicd.neural.passes import Passes
 from aicd.neural.pooling import Pooled
 from aicd.neural.pretrained import TokenStates
@@ -24,6 +25,7 @@ from aicd.neural.weights import load_weights, save_weights
 
 WEIGHTS = "weights.safetensors"
 _MIN_BF16_WEIGHTS = 10**7
+_PADDED = "The encoder runs on padded rows, which is slower, since"
 _PROBES = Rows({"code": ["total = first + second", "while (n--) { puts(s); }"]})
 
 
@@ -48,7 +50,13 @@ class GradientModel(Model):
         if saved:
             load_weights(self.network, saved / WEIGHTS)
         first_only = self.head.reads_first_token_only and isinstance(self.network.head, Pooled)
-        self.packed = packed_network(self.network, tokens_of(self.encoder, _PROBES), first_only=first_only)
+        self.packed: PackedNetwork | None = None
+        try:
+            self.packed = packed_network(self.network, tokens_of(self.encoder, _PROBES), first_only=first_only)
+        except Unpackable as error:
+            self._why_unpackable = str(error)
+            if isinstance(error, Mismatch) and self.device.packs:
+                note(f"{_PADDED} {error}. Its scores are right all the same.", warning=True)
         self._needs_fp32 = (
             not self.packed and isinstance(encoder, TokenStates) and _fails_in_16_bits(encoder, ids, mask)
         )
@@ -58,12 +66,19 @@ class GradientModel(Model):
     def passes(self, precision: str, max_rows: int, *, training: bool, compiled: bool = False) -> Passes:
         """The quickest way to run the network on its device."""
         self.device.place(self.network)
-        # Gradient checkpointing is done by the Transformers layers that a packed pass steps around.
-        if self.packed and self.device.packs and not (training and self.packed.stack.model.is_activation_checkpointing):
-            if self.device.torch.type == "cuda":
-                return GpuPasses(self.packed, self.device, precision, max_rows, training=training, compiled=compiled)
-            if not compiled:
-                return PackedPasses(self.packed, self.device, precision, max_rows)
+        on_gpu = self.device.torch.type == "cuda"
+        if not self.packed:
+            reason = self._why_unpackable
+        elif training and self.packed.stack.model.is_activation_checkpointing:
+            reason = "gradient checkpointing needs Transformers' own layers"
+        elif compiled and not on_gpu:
+            reason = "a CPU compiles only Transformers' own layers"
+        elif self.device.packs and on_gpu:
+            return GpuPasses(self.packed, self.device, precision, max_rows, training=training, compiled=compiled)
+        elif self.device.packs:
+            return PackedPasses(self.packed, self.device, precision, max_rows)
+        if training and self.device.packs and isinstance(self.network.encoder, TokenStates):
+            note(f"{_PADDED} {reason}.")
         return Passes(self.network, self.device, precision, max_rows, compiled=compiled)
 
     def quickest_precision(self) -> str:

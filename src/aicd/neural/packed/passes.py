@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator, Sequence
+from importlib.metadata import version
 from typing import Any
 
 import attrs
@@ -15,7 +16,7 @@ from aicd.neural.devices import Device, padded
 from aicd.neural.network import Network
 from aicd.neural.packed.layout import Layout, RowByRow
 from aicd.neural.packed.linears import Bf16Linears, Int8Linears, Linears
-from aicd.neural.packed.stacks import Stack, stack_of
+from aicd.neural.packed.stacks import Stack, Unpackable, stack_of
 from aicd.neural.passes import Passes
 from aicd.neural.pretrained import TokenStates
 
@@ -36,20 +37,41 @@ class PackedNetwork:
         return self.network.classify(by_row, mask, with_embeddings)
 
 
-def packed_network(network: Network, probes: Sequence[Array], *, first_only: bool) -> PackedNetwork | None:
-    """The network's packed form, if it has one that gives the network's own outputs on these rows."""
-    stack = stack_of(network.encoder.model) if type(network.encoder) is TokenStates else None
-    if not stack:
-        return None
-    packed, layout = PackedNetwork(network, stack, first_only), RowByRow.of(probes)
-    ids, mask = map(torch.from_numpy, padded(probes))
-    with torch.no_grad():
-        try:
-            found = packed.classify(stack(layout, Linears(), first_only=first_only), layout, mask, True)
-        except (AttributeError, TypeError, ValueError):
-            return None  # Another version of Transformers has arranged the model's modules differently.
-        pairs = zip(found, network(ids, mask, True), strict=True)
-        return packed if all(torch.allclose(ours, theirs, rtol=1e-3, atol=1e-3) for ours, theirs in pairs) else None
+class Mismatch(Unpackable):
+    """The packed form of a known model doesn't give its outputs, which is a fault that the user should hear of."""
+
+
+def packed_network(network: Network, probes: Sequence[Array], *, first_only: bool) -> PackedNetwork:
+    """Return the network's packed form if that gives its own outputs on these rows, or raise `Unpackable`."""
+    if type(network.encoder) is not TokenStates:
+        raise Unpackable("it is a plugin's own module")
+    versions = f"with Transformers {version('transformers')}"
+    try:
+        packed = PackedNetwork(network, stack_of(network.encoder.model), first_only)
+        agrees = all(_are_close(*pair) for pair in _ours_and_theirs(packed, probes))
+    except (AttributeError, LookupError, RuntimeError, TypeError, ValueError) as error:
+        raise Mismatch(f"its packed form fails {versions} ({type(error).__name__}: {error})") from error
+    if not agrees:
+        raise Mismatch(f"its packed form gives other outputs than its own {versions}")
+    return packed
+
+
+def _are_close(ours: Tensor, theirs: Tensor) -> bool:
+    """Compare whole vectors, since a deep model's rounding errors follow its largest values."""
+    return bool(((ours - theirs).norm(dim=-1) <= 1e-3 * (1 + theirs.norm(dim=-1))).all())
+
+
+@torch.no_grad()
+def _ours_and_theirs(packed: PackedNetwork, probes: Sequence[Array]) -> list[tuple[Tensor, Tensor]]:
+    layout, (ids, mask) = RowByRow.of(probes), map(torch.from_numpy, padded(probes))
+    found = packed.classify(packed.stack(layout, Linears(), first_only=packed.first_only), layout, mask, True)
+    pairs = list(zip(found, packed.network(ids, mask, True), strict=True))
+    if packed.stack.probe_length:
+        # A head may not notice a window that is one token too wide, so every token's state is compared.
+        long = RowByRow.of([np.resize(np.concatenate(probes), packed.stack.probe_length)])
+        theirs = packed.network.encoder(long.ids[None], long.ids[None] >= 0)[0]
+        pairs.append((packed.stack(long, Linears(), first_only=False), theirs))
+    return pairs
 
 
 class PackedPasses(Passes):

@@ -20,6 +20,9 @@ class Stack(ABC):
     has_bias = False
     """Whether its attention adds a learned bias to the scores."""
 
+    probe_length = 0
+    """How long a row must be to show that the stack's attention reaches as far as the model's, and no farther."""
+
     def __init__(self, model: Any) -> None:
         self.model, config = model, model.config
         self.head_size: int = getattr(config, "d_kv", config.hidden_size // config.num_attention_heads)
@@ -116,6 +119,10 @@ class T5(Stack):
 
 
 class ModernBert(Stack):
+    def __init__(self, model: Any) -> None:
+        super().__init__(model)
+        self.probe_length = model.config.local_attention + 2
+
     def embed(self, layout: Layout) -> Tensor:
         return cast(Tensor, self.model.embeddings(input_ids=layout.ids))
 
@@ -155,12 +162,20 @@ _STACKS: dict[str, type[Stack]] = {
 }
 
 
-def stack_of(model: Any) -> Stack | None:
-    """The stack of a Transformers model, or None if it is of another kind or a plugin has changed what it does."""
+class Unpackable(Exception):
+    """A network must run on padded rows. The message gives the reason."""
+
+
+def stack_of(model: Any) -> Stack:
+    """Return the stack of a Transformers model, or raise `Unpackable`."""
     stack = _STACKS.get(type(model).__name__)
-    if not stack or getattr(model.config, "is_decoder", False) or not all(map(_is_unchanged, model.modules())):
-        return None
-    return stack(model) if all(it.dtype == torch.float32 for it in model.parameters()) else None
+    if not stack or getattr(model.config, "is_decoder", False):
+        raise Unpackable("only the encoders of BERT, RoBERTa, T5 and ModernBERT can run without padding")
+    if not all(map(_is_unchanged, model.modules())):
+        raise Unpackable("a plugin has added modules or hooks to it")
+    if any(it.dtype != torch.float32 for it in model.parameters()):
+        raise Unpackable("its weights are not stored in fp32")
+    return stack(model)
 
 
 def _is_unchanged(module: nn.Module) -> bool:
