@@ -1,17 +1,22 @@
 """The papers' recipes, through every phase, on tiny checkpoints."""
 
 import csv
+import shlex
 import shutil
 from collections import defaultdict
+from pathlib import Path
 from types import SimpleNamespace
 
 import numpy as np
 import pytest
+from sklearn.metrics import precision_recall_fscore_support
 
 import aicd
+import aicd.testing
 from aicd.detector.checkpoint import Checkpoint
 from aicd.training.loop import GradientLoop
 from aicd.training.roles import load_roles
+from aicd_plugins.ensemblers.soft_vote import SoftVote
 from aicd_plugins.postprocessors.threshold import Threshold
 
 CLASSES = ("human", "machine", "hybrid", "adversarial")
@@ -154,3 +159,48 @@ def test_fitted_and_gradient_members_vote_together(corpus, tiny):
     run = aicd.run("codebert_baseline", settings=tiny | grams | {"data.path": corpus()})
     assert list(run.metrics["voters"]) == list(run.metrics["ensemble"]) == ["codebert.main.best", "grams.main.best"]
     assert run.metrics["macro_f1"] == 1
+
+
+def test_each_epoch_records_precision_and_recall(subtask_a):
+    history, tune = subtask_a.run.metrics["history"], subtask_a.roles.tune
+    predicted = aicd.load(subtask_a.run.folder / "checkpoints/codebert.main.latest").predict(tune.code)
+    expected = precision_recall_fscore_support(tune.labels, predicted, average="macro", zero_division=0)[:3]
+    assert [history[-1]["tune"][f"macro_{name}"] for name in ("precision", "recall", "f1")] == pytest.approx(expected)
+
+
+@pytest.mark.parametrize("place", ["checkpoints", "detector/voters"])
+def test_a_checkpoint_is_a_detector_that_scores_as_the_run_reports(malto, place):
+    report, name = malto.roles.report, "codet5.phase2.best"
+    found = aicd.evaluate({"code": report.code, "label": report.labels}, malto.run.folder / place / name)
+    assert (found["confusion"], found["seen_rows"]) == (malto.run.metrics["voters"][name]["confusion"], 0)
+    assert list(aicd.load(malto.run.folder / place / name).voters) == [name]
+
+
+def test_weights_are_searched_on_rows_that_no_phase_trained_on(corpus, tiny, monkeypatch, tmp_path):
+    searched, fit = [], SoftVote.fit
+    monkeypatch.setattr(SoftVote, "fit", lambda self, rows, votes: searched.append(rows) or fit(self, rows, votes))
+    settings = {"data.path": corpus(CLASSES, train=32), "members.*.phases.*.epochs": 1, "ensemble.weights": "search"}
+    watched = watched_run("malto_subtask_c", tiny | settings, tmp_path / "run")
+    tune, held = set(watched.roles.tune["key"]), set(searched[0]["key"])
+    trained = {key for rows in watched.trained.values() for key in rows["key"]}
+    assert held == tune - trained and 0.4 < len(held) / len(tune) < 0.6
+    assert watched.run.detector.has_seen(watched.roles.tune).all()
+
+
+@pytest.mark.parametrize("changes", [[], ["--set", "splits.report_share=0"]])
+def test_a_run_names_the_command_that_gives_it_verdicts(command, sample_records, write_jsonl, changes):
+    def long(count, seed):
+        return [it | {"code": it["code"] * 5, "group": ""} for it in sample_records(count, CLASSES, seed)]
+
+    write_jsonl(Path("data/train.jsonl"), long(40, 1))
+    write_jsonl(Path("data/validation.jsonl"), long(160 if changes else 1400, 2))
+    write_jsonl(Path("new.jsonl"), long(700, 3))
+    settings = ["data.path=data", "members.ngrams.encoder.bits=10", "splits.report_share=0.5"]
+    first = command(
+        "run", "malto_subtask_c", "ngrams", *(f"--set={it}" for it in settings), *changes, "--out", "my run"
+    )
+    second = command(*shlex.split(first.out.splitlines()[-1].replace("=ROWS", "=new.jsonl"))[1:])
+    assert (second.status, "no verdicts" in first.out, "no verdicts" in second.out) == (0, True, False), second.err
+    detector, rows = aicd.load("my run-verdicts"), aicd.testing.make_rows([it["code"] for it in long(4, 4)])
+    assert detector.classes == CLASSES
+    assert [it == aicd.LIKELY_MACHINE for it in detector.decide(rows).verdicts] == [False, True, True, True]

@@ -29,10 +29,13 @@ def test_a_shipped_recipe_means_the_same_when_written_out(recipe):
     assert aicd.check("written.toml").voters == checked.voters
 
 
-@pytest.mark.parametrize("overlay", sorted(SHIPPED.glob("ablations/*.toml")), ids=lambda path: path.stem)
+@pytest.mark.parametrize("overlay", sorted(SHIPPED.glob("ablations/**/*.toml")), ids=lambda path: path.stem)
 def test_an_ablation_changes_one_part(overlay):
-    keys = changed(PAPERS["a"], overlay.stem)
-    assert any(keys and all(part in key for key in keys) for part in (".sampler.", ".encoder.", ".threshold."))
+    parts = (".sampler.", ".encoder.", ".threshold.", ".augmenters.", ".head.", ".phase1.", ".phase3.", "ensemble.")
+    for letter in "bc" if overlay.parent.name == "malto" else "a":
+        keys = changed(PAPERS[letter], overlay.stem)
+        keys = {key for key in keys if not key.startswith("ensemble.")} or keys
+        assert any(keys and all(part in key for key in keys) for part in parts)
 
 
 @pytest.mark.parametrize("letter", PAPERS)
@@ -102,8 +105,6 @@ def test_every_mistake_names_its_file_its_key_and_the_nearest_name():
         ("members.unixcoder.phases.phase3.monitor.patience=1", "monitor: would be fitted on the tune rows"),
         ("ensemble.voters=['codet5.phase2.bst', 'a']", "Did you mean 'codet5.phase2.best'"),
         ("ensemble.weights=[1]", "1 numbers for"),
-        ("ensemble.weights=search", "which unixcoder.phase3.latest trains on"),
-        ("postprocessors.cut.type=threshold", "which unixcoder.phase3.latest trains on"),
         ("data.labels.0=humn", "Did you mean 'human'"),
         ("seed", "key=value"),
     ],

@@ -47,11 +47,24 @@ def test_a_sweep_resumes_and_reuses_only_what_is_still_right(monkeypatch, sample
     assert pages == [4, 5, 5, 6, 4]
 
 
+def test_a_sweep_varies_overlays_and_no_fixed_setting_undoes_them(command):
+    Path("narrow.toml").write_text("members.ngrams.encoder.bits = 8")
+    Path("loose.toml").write_text("members.ngrams.head.c = 7.0")
+    grid = 'overlay="none","narrow.toml",["narrow.toml","loose.toml"]'
+    result = command(
+        "sweep", "quickstart", "--seeds=1", "--set=members.ngrams.encoder.bits=10", "--grid", grid, "--json"
+    )
+    recipes = [aicd.check(Path(it["runs"][0]["folder"], "recipe.toml")) for it in json.loads(result.out)["points"]]
+    members = [it.members["ngrams"] for it in recipes]
+    assert [(it.encoder.bits, it.head.c == 7) for it in members] == [(10, False), (8, False), (8, True)]
+
+
 @pytest.mark.parametrize(
     ("options", "message"),
     [
         (["--grid", "members.ngrams.head.c=1,-1"], "must be above 0"),
         (["--grid", "splits.tune_share=0.3,0.4"], "changes the report rows"),
+        (["--grid", "overlay=none,no_such"], "unknown shipped recipe"),
         (["--grid", "seed=1,2"], "--seeds"),
         (["--grid", "seed"], "key=value,value"),
         (["--seeds", "0"], "at least one seed"),

@@ -98,6 +98,7 @@ from .neural.zero_shot import ZeroShotEncoder as ZeroShotEncoder
 from .recipe.loading import check as check
 from .recipe.merging import recipe_file as recipe_file
 from .training.estimator import Classifier as Classifier
+from .training.reproducing import reproduce as reproduce
 from .training.runs.running import Run as Run
 from .training.runs.running import run as run
 from .training.sweeps import sweep as sweep

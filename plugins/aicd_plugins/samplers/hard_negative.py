@@ -29,6 +29,8 @@ class HardNegative(Sampler):
     def annotate(self, rows: Rows, context: Context) -> Rows:
         if "hard" in rows and "mined_with" not in rows:
             return rows  # Another component has chosen the hard rows.
+        if not self.hard_share:
+            return rows.with_columns(hard=np.zeros(len(rows), dtype=bool))
         # Mining is slow, so a later phase reuses the losses if it would mine in the same way.
         method = f"{self.mining_epochs} epochs on {self.mining_rows or 'all'} rows"
         if not (rows.get("mined_with", "") == method).all():

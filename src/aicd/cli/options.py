@@ -13,18 +13,19 @@ if TYPE_CHECKING:
 Recipe = Annotated[str, Argument(metavar="RECIPE", help="A TOML file, or a shipped recipe's name.")]
 Overlays = Annotated[list[str] | None, Argument(metavar="OVERLAY", help="Files that override it, in order.")]
 Settings = Annotated[list[str] | None, Option("--set", metavar="KEY=VALUE", help="Override one setting.")]
+Seeds = Annotated[str, Option(metavar="COUNT|A,B", help="How many seeds to try, or which.")]
 Data = Annotated[
     str, Argument(metavar="DATA", help="A Parquet, CSV or JSONL file, a folder of splits, or a Hub data set.")
 ]
 DetectorName = Annotated[
-    str, Option("--detector", "-d", help="A detector's folder, a bundled name, or hf:NAME_OR_FOLDER.")
+    str, Option("--detector", "-d", help="A detector's or a checkpoint's folder, a bundled name, or hf:NAME_OR_FOLDER.")
 ]
 Split = Annotated[str | None, Option(help="The split to read, if DATA has several.")]
 Subset = Annotated[str | None, Option(help="A Hub data set's configuration.")]
 Encoding = Annotated[str | None, Option(help="The text encoding, if the detected one is wrong.")]
 Columns = Annotated[
     list[str] | None,
-    Option("--column", metavar="ROLE=NAME", help="The column to use as code, label, language or id."),
+    Option("--column", metavar="ROLE=NAME", help="The column to use in a role, such as code, label or id."),
 ]
 Labels = Annotated[list[str] | None, Option("--label", metavar="VALUE=CLASS", help="What a label in the data means.")]
 Keep = Annotated[list[str] | None, Option("--keep", metavar="COLUMN=A,B", help="Read only rows with these values.")]
@@ -41,6 +42,13 @@ def pairs(option: str, texts: list[str] | None) -> dict[str, str]:
         if "=" not in text:
             raise InputError(f"{option} takes NAME=VALUE, not {text!r}.")
     return dict(text.split("=", 1) for text in texts or ())
+
+
+def parse_seeds(text: str) -> int | list[int]:
+    try:
+        return [int(seed) for seed in text.split(",") if seed.strip()] if "," in text else int(text)
+    except ValueError:
+        raise InputError(f"--seeds takes a count or a list, such as 5 or 1,2,3, not {text!r}.") from None
 
 
 def table_settings(

@@ -34,4 +34,4 @@ def run(
             retrain=retrain,
             save_every=save_every,
         )
-    print_run(result.metrics, result.folder)
+    print_run(result.metrics, result.folder, result.verdicts_command)

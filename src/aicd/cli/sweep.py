@@ -11,9 +11,10 @@ def sweep(
     recipe: options.Recipe,
     overlays: options.Overlays = None,
     grid: Annotated[
-        list[str] | None, Option(metavar="KEY=A,B", help="Values to try for a setting. It repeats.")
+        list[str] | None,
+        Option(metavar="KEY=A,B", help="Values to try for a setting, or overlay=none,A,B. It repeats."),
     ] = None,
-    seeds: Annotated[str, Option(metavar="COUNT|A,B", help="How many seeds to try, or which.")] = "3",
+    seeds: options.Seeds = "3",
     settings: options.Settings = None,
     out: Annotated[Path | None, Option(help="The folder for the runs. By default, runs/NAME-sweep.")] = None,
     as_json: options.AsJson = False,
@@ -30,16 +31,9 @@ def sweep(
         raise InputError("--grid names a setting twice. List its values in one, as key=a,b.")
     with showing_progress():
         result = sweeps.sweep(
-            recipe, *overlays or (), grid=axes, seeds=_parse_seeds(seeds), settings=settings or (), out=out
+            recipe, *overlays or (), grid=axes, seeds=options.parse_seeds(seeds), settings=settings or (), out=out
         )
     if as_json:
         print_json(result)
     else:
         print_sweep(result)
-
-
-def _parse_seeds(text: str) -> int | list[int]:
-    try:
-        return [int(seed) for seed in text.split(",") if seed.strip()] if "," in text else int(text)
-    except ValueError:
-        raise InputError(f"--seeds takes a count or a list, such as 5 or 1,2,3, not {text!r}.") from None

@@ -249,7 +249,7 @@ class Ensembler(Component, ABC):
 
     @property
     def learns(self) -> bool:
-        """Whether `fit` reads labels. If so, a recipe that would fit it on a voter's training rows is refused."""
+        """Whether `fit` reads labels. If so, it is given only rows that no voter has trained on."""
         return False
 
     def check_voters(self, voters: Sequence[str]) -> None:
@@ -287,7 +287,7 @@ class PostProcessor(Component, ABC):
 
     @property
     def learns(self) -> bool:
-        """Whether `fit` reads labels. If so, a recipe that would fit it on a voter's training rows is refused."""
+        """Whether `fit` reads labels. If so, it is given only rows that no voter has trained on."""
         return True
 
     @property

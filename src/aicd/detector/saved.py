@@ -155,7 +155,7 @@ def combine(settings: Settings, voters: Mapping[str, Checkpoint], rows: Rows, vo
 
 
 def load(detector: str | os.PathLike[str] = DEFAULT, *, int8: bool = False, fp32: bool = False) -> Detector:
-    """Open a bundled detector by name, a detector's or a run's folder, or `hf:NAME_OR_FOLDER` for a classifier.
+    """Open a bundled detector by name, the folder of a detector, a run or a checkpoint, or `hf:NAME_OR_FOLDER`.
 
     Gradient members score in bf16 where that is quicker. With `fp32` they score exactly. With `int8` they run on the
     CPU with 8-bit weights, which is the quickest there and the least exact.
@@ -175,21 +175,33 @@ def load(detector: str | os.PathLike[str] = DEFAULT, *, int8: bool = False, fp32
 
 def _open_classifier(name: str) -> Detector:
     voter = TransformersVoter(name)
-    voters = {"classifier": voter}
-    settings = Settings(
-        notice="aicd doesn't know this classifier's training data, so it can't warn of rows that it has seen.",
-        classes=voter.classes,
-        voters=tuple(voters),
-        ensemble=registry.default("ensembler")(),
-        postprocessors={},
-    )
-    settings.ensemble.fit(Rows({}), {key: np.empty((0, len(voter.classes))) for key in voters})
-    return Detector(voter.name, settings, voters, voter.model.parts.encoder.seen_keys())
+    notice = "aicd doesn't know this classifier's training data, so it can't warn of rows that it has seen."
+    settings = _deciding_alone("classifier", voter, notice=notice)
+    return Detector(voter.name, settings, {"classifier": voter}, voter.model.parts.encoder.seen_keys())
+
+
+def _open_checkpoint(name: str, folder: Path) -> Detector:
+    """One of a finished run's checkpoints, or one of a detector's voters."""
+    with _opening(name):
+        whole = open_folder(folder.parents[1])
+        voter = Checkpoint(folder, whole.task)
+    settings = _deciding_alone(folder.name, voter, notice=whole.settings.notice, languages=whole.settings.languages)
+    return Detector(name, settings, {folder.name: voter}, whole.seen_keys)
+
+
+def _deciding_alone(name: str, voter: Checkpoint, **more: Any) -> Settings:
+    """The settings of a detector that has this one voter, and that decides as the voter does in a run's report."""
+    ensemble = registry.default("ensembler")()
+    ensemble.fit(Rows({}), {name: np.empty((0, len(voter.classes)))})
+    chain = voter.settings.postprocessors
+    return Settings(classes=voter.classes, voters=(name,), ensemble=ensemble, postprocessors=chain, **more)
 
 
 def open_folder(detector: str | os.PathLike[str]) -> Detector:
     """Open a saved detector without loading its voters' models yet."""
     folder = _find(os.fspath(detector))
+    if Checkpoint.is_in(folder):
+        return _open_checkpoint(os.fspath(detector), folder.resolve())
     with _opening(detector):
         settings = structure(read_settings(folder), Settings)
         settings.ensemble.load(folder / "ensemble")
@@ -217,6 +229,8 @@ def _find(name: str) -> Path:
     for folder in (path, path / "detector"):
         if (folder / MANIFEST).is_file():
             return folder
+    if Checkpoint.is_in(path):
+        return path
     if path.exists():
         raise InputError(f"{name} is not a detector's folder: it has no {MANIFEST}.")
     raise InputError(f"There is no folder {name}, and it is an {unknown('bundled detector', name, bundled)}")

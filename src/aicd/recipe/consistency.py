@@ -28,7 +28,7 @@ def problems(recipe: Recipe) -> list[Problem]:
     for name, member in recipe.members.items():
         found += _member_problems(("members", name), member, recipe.classes)
     if all(member.phases and "." not in name + "".join(member.phases) for name, member in recipe.members.items()):
-        found += list(_voter_problems(recipe)) or _leak_problems(recipe)
+        found += _voter_problems(recipe)
     return found
 
 
@@ -104,13 +104,3 @@ def _voter_problems(recipe: Recipe) -> Iterator[Problem]:
         yield ("ensemble", error.key), error.problem
     if len(set(recipe.voters)) < len(recipe.voters):
         yield ("ensemble", "voters"), "names a checkpoint twice."
-
-
-def _leak_problems(recipe: Recipe) -> Iterator[Problem]:
-    if seen := recipe.voters_that_saw("tune"):
-        problem = f"would be fitted on the tune rows, which {seen[0]} trains on. Use an earlier checkpoint."
-        if recipe.ensemble.learns:
-            yield ("ensemble",), problem
-        for name, postprocessor in recipe.postprocessors.items():
-            if postprocessor.learns:
-                yield ("postprocessors", name), problem

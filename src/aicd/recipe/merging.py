@@ -71,9 +71,7 @@ class Layers:
 
     def add_settings(self, settings: Overrides) -> None:
         for key, value in setting_pairs(settings):
-            for name in reversed(_split_key(key)):
-                value = {name: value}
-            self.add(as_settings(value), "--set")
+            self.add(as_settings(as_layer(key, value)), "--set")
 
     def add(self, layer: Mapping[str, Any], origin: str) -> None:
         self._origins.setdefault((), origin)
@@ -128,6 +126,13 @@ def _refers(value: Any) -> bool:
 
 def _split_key(dotted: str) -> Key:
     return tuple(quoted or bare.strip() for quoted, bare in re.findall(r'"([^"]*)"|([^."]+)', dotted))
+
+
+def as_layer(key: str, value: Any) -> Any:
+    """One setting as the tables of an overlay."""
+    for name in reversed(_split_key(key)):
+        value = {name: value}
+    return value
 
 
 def setting_pairs(settings: Overrides) -> list[tuple[str, Any]]:

@@ -26,7 +26,10 @@ from aicd.training.columns import check_added_values, check_calibration_columns,
 from aicd.training.member import MemberTraining
 from aicd.training.out_of_fold import ensemble_out_of_fold, folds_of, voters_out_of_fold
 from aicd.training.roles import Roles
+from aicd.training.splitting import set_aside
 from aicd.training.starting import seen_before
+
+_HELD_SHARE = 0.5
 
 
 @blaming()
@@ -38,6 +41,8 @@ def train(recipe: Recipe, roles: Roles, folder: Path) -> tuple[Detector, list[di
     """
     _require_rows(recipe, roles)
     seed, history = Seed(recipe.seed), []
+    seen = np.unique(np.concatenate([roles.train["key"], roles.tune["key"], seen_before(recipe.members.values())]))
+    roles, held = _with_tune_rows_held(recipe, roles)
     as_read, (roles, folds) = roles.train, _augmented(recipe, roles)
     check_added_values(column_uses(recipe), roles.train, as_read, whole=roles.whole)
     check_calibration_columns(recipe, roles.train, roles.tune)
@@ -52,13 +57,13 @@ def train(recipe: Recipe, roles: Roles, folder: Path) -> tuple[Detector, list[di
         ensemble=recipe.ensemble.fresh(),
         postprocessors={},
     )
-    rows, votes = _unseen_votes(recipe, roles, folds, voters, folder)
+    rows, votes = _unseen_votes(recipe, roles, held, folds, voters, folder)
     call_fit(settings.ensemble, rows, votes)
     decisions = combine(settings, voters, rows, votes)
     if recipe.ensemble.learns and _postprocessors_learn(recipe):
         probabilities = ensemble_out_of_fold(recipe, rows, votes, folds)
         decisions = Decisions.most_likely(recipe.task, probabilities, decisions.priors)
-    seen = np.unique(np.concatenate([roles.train["key"], roles.tune["key"], seen_before(recipe.members.values())]))
+    seen = np.union1d(seen, roles.train["key"])
     unlabelled = _decided(recipe, Detector(folder.name, settings, voters, seen), roles.unlabelled)
     settings = attrs.evolve(settings, postprocessors=fit_all(recipe.postprocessors, rows, decisions, unlabelled)[0])
     return Detector(folder.name, settings, voters, seen), history
@@ -74,6 +79,26 @@ def needs_tune_rows(recipe: Recipe) -> bool:
 def uses_folds(recipe: Recipe) -> bool:
     """Whether anything in the recipe learns from out-of-fold scores of the train rows."""
     return bool(recipe.ensemble.folds) and _learns(recipe)
+
+
+def holds_tune_rows(recipe: Recipe) -> bool:
+    """Whether a voter trains on the tune rows although weights or thresholds are to be fitted on them."""
+    return _learns(recipe) and bool(recipe.voters_that_saw("tune"))
+
+
+def _with_tune_rows_held(recipe: Recipe, roles: Roles) -> tuple[Roles, Rows | None]:
+    """The roles that the members get, and any tune rows that are kept from them for the weights and thresholds."""
+    if not holds_tune_rows(recipe):
+        return roles, None
+    rest, held = set_aside(roles.tune, _HELD_SHARE, (Seed(recipe.seed) / "held").rng())
+    held = held.take(~np.isin(held["key"], rest["key"]))
+    if not (len(held) or uses_folds(recipe)):
+        raise TooFewRows("There are too few tune rows both to train on them and to fit a threshold or weights.")
+    note(
+        f"{recipe.voters_that_saw('tune')[0]} trains on tune rows, so {len(held):,} of them are kept from the members, "
+        "to fit the weights and thresholds on."
+    )
+    return attrs.evolve(roles, tune=rest), held
 
 
 def _augmented(recipe: Recipe, roles: Roles) -> tuple[Roles, Array | None]:
@@ -113,14 +138,16 @@ def _require_rows(recipe: Recipe, roles: Roles) -> None:
 
 
 def _unseen_votes(
-    recipe: Recipe, roles: Roles, folds: Array | None, voters: Mapping[str, Checkpoint], folder: Path
+    recipe: Recipe, roles: Roles, held: Rows | None, folds: Array | None, voters: Mapping[str, Checkpoint], folder: Path
 ) -> tuple[Rows, dict[str, Array]]:
     """The rows that the ensembler and the post-processors may learn from, and votes from models that never saw them."""
     parts = [(roles.tune.take(slice(0)), dict.fromkeys(voters, np.empty((0, len(recipe.classes)))))]
-    if _learns(recipe) and len(roles.tune):
+    tune = roles.tune if held is None else held
+    if _learns(recipe) and len(tune):
         for voter in voters.values():
-            voter.refuse_seen(roles.tune, "fit weights or thresholds on")
-        parts.append((roles.tune, {name: voter.tune_votes for name, voter in voters.items()}))
+            voter.refuse_seen(tune, "fit weights or thresholds on")
+        votes = {name: it.tune_votes for name, it in voters.items()} if held is None else votes_of(voters, held)
+        parts.append((tune, votes))
     if folds is not None:
         parts.append((roles.train, voters_out_of_fold(recipe, roles, folds, folder)))
     elif _learns(recipe) and not recipe.trains:

@@ -13,7 +13,7 @@ from aicd.core.decisions import Decisions
 from aicd.core.errors import TooFewRows
 from aicd.core.events import emit
 from aicd.core.interfaces import PostProcessor, Sampler, TokenEncoder
-from aicd.core.metrics import cross_entropy, macro_f1
+from aicd.core.metrics import cross_entropy, scores
 from aicd.core.plugin_calls import blaming, call, fault
 from aicd.core.rows import Array, Rows
 from aicd.core.seeding import Seed
@@ -162,9 +162,13 @@ def _epochs(sampler: Sampler, rows: Rows, rng: np.random.Generator) -> Iterator[
 
 
 def _tune_scores(tune: Rows, decisions: Decisions) -> dict[str, Any]:
+    found = scores(tune, decisions.labels)
+    # Like macro-F1, these are means over the classes that occur among the labels or the predictions.
+    classes = [found["per_class"][tune.classes.names[at]] for at in np.union1d(tune.labels, decisions.labels)]
     return {
-        "macro_f1": macro_f1(tune.labels, decisions.labels),
-        "accuracy": float(np.mean(tune.labels == decisions.labels)),
+        "macro_f1": found["macro_f1"],
+        **{f"macro_{name}": float(np.mean([it[name] for it in classes])) for name in ("precision", "recall")},
+        "accuracy": found["accuracy"],
         "log_loss": float(cross_entropy(tune.labels, decisions.probabilities).mean()),
     }
 

@@ -29,6 +29,8 @@ class Roles:
     report: Rows
     unlabelled: Rows | None = None
     """Rows with only `code`, `language` and `key`. They may be report rows, but never train or tune rows."""
+    spare_split: str | None = None
+    """The split that the report rows were set aside from. None if they are a split of their own, such as a test set."""
     whole: bool = False
     """Whether `train` is all the data's train rows, so that a value which it lacks doesn't exist."""
 
@@ -44,7 +46,8 @@ def load_roles(recipe: Recipe) -> Roles:
     tune_split = settings.tune or next(iter(usual), None)
     read = partial(read_split, recipe.data, classes=recipe.task, options=IN_RECIPE)
     train = read(settings.train)
-    if tune_split in (None, settings.train, settings.report):
+    has_tune_split = tune_split not in (None, settings.train, settings.report)
+    if not has_tune_split:
         train, tune = set_aside(train, settings.tune_share, (seed / "tune").rng())
         if len(tune):
             note(f"The data has no validation split, so {len(tune):,} train rows are set aside as one.")
@@ -67,6 +70,7 @@ def load_roles(recipe: Recipe) -> Roles:
         cap(train, settings.max_train, (seed / "max_train").rng()),
         cap(tune, settings.max_tune, (seed / "max_tune").rng()),
         cap(report, settings.max_report, (seed / "max_report").rng()),
+        spare_split=None if settings.report else str(tune_split if has_tune_split else settings.train),
         whole=settings.max_train is None,
     )
     note(f"Rows: {len(roles.train):,} to train on, {len(roles.tune):,} to tune on, {len(roles.report):,} to report on.")

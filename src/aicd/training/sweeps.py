@@ -7,9 +7,9 @@ import re
 import statistics
 from collections.abc import Iterable, Mapping, Sequence
 from hashlib import sha256
-from itertools import product
+from itertools import product, starmap
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from aicd.core import processes
 from aicd.core.errors import InputError
@@ -17,7 +17,7 @@ from aicd.core.events import note
 from aicd.output.files import read_json, write_json
 from aicd.recipe.convert import unstructure
 from aicd.recipe.loading import Layer, as_toml, check, name_of
-from aicd.recipe.merging import Overrides, setting_pairs
+from aicd.recipe.merging import Overrides, as_layer, setting_pairs
 from aicd.recipe.objects import as_settings
 from aicd.recipe.schema import Recipe
 from aicd.training.columns import column_uses
@@ -30,7 +30,27 @@ DEFAULT_SEEDS = 3
 MAX_RUNS = 1000
 SUMMARY = "sweep.json"
 
+OVERLAY, NO_OVERLAY = "overlay", "none"
+
 _NAME_CHARACTERS = 60
+
+
+class Variant(NamedTuple):
+    """One version of a recipe among those that are compared."""
+
+    shown: Mapping[str, Any]
+    """What sets it apart, for the results and for its folders' names."""
+    shared: Sequence[Layer]
+    """The recipe, and the overlays that every variant has."""
+    overlays: Sequence[Layer]
+    changes: Mapping[str, Any]
+
+    def inputs(self, fixed: Sequence[tuple[str, Any]], seed: int) -> tuple[list[Layer], list[tuple[str, Any]]]:
+        """The layers and the settings of one run. What varies comes last, so that no fixed setting can undo it."""
+        own = [*self.changes.items(), ("seed", seed)]
+        if not self.overlays:
+            return [*self.shared], [*fixed, *own]
+        return [*self.shared, *starmap(as_layer, fixed), *self.overlays], own
 
 
 def sweep(
@@ -44,31 +64,43 @@ def sweep(
 ) -> dict[str, Any]:
     """Run each combination of the `grid`'s values with each seed, and return the content of `sweep.json`.
 
+    The grid's key "overlay" takes overlays, each alone or in a list, and "none". They override `settings`.
     `seeds` is a list, or a count from the recipe's own seed. A run that `out` holds already is not done again.
     """
-    fixed = setting_pairs(settings)
-    base = check(recipe, *overlays, settings=fixed, data=data)
-    fixed.append(("splits.seed", base.seed if base.splits.seed is None else base.splits.seed))
-    seeds, points = _plan(base, grid or {}, seeds)
-    changes = [[[*fixed, *point.items(), ("seed", seed)] for seed in seeds] for point in points]
-    # Every recipe is checked before the first one trains, so that a mistake doesn't show hours later.
-    recipes = [[check(recipe, *overlays, settings=it, data=data) for it in row] for row in changes]
-    inputs = _inputs([row[0] for row in recipes])
+    variants = []
+    for point in _points(grid or {}):
+        changes = {key: value for key, value in point.items() if key != OVERLAY}
+        variants.append(Variant(point, (recipe, *overlays), _overlays_in(point.get(OVERLAY)), changes))
     folder = Path(out or Path("runs", f"{name_of(recipe, *overlays)}-sweep")).expanduser()
+    return run_variants(variants, seeds, settings, data, folder)
+
+
+def run_variants(
+    variants: Sequence[Variant], seeds: int | Iterable[int], settings: Overrides, data: Any, folder: Path
+) -> dict[str, Any]:
+    """Run each variant with each seed, on the first one's report rows. Write `sweep.json`, and return its content."""
+    fixed = setting_pairs(settings)
+    base = check(*variants[0].shared, settings=fixed, data=data)
+    fixed.append(("splits.seed", base.seed if base.splits.seed is None else base.splits.seed))
+    seeds = _seeds(base, seeds, len(variants))
+    plans = [[variant.inputs(fixed, seed) for seed in seeds] for variant in variants]
+    # Every recipe is checked before the first one trains, so that a mistake doesn't show hours later.
+    recipes = [[check(*layers, settings=changed, data=data) for layers, changed in row] for row in plans]
+    inputs = _inputs([row[0] for row in recipes])
     _refuse_other_use(folder)
     results: list[dict[str, Any]] = []
-    for index, point in enumerate(points):
-        shown = unstructure(as_settings(point))
+    for index, variant in enumerate(variants):
+        shown = unstructure(as_settings(variant.shown))
         runs: list[dict[str, Any]] = []
-        for checked, changed in zip(recipes[index], changes[index], strict=True):
+        for checked, (layers, changed) in zip(recipes[index], plans[index], strict=True):
             place = folder / _folder_name(shown, checked, inputs[index])
             is_done = (place / "metrics.json").is_file()
-            position = f"Run {index * len(seeds) + len(runs) + 1} of {len(points) * len(seeds)}"
+            position = f"Run {index * len(seeds) + len(runs) + 1} of {len(variants) * len(seeds)}"
             note(f"{position}, {place.name}{', is done already' if is_done else ''}.")
             if is_done:
                 metrics = read_json(place / "metrics.json")
             else:
-                metrics = run(recipe, *overlays, settings=changed, data=data, out=place, resume=True).metrics
+                metrics = run(*layers, settings=changed, data=data, out=place, resume=True).metrics
             runs.append({"folder": str(place)} | {key: metrics[key] for key in ("seed", "macro_f1", "accuracy")})
         results.append({"settings": shown, "runs": runs} | _figures(runs, results[0]["runs"] if results else None))
     summary = {"folder": str(folder), "seeds": seeds, "report_rows": metrics["rows"], "points": results}
@@ -77,10 +109,8 @@ def sweep(
     return summary
 
 
-def _plan(
-    base: Recipe, grid: Mapping[str, Iterable[Any]], seeds: int | Iterable[int]
-) -> tuple[list[int], list[dict[str, Any]]]:
-    """The seeds, and each combination of the grid's values."""
+def _points(grid: Mapping[str, Iterable[Any]]) -> list[dict[str, Any]]:
+    """Each combination of the grid's values."""
     axes = {}
     for key, values in grid.items():
         if key == "seed":
@@ -88,14 +118,28 @@ def _plan(
         axes[key] = list(values) if isinstance(values, Iterable) and not isinstance(values, str | Mapping) else []
         if not axes[key]:
             raise InputError(f"The grid's {key} needs a list of one or more values, not {values!r}.")
+        if key == OVERLAY:
+            axes[key] = [it or NO_OVERLAY for it in axes[key]]
+    _refuse_too_many(math.prod(map(len, axes.values())))
+    return [dict(zip(axes, values, strict=True)) for values in product(*axes.values())]
+
+
+def _overlays_in(value: Any) -> list[Layer]:
+    return [it for it in (value if isinstance(value, list | tuple) else [value]) if it and it != NO_OVERLAY]
+
+
+def _seeds(base: Recipe, seeds: int | Iterable[int], variants: int) -> list[int]:
     chosen = list(dict.fromkeys(as_settings(list(seeds)))) if isinstance(seeds, Iterable) else None
     count = len(chosen) if chosen is not None else as_settings(seeds)
     if not isinstance(count, int) or count < 1:
         raise InputError("A sweep needs at least one seed.")
-    if (total := count * math.prod(map(len, axes.values()))) > MAX_RUNS:
-        raise InputError(f"That would be {total:,} runs, and a sweep takes up to {MAX_RUNS:,}.")
-    points = [dict(zip(axes, values, strict=True)) for values in product(*axes.values())]
-    return chosen or list(range(base.seed, base.seed + count)), points
+    _refuse_too_many(count * variants)
+    return chosen or list(range(base.seed, base.seed + count))
+
+
+def _refuse_too_many(runs: int) -> None:
+    if runs > MAX_RUNS:
+        raise InputError(f"That would be {runs:,} runs, and a sweep takes up to {MAX_RUNS:,}.")
 
 
 def _inputs(recipes: Sequence[Recipe]) -> list[list[Any]]:
@@ -139,11 +183,11 @@ def _is_component(value: Any) -> bool:
 
 def _figures(runs: list[dict[str, Any]], baseline: list[dict[str, Any]] | None) -> dict[str, Any]:
     """The spread over seeds. A gain pairs each seed with the same seed of the first combination."""
-    figures: dict[str, Any] = {key: _spread([it[key] for it in runs]) for key in ("macro_f1", "accuracy")}
+    figures: dict[str, Any] = {key: spread([it[key] for it in runs]) for key in ("macro_f1", "accuracy")}
     gains = [ours["macro_f1"] - theirs["macro_f1"] for ours, theirs in zip(runs, baseline or (), strict=False)]
-    return figures | {"gain": _spread(gains) if gains else None}
+    return figures | {"gain": spread(gains) if gains else None}
 
 
-def _spread(values: list[float]) -> dict[str, float | None]:
+def spread(values: list[float]) -> dict[str, float | None]:
     deviation = statistics.stdev(values) if len(values) > 1 else None
     return {"mean": statistics.fmean(values), "std": deviation, "min": min(values), "max": max(values)}

@@ -19,7 +19,7 @@ from aicd.core.component import Component
 from aicd.core.rows import Rows
 from aicd.recipe.convert import flatten, unstructure
 from aicd.recipe.schema import Member, Recipe, components
-from aicd.training.ensemble import uses_folds
+from aicd.training.ensemble import holds_tune_rows, uses_folds
 from aicd.training.roles import Roles
 from aicd.training.starting import starting_point
 
@@ -48,6 +48,7 @@ def member_fingerprints(recipe: Recipe, made_from: dict[str, Any]) -> dict[str, 
         paths = {Path(aicd.__file__).parent}.union(*map(_code_paths, used), _member_files(member, used))
         stamps = [stamp for path in sorted(paths) for stamp in _stamps(path)]
         settings = [name, recipe.seed, recipe.classes, recipe.human, unstructure(parts), folds, _definitions(used)]
+        data += ["some tune rows are held"] if holds_tune_rows(recipe) else []
         fingerprints[name] = sha256(json.dumps([settings, data, _versions(parts), stamps]).encode()).hexdigest()[:16]
     return fingerprints
 

@@ -24,6 +24,7 @@ from aicd.training.runs import earlier_work
 from aicd.training.runs.differences import differences
 from aicd.training.runs.failures import explained
 from aicd.training.runs.folder import run_folder, unfinished
+from aicd.training.runs.next_step import verdicts_command
 from aicd.training.runs.page import write_run_page
 from aicd.training.runs.provenance import member_fingerprints, provenance
 from aicd.training.runs.requirements import prepare_inputs
@@ -37,6 +38,8 @@ class Run:
 
     folder: Path
     metrics: dict[str, Any] = attrs.field(repr=False)
+    verdicts_command: str | None = attrs.field(default=None, repr=False)
+    """The command that gives its detector verdicts, if it has none."""
 
     def __fspath__(self) -> str:
         return os.fspath(self.folder)
@@ -98,7 +101,8 @@ def run(
         write_run_page(work / "report.html", metrics, text, mistakes)
         emit("aicd_run_finished", metrics=metrics)
         write_json(work / "metrics.json", metrics)
-    return Run(folder, metrics)
+    lacks_verdicts = detector.false_positive_limit is None and not trial
+    return Run(folder, metrics, verdicts_command(folder, roles) if lacks_verdicts else None)
 
 
 def _shift(detector: Detector, roles: Roles) -> dict[str, Any]:

@@ -10,7 +10,7 @@ from aicd.output.terminal import print_table, say
 from aicd.output.text import figure
 
 
-def print_run(metrics: Mapping[str, Any], folder: Path) -> None:
+def print_run(metrics: Mapping[str, Any], folder: Path, verdicts_command: str | None) -> None:
     if len(metrics["voters"]) > 1:
         everyone = metrics["voters"] | {"ensemble": metrics}
         print_table(["checkpoint", "macro-F1"], [[name, figure(it["macro_f1"])] for name, it in everyone.items()])
@@ -30,6 +30,10 @@ def print_run(metrics: Mapping[str, Any], folder: Path) -> None:
         say(metrics["notice"], "yellow")
     say(f"Detector: {folder / 'detector'}")
     say(f"Report:   {folder / 'report.html'}")
+    if verdicts_command:
+        source = ", from a table ROWS of labelled code that it has not seen" if "=ROWS" in verdicts_command else ""
+        say(f"A scan with this detector gives scores but no verdicts. This adds them{source}, and trains nothing:")
+        say(f"  {verdicts_command}")
 
 
 def print_sweep(sweep: Mapping[str, Any]) -> None:
@@ -52,6 +56,23 @@ def print_sweep(sweep: Mapping[str, Any]) -> None:
     if len(rows) > 1:
         say("The best of several scores flatters its settings, so confirm them on rows that this sweep didn't see.")
     say(f"Runs and sweep.json: {sweep['folder']}")
+
+
+def print_reproduced(table: Mapping[str, Any]) -> None:
+    rows = [
+        [
+            row["name"],
+            _with_spread(row["ours"], ".3f") if row["ours"] else "-",
+            *(it or "-" for it in row["published"].values()),
+        ]
+        for row in table["rows"]
+    ]
+    print_table(["", "ours", *table["rows"][0]["published"]], rows)
+    say(table["caption"])
+    seeds = f"seed{'s' * (len(table['seeds']) > 1)} {', '.join(map(str, table['seeds']))}"
+    say(f"Our runs have the {seeds}, and share {table['report_rows']:,} report rows that nothing was fitted on.")
+    say("With other data, models or caps than the paper's, the figures can't be compared.")
+    say(f"Runs: {table['folder']}")
 
 
 def _with_spread(spread: Mapping[str, float | None], style: str) -> str:
