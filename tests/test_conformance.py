@@ -16,6 +16,7 @@ import aicd
 from aicd import testing
 from aicd.core import registry
 from aicd.recipe.convert import structure
+from aicd.scan import scan_paths
 
 TOKENS = {"type": "transformer", "model": "MODELS/codebert", "max_length": 32}
 SETTINGS = {
@@ -36,7 +37,9 @@ SETTINGS = {
     "table": {"path": "rows.jsonl"},
     "git": {"paths": ["repository"]},
 }
-BUILT_IN = [(kind, entry.name) for kind in registry.KINDS for entry in registry.entry_points(kind)]
+BUILT_IN = [
+    (kind, entry.name) for kind in (*registry.KINDS, *registry.SCAN_KINDS) for entry in registry.entry_points(kind)
+]
 
 
 def with_models(value, folder):
@@ -72,6 +75,22 @@ def test_a_new_plugin_conforms_and_runs_in_its_recipe(kind, command, monkeypatch
     run = aicd.run("quickstart", "aicd-my-part/recipe.toml", settings=settings)
     assert 'type = "my_part"' in (run.folder / "recipe.toml").read_text()
     assert run.detector.predict_proba(["x = 1"]).shape == (1, 2)
+
+
+def test_a_new_platform_conforms_and_groups_a_scan(command, monkeypatch):
+    assert command("new-plugin", "platform", "my-site").status == 0
+    monkeypatch.syspath_prepend("aicd-my-site/src")
+    broken_one = EntryPoint("gone", "absent_package:Gone", "aicd.platforms")
+    register(monkeypatch, EntryPoint("my_site", "aicd_my_site:MySite", "aicd.platforms"), broken_one)
+    platform = runpy.run_path("aicd-my-site/tests/test_my_site.py")["MySite"]()
+    testing.check_component(platform)
+    Path("export").mkdir()
+    for name in platform.example:
+        Path("export", name).touch()
+    for group in ("auto", "my_site"):
+        assert [it.submission for it in scan_paths("export", group=group).files] == list(platform.example.values())
+    assert "platform my_site" in command("plugins").out
+    assert "failed to load" in command("scan", "export", "--group", "gone").err
 
 
 @pytest.mark.parametrize("arguments", [("encodr", "a"), ("encoder", "../a"), ("encoder", "style"), ("head", "taken")])
@@ -139,6 +158,13 @@ def source(code):
     )
 
 
+def platform(name_of):
+    def uploads(self, folder):
+        return (aicd.Upload(name, name_of(name)) for name in folder.items)
+
+    return broken(aicd.Platform, uploads=uploads, example={"aa_1.py": "aa", "bb_1.py": "bb"})
+
+
 def save_pickle(self, folder):
     folder.mkdir()
     (folder / "state").write_bytes(pickle.dumps(1))
@@ -175,6 +201,9 @@ BROKEN = [
     ),
     ("objective_is_one_number_with_gradients", broken(aicd.Objective, build=lambda *_: lambda batch: batch.logits)),
     ("gives_probabilities", broken(aicd.Ensembler, combine=lambda self, rows, votes: sum(votes.values()))),
+    ("reads_its_example", platform(str.upper)),
+    ("ignores_what_students_call_their_files", platform(lambda name: name.rpartition("_")[0])),
+    ("passes_over_other_files", platform(lambda name: name.partition("_")[0])),
     ("source_gives_code", source(lambda: [None])),
     ("source_is_repeatable", source(lambda: [str(np.random.default_rng().random())])),
     ("annotation_keeps_the_rows", augmenter(lambda rows: rows, annotate=lambda self, rows, context: rows.take([0]))),

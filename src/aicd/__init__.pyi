@@ -68,6 +68,10 @@ from .core.metrics import macro_f1 as macro_f1
 from .core.objectives import Batch as Batch
 from .core.objectives import Objective as Objective
 from .core.parallel import map_batches as map_batches
+from .core.platforms import ExportItem as ExportItem
+from .core.platforms import Person as Person
+from .core.platforms import Platform as Platform
+from .core.platforms import Upload as Upload
 from .core.plugin_calls import PluginError as PluginError
 from .core.rewriter import Rewriter as Rewriter
 from .core.rows import Array as Array
@@ -97,6 +101,9 @@ from .neural.weights import save_weights as save_weights
 from .neural.zero_shot import ZeroShotEncoder as ZeroShotEncoder
 from .recipe.loading import check as check
 from .recipe.merging import recipe_file as recipe_file
+from .scan.group.vocabulary import could_be_a_student as could_be_a_student
+from .scan.group.vocabulary import is_person_word as is_person_word
+from .scan.group.vocabulary import is_task_name as is_task_name
 from .training.estimator import Classifier as Classifier
 from .training.reproducing import reproduce as reproduce
 from .training.runs.running import Run as Run

@@ -12,6 +12,13 @@ import pytest
 import aicd
 from aicd.detector.saved import Measured
 from aicd.scan import scan_paths
+from aicd.scan.group.gathering import gather
+from aicd.scan.group.roster import Roster
+from aicd.scan.group.roster_files import read_students
+from aicd.scan.pipeline import read_submissions
+from aicd.scan.read.archives import Unpacker
+from aicd.scan.read.roots import open_roots
+from aicd.scan.read.scratch import scratch_space
 
 
 class FakeDetector:
@@ -147,6 +154,19 @@ def notebook():
 def scan(detector):
     """Scans with the fake detector, and gives the results by path."""
     return lambda *paths, **options: {file.path: file for file in scan_paths(paths or ".", detector, **options).files}
+
+
+@pytest.fixture
+def submissions(write, zipped):
+    """Gives the submissions that a scan finds in an archive of empty files with these names."""
+
+    def read(names, roster=None):
+        write({"all.zip": zipped(dict.fromkeys(names, ""))})
+        with scratch_space() as scratch:
+            unpacker, students = Unpacker(scratch), roster and Roster(read_students(Path(roster), None))
+            return read_submissions(gather(open_roots(["all.zip"], unpacker), unpacker, roster=students).entries)
+
+    return read
 
 
 @pytest.fixture

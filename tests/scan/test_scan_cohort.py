@@ -231,7 +231,7 @@ def test_a_students_commits_are_shown(course, git, scan_command):
     git("-C", "class/s000", "add", ".")
     git("-C", "class/s000", "commit", "-m", "Solve it\n\nAssisted-by: Claude")
     assert "a commit that names an agent" in scan_command("class", "--sheet", "-").out
-    for arguments in ([], ["--submission", "s000"]):
+    for arguments in (["--group", "1"], ["--submission", "s000"]):
         assert "Solve it" in scan_command("class", "--format", "html", *arguments).out
     assert "Solve it" not in scan_command("class", "--format", "html", "--submission", "s001").out
 

@@ -9,7 +9,7 @@ from aicd.scan import scan_paths
 
 TIME = "2024-01-02-10-00-00"
 USERS = [
-    *("ann", "ann_lee", "x_user", "y_user", "attempt", "late", "test", "main", "Readme", ".x", "lab", "src", "zoë"),
+    *("ann", "ann_lee", "x_user", "y_user", "attempt", "late", "test", "main", "Readme", "-x", "lab", "src", "zoë"),
     *("o'neil", "李明", "a.b", "anon", "s1234", "van der berg", "class", "license"),
 ]
 FILES = [
@@ -27,6 +27,7 @@ def word(user):
 EXPORTS = {
     "canvas": lambda task, tried, user, n, k, file, late: f"{word(user)}{'_LATE' * late}_{n}_{k}_{file}",
     "canvas anonymous": lambda task, tried, user, n, k, file, late: f"{'LATE_' * late}anon_{n:x>5}_{k}_{file}",
+    "canvas quiz": lambda task, tried, user, n, k, file, late: f"{word(user)}_a{n}_question_{9 + late}_{k}_{file}",
     "canvas groups": lambda task, tried, user, n, k, file, late: f"group{n}{'_LATE' * late}_{n}_{k}_{file}",
     "blackboard": lambda task, tried, user, n, k, file, late: f"{task}_{user}_{tried}_{TIME[:-1]}{+late}_{file}",
     "moodle": lambda task, tried, user, n, k, file, late: f"{user}_{n}_assignsubmission_file/{file}",
@@ -110,16 +111,20 @@ def owners(write, scan, zipped):
         {"__init__.py": "__init__", **{f"s{n}.py": f"s{n}" for n in range(10, 40)}},
         {f"section {it}/s{it}{n}.py": f"s{it}{n}" for it in "ab" for n in (1, 2)},
         {"submitted/s1/ps1/a.py": "s1", "submitted/s1/ps2/a.py": "s1"},
-        {f"app-main/{name}": "app-main" for name in ("setup.py", "aa.py", "bb.py")},
+        {f"{name}_question_{n}_5{n}_a.py": name for name in ("bb_aa101", "de_la_dd_cc-ee102", "_103") for n in (7, 8)},
+        {"bbaa_101_5_a.py": "bbaa_101", "ddcc_102_6_a.py": "ddcc_102", "late/bbaa_LATE_101_7_b.py": "bbaa_101"},
+        {"bbaa_101_5_a.py": "bbaa_101", "ddcc_102_6_a.py": "ddcc_102", "late/ffee_103_7_b.py": "ffee_103"},
+        {"a/bbaa_101_5_a.py": "bbaa_101", "a/ddcc_102_6_a.py": "ddcc_102", "late/bbaa_101_7_b.py": "bbaa_101"},
+        {"bbaa_101_5_a.py": "bbaa_101", "ddcc_102_6_a.py": "ddcc_102", "more/bbaa_101_7_b.py": "bbaa_101"},
+        {f"{it}Aa_{n}_assignsubmission_file/a.py": f"Aa_{n}" for it, n in (("", 1), ("", 2), ("late/", 1))},
+        {f"{it}HW_{user}_attempt_{TIME}_a.py": user for it, user in (("", "aa"), ("", "bb"), ("late/", "aa"))},
+        {"aa/a.py": "aa", "bb/a.py": "bb", "late/aa/a.py": "aa"},
+        {f"section {it}/group_{n}_main.py": f"all.zip/section {it}/group_{n}" for it in "ab" for n in (1, 2)},
         {"s1/x_1_5_a.py": "s1", "s1/y_2_6_a.py": "s1", "s2/a.py": "s2"},
         {"sone_101_main.py": "sone_101", "sone_101_util.py": "sone_101"},
         {"sone_12345_555_main.py": "sone_12345", "sone_12345_556_q1.py": "sone_12345"},
         {f"{user}/{user}_{part}.py": user for user in ("aa", "bb") for part in ("sort", "search")},
         {"aa/Sort.py": "aa", "aa/Search.py": "aa", "bb/sort.py": "bb", "bb/search.py": "bb"},
-        dict.fromkeys(
-            ["pom.xml", "LICENSE", "CONTRIBUTING.md", "CHANGELOG.md", *(f"m{n}/build.gradle.kts" for n in range(20))],
-            "all",
-        ),
         {"s1.py": "s1", "s2.py": "s2", "late/s3.py": "s3", "late/s4.py": "s4"},
         {"s1/a.py": "s1", "s2/a.py": "s2", "Late/s3/a.py": "s3", "Late/s4/a.py": "s4"},
         {"data/sone_101_555_a.py": "sone_101", "data/stwo_102_556_a.py": "stwo_102"},
@@ -152,6 +157,7 @@ def test_submissions_are_named_as_the_platform_names_them(owners, expected):
         (["bio_101_aa_main.py", "bio_101_bb_util.py"], [2, 1]),
         (["bio_101_555_main.py", "bio_101_556_util.py"], [2, 1]),
         (["src/a.py", "bb/b.py"], [2, 1]),
+        (["pom.xml", *(f"m{n}/src/M{n}.java" for n in range(20))], [20, 1]),
         (["LICENSE", *(f"s{n}.py" for n in range(5))], [5, 1]),
         (["starter/main.py", *(f"hw1/s{n}/main.py" for n in range(9))], [2, 10]),
         (["grade.py", *(f"hw1/s{n}.py" for n in range(9))], [2, 10]),
@@ -215,8 +221,66 @@ def test_the_teachers_files_in_an_export_are_nobodys_work(write, detector, code)
         assert [it.path for it in scan_paths(folder, detector).files if it.lines] == [f"{folder}/{it}" for it in judged]
 
 
-@pytest.mark.parametrize(("folder", "scanned"), [("hw1", "hw1"), (".", "."), ("submissions", ".")])
-def test_a_class_in_a_repository_does_not_obey_a_students_gitignore(git, write, scan, code, folder, scanned):
-    write({".gitignore": "*.log\n", **({"setup.py": ""} if folder == "submissions" else {})})
+@pytest.mark.parametrize("folder", ["hw1", "."])
+@pytest.mark.parametrize("teachers_rules", ["*.log", "*.py", "s*/"])
+def test_a_class_in_a_repository_does_not_obey_a_students_gitignore(git, write, scan, code, folder, teachers_rules):
+    write({".gitignore": teachers_rules})
     write({"s1/.gitignore": "*.py", "s1/a.py": code.machine(), "s2/a.py": code.human()}, folder)
-    assert [it.verdict for path, it in scan(scanned).items() if "a.py" in path] == ["likely-machine", "likely-human"]
+    files = scan(folder, handed_in=True)
+    assert [(it.submission, it.lines) for path, it in files.items() if "a.py" in path] == [("s1", 12), ("s2", 12)]
+
+
+@pytest.mark.parametrize("others", [["aa.py", "bb.py"], ["aa/a.py", "bb/a.py"], ["aa_101_5_a.py", "bb_102_6_a.py"]])
+@pytest.mark.parametrize("group", ["auto", "files", "1"])
+def test_the_teachers_loose_files_are_no_students(owners, others, group):
+    strays = ["info.csv", "marks.xlsx", "~$marks.xlsx", ".~lock.marks.csv#", "notes.txt", "hw1.pdf", "report.html"]
+    assert len(set(owners(others + strays, group=group)) - {None}) == 2
+
+
+def test_a_student_who_handed_in_no_code_is_still_a_student(owners):
+    assert owners(["Aa Bb.pdf", "Aa Bb.py", "Cc Dd.docx", "rubric.pdf"]) == ["Aa Bb", "Aa Bb", "Cc Dd", None]
+
+
+@pytest.mark.parametrize(
+    ("first", "second"),
+    [
+        (f"HW_aa_attempt_{TIME}_", "HW_aa_attempt_2024-01-03-09-00-00_"),
+        ("aa@x.edu_9_", "aa@x.edu_10_"),
+        ("1-55 - Aa Bb - Jan 31, 2024 1130 AM/", "1-55 - Aa Bb - Feb 1, 2024 900 AM/"),
+        ("1-55 - Aa Bb - Jan 2, 2024 1230 AM - ", "1-55 - Aa Bb - Jan 2, 2024 105 PM - "),
+    ],
+)
+def test_a_later_attempt_replaces_only_the_files_that_it_holds_again(write, scan, code, first, second):
+    files = {f"{first}a.py": code.machine(), f"{first}b.py": code.human("b"), f"{second}a.py": code.human()}
+    found = scan(write(files, "hw"), handed_in=True)
+    assert [found[f"hw/{it}"].lines for it in files] == [0, 12, 12]
+    assert found[f"hw/{first}a.py"].reason == "replaced by a later attempt"
+
+
+@pytest.mark.parametrize(
+    ("path", "people", "ids"),
+    [
+        ("{first}{last}_LATE_{n}_5{n}_a.py", "AaBb", ("101",)),
+        ("{last}_{first}{n}_question_9_5{n}_a.py", "Bb Aa", ("101",)),
+        ("{first} {last}_{n}_assignsubmission_file/a.py", "Aa Bb", ()),
+        ("Participant_{n}_assignsubmission_file/a.py", None, ()),
+        ("anon_x{n}_5{n}_a.py", None, ()),
+        ("{n}-55 - {first} {last} - Jan 2, 2024 900 AM/a.py", "Aa Bb", ("brightspace:101",)),
+        (f"HW_1_u{{n}}_attempt_{TIME}_a.py", "u101", ("u101",)),
+        ("{last}, {first}(u{n})/a.py", "Bb, Aa", ("u101",)),
+        ("u{n}@x.edu_1_a.py", "u101", ("u101@x.edu",)),
+        ("{last}_{first}_u{n}_{n}/a.py", "Aa Bb", ("u101", "ilias:101")),
+        ("submission_{n}/a.py", None, ()),
+        ("submitted/u{n}/ps1/a.py", "u101", ("u101",)),
+        ("linked-lists-submissions/linked-lists-{first}-{last}/a.py", "Aa-Bb", ("Aa-Bb",)),
+        ("linked-lists-{first}-{last}/a.py", "Aa-Bb", ()),
+        ("{first} {last} lab 2.zip/a.py", "Aa Bb", ()),
+        ("loops-student-{n}/a.py", "student-101", ()),
+    ],
+)
+def test_a_submission_says_who_it_is_in_terms_that_outlast_the_assignment(submissions, path, people, ids):
+    names = [("Aa", "Bb", 101), ("Cc", "Dd", 102), ("Ee", "Ff", 103)]
+    found = submissions([path.format(first=first, last=last, n=n) for first, last, n in names])
+    assert len(found) == 3
+    own = next(it for it in found if "Aa" in it.documents[0].path or "101" in it.documents[0].path)
+    assert (own.people, own.ids, own.is_absent) == ((people,) if people else (), ids, False)

@@ -144,6 +144,16 @@ def test_an_added_extension_hides_no_code(write, scan, code, name):
     assert (scan()[name].language, scan()[name].lines) == ("python", 12)
 
 
+@pytest.mark.parametrize("start", ['<?xml version="1.0"?>\n<!DOCTYPE TS>\n', "<!DOCTYPE TS>", "\ufeff\n", ""])
+@pytest.mark.parametrize("handed_in", [False, True])
+def test_qts_translations_are_not_typescript(write, scan, code, start, handed_in):
+    write(
+        {"de.ts": f'{start}<TS version="2.1">\n' + "<source>polished</source>\n" * 20, "a.ts": f"<T>x;\n{code.human()}"}
+    )
+    files = scan(handed_in=handed_in)
+    assert (files["de.ts"].reason, files["a.ts"].lines) == ("not in a supported language", 13)
+
+
 def test_one_students_large_archive_leaves_room_for_the_others(write, scan, code, zipped, monkeypatch):
     monkeypatch.setattr(limits, "BYTES_AT_ANY_RATIO", 200_000)
     works = {f"s{n}.zip": zipped({"a.py": code.human() + "\n" * 5000}) for n in (2, 3)}
@@ -170,7 +180,7 @@ def test_a_full_disk_ends_the_scan(write, scan, code, zipped, monkeypatch, scann
 def test_scratch_contents_have_no_name_and_reach_a_worker(tmp_path, monkeypatch):
     monkeypatch.setattr(tempfile, "tempdir", str(tmp_path))
     with scratch_space() as scratch:
-        sent = [pickle.dumps(scratch.hold(Entry("a.py", "a.py"), data)) for data in (b"one", b"two")]
+        sent = [pickle.dumps(Entry("a.py", "a.py").holding(data, scratch)) for data in (b"one", b"two")]
         assert not list(tmp_path.iterdir())
     assert [pickle.loads(it).read() for it in sent] == [b"one", b"two"]
 

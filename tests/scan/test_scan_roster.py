@@ -1,4 +1,5 @@
 from pathlib import Path
+from random import Random
 
 import pytest
 
@@ -13,6 +14,9 @@ ROSTERS = {
     "a title": "Students\n\nName\tStudent ID\tMark\nSé One\t101\t1,5\nS Two\t102\t2,0\nS Three\t103\t\n",
     "canvas": "Student,ID,SIS User ID,Section,HW (55)\n    Points Possible,,,,10\n"
     'Sé One,101,,A,9\nS Two,102,,A,101\nS Three,103,,A,\n"Student, Test",9,,A,\n',
+    "a total": "id,name\n101,Sé One\n102,S Two\n103,S Three\n,Total\nTotal: 3,\n",
+    "a total in another language": "Name;ID\nSé One;101\nS Two;102\nS Three;103\nGesamt;3\nMittelwert;\n",
+    "numbered rows and a total": "No.,ID,Name\n1,101,Sé One\n2,102,S Two\n3,103,S Three\n,,Class average\n",
     "moodle": '"First name",Surname,"ID number",Institution\nSé,One,101,\nS,Two,102,\nS,Three,103,\n',
     "brightspace": "OrgDefinedId,Last Name,First Name,End-of-Line Indicator\n"
     "#101,One,Sé,#\n#102,Two,S,#\n#103,Three,S,#\n",
@@ -80,6 +84,54 @@ def test_a_roster_never_credits_a_doubtful_file(listed):
     found = listed(["ann_lee_a.py", "ann_a.py", "bo_from_ann.py", "joanna.py"], roster)
     unmatched = "on the roster, with no submission under their name or id"
     assert found == {"ann": 1, "ann_lee": 1, "bo_from_ann": 1, "joanna": 1, "bo": unmatched}
+
+
+@pytest.mark.parametrize("end", ["/a.py", ".zip/a.py", ".py"])
+@pytest.mark.parametrize(
+    ("roster", "own", "other", "third"),
+    [
+        ("name\nAa Bb\nEe Ff", "Aa Bb", "Cc Aa Bb", "Ee Ff"),
+        ("name\nAa Bb\nEe Ff", "aa_bb", "aa_bb_dd", "ee_ff"),
+        ("name\nAa Bb\nEe Ff", "hw1-aa-bb", "hw1-aa-bb-cc", "hw1-ee-ff"),
+        ("login\naa\nee", "hw1-aa", "hw1-aa-codes", "hw1-ee"),
+        ("login\naa9\nee", "hw1-aa9", "hw1-aa9-2", "hw1-ee"),
+    ],
+)
+def test_a_name_within_anothers_is_not_taken_for_it(listed, end, roster, own, other, third):
+    first, second = roster.split("\n")[1:]
+    assert listed([it + end for it in (own, other, third)], roster) == {first: 1, other: 1, second: 1}
+    assert listed([it + end for it in (other, third)], roster)[other] == 1
+
+
+@pytest.mark.parametrize("roster", ["name\nAa Bb\n", "name\nAa Bb\nAa Bb\n", "name,id\nAa Bb,1\nAa Bb,2\n"])
+@pytest.mark.parametrize("end", ["/a.py", ".py"])
+def test_namesakes_in_two_sections_stay_two(listed, roster, end):
+    names = [f"section {it}/{name}{end}" for it, other in ("aC", "bD") for name in ("Aa Bb", f"{other}c Ee")]
+    found = listed(names, roster)
+    assert (found["all.zip/section a/Aa Bb"], found["all.zip/section b/Aa Bb"]) == (1, 1)
+
+
+def test_no_two_students_share_a_submission(write, scan, zipped):
+    """Names are drawn from few words, so many lie within others, and the roster lacks some of the students."""
+    layouts = ["{}/a.py", "hw1-{}/a.py", "{}.py", "hw1_{}.py", "{}.zip/a.py", "main - {}.py"]
+    for seed in range(150):
+        random = Random(seed)
+        names = sorted({" ".join(random.sample(["aa", "bb", "cc", "dd"], random.randint(1, 3))) for _ in range(8)})
+        layout, separator = random.choice(layouts), random.choice(" _-")
+        paths = [layout.format(name.replace(" ", separator)) for name in names]
+        roster = "\n".join(["name", *random.sample(names, random.randint(1, len(names)))])
+        write({"all.zip": zipped(dict.fromkeys(paths, "")), "roster.csv": roster})
+        files = scan("all.zip", roster="roster.csv", group="files")
+        assert len({files[f"all.zip/{it}"].submission for it in paths}) == len(paths), (seed, paths, roster)
+
+
+def test_a_roster_gives_each_submission_its_students_ids(submissions, write):
+    write({"roster.csv": "name,id,email\nAa Bb,7,aa@x.edu\nCc Dd,8,cc@x.edu\n"})
+    found = submissions(["Aa Bb_8_assignsubmission_file/a.py"], roster="roster.csv")
+    assert [(it.people, it.ids, it.is_absent) for it in found] == [
+        (("Aa Bb (7)",), ("7", "aa@x.edu"), False),
+        (("Cc Dd (8)",), ("8", "cc@x.edu"), True),
+    ]
 
 
 def test_a_roster_never_joins_namesakes(listed):

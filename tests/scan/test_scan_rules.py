@@ -59,7 +59,7 @@ def test_exclusions_give_what_trying_every_pattern_gives():
     random = Random(0)
     for _ in range(100):
         patterns = [random.choice(["", "", "!"]) + random_pattern(random) for _ in range(4)]
-        exclude(entries := [Entry(path, path) for path in PATHS], patterns)
+        entries = exclude([Entry(path, path) for path in PATHS], patterns)
         assert [it.path for it in entries if it.reason] == list(GitIgnoreSpec.from_lines(patterns).match_files(PATHS))
 
 
@@ -70,11 +70,10 @@ def test_a_file_is_tried_against_few_of_many_rules(monkeypatch, place):
     patterns = [kind.format(number) for kind in KINDS for number in range(100, 200)]
     entries = [Entry(path, path) for path in (f"src/d{number}/name{number * 2}.py" for number in range(200))]
     if place == "--exclude":
-        exclude(entries, patterns)
+        entries = exclude(entries, patterns)
     else:
         rules, end = ProjectRules(), " linguist-vendored" * (place == ".gitattributes")
         rules.add(place, "".join(f"{pattern}{end}\n" for pattern in patterns).encode())
-        for entry in entries:
-            rules.apply(entry, entry.path)
+        entries = [rules.apply(entry, entry.path) for entry in entries]
     assert sum(bool(entry.reason) for entry in entries) == 50
     assert 50 <= len(tried) <= 5 * len(entries)

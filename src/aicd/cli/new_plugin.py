@@ -4,8 +4,8 @@ from typing import Annotated
 from typer import Argument, Option
 
 _KINDS = (
-    "encoder, token-encoder, head, objective, chunker, sampler, augmenter, postprocessor, ensembler, source "
-    "or listener."
+    "encoder, token-encoder, head, objective, chunker, sampler, augmenter, postprocessor, ensembler, source, "
+    "listener or platform."
 )
 
 
@@ -20,5 +20,5 @@ def new_plugin(
     from aicd.cli import scaffold
 
     written = shlex.quote(str(scaffold.new_plugin(kind, name, folder)))
-    steps = [f"cd {written}", "pip install -e '.[test]'", "pytest", "aicd run quickstart recipe.toml"]
+    steps = [f"cd {written}", "pip install -e '.[test]'", "pytest", scaffold.trial(kind, name)]
     print(f"Wrote {written}. Next:", *steps, sep="\n  ")

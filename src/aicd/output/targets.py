@@ -25,7 +25,7 @@ def check_target(target: Path, *, overwrite: bool = False) -> None:
     """Raise `InputError` unless a result may be written to `target`. Call it before long work, to fail early."""
     if target.is_dir():
         raise InputError(f"{target} is a folder. Name a file to write.")
-    if not overwrite and _holds_data(target) and not _is_sealed(target):
+    if not overwrite and _holds_data(target) and not is_sealed(target):
         raise InputError(
             f"{target} already exists, and aicd didn't write it or it has changed since. "
             "Choose another name, or give --overwrite to replace it."
@@ -63,8 +63,12 @@ def _seal(path: Path) -> None:
         os.utime(path, ns=(stamp, stamp))
 
 
-def _is_sealed(path: Path) -> bool:
-    return path.stat().st_mtime_ns // 1000 % _MICROSECONDS == _checksum(path)
+def is_sealed(path: Path) -> bool:
+    """Return whether the file is exactly as aicd wrote it."""
+    with suppress(OSError):
+        microseconds, rest = divmod(path.stat().st_mtime_ns, 1000)
+        return not rest and microseconds % _MICROSECONDS == _checksum(path)
+    return False
 
 
 def _checksum(path: Path) -> int:

@@ -11,13 +11,13 @@ from aicd.core.events import note
 from aicd.detector.saved import DEFAULT, Detector
 from aicd.scan.arguments import PathName, Paths, check_encoding, names_of, opened
 from aicd.scan.case_file import case_of
-from aicd.scan.clones import clones_among, commit_findings
+from aicd.scan.clones import commit_findings
 from aicd.scan.decide.decision import decide
-from aicd.scan.group.ambiguity import some_of
+from aicd.scan.group.ambiguity import AUTO, FILES, NONE, some_of
 from aicd.scan.group.examples import gather_examples
-from aicd.scan.group.gathering import gather
-from aicd.scan.group.naming import ABSENT, one_submission
-from aicd.scan.group.owners import AUTO, FILES, NONE
+from aicd.scan.group.exports import is_needed
+from aicd.scan.group.gathering import Gathered, gather
+from aicd.scan.group.naming import one_submission
 from aicd.scan.group.roster import Roster
 from aicd.scan.group.roster_files import read_students
 from aicd.scan.history.old_lines import without_old_lines
@@ -70,18 +70,24 @@ def scan_paths(
     check_encoding(encoding)
     students = None if roster is None else Roster(read_students(Path(roster), encoding))
     with scratch_space() as scratch:
-        unpacker = Unpacker(scratch, encoding)
+        unpacker = Unpacker(scratch, encoding, is_needed)
         starter = KnownCode(starter_code(templates, unpacker))
         roots = open_roots(names, unpacker, language)
         # Answers are seldom laid out as the class is, and last year's names need not fit this year's pattern.
         answers_groups = [FILES] if group == FILES else [AUTO, FILES]
         answers = gather_examples("--model-answers", model_answers, unpacker, answers_groups, patterns)
         known_human = gather_examples("--reference", reference, unpacker, [group, AUTO], patterns)
-        _leave_out(roots, answers, known_human)
+        roots = _without_examples(roots, answers, known_human)
         handed_in |= submission is not None or bool(roster or answers or known_human)
-        handed_in |= bool(templates) and not all(root.is_file for root in roots)
-        entries = gather(
-            roots, unpacker, group=group, roster=students, handed_in=handed_in, patterns=patterns, everything=everything
+        entries, _ = gathered = gather(
+            roots,
+            unpacker,
+            group=group,
+            roster=students,
+            handed_in=handed_in,
+            has_starter=bool(templates),
+            patterns=patterns,
+            everything=everything,
         )
         own = [] if submission is None else one_submission(entries, submission)
         if group == AUTO and not own:
@@ -97,19 +103,20 @@ def scan_paths(
             read_submissions(entries), read_submissions(answers), read_submissions(known_human), starter=starter
         )
         only = own[0].submission if own else None
-        scan = _scan_class(subject, assignment, entries, detector, only, listings=listings)
+        scan = _scan_class(subject, assignment, gathered, detector, only, listings=listings)
         # A case file is for its student to see, so only a relative path that the user typed may stay in it.
         own_paths = any(Path(name).is_absolute() for name in names)
         return case_of(scan, only, {it.path: it.checksum() for it in own}, own_paths=own_paths) if only else scan
 
 
 def _scan_class(
-    subject: str, assignment: Assignment, entries: list[Entry], detector: Detector, only: str | None, *, listings: bool
+    subject: str, assignment: Assignment, gathered: Gathered, detector: Detector, only: str | None, *, listings: bool
 ) -> Scan:
     """With `only`, the whole class is still judged, but only that submission gets reasons."""
+    entries, clones = gathered
     examined = examine_class(assignment, detector)
     found, comparison = examined.found, examined.compared(detector)
-    timelines = read_timelines(clones_among(entries), detector, known=found.starter, encoding=entries[0].encoding)
+    timelines = read_timelines(clones, detector, known=found.starter)
     # A file beside the submissions is listed, and judged alone.
     loose, findings = examine_project(
         [it for it in entries if not it.submission], detector, found.starter, listings=listings
@@ -128,21 +135,20 @@ def _subject(names: list[str], roots: list[Root]) -> str:
     return ", ".join(shown) if len(shown) <= _MAX_NAMED else f"{len(shown):,} paths"
 
 
-def _leave_out(roots: list[Root], answers: list[Entry], reference: list[Entry]) -> None:
+def _without_examples(roots: list[Root], answers: list[Entry], reference: list[Entry]) -> list[Root]:
     """Answers or a reference that lie within the scanned folder are no part of the class."""
     of_answers, of_reference = ({entry.real_path for entry in it} - {""} for it in (answers, reference))
     if of_answers & of_reference:
         raise InputError("--model-answers and --reference name the same files. No code can be on both sides.")
     if not (examples := of_answers | of_reference):
-        return
-    for root in roots:
-        root.set_real_paths()
-        root.entries = [entry for entry in root.entries if entry.real_path not in examples]
+        return roots
+    roots = [root.holding(it for it in root.entries if it.real_path not in examples) for root in roots]
     if not any(root.entries for root in roots):
         raise InputError("Every scanned file is also in --model-answers or --reference, so no class is left to judge.")
+    return roots
 
 
 def _note_grouping(entries: list[Entry]) -> None:
-    handed_in = (entry for entry in entries if not str(entry.reason).startswith(ABSENT))
+    handed_in = (entry for entry in entries if not entry.identity.is_absent)
     if names := list(dict.fromkeys(entry.submission for entry in handed_in if entry.submission)):
         note(f"Submissions found: {len(names):,} ({some_of(names)}). If that is wrong, see --group.")

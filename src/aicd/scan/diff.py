@@ -62,9 +62,8 @@ def scan_diff(
             removed = reader.read(repository, compared, names_of(paths))
             declared = declared_in_commits(repository, bases, head or "HEAD") if base else None
         known = KnownCode(chain(starter_code(names_of(templates), Unpacker(scratch, encoding)), removed))
-        skip_autosaves(reader.entries)
         detector = opened(detector)
-        scored, findings = examine_project(reader.entries, detector, known, listings=listings)
+        scored, findings = examine_project(skip_autosaves(reader.entries), detector, known, listings=listings)
     scan = scan_of(subject, decide(scored, findings, detector.false_positive_limit), detector, is_change=True)
     agents = {path: declaration.agent for declaration, named in (declared or {}).items() for path in named}
     files = [

@@ -9,7 +9,7 @@ from aicd.code.exclusions import exclusion_reason
 from aicd.code.git import Repository
 from aicd.scan.api import scan_paths
 from aicd.scan.diff import scan_diff
-from aicd.scan.group.owners import NONE
+from aicd.scan.group.ambiguity import NONE
 from aicd.scan.read.changes import attribute_rules
 from aicd.scan.read.entries import Entry, as_text, is_code
 from aicd.scan.read.ignoring import ProjectRules, exclude
@@ -33,14 +33,15 @@ def scan_for_hook(names: Sequence[str], *, everything: bool = False, **options: 
         files = [] if staged.issuperset(names) else list(filter(is_code, names))
         rules = attribute_rules(repository, bases[0]) if files and not everything else None
     # A scan takes the naming of a file as a wish to have it judged, so the project's rules are applied here.
-    entries = {name: Entry(as_text(name), as_text(name)) for name in files}
-    exclude(entries.values(), options.get("exclude", ()))
-    files = [name for name, entry in entries.items() if not entry.reason and not (rules and _is_exempt(entry, rules))]
+    entries = exclude((Entry(as_text(name), as_text(name)) for name in files), options.get("exclude", ()))
+    files = [
+        name for name, it in zip(files, entries, strict=True) if not (it.reason or (rules and _is_exempt(it, rules)))
+    ]
     if not files:
         return scan_diff(staged=True, everything=everything, **options)
     return scan_paths(files, group=NONE, everything=everything, **options)
 
 
 def _is_exempt(entry: Entry, rules: ProjectRules) -> bool:
-    rules.apply(entry, entry.path)
+    entry = rules.apply(entry, entry.path)
     return bool(entry.reason or (entry.exemptions is not Exemptions.NONE and exclusion_reason(entry.path)))

@@ -46,11 +46,16 @@ class Examined:
 
 def read_submissions(entries: Iterable[Entry]) -> tuple[Submission, ...]:
     """Decode the files of each submission. A class is kept in memory, so that its submissions can be compared."""
-    documents = defaultdict(list)
+    by_name = defaultdict(list)
     for entry in entries:
         if entry.submission:
-            documents[entry.submission].append(_read(entry))
-    return tuple(Submission(name, tuple(own)) for name, own in documents.items())
+            by_name[entry.submission].append(entry)
+    return tuple(_submission(name, own) for name, own in by_name.items())
+
+
+def _submission(name: str, entries: list[Entry]) -> Submission:
+    identity = entries[0].identity
+    return Submission(name, tuple(map(_read, entries)), identity.ids, identity.people, identity.is_absent)
 
 
 def examine_class(assignment: Assignment, detector: Detector) -> Examined:

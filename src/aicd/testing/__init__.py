@@ -23,7 +23,8 @@ from aicd.core.interfaces import (
     TokenEncoder,
 )
 from aicd.core.objectives import Objective
-from aicd.testing import common, modelling, shaping
+from aicd.core.platforms import Platform
+from aicd.testing import common, modelling, platforms, shaping
 from aicd.testing.by_hand import make_decisions, make_examples, make_rows
 from aicd.testing.samples import sample_rows
 
@@ -58,6 +59,11 @@ CHECKS: dict[tuple[type, ...], list[Check]] = {
     (GradientHead,): [modelling.loss_is_per_row_and_has_gradients],
     (Objective,): [modelling.objective_is_one_number_with_gradients],
     (FittedHead, Ensembler, PostProcessor): [modelling.gives_probabilities],
+    (Platform,): [
+        platforms.reads_its_example,
+        platforms.ignores_what_students_call_their_files,
+        platforms.passes_over_other_files,
+    ],
 }
 
 

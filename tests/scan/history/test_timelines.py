@@ -4,8 +4,14 @@ import pytest
 
 from aicd.scan.history.reports.timeline import timeline_html
 from aicd.scan.history.timeline import read_timelines
+from aicd.scan.read.archives import Unpacker
+from aicd.scan.read.roots import open_roots
 
 COMMENTS = [f"# A polished remark about step {at}.\n" for at in range(30)]
+
+
+def clones_in(folder, names):
+    return {it.name: it.clones[""] for it in open_roots([str(folder / name) for name in names], Unpacker(None))}
 
 
 @pytest.fixture
@@ -20,7 +26,7 @@ def timelines(git, commit, code, detector, monkeypatch):
             monkeypatch.chdir(top / name)
             for files, details in commits:
                 commit(files, **details)
-        return read_timelines({name: top / name for name in [*students, "idle", "no clone"]}, detector)
+        return read_timelines(clones_in(top, [*students, "idle"]), detector)
 
     return make
 
@@ -59,6 +65,6 @@ def test_ordinary_tidying_is_no_finding(timelines, code):
 
 def test_a_damaged_clone_spoils_only_its_own_timeline(write, detector):
     write({"first/.git/HEAD": "damaged", "second/.git": "gitdir: ../elsewhere"})
-    found = read_timelines({name: Path(name) for name in ("first", "second")}, detector)
+    found = read_timelines(clones_in(Path(), ["first", "second"]), detector)
     assert list(found) == ["first"]
     assert "can't read" in timeline_html(found["first"]).unescape()

@@ -23,7 +23,14 @@ _PLACES = {
     "postprocessor": "postprocessors.mine",
     "ensembler": "ensemble",
     "listener": None,
+    "platform": None,
 }
+
+
+def trial(kind: str, name: str) -> str:
+    """Return a command that uses the new plugin."""
+    scans = {"platform": f"aicd scan EXPORT --group {name.replace('-', '_')}"}
+    return scans.get(kind, "aicd run quickstart recipe.toml")
 
 
 def new_plugin(kind: str, name: str, parent: Path) -> Path:
@@ -49,6 +56,8 @@ def new_plugin(kind: str, name: str, parent: Path) -> Path:
         f"src/{package}/__init__.py": f"kinds/{template}.py",
         f"tests/test_{name}.py": "test_listener.py" if kind == "listener" else "test.py",
     }
+    if kind in registry.SCAN_KINDS:
+        del files["recipe.toml"]
     templates = Environment(loader=PackageLoader(__name__), undefined=StrictUndefined, keep_trailing_newline=True)
     values: dict[str, object] = {
         "kind": kind,
@@ -56,6 +65,7 @@ def new_plugin(kind: str, name: str, parent: Path) -> Path:
         "package": package,
         "class_name": class_name,
         "place": _PLACES[template],
+        "trial": trial(kind, name),
     }
     values["needs_torch"] = template in ("token_encoder", "objective")
     with replacing(folder) as draft:

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Mapping
 
 from aicd.core.errors import InputError
 
+AUTO, NONE, FILES = "auto", "none", "files"
 _MAX_NAMED = 3
 
 
@@ -13,7 +14,7 @@ def some_of(names: Iterable[str]) -> str:
 
 
 def ambiguous(readings: Mapping[str, Iterable[str]]) -> InputError:
-    """`readings` has the submissions that each value of --group would find."""
+    """Return the error that shows the choices. `readings` has the submissions that each value of --group would find."""
     lines = ["It is not clear whose these files are. Choose one of these readings, or give --roster:"]
     for option, names in readings.items():
         distinct = list(dict.fromkeys(names))

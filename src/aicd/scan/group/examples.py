@@ -2,6 +2,8 @@
 
 from collections.abc import Sequence
 
+import attrs
+
 from aicd.core.errors import InputError
 from aicd.scan.group.gathering import gather
 from aicd.scan.read.archives import Unpacker
@@ -12,7 +14,7 @@ from aicd.scan.read.roots import open_roots
 def gather_examples(
     option: str, paths: Sequence[str], unpacker: Unpacker, groups: Sequence[str], patterns: Sequence[str]
 ) -> list[Entry]:
-    """The files of answers or of a reference. Each path is grouped by the first of `groups` that fits it."""
+    """Return the files of answers or of a reference. Each path is grouped by the first of `groups` that fits it."""
     entries: dict[str, Entry] = {}
     for number, path in enumerate(paths, 1):
         try:
@@ -20,9 +22,8 @@ def gather_examples(
         except InputError as error:
             raise InputError(f"{option} {path}: {error}") from error
         for entry in found:
-            if entry.submission and len(paths) > 1:
-                entry.submission = f"{entry.submission} ({number})"
-            entries.setdefault(entry.real_path or f"{number}/{entry.path}", entry)
+            name = entry.submission and entry.submission + f" ({number})" * (len(paths) > 1)
+            entries.setdefault(entry.real_path or f"{number}/{entry.path}", attrs.evolve(entry, submission=name))
     if paths and not entries:
         raise InputError(f"{option} holds no files.")
     return list(entries.values())
@@ -31,9 +32,7 @@ def gather_examples(
 def _grouped(path: str, unpacker: Unpacker, groups: Sequence[str], patterns: Sequence[str]) -> list[Entry]:
     roots = open_roots([path], unpacker)
     try:
-        return gather(
-            roots, unpacker, group=groups[0], roster=None, handed_in=True, patterns=patterns, everything=False
-        )
+        return gather(roots, unpacker, group=groups[0], handed_in=True, patterns=patterns).entries
     except InputError:
         if len(groups) == 1:
             raise

@@ -1,109 +1,127 @@
 """From the paths that a user names to the entries of a scan."""
 
-from collections import Counter
-from collections.abc import Sequence
-from contextlib import suppress
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from typing import NamedTuple
 
-from aicd.code.exclusions import INSTALLED, exclusion_reason, installed_folder
-from aicd.scan.group.grouping import claim_entries
-from aicd.scan.group.hints import look_handed_in
-from aicd.scan.group.naming import name_submissions
-from aicd.scan.group.owners import AUTO, NONE
+import attrs
+
+from aicd.code.exclusions import INSTALLED, installed_folder
+from aicd.scan.group.ambiguity import AUTO, NONE
+from aicd.scan.group.grouping import find_claims
+from aicd.scan.group.naming import identify
+from aicd.scan.group.owners import Claim, Owner
+from aicd.scan.group.projects import looks_handed_in
 from aicd.scan.group.roster import Roster
-from aicd.scan.group.vocabulary import is_collection
+from aicd.scan.group.rules import project_entries, rules_of, without_private_files
+from aicd.scan.group.tree import Node, tree_of
 from aicd.scan.read.archives import Unpacker
+from aicd.scan.read.clones import Clone
 from aicd.scan.read.copies import skip_autosaves, skip_duplicates
 from aicd.scan.read.documents import other_parts
-from aicd.scan.read.entries import EMPTY_FOLDER, FOREIGN_ARCHIVE, UNSUPPORTED, Entry, size_refusal
-from aicd.scan.read.ignoring import RULE_FILES, ProjectRules, exclude
-from aicd.scan.read.roots import Root, is_closed, open_archives
+from aicd.scan.read.entries import EMPTY_FOLDER, Entry, Identity
+from aicd.scan.read.ignoring import exclude
+from aicd.scan.read.roots import Root, open_archives
 from aicd.scan.values.documents import Exemptions
+
+REPLACED = "replaced by a later attempt"
+
+
+class Gathered(NamedTuple):
+    entries: list[Entry]
+    """Every file once, each with its submission, and with the reason if it is not to be read."""
+    clones: dict[str, Clone]
+    """The history of each submission that is a git repository."""
 
 
 def gather(
-    roots: list[Root],
+    roots: Sequence[Root],
     unpacker: Unpacker,
     *,
-    group: str,
-    roster: Roster | None,
-    handed_in: bool,
-    patterns: Sequence[str],
-    everything: bool,
-) -> list[Entry]:
-    """Every file once, each with its submission, and with the reason if it is not to be read."""
-    _drop_repeats(roots)
-    handed_in = group != NONE and (handed_in or group != AUTO or look_handed_in(roots))
-    for root in roots:
-        exclude(root.entries, patterns)
-        if handed_in:
-            open_archives(root, unpacker)
-            exclude(root.entries, patterns)
-        elif not everything:
-            _apply_project_rules(root)
-        if root.folder and not handed_in:
-            _pass_over_archives(root)
-    absent = name_submissions(claim_entries(roots, group, roster), roster) if handed_in else []
-    entries = [entry for root in roots for entry in root.entries]
-    if handed_in:
-        exclude(entries, patterns)
-    for entry in entries:
-        entry.encoding = unpacker.encoding
-        if everything:
-            entry.exemptions = Exemptions.NONE
-        elif handed_in:
-            entry.exemptions = Exemptions.CHECKED
-            if (not entry.reason or entry.unjudged) and installed_folder(entry.inner_path):
-                entry.reason = INSTALLED
-        elif entry.exemptions is Exemptions.TRUSTED and (entry.reason in (None, UNSUPPORTED) or entry.unjudged):
-            entry.reason = exclusion_reason(entry.inner_path) or entry.reason
-    skip_autosaves(entries)
-    skip_duplicates(entries)
-    return [part for it in _without_idle_folders(entries) for part in (it, *other_parts(it))] + absent
+    group: str = AUTO,
+    roster: Roster | None = None,
+    handed_in: bool = False,
+    has_starter: bool = False,
+    patterns: Sequence[str] = (),
+    everything: bool = False,
+) -> Gathered:
+    """List and group the files. Unless `handed_in` or `group` says so, their layout tells if they are a class."""
+    roots = list(_without_repeats(roots, patterns))
+    in_class = _are_handed_in(roots, has_starter) if group == AUTO and not handed_in else [group != NONE] * len(roots)
+    classes = {at: open_archives(root, unpacker) for at, root in enumerate(roots) if in_class[at]}
+    classes = {at: attrs.evolve(root, entries=exclude(root.entries, patterns)) for at, root in classes.items()}
+    claims = find_claims(list(map(tree_of, classes.values())), group, roster) if classes else []
+    identities, absent = identify(claims, roster)
+    placed, entries = _placed(claims, identities), []
+    for at, root in enumerate(roots):
+        if at not in classes:
+            entries += project_entries(root, everything=everything)
+            continue
+        own = exclude((placed.get(it, it) for it in classes[at].entries), patterns)
+        if not everything:
+            own = without_private_files(classes[at], list(map(_checked, own)))
+        entries += own
+    if everything:
+        entries = [attrs.evolve(it, exemptions=Exemptions.NONE) for it in entries]
+    entries = _without_idle_folders(skip_duplicates(skip_autosaves(entries)))
+    clones = {identities[it.owner][0]: clone for it in claims[::-1] if it.owner and (clone := _clone_in(it.node))}
+    return Gathered([part for it in entries for part in (it, *other_parts(it))] + absent, clones)
 
 
-def _drop_repeats(roots: list[Root]) -> None:
+def _without_repeats(roots: Sequence[Root], patterns: Sequence[str]) -> Iterator[Root]:
     """A file that two of the paths lead to counts once."""
     seen: set[str] = set()
-    for root in roots if len(roots) > 1 else ():
-        root.entries = [entry for entry in root.entries if entry.real_path not in seen]
+    for root in roots:
+        yield attrs.evolve(root, entries=exclude((it for it in root.entries if it.real_path not in seen), patterns))
         seen.update(entry.real_path for entry in root.entries if entry.real_path)
 
 
-def _pass_over_archives(root: Root) -> None:
-    for entry in root.entries:
-        if is_closed(entry):
-            entry.reason = "an archive in a project: name it to have it scanned"
-        elif entry.reason == FOREIGN_ARCHIVE:
-            entry.reason = "an archive in a project: unpack it to have it scanned"
+def _are_handed_in(roots: list[Root], has_starter: bool) -> list[bool]:
+    """One path that holds submissions makes submissions of the others too, but for those in a work tree."""
+    files = Node("", "", is_file=False, items={it.name: tree_of(it) for it in roots if it.is_file})
+    in_work_tree = [rules_of(it)[1] is not None for it in roots]
+    looks = [
+        looks_handed_in(root, has_starter=has_starter, is_in_work_tree=inside, alone=len(roots) == 1)
+        for root, inside in zip(roots, in_work_tree, strict=True)
+    ]
+    is_class = any(looks) or (len(files.items) > 1 and files.is_export)
+    return [look or (is_class and not inside) for look, inside in zip(looks, in_work_tree, strict=True)]
 
 
-def _apply_project_rules(root: Root) -> None:
-    rules, prefix = _inherited_rules(root)
-    for entry in root.entries:
-        if entry.inner_path.endswith(RULE_FILES) and not size_refusal(entry.size):
-            # A course's repository may hold submissions, whose rules are not the teacher's.
-            above = (prefix + entry.inner_path).split("/")[:-2]
-            if not any(map(is_collection, above)):
-                rules.add(prefix + entry.inner_path, entry.peek())
-    for entry in root.entries:
-        if not entry.reason or entry.unjudged:
-            rules.apply(entry, prefix + entry.inner_path)
+def _placed(claims: list[Claim], identities: Mapping[Owner, tuple[str, Identity]]) -> dict[Entry, Entry]:
+    """Return each claimed entry with its owner, and with its paths cut down to what lies within the submission."""
+    placed: dict[Entry, Entry] = {}
+    versions: dict[tuple[object, ...], dict[Entry, int]] = defaultdict(dict)
+    for node, owner, upload, reason in claims:
+        for entry in (entry for it in node.walk() for entry in it.entries):
+            if not owner:
+                placed[entry] = placed.get(entry, entry).skipped(reason)
+                continue
+            within = [] if node.is_file and not node.depth else entry.inner_path.rstrip("/").split("/")[node.depth :]
+            placed[entry] = attrs.evolve(
+                entry,
+                submission=identities[owner][0],
+                identity=identities[owner][1],
+                inner_path="/".join(within) or node.name,
+                own_path="/".join(filter(None, [node.name, *within])),
+            )
+            if upload and upload.attempt:
+                versions[owner, owner.section, upload.file_name, *within][entry] = upload.attempt
+    for attempts in versions.values():
+        # A later attempt that can't be read replaces nothing.
+        latest = max((number for it, number in attempts.items() if not it.reason), default=0)
+        placed |= {it: placed[it].skipped(REPLACED) for it, number in attempts.items() if number < latest}
+    return placed
 
 
-def _inherited_rules(root: Root) -> tuple[ProjectRules, str]:
-    """The rules from above a folder within its repository, and its path from there."""
-    rules, top = ProjectRules(), root.work_tree
-    if not (root.folder and top) or top == root.folder:
-        return rules, ""
-    below = root.folder.relative_to(top)
-    for relative in (folder / name for folder in below.parents for name in RULE_FILES):
-        file = top / relative
-        with suppress(OSError):
-            if file.is_file() and not file.is_symlink() and not size_refusal(file.stat().st_size):
-                rules.add(relative.as_posix(), file.read_bytes())
-    prefix = f"{below.as_posix()}/"
-    # To name an ignored folder is to ask for it.
-    return (ProjectRules(), "") if rules.ignores(prefix) else (rules, prefix)
+def _checked(entry: Entry) -> Entry:
+    reason = INSTALLED if entry.may_hold_code and installed_folder(entry.inner_path) else entry.reason
+    return attrs.evolve(entry, exemptions=Exemptions.CHECKED, reason=reason)
+
+
+def _clone_in(node: Node) -> Clone:
+    """Return the history of the student's own folder or archive, or of one that it wraps or holds."""
+    return next((it.clone for it in (*node.layers, *node.unwrapped.parts) if it.clone), ())
 
 
 def _without_idle_folders(entries: list[Entry]) -> list[Entry]:

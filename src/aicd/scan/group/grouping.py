@@ -1,73 +1,198 @@
-"""Which submission each file belongs to."""
+"""Finding the folders in which each student has their own name, and whose each file there is."""
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
+from collections.abc import Iterator
 
 import attrs
 
 from aicd.core.errors import InputError
-from aicd.scan.group.naming import Claim
-from aicd.scan.group.owners import AUTO, FILES, NONE, Owner, owners_of
-from aicd.scan.group.places import PlaceFinder
-from aicd.scan.group.platforms import PLATFORMS
+from aicd.scan.group.ambiguity import AUTO, FILES, NONE
+from aicd.scan.group.exports import Export, platform_named, platform_names, read_export
+from aicd.scan.group.owners import (
+    Claim,
+    Owner,
+    export_claims,
+    is_named_like,
+    plain_claims,
+    refuse_doubtful_names,
+    shape_of,
+)
+from aicd.scan.group.projects import is_one_project
 from aicd.scan.group.roster import Roster
-from aicd.scan.read.entries import Entry, archive_suffix
-from aicd.scan.read.roots import Root
+from aicd.scan.group.sections import holds_late_work, refuse_a_class_in_a_project, refuse_sections
+from aicd.scan.group.tree import STUDENTS_PER_SIGN, Node
+from aicd.scan.group.vocabulary import is_collection, is_for_late_work, is_table_or_page
 
-_SAKAI_FEEDBACK = re.compile(r"[^/]*\)[/_]Feedback Attachment\(s\)[/_]")
-_NBGRADER_COPIES = ("source/", "release/", "autograded/", "feedback/")
-
-
-@attrs.define
-class _Level:
-    """A folder in which each student has their own names."""
-
-    names: dict[str, bool] = attrs.field(factory=dict)
-    entries: list[tuple[str, Entry]] = attrs.field(factory=list)
+# A teacher may keep a few folders, such as the starter code, beside the one with the submissions.
+_MAX_BESIDE_A_COLLECTION = 4
 
 
-def claim_entries(roots: list[Root], group: str, roster: Roster | None) -> list[Claim]:
-    """Find each entry's owner, and cut its inner path down to what lies within the submission."""
-    if not (group in (AUTO, FILES, *PLATFORMS) or group.isdecimal()):
-        return _claim_by_pattern([entry for root in roots for entry in root.entries], group)
-    levels: dict[str, _Level] = defaultdict(_Level)
-    files: dict[str, dict[str, Entry]] = defaultdict(dict)
-    for root in roots:
-        finder = PlaceFinder(root, roster, is_class=group != AUTO)
-        places = set(() if group.isdecimal() else finder.places(alone=len(roots) == 1))
-        courses = tuple(
-            "".join(f"{it}/" for it in start) for start in {it[:-2] for it in places if it[-2:-1] == ("submitted",)}
-        )
-        copies = tuple(course + folder for course in courses for folder in _NBGRADER_COPIES)
-        for entry in root.entries:
-            folder, _, name = entry.path.rpartition("/")
-            files[folder][name] = entry
-            inner = [] if root.is_file or not entry.inner_path else entry.inner_path.rstrip("/").split("/")
-            depths = (depth for depth in range(len(inner) + 1) if tuple(inner[:depth]) in places)
-            depth = min(int(group), len(inner)) if group.isdecimal() else next(depths, None)
-            if depth is not None:
-                _place(entry, inner[depth - 1] if depth else root.name, inner[depth:], levels)
-            elif entry.inner_path.startswith(copies):
-                entry.reason = "nbgrader's own copy"
-    claims = []
-    for above, level in levels.items():
-        owners = owners_of(level.names, files[above], group, roster)
-        claims += [Claim(entry, owners[name], above) for name, entry in level.entries]
+def find_claims(trees: list[Node], group: str, roster: Roster | None) -> list[Claim]:
+    """Return the files and folders that each submission consists of. `group` is the value of `--group`."""
+    if not (group in (AUTO, FILES, *platform_names()) or group.isdecimal()):
+        return _claims_by_pattern(trees, group)
+    grouper, claims = _Grouper(group, roster), list[Claim]()
+    # The paths that are one submission each may be an export's files, which the shell has listed.
+    siblings: dict[str, dict[str, Node]] = defaultdict(dict)
+    for tree in trees:
+        if grouper.is_one_submission(tree, alone=len(trees) == 1):
+            siblings[tree.path.rpartition("/")[0]][tree.name] = tree
+        else:
+            claims += grouper.within(tree, tree.path)
+    for path, items in siblings.items():
+        claims += grouper.of_items(Node("", path, is_file=False, items=items), list(items.values()), path)
+    if group in platform_names() and not any(it.upload for it in claims):
+        example = f" One of them is {claims[0].node.name!r}." if claims else ""
+        raise InputError(f"--group {group} fits none of the names.{example}")
     return claims
 
 
-def _place(entry: Entry, name: str, within: list[str], levels: dict[str, _Level]) -> None:
-    level = levels["/".join(entry.path.rstrip("/").split("/")[: -len(within) - 1])]
-    level.names[name] = bool(within or entry.path.endswith("/")) and not archive_suffix(name)
-    level.entries.append((name, entry))
-    entry.inner_path, entry.own_path = "/".join(within) or name, "/".join([name, *within])
-    if _SAKAI_FEEDBACK.match(entry.own_path):
-        entry.reason = "the teacher's feedback"
+@attrs.frozen
+class _Grouper:
+    group: str
+    roster: Roster | None
+
+    def is_one_submission(self, node: Node, *, alone: bool = True) -> bool:
+        """Among several paths, each is one submission unless it plainly holds many."""
+        if self.group.isdecimal():
+            return not (int(self.group) and node.items)
+        if self._leads_to_students(node) or self._export(node):
+            return False
+        if not (alone or _plainly_holds_many(node)) or [it.is_file for it in node.items.values()] in ([], [True]):
+            return True
+        if self.group != AUTO or any(is_collection(it.stem) for it in self._classes(node)):
+            return False
+        if any(map(self._leads_to_students, node.folders)) or not is_one_project(node):
+            return False
+        refuse_a_class_in_a_project(node)
+        return True
+
+    def within(self, node: Node, section: str) -> Iterator[Claim]:
+        """Yield the claims in a folder that holds several submissions, or sections that do."""
+        inner = self._inner_classes(node)
+        beside_a_class = any(map(_plainly_holds_many, inner))
+        students = [it for it in node.parts if it not in inner and (it.holds_code or not beside_a_class)]
+        for folder, grouper in inner.items():
+            # Late work is part of the class beside it.
+            if students and is_for_late_work(folder.name):
+                yield from grouper.within(folder, section)
+            elif not self.group.isdecimal() and grouper.is_one_submission(folder):
+                students.append(folder)
+            else:
+                yield from grouper.within(folder, folder.path)
+        if students or not inner:
+            students += self._without_code(node, students)
+        yield from self.of_items(node, students, section)
+
+    def of_items(self, folder: Node, nodes: list[Node], section: str) -> Iterator[Claim]:
+        if not (export := self._export(folder)):
+            if self.group == AUTO and not self._lists_students(folder):
+                refuse_doubtful_names(folder, nodes)
+            yield from plain_claims(nodes, section)
+            return
+        yield from export_claims(folder, export, section)
+        # Exports of two platforms may have been put into one folder.
+        rest = {it.name: it for it in nodes if it.name not in export.names}
+        if len(rest) > 1 and self.group == AUTO:
+            yield from self.of_items(attrs.evolve(folder, items=rest), list(rest.values()), section)
+        else:
+            yield from plain_claims(list(rest.values()), section)
+
+    def _export(self, folder: Node) -> Export | None:
+        if self.group in platform_names():
+            export = read_export(self.group, platform_named(self.group), folder)
+            return export if export.uploads else None
+        found = None if self.group == FILES else folder.export
+        if not (found and self.roster) or found.platform.is_distinctive:
+            return found
+        # Names that only look like a platform's give way to a roster that fits them better.
+        is_listed = any(not it.people or self.roster.find(*it.people[0]) for it in found.uploads)
+        return found if is_listed or not self._lists_students(folder) else None
+
+    def _inner_classes(self, node: Node) -> "dict[Node, _Grouper]":
+        """Return the folders that hold students and are none, each with the way to read it."""
+        if self.group.isdecimal():
+            return {it: self for it in node.parts if it.items and it.depth < int(self.group)}
+        own = self._export(node)
+        if own and not (node.wrapped and node.wrapped.export):
+            strays = [it for it in node.folders if it.name not in own.names]
+            return self._continuations(strays, own) | {it: self for it in strays if _holds_a_class_export(it)}
+        inner = dict.fromkeys(self._classes(node), self)
+        inner |= {it: self for it in node.folders if holds_late_work(it, node) and not self._is_listed(it)}
+        for export in {it.unwrapped.export.option: it.unwrapped.export for it in inner if it.unwrapped.export}.values():
+            inner |= self._continuations([it for it in node.folders if not it.unwrapped.export], export)
+        if self.group == AUTO and not (inner or self._lists_students(node) or is_for_late_work(node.name)):
+            refuse_sections(node)
+        return inner
+
+    def _continuations(self, folders: list[Node], export: Export) -> "dict[Node, _Grouper]":
+        """Return the folders with more files from an export's platform, even if they are too few to tell by."""
+        readings = {it: read_export(export.option, export.platform, it.unwrapped) for it in folders}
+        return {
+            folder: self if self.group == FILES else attrs.evolve(self, group=export.option)
+            for folder, it in readings.items()
+            if 2 * len(it.names) > len(folder.unwrapped.parts)
+            if it.is_sure or is_for_late_work(folder.name) or it.submissions & export.submissions
+        }
+
+    def _classes(self, node: Node) -> list[Node]:
+        """Return a wrapper, or the sections of a course."""
+        if node.wrapped and not self._is_listed(node.wrapped):
+            return [node.wrapped]
+        uses = Counter(name for it in node.folders for name in it.unwrapped.work_names)
+        named = [it for it in node.folders if is_collection(it.stem) and _has_students(it.unwrapped, uses)]
+        others = [] if self._lists_students(node) else [it for it in node.folders if it not in named]
+        known = [it for it in others if _holds_a_class_export(it) or self._leads_to_students(it)]
+        # Among students, one who names their files as a class's are is still one student.
+        if 2 * len(named + known) > sum(not is_for_late_work(it.name) for it in node.folders):
+            return named + known
+        return named if len(node.folders) - len(named) <= _MAX_BESIDE_A_COLLECTION else []
+
+    def _without_code(self, folder: Node, students: list[Node]) -> list[Node]:
+        """Return the loose files without code that are students' all the same. The others are nobody's."""
+        names = {it.stem for it in students}
+        shapes = set(map(shape_of, names))
+        return [
+            it
+            for it in folder.items.values()
+            if it.is_file and not it.holds_code
+            if it.stem in names
+            or (self._is_listed(it) and it.name[0].isalnum() and not is_table_or_page(it.name))
+            or (not self.roster and is_named_like(it, shapes))
+        ]
+
+    def _is_listed(self, node: Node) -> bool:
+        """A folder with several other students in it is a section, even if its name is a student's name or id."""
+        if not (self.roster and (mention := self.roster.find(node.stem))):
+            return False
+        inside = (self.roster.find(it.stem) for it in node.unwrapped.parts)
+        return len({it.row for it in inside if it} - {mention.row}) < 2
+
+    def _lists_students(self, node: Node) -> bool:
+        return sum(map(self._is_listed, node.parts)) >= max(1, min(len(node.parts) / 2, STUDENTS_PER_SIGN))
+
+    def _leads_to_students(self, node: Node) -> bool:
+        return bool(self.roster) and any(map(self._lists_students, node.layers))
 
 
-def _claim_by_pattern(entries: list[Entry], pattern: str) -> list[Claim]:
+def _has_students(folder: Node, uses: Counter[str]) -> bool:
+    """`uses` counts each name in this folder and those beside it. An exercise's files repeat, and students don't."""
+    own = sum(uses[name] == 1 for name in folder.possible_students)
+    return folder.holds_many or own > 1 or (own == 1 and len(folder.possible_students) == 2)
+
+
+def _plainly_holds_many(node: Node) -> bool:
+    return node.unwrapped.holds_many and not node.unwrapped.is_by_task
+
+
+def _holds_a_class_export(node: Node) -> bool:
+    return any(it.export and len(it.export.submissions) > 1 for it in node.layers)
+
+
+def _claims_by_pattern(trees: list[Node], pattern: str) -> list[Claim]:
     advice = (
-        f"--group takes {AUTO}, {NONE}, {FILES}, a folder depth, a platform ({', '.join(PLATFORMS)}), "
+        f"--group takes {AUTO}, {NONE}, {FILES}, a folder depth, a platform ({', '.join(platform_names())}), "
         "or a regular expression with the name in parentheses"
     )
     try:
@@ -76,15 +201,18 @@ def _claim_by_pattern(entries: list[Entry], pattern: str) -> list[Claim]:
         raise InputError(f"{advice}: {error}.") from error
     if not compiled.groups:
         raise InputError(f"{advice}, not {pattern!r}.")
-    matches = [compiled.search(entry.inner_path) for entry in entries]
-    if entries and not any(matches):
-        raise InputError(f"--group {pattern!r} matches no path. One of them is {entries[0].inner_path!r}.")
-    claims = []
-    for entry, match in zip(entries, matches, strict=True):
-        # A file that doesn't match stands alone, so that its student isn't lost.
-        name = (match and "_".join(filter(None, match.groups()))) or entry.inner_path
-        claims.append(Claim(entry, Owner(name, "pattern")))
-        if match:
-            entry.inner_path = entry.inner_path[entry.inner_path.rfind("/", 0, match.end()) + 1 :]
-        entry.own_path = entry.inner_path
+    claims, paths = [], []
+    for tree in trees:
+        for node in (it for it in tree.walk() if it.entries):
+            paths.append(path := node.entries[0].inner_path)
+            match = compiled.search(path)
+            # A source file that doesn't match stands alone, so that its student isn't lost.
+            if match or node.holds_code:
+                name = (match and "_".join(filter(None, match.groups()))) or path
+                # The submission starts at the file or folder in whose name the match ends.
+                depth = path.count("/", 0, match.end()) + 1 if match and node.depth else node.depth
+                top = Node(path.split("/")[depth - 1], node.path, depth, entries=node.entries)
+                claims.append(Claim(top, Owner(name, "", "")))
+    if paths and not any(map(compiled.search, paths)):
+        raise InputError(f"--group {pattern!r} matches no path. One of them is {paths[0]!r}.")
     return claims

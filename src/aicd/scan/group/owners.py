@@ -1,21 +1,18 @@
-"""Whose each name is, in a folder where each student has their own files or folder."""
+"""Whose each item is, in a folder where each student has their own files or folder."""
 
 import re
 import shlex
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Iterator
+from typing import NamedTuple
 
 import attrs
 
-from aicd.core.errors import InputError
-from aicd.scan.group import manifests, platforms
-from aicd.scan.group.ambiguity import ambiguous
-from aicd.scan.group.platforms import Names, Reading
-from aicd.scan.group.roster import Roster
-from aicd.scan.group.vocabulary import stem
-from aicd.scan.read.entries import Entry
-
-AUTO, NONE, FILES = "auto", "none", "files"
+from aicd.core.platforms import NAME_LENGTH, Person, Upload
+from aicd.scan.group.ambiguity import FILES, ambiguous
+from aicd.scan.group.exports import Export
+from aicd.scan.group.tree import Node
+from aicd.scan.group.vocabulary import could_be_a_student, is_table_or_page
 
 # For each separator, the patterns that take the student from before it and from after it.
 _SIDES = {
@@ -25,75 +22,61 @@ _SIDES = {
 }
 
 
-@attrs.frozen
+@attrs.frozen(cache_hash=True)
 class Owner:
+    """A student or group. Equal owners are one submission."""
+
     name: str
-    platform: str | None = None
-    """Set if a platform or the user has told this owner apart from the others. A roster then only names them."""
-    members: tuple[str, ...] = ()
-    """What the platform says about each student, if that is more than the name."""
+    section: str = attrs.field(eq=False)
+    """The folder in which the owner was found."""
+    scope: str | tuple[str, ...]
+    """Where the name means one student: in its section, or wherever a platform gives it with these ids."""
+    people: tuple[Person, ...] | None = attrs.field(default=None, eq=False)
+    """Who they are, if a platform has named the files."""
 
 
-def owners_of(names: Names, files: Mapping[str, Entry], group: str, roster: Roster | None) -> dict[str, Owner]:
-    """`files` are all that lie beside the names. Only `auto` refuses names that can be read in several ways."""
-    alone = {name: Owner(stem(name, is_folder=is_folder)) for name, is_folder in names.items()}
-    if group == FILES:
-        return alone
-    reading = platforms.read_as(group, names) if group in platforms.PLATFORMS else platforms.recognise(names)
-    reading = reading or platforms.lone_student(names)
-    if reading and not reading.students:
-        raise InputError(f"--group {group} fits none of the names. One of them is {next(iter(names))!r}.")
-    if roster and group not in platforms.PLATFORMS and _roster_knows_better(roster, names, reading):
-        return alone
-    if not reading:
-        if group == AUTO:
-            _refuse_doubtful_platform(names, alone)
-            _refuse_grid([name for name, is_folder in names.items() if not is_folder], alone)
-        return alone
-    owners = _owners_by(reading, files)
-    # Exports of two platforms may have been put into one folder.
-    rest = {name: is_folder for name, is_folder in names.items() if name not in owners}
-    others = owners_of(rest, files, AUTO, roster) if len(rest) > 1 and group == AUTO else alone
-    # A stray name doesn't join a student whom it happens to spell.
-    taken = {owner.name for owner in owners.values()}
-    return owners | {name: Owner(name) if others[name].name in taken else others[name] for name in rest}
+class Claim(NamedTuple):
+    node: Node
+    owner: Owner | None
+    upload: Upload | None = None
+    reason: str | None = None
+    """Why its files are skipped."""
 
 
-def _owners_by(reading: Reading, files: Mapping[str, Entry]) -> dict[str, Owner]:
-    students = reading.students
-    if reading.platform == "blackboard":
-        students = manifests.blackboard_users(students, files)
-    listed = manifests.gradescope_submitters(files) if reading.platform == "gradescope" else {}
-    named = {student: Owner(name, reading.platform, tuple(members)) for student, (name, members) in listed.items()}
-    return {name: named.get(student) or Owner(student, reading.platform) for name, student in students.items()}
+def plain_claims(nodes: list[Node], section: str) -> list[Claim]:
+    return [Claim(node, Owner(node.stem, section, section)) for node in nodes]
 
 
-def _roster_knows_better(roster: Roster, names: Names, reading: Reading | None) -> bool:
-    if reading and (not reading.is_guessable or any(map(roster.find, set(reading.students.values())))):
-        return False
-    is_anonymous = bool(reading and any(student.startswith("anon_") for student in reading.students.values()))
-    return not is_anonymous and 2 * sum(bool(roster.find(name)) for name in names) >= len(names)
+def export_claims(folder: Node, export: Export, section: str) -> Iterator[Claim]:
+    for upload in export.uploads:
+        scope = tuple(number for it in upload.people for number in it.ids) if upload.is_unique else section
+        yield Claim(folder.at(upload.path), Owner(upload.submission, section, scope, upload.people), upload)
+    for path, reason in export.skipped.items():
+        yield Claim(folder.at(path), None, reason=reason)
 
 
-def _refuse_doubtful_platform(names: Names, alone: Mapping[str, Owner]) -> None:
-    for reading in platforms.readings(names)[:1]:
-        merged = [reading.students.get(name, owner.name) for name, owner in alone.items()]
-        if len(set(merged)) < len(set(alone.values())):
-            raise ambiguous({FILES: [owner.name for owner in alone.values()], reading.platform: merged})
+def is_named_like(file: Node, shapes: set[str]) -> bool:
+    """Return whether a file without code is named as students' work is, and so may be all that one handed in."""
+    is_the_teachers = file.is_project_sign or is_table_or_page(file.name) or re.fullmatch(r"[^\W\d_]+\.txt", file.name)
+    return not is_the_teachers and could_be_a_student(file.stem) and (not shapes or shape_of(file.stem) in shapes)
 
 
-def _refuse_grid(files: list[str], alone: Mapping[str, Owner]) -> None:
-    """Refuse names such as `A_x`, `A_y`, `B_x` and `B_y`, where either part may be the student."""
-    distinct = list({alone[name]: name for name in files}.values())
+def shape_of(name: str) -> str:
+    """Return the name with `a` for its letters and `9` for its digits."""
+    return re.sub(r"\d+", "9", re.sub(r"[^\W\d_]+", "a", name))
+
+
+def refuse_doubtful_names(folder: Node, nodes: list[Node]) -> None:
+    """Refuse names that a platform may have given, or such as `A_x`, `A_y`, `B_x` and `B_y`."""
+    alone = {it.stem: it.name for it in nodes}
+    for export in folder.exports[:1]:
+        students = {it.path: it.submission for it in export.uploads}
+        if len(set(merged := [students.get(it.name, it.stem) for it in nodes])) < len(alone):
+            raise ambiguous({FILES: alone, export.option: merged})
+    files = [name[-NAME_LENGTH:] for name in alone.values() if not folder.items[name].is_folder]
     for separator, patterns in _SIDES.items():
-        sides = [{name: it[1] for name in distinct if (it := re.search(pattern, name[-300:]))} for pattern in patterns]
-        repeats = [_mostly_repeat(side, len(distinct)) for side in sides]
+        sides = [Counter(it[1] for name in files if (it := re.search(pattern, name))) for pattern in patterns]
+        repeats = [3 * sum(count for count in side.values() if count > 1) > 2 * len(files) for side in sides]
         # Google Drive puts a student's name on either side of a dash, and people's own names hold none.
-        if all(len(set(side.values())) > 1 for side in sides) and (any if separator == " - " else all)(repeats):
-            by_side = {shlex.quote(pattern): side.values() for pattern, side in zip(patterns, sides, strict=True)}
-            raise ambiguous({FILES: [owner.name for owner in alone.values()], **by_side})
-
-
-def _mostly_repeat(parts: Mapping[str, str], total: int) -> bool:
-    uses = Counter(parts.values())
-    return 3 * sum(count for count in uses.values() if count > 1) > 2 * total
+        if all(len(side) > 1 for side in sides) and (any if separator == " - " else all)(repeats):
+            raise ambiguous({FILES: alone, **dict(zip(map(shlex.quote, patterns), sides, strict=True))})

@@ -5,12 +5,15 @@ import io
 import re
 from collections import Counter
 from pathlib import Path
-from typing import NamedTuple
 from unicodedata import normalize
 
 from aicd.code.decoding import decode_source
 from aicd.core.errors import InputError
+from aicd.core.events import note
+from aicd.core.platforms import Person
 from aicd.scan.read import limits
+
+WORD = re.compile(r"[^\W_]+")
 
 _WORKBOOK_STARTS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 _SEPARATORS = ",;\t"
@@ -24,47 +27,63 @@ _HEADERS = {
     r"|(?:roster)?identifier|(?:github)?(?:username|login)|user|(?:student)?(?:number|no|nummer)|matrikelnummer"
     r"|benutzername|gebruikersnaam|e?mail(?:address|adresse)?|学号|学籍番号|학번",
 }
-# Canvas's gradebook has rows for the points and for the teacher's own test account.
-_NOT_STUDENTS = re.compile(
-    r"points possible|student, test|test student|class average|muted|manual posting", re.IGNORECASE
+# Gradebooks have rows for the points, for the teacher's own test account and for figures about the class.
+_NOT_A_STUDENT = re.compile(
+    r"points possible|student test|test student|muted|manual posting"
+    r"|(?:(?:class|group|overall|grand) )?(?:totals?|sum|count|average|mean|median)(?: \d+)?(?: students)?"
 )
 
 
-class Student(NamedTuple):
-    name: str
-    ids: tuple[str, ...]
-
-    def __str__(self) -> str:
-        return f"{self.name} ({self.ids[0]})" if self.name and self.ids else self.name or self.ids[0]
+def folded(text: str) -> str:
+    """Return the text without case or accents."""
+    return normalize("NFC", re.sub("[\u0300-\u036f]", "", normalize("NFKD", text).casefold()))
 
 
-def folded(text: str) -> list[str]:
-    """The words of the text, without case or accents."""
-    return re.findall(r"[^\W_]+", normalize("NFC", re.sub("[\u0300-\u036f]", "", normalize("NFKD", text).casefold())))
+def words_of(text: str) -> list[str]:
+    return WORD.findall(folded(text))
 
 
-def read_students(path: Path, encoding: str | None) -> list[Student]:
+def read_students(path: Path, encoding: str | None) -> list[Person]:
+    """Return a student for each row. Namesakes without ids stay two students."""
     rows = [cells for row in _rows(path, encoding) if any(cells := [cell.strip().lstrip("#'") for cell in row])]
     for at, row in enumerate(rows[:_ROWS_BEFORE_HEADER]):
         kinds = [_kind_of_header(cell) for cell in row]
         # A lone word above wider rows is a title.
         if any(kinds) and (sum(map(bool, row)) > 1 or max(sum(map(bool, it)) for it in rows) == 1):
-            rows = rows[at + 1 :]
+            rows = [it for it in rows[at + 1 :] if it != row]
             break
     else:
         kinds, rows = _guess_columns(rows)
-    row_numbers = [[str(number)] for number in range(1, len(rows) + 1)]
-    if kinds.count("id") > 1 and kinds[0] == "id" and [row[:1] for row in rows] == row_numbers:
+    rows = [row for row in rows if not _is_a_summary(_student(kinds, row))]
+    if kinds.count("id") > 1 and kinds[0] == "id" and all(row[0] == str(at) for at, row in enumerate(rows, 1)):
         kinds[0] = None
-    students = [it for row in rows if any(it := _student(kinds, row)) and not _NOT_STUDENTS.fullmatch(it.name)]
-    if not students:
-        raise InputError(f"--roster {path} lists no students. It needs a column of names or of ids.")
-    students = list(dict.fromkeys(students))
+    listed = [it for row in rows if any(it := _student(kinds, row))]
+    students = list({it if it.ids else at: it for at, it in enumerate(listed)}.values())
     # What several rows share, such as "-", is nobody's id.
     uses = Counter(number for student in students for number in student.ids)
-    return [
-        it for name, ids in students if any(it := Student(name, tuple(number for number in ids if uses[number] == 1)))
-    ]
+    students = [it for name, ids in students if any(it := Person(name, tuple(n for n in ids if uses[n] == 1)))]
+    while students and _is_a_footer(students[-1], students[:-1]):
+        note(f"The roster's last row, {str(students.pop())!r}, is unlike the others, so it is not taken for a student.")
+    if not students:
+        raise InputError(f"--roster {path} lists no students. It needs a column of names or of ids.")
+    return students
+
+
+def _is_a_summary(row: Person) -> bool:
+    return any(_NOT_A_STUDENT.fullmatch(" ".join(words_of(cell))) for cell in (row.name, *row.ids[:1]))
+
+
+def _is_a_footer(last: Person, others: list[Person]) -> bool:
+    """Return whether the row has neither a full name nor an id like the others', as a total in any language hasn't."""
+
+    def kinds(row: Person) -> set[object]:
+        has_full_name = sum(word.isalpha() for word in words_of(row.name)) > 1
+        return {*["name"] * has_full_name, *(len(it) if it.isdecimal() else it.istitle() for it in row.ids)}
+
+    usual = [kinds(it) for it in others[-_ROWS_BEFORE_HEADER:]]
+    return (
+        len(usual) > 1 and all(usual) and any(it.name for it in others) and kinds(last).isdisjoint(set().union(*usual))
+    )
 
 
 def _rows(path: Path, encoding: str | None) -> list[list[str]]:
@@ -103,12 +122,12 @@ def _workbook_rows(path: Path, data: bytes) -> list[list[str]]:
 
 
 def _kind_of_header(cell: str) -> str | None:
-    word = "".join(folded(cell.removesuffix("(s)")))
+    word = "".join(words_of(cell.removesuffix("(s)")))
     return next((kind for kind, pattern in _HEADERS.items() if re.fullmatch(pattern, word)), None)
 
 
 def _guess_columns(rows: list[list[str]]) -> tuple[list[str | None], list[list[str]]]:
-    """For a list whose header is missing or in another language. Returns the rows without that header."""
+    """Return the kinds of the columns, and the rows, of a list whose header is missing or in another language."""
     is_coded = re.compile(r"[\d@]").search
     if len(rows) > 1 and not is_coded("".join(rows[0][:3])) and all(is_coded("".join(row[:3])) for row in rows[1:]):
         rows = rows[1:]
@@ -123,9 +142,9 @@ def _guess_columns(rows: list[list[str]]) -> tuple[list[str | None], list[list[s
     return kinds, rows
 
 
-def _student(kinds: list[str | None], row: list[str]) -> Student:
+def _student(kinds: list[str | None], row: list[str]) -> Person:
     cells = {kind: [cell for it, cell in zip(kinds, row, strict=False) if it == kind and cell] for kind in _HEADERS}
     # Beside a column of first names, one called "Name" holds the last names.
     last = cells["last"] or [name for name in cells["name"][:1] if not all(it in name for it in cells["first"])]
     name = " ".join(cells["first"] + last) if cells["first"] else next(iter(cells["name"] + last), "")
-    return Student(name, tuple(dict.fromkeys(cells["id"])))
+    return Person(name, tuple(dict.fromkeys(cells["id"])))

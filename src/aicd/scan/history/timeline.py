@@ -2,8 +2,8 @@
 
 from collections import Counter
 from collections.abc import Iterator, Mapping
+from contextlib import suppress
 from datetime import UTC, datetime
-from pathlib import Path
 from typing import Any
 
 import attrs
@@ -18,6 +18,8 @@ from aicd.scan.history.log import Commit, commit_ids, read_commits, shallow_boun
 from aicd.scan.history.reader import read_additions
 from aicd.scan.history.stripped import StrippedVersion, stripped_versions
 from aicd.scan.history.versions import Selection
+from aicd.scan.read.clones import Clone, opened_clone
+from aicd.scan.values.documents import Unjudged
 from aicd.scan.values.known import KnownCode
 
 MAX_COMMITS = 1000
@@ -64,39 +66,33 @@ class Timeline:
 
 
 def read_timelines(
-    folders: Mapping[str, Path],
-    detector: Detector,
-    *,
-    known: KnownCode = _NO_STARTER_CODE,
-    encoding: str | None = None,
-    only: str | None = None,
+    clones: Mapping[str, Clone], detector: Detector, *, known: KnownCode = _NO_STARTER_CODE
 ) -> dict[str, Timeline]:
-    """The timeline of each submission whose folder is a clone, or with `only` of that one. `known` is starter code.
+    """Return the timeline of each submission's clone. `known` is starter code.
 
     Give the whole class: the commits that most of its clones share came with the assignment.
     """
-    # A `.git` that is a file or a link could lead to any repository on the teacher's machine.
-    clones = {name: it for name, it in folders.items() if (it / ".git").is_dir() and not (it / ".git").is_symlink()}
-    holders = Counter(commit for folder in clones.values() for commit in _all_commits(folder))
+    unread = {name: git.reason for name, (git, *_) in clones.items() if isinstance(git.reason, Unjudged)}
+    timelines = {name: Timeline(limitation=f"Its history was not read: it is {it}.") for name, it in unread.items()}
+    # A download, or a `.git` that points elsewhere, has no history to read.
+    clones = {name: it for name, it in clones.items() if it[0].location or it[1:]}
+    holders = Counter(commit for clone in clones.values() for commit in _all_commits(clone))
     shared = {commit for commit, count in holders.items() if count > max(len(clones) / 2, 1)}
-    wanted = {name: folder for name, folder in clones.items() if only in (None, name)}
-    timelines = {}
-    with progress("Reading histories", len(wanted)) as advance:
-        for name, folder in wanted.items():
+    with progress("Reading histories", len(clones)) as advance:
+        for name, clone in clones.items():
             try:
-                with Repository(folder) as repository:
-                    timelines[name] = _timeline(repository, shared, detector, known, Selection(encoding=encoding))
+                with opened_clone(clone) as folder, Repository(folder) as repository:
+                    selection = Selection(encoding=clone[0].encoding)
+                    timelines[name] = _timeline(repository, shared, detector, known, selection)
             except InputError:
                 timelines[name] = Timeline(limitation="Git can't read this repository's history, or it has no commits.")
             advance(1)
     return timelines
 
 
-def _all_commits(folder: Path) -> Iterator[str]:
-    try:
+def _all_commits(clone: Clone) -> Iterator[str]:
+    with suppress(InputError), opened_clone(clone) as folder:
         yield from commit_ids(Repository(folder), "HEAD")
-    except InputError:
-        return
 
 
 def _timeline(

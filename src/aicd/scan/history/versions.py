@@ -31,8 +31,7 @@ class Selection:
     def entry(self, path: str) -> Entry | None:
         """None if the file's name rules it out."""
         entry = Entry(as_text(path), as_text(path))
-        self.rules.apply(entry, entry.path)
-        exclude([entry], self.patterns)
+        (entry,) = exclude([self.rules.apply(entry, entry.path)], self.patterns)
         is_exempt = entry.exemptions is not Exemptions.NONE and exclusion_reason(entry.path)
         return entry if is_code(path) and not (entry.reason or is_exempt) else None
 

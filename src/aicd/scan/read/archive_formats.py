@@ -1,6 +1,8 @@
 """The members of a zip or tar file, behind one interface."""
 
+import io
 import lzma
+import re
 import stat
 import struct
 import tarfile
@@ -12,7 +14,7 @@ from functools import partial
 from typing import IO, NamedTuple, cast
 
 from aicd.scan.read import limits
-from aicd.scan.read.entries import LINK, as_text
+from aicd.scan.read.entries import GIT, LINK, as_text
 from aicd.scan.read.zip_names import member_names
 from aicd.scan.values.documents import Unjudged
 
@@ -40,10 +42,15 @@ def members_of(file: IO[bytes], suffix: str, max_bytes: int, encoding: str | Non
     # Students rename one format to the other, so the content decides.
     if (suffix == ".zip" and zipfile.is_zipfile(file)) or not _is_tar(file):
         with zipfile.ZipFile(file) as zipped:
-            yield list(_zip_members(zipped, encoding))
+            yield [*_zip_members(zipped, encoding), *_mark_of_git(zipped.comment.decode(errors="replace"))]
     else:
         with tarfile.open(fileobj=file) as tarred:
-            yield list(_tar_members(tarred, max_bytes))
+            yield [*_tar_members(tarred, max_bytes), *_mark_of_git(tarred.pax_headers.get("comment", ""))]
+
+
+def _mark_of_git(comment: str) -> list[Member]:
+    """`git archive`, and so GitHub's and GitLab's downloads, leave the commit's hash as the archive's comment."""
+    return [Member(GIT, 0, io.BytesIO)] if re.fullmatch(r"[\da-f]{40}|[\da-f]{64}", comment) else []
 
 
 def _is_tar(file: IO[bytes]) -> bool:

@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 import os
-from collections import Counter
-from collections.abc import Iterator
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterator
 from itertools import pairwise
 from pathlib import Path
 from typing import IO
@@ -13,20 +13,11 @@ import attrs
 
 from aicd.code.exclusions import INSTALLED, installed_folder
 from aicd.core.errors import InputError
+from aicd.core.platforms import NAME_LENGTH
 from aicd.scan.read import limits
 from aicd.scan.read.archive_formats import DAMAGE, Member, OverLimitError, members_of
-from aicd.scan.read.entries import (
-    BLACKBOARD_RECEIPT,
-    EMPTY_FOLDER,
-    GRADESCOPE_METADATA,
-    TOO_DEEP,
-    UNSUPPORTED,
-    Entry,
-    archive_suffix,
-    is_clutter,
-    refusal,
-    size_refusal,
-)
+from aicd.scan.read.clones import HISTORY_FILE
+from aicd.scan.read.entries import EMPTY_FOLDER, GIT, TOO_DEEP, UNSUPPORTED, Entry, archive_suffix, is_clutter, refusal
 from aicd.scan.read.ignoring import RULE_FILES
 from aicd.scan.read.scratch import Scratch, ScratchError, scratch_space
 from aicd.scan.values.documents import Unjudged
@@ -51,6 +42,10 @@ class _Allowance:
     outer: _Allowance | None = None
     used_bytes: int = 0
     used_files: int = 0
+    depth: int = 1
+
+    def inner(self) -> _Allowance:
+        return _Allowance(limits.INNER_ARCHIVE_BYTES, limits.INNER_ARCHIVE_FILES, self, depth=self.depth + 1)
 
     def spend(self, size: int, files: int) -> None:
         if self.used_bytes + size > self.max_bytes:
@@ -67,72 +62,100 @@ class _Allowance:
 class Unpacker:
     scratch: Scratch
     encoding: str | None = None
-    """For names that are not Unicode."""
+    """The user's encoding for text and names that are not Unicode. Each entry inherits it."""
+    needs: Callable[[str], bool] = lambda _: False
+    """Whether to keep a file with this name though it is not code."""
 
     def unpack(self, archive: Entry, *, required: bool = False) -> list[Entry]:
-        """The archive's files. One that can't be opened stands for itself with the reason, unless it is `required`."""
+        """Return the archive's files. Unless it is `required`, one that can't be opened stands for itself."""
         try:
             with Path(str(archive.location)).open("rb") as file:
-                return self._entries(file, archive, _Allowance(limits.ARCHIVE_BYTES, limits.ARCHIVE_FILES), depth=1)
+                most = min(limits.ARCHIVE_BYTES, _plausible_bytes(file) + limits.ROOM_FOR_INNER_ARCHIVES)
+                # Histories have an allowance of their own, so that they never cost a student's code its place.
+                code, histories = (_Allowance(most, limits.ARCHIVE_FILES) for _ in range(2))
+                return self._entries(file, archive, code, histories)
         except ScratchError:
             raise
         except (OverLimitError, *DAMAGE) as error:
             if required:
                 raise InputError(f"{archive.path} is {_failure(archive.path, error)}.") from error
-            return [attrs.evolve(archive, reason=_failure(archive.path, error))]
+            return [archive.skipped(_failure(archive.path, error))]
 
-    def _entries(self, file: IO[bytes], archive: Entry, allowance: _Allowance, depth: int) -> list[Entry]:
-        with members_of(file, archive_suffix(archive.path), allowance.max_bytes, self.encoding) as found:
-            members = list(_fold_packages(_tidy(found)))
-            plausible = max(limits.BYTES_AT_ANY_RATIO, limits.PACKING_RATIO * os.fstat(file.fileno()).st_size)
+    def _entries(self, file: IO[bytes], archive: Entry, allowance: _Allowance, histories: _Allowance) -> list[Entry]:
+        with members_of(file, archive_suffix(archive.path), allowance.max_bytes, archive.encoding) as found:
+            members = {member: self._is_wanted(member) for member in _fold_packages(_tidy(found))}
+            plausible = _plausible_bytes(file)
             too_much = OverLimitError(f"it unpacks to more than {limits.in_megabytes(plausible)}")
-            code_bytes = sum(it.size for it in members if _is_wanted(it) and not archive_suffix(it.name))
+            code_bytes = sum(it.size for it, is_wanted in members.items() if is_wanted and not archive_suffix(it.name))
             if code_bytes > plausible:
                 raise too_much
-            allowance.max_bytes = min(allowance.max_bytes, plausible + limits.ROOM_FOR_INNER_ARCHIVES)
             allowance.spend(code_bytes, len(members))
             entries = []
-            for member in members:
-                entry = _entry(archive, member)
+            for member, is_wanted in members.items():
+                entry = archive.child(member.name, size=member.size, reason=_reason(member))
                 try:
-                    if member.size > plausible and _is_wanted(member):
+                    if member.size > plausible and is_wanted:
                         raise too_much
-                    entries += self._read(member, entry, allowance, depth) if _is_wanted(member) else [entry]
+                    entries += self._read(member, entry, allowance, histories) if is_wanted else [entry]
                 except (OverLimitError, *DAMAGE) as error:
                     if not _concerns_one_member(error, allowance):
                         raise
-                    entries.append(attrs.evolve(entry, reason=_failure(member.name, error)))
-        return sorted(entries, key=lambda it: it.path) or [attrs.evolve(archive, reason="an empty archive")]
+                    entries.append(entry.skipped(_failure(member.name, error)))
+            entries = sorted(entries, key=lambda it: it.path) or [archive.skipped("an empty archive")]
+            return entries + list(self._histories(found, archive, histories))
 
-    def _read(self, member: Member, entry: Entry, allowance: _Allowance, depth: int) -> list[Entry]:
+    def _read(self, member: Member, entry: Entry, allowance: _Allowance, histories: _Allowance) -> list[Entry]:
         with member.open() as stream:
             if not archive_suffix(member.name):
-                return [self.scratch.hold(entry, stream.read(member.size))]
-            if depth >= limits.ARCHIVE_DEPTH:
+                return [entry.holding(stream.read(member.size), self.scratch)]
+            inner = allowance.inner()
+            if inner.depth > limits.ARCHIVE_DEPTH:
                 raise OverLimitError(f"archives are nested more than {limits.ARCHIVE_DEPTH} deep")
             allowance.spend(member.size, 0)
             with scratch_space() as copy:
                 while piece := stream.read(limits.MEGABYTE):
                     copy.append(piece)
-                inner = _Allowance(limits.INNER_ARCHIVE_BYTES, limits.INNER_ARCHIVE_FILES, allowance)
-                return self._entries(copy.file, entry, inner, depth + 1)
+                return self._entries(copy.file, entry, inner, histories)
+
+    def _histories(self, members: list[Member], archive: Entry, allowance: _Allowance) -> Iterator[Entry]:
+        """Yield an entry for each `.git`, followed by the files that hold its commits."""
+        clones: dict[str, dict[str, Member]] = defaultdict(dict)
+        for member in members:
+            top, git, name = "/".join(["", *_parts(member), ""]).partition(f"/{GIT}/")
+            if git and not (installed_folder(f"{top}/") or any(map(is_clutter, top.split("/")))):
+                is_history = HISTORY_FILE.fullmatch(name[:-1]) and not (member.problem or member.name.endswith("/"))
+                clones[f"{top}/{GIT}"[1:]] |= {name[:-1]: member} if is_history else {}
+        for path, files in clones.items():
+            git_entry = archive.child(path, reason=GIT)
+            try:
+                allowance.inner().spend(sum(it.size for it in files.values()), len(files))
+                held = [
+                    git_entry.child(name).holding(it.open().read(it.size), self.scratch) for name, it in files.items()
+                ]
+            except ScratchError:
+                raise
+            except (OverLimitError, *DAMAGE) as error:
+                git_entry, held = git_entry.skipped(_failure(path, error)), []
+            yield from (git_entry, *held)
+
+    def _is_wanted(self, member: Member) -> bool:
+        if member.problem:
+            return False
+        reason, name = refusal(member.name, member.size), member.name.rpartition("/")[2][-NAME_LENGTH:]
+        if reason != UNSUPPORTED or archive_suffix(name):
+            return not reason or reason == UNSUPPORTED
+        return member.size <= limits.NOTEBOOK_BYTES and (name in RULE_FILES or self.needs(name))
 
 
-def _entry(archive: Entry, member: Member) -> Entry:
+def _plausible_bytes(file: IO[bytes]) -> int:
+    return max(limits.BYTES_AT_ANY_RATIO, limits.PACKING_RATIO * os.fstat(file.fileno()).st_size)
+
+
+def _reason(member: Member) -> str | None:
     reason = refusal(member.name, member.size)
     # A locked picture hides no code.
-    if member.problem and not (isinstance(member.problem, Unjudged) and _holds_no_code(member)):
-        reason = member.problem
-    return Entry(
-        f"{archive.path}/{member.name}",
-        f"{archive.inner_path}/{member.name}".lstrip("/"),
-        size=member.size,
-        reason=reason,
-    )
-
-
-def _holds_no_code(member: Member) -> bool:
-    return member.problem != TOO_DEEP and refusal(member.name, 0) == UNSUPPORTED and not archive_suffix(member.name)
+    hides_no_code = reason == UNSUPPORTED and member.problem != TOO_DEEP and not archive_suffix(member.name)
+    return reason if hides_no_code and isinstance(member.problem, Unjudged) else member.problem or reason
 
 
 def _concerns_one_member(error: Exception, allowance: _Allowance) -> bool:
@@ -149,21 +172,15 @@ def _failure(name: str, error: Exception) -> str:
     return Unjudged(f"a damaged archive: {detail}" if archive_suffix(name) else f"damaged in its archive: {detail}")
 
 
-def _is_wanted(member: Member) -> bool:
-    if member.problem:
-        return False
-    if member.name.endswith(GRADESCOPE_METADATA):
-        return member.size <= limits.NOTEBOOK_BYTES
-    if member.name.endswith(RULE_FILES) or BLACKBOARD_RECEIPT.fullmatch(member.name[-300:]):
-        return not size_refusal(member.size)
-    return bool(archive_suffix(member.name)) or not refusal(member.name, member.size)
+def _parts(member: Member) -> list[str]:
+    return [part for part in member.name.split("/") if part not in ("", ".", "..")]
 
 
 def _tidy(members: list[Member]) -> Iterator[Member]:
-    """With plain relative names, and without clutter. A folder stays only if nothing in it does."""
+    """Yield the members with plain relative names, without clutter. A folder stays only if nothing in it does."""
     named = []
     for member in members:
-        parts = [part for part in member.name.split("/") if part not in ("", ".", "..")]
+        parts = _parts(member)
         clutter = next((at for at, part in enumerate(parts) if is_clutter(part)), None)
         if clutter is not None or member.name.endswith("/"):
             if parts := parts[:clutter][: limits.FOLDER_DEPTH]:

@@ -47,8 +47,8 @@ class ChangeReader:
             repository, {blob for it in changes if is_code(it.path) for blob in (it.old, it.new) if blob}
         )
         listed = _own_entries(by_base, sizes, _wanted(repository, paths))
-        self._apply_rules(listed, ProjectRules() if self.everything else attribute_rules(repository, compared.bases[0]))
-        yield from self._read(changes, listed, sizes, repository.blob)
+        rules = ProjectRules() if self.everything else attribute_rules(repository, compared.bases[0])
+        yield from self._read(changes, self._ruled(listed, rules), sizes, repository.blob)
 
     def read_patch(self, files: Mapping[str, "PatchedText"], paths: Sequence[str]) -> Iterator[list[str]]:
         """As `read`, for the parts of each file that a patch shows."""
@@ -62,10 +62,8 @@ class ChangeReader:
         sizes = {blob: len(text) for blob, text in texts.items()}
         wanted = tuple("".join(f"{part}/" for part in Path(path).parts) for path in paths) or ("",)
         listed = _own_entries([changes], sizes, wanted)
-        for path, entry in listed.items():
-            entry.reason = files[path].problem if files[path].problem and is_code(path) else entry.reason
-        self._apply_rules(listed, ProjectRules())
-        yield from self._read(changes, listed, sizes, texts.get)
+        listed = {path: it.skipped(files[path].problem) if is_code(path) else it for path, it in listed.items()}
+        yield from self._read(changes, self._ruled(listed, ProjectRules()), sizes, texts.get)
 
     def _read(
         self,
@@ -77,7 +75,7 @@ class ChangeReader:
         # Code may have moved here from a file that isn't judged, so those are compared too.
         needed = [(change.path, blob) for change in changes for blob in (change.old, change.new)]
         for blob in {blob for path, blob in needed if blob in sizes and not refusal(path, sizes[blob])}:
-            self._blobs[blob] = self.scratch.hold(Entry("", ""), data(blob) or b"")
+            self._blobs[blob] = Entry("", "", encoding=self.encoding).holding(data(blob) or b"", self.scratch)
         by_file = {path: [entry] for path, entry in listed.items()}
         with progress("Comparing", len(changes)) as advance, TemporaryDirectory(prefix="aicd-") as folder:
             for change in changes:
@@ -85,40 +83,39 @@ class ChangeReader:
                 advance(1)
         self.entries = [entry for entries in by_file.values() for entry in entries]
 
-    def _apply_rules(self, listed: dict[str, Entry], rules: ProjectRules) -> None:
-        for entry in listed.values():
-            entry.encoding = self.encoding
-            entry.exemptions = Exemptions.NONE if self.everything else Exemptions.CHECKED
-            if not entry.reason or entry.unjudged:
-                rules.apply(entry, entry.path)
-        exclude(listed.values(), self.patterns)
+    def _ruled(self, listed: dict[str, Entry], rules: ProjectRules) -> dict[str, Entry]:
+        exemptions = Exemptions.NONE if self.everything else Exemptions.CHECKED
+        entries = (attrs.evolve(it, encoding=self.encoding, exemptions=exemptions) for it in listed.values())
+        ruled = exclude((rules.apply(it, it.path) if it.may_hold_code else it for it in entries), self.patterns)
+        return dict(zip(listed, ruled, strict=True))
 
     def _compare(self, change: Change, entries: list[Entry], folder: Path) -> Iterator[list[str]]:
         """Narrow the file's entries to the lines that are new against this base, and yield the removed code."""
         before, after = self._code(change.path, change.old), self._code(change.path, change.new) or {}
         if entries and not entries[0].location:
-            self._prepare(entries[0], change, before, after)
+            entries[0] = self._prepared(entries[0], change, before, after)
             entries += other_parts(entries[0])
         before = before or {}
-        by_language = {entry.language or next(iter(after), None): entry for entry in entries}
+        by_language = {entry.language or next(iter(after), None): at for at, entry in enumerate(entries)}
         for language in before | after:
             old, new = before.get(language, []), after.get(language, [])
             hunks = differing_lines(old, new, folder) if old and new else [(range(len(old)), range(len(new)))]
-            if entry := by_language.get(language):
-                entry.added_lines = _overlap(entry.added_lines, [added for _, added in hunks])
+            if (place := by_language.get(language)) is not None:
+                added = _overlap(entries[place].added_lines, [added for _, added in hunks])
+                entries[place] = attrs.evolve(entries[place], added_lines=added)
             for removed, _ in hunks:
                 if any(old[at].strip() for at in removed):
                     yield old[with_context(removed)]
 
-    def _prepare(self, entry: Entry, change: Change, before: _Code | None, after: _Code) -> None:
-        """Give the entry its contents, or the reason to skip it that the base's version of the file gives."""
-        if change.old and entry.exemptions is Exemptions.CHECKED and (not entry.reason or entry.unjudged):
+    def _prepared(self, entry: Entry, change: Change, before: _Code | None, after: _Code) -> Entry:
+        """Return the entry with its contents, or with the reason to skip it that the base's version gives."""
+        if change.old and entry.exemptions is Exemptions.CHECKED and entry.may_hold_code:
             text = "\n".join(next(iter(before.values()))) if before else None
-            entry.reason = exclusion_reason(entry.path, text) or entry.reason
-        if not entry.reason and change.new:
-            held = self._blobs[change.new]
-            entry.location, entry.offset = held.location, held.offset
-            entry.reason = _UNREADABLE_BEFORE if before is None and after else None
+            entry = entry.skipped(exclusion_reason(entry.path, text))
+        if entry.reason or not change.new:
+            return entry
+        held, reason = self._blobs[change.new], _UNREADABLE_BEFORE if before is None and after else None
+        return attrs.evolve(entry, location=held.location, offset=held.offset, reason=reason)
 
     def _code(self, path: str, blob: str | None) -> _Code | None:
         """None if there is code that can't be read."""
@@ -126,7 +123,7 @@ class ChangeReader:
             return {}
         if blob not in self._blobs:
             return None
-        whole = attrs.evolve(self._blobs[blob], path=path, encoding=self.encoding)
+        whole = attrs.evolve(self._blobs[blob], path=path)
         parts = [part for part in (whole, *other_parts(whole)) if not part.reason]
         try:
             documents = [decode(path, whole.read(), self.encoding, part.language) for part in parts]

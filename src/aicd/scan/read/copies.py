@@ -3,7 +3,8 @@
 import re
 from collections import defaultdict
 from collections.abc import Sequence
-from hashlib import sha256
+
+import attrs
 
 from aicd.code.exclusions import exclusion_reason
 from aicd.scan.read.entries import Entry, source_name
@@ -18,30 +19,32 @@ _AUTOSAVES = (
 _AROUND_THE_NAME = re.compile(r"^.*[/_]|(?: ?\(\d+\)|-\d+| (?:- )?copy)(?=\.\w+$)")
 
 
-def skip_autosaves(entries: Sequence[Entry]) -> None:
+def skip_autosaves(entries: Sequence[Entry]) -> list[Entry]:
     """Skip an editor's automatic copies. In a submission, the newest stands in for a file that is missing."""
-    present = {entry.path for entry in entries}
+    present, changed = {entry.path for entry in entries}, {}
     for entry in sorted(entries, key=lambda it: it.path, reverse=True):
         found = next(filter(None, (pattern.fullmatch(entry.path) for pattern in _AUTOSAVES)), None)
-        if not found or entry.exemptions is Exemptions.NONE or (entry.reason and not entry.unjudged):
+        if not found or entry.exemptions is Exemptions.NONE or not entry.may_hold_code:
             continue
         original = "".join(found.groups())
         if original in present or entry.added_lines is not None:
-            entry.reason = "an editor's automatic copy of another file"
+            changed[entry] = entry.skipped("an editor's automatic copy of another file")
         elif entry.exemptions is Exemptions.CHECKED:
-            entry.exemptions = Exemptions.NONE
+            changed[entry] = attrs.evolve(entry, exemptions=Exemptions.NONE)
             present.add(original)
+    return [changed.get(entry, entry) for entry in entries]
 
 
-def skip_duplicates(entries: Sequence[Entry]) -> None:
+def skip_duplicates(entries: Sequence[Entry]) -> list[Entry]:
     """Skip a file that its student handed in twice under one name, as with a zip beside its unpacked folder."""
-    alike = defaultdict(list)
+    alike, changed = defaultdict(list), {}
     for entry in entries:
-        if entry.submission and not entry.reason and entry.exemptions is Exemptions.CHECKED:
+        if entry.submission and not entry.reason and entry.exemptions is Exemptions.CHECKED and entry.size:
             alike[entry.submission, entry.size, _AROUND_THE_NAME.sub("", source_name(entry.path))].append(entry)
     for group in (group for group in alike.values() if len(group) > 1):
-        first: dict[bytes, Entry] = {}
+        first: dict[str, Entry] = {}
         for entry in sorted(group, key=lambda it: len(it.path)):
-            if (data := entry.peek()) and not exclusion_reason(entry.inner_path):
-                kept = first.setdefault(sha256(data).digest(), entry)
-                entry.reason = None if kept is entry else f"a copy of another file: {kept.own_path}"
+            checksum = None if exclusion_reason(entry.inner_path) else entry.checksum()
+            if checksum and (kept := first.setdefault(checksum, entry)) is not entry:
+                changed[entry] = entry.skipped(f"a copy of another file: {kept.own_path}")
+    return [changed.get(entry, entry) for entry in entries]

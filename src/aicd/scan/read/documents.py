@@ -32,6 +32,8 @@ _OTHER_SOURCE = re.compile(
     r"\.(?:asm|clj|dart|elm|erl|ex|f90|fs|groovy|hs|jl|lisp|lua|m|ml|mm|pas|pl|rkt|s|scala|scm|sol|sv|v|vb|vhdl?|zig)$",
     re.IGNORECASE,
 )
+# Other formats share extensions with source code, as Qt's translations share TypeScript's. PHP may well print XML.
+_XML = re.compile(r"\s*<(?:\?xml\s|!DOCTYPE\s|TS\s+\w+=)")
 
 
 class NoCodeError(Exception):
@@ -82,6 +84,8 @@ def decode(path: str, data: bytes, encoding: str | None = None, language: str | 
     text = _text(data, encoding)
     is_piped_notebook = language == "" and text.lstrip().startswith("{") and '"nbformat"' in text
     if not (embeds_code(path) or is_piped_notebook):
+        if _XML.match(text) and not path.lower().endswith(".php"):
+            raise NoCodeError(UNSUPPORTED)
         return Document(language or language_of_path(source_name(path)) or guess_language(text), split_lines(text))
     parts = _parts(".ipynb" if is_piped_notebook else path, text)
     document = next((part for part in parts if part.language == language or not language), None)

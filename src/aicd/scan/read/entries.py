@@ -2,17 +2,18 @@
 
 import hashlib
 import re
+import shutil
 from contextlib import suppress
 from functools import lru_cache
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import attrs
 
 from aicd.code.eligibility import skip_reason
 from aicd.code.languages import language_of_path
 from aicd.scan.read import limits
-from aicd.scan.read.scratch import Scratch as Scratch
+from aicd.scan.read.scratch import Scratch
 from aicd.scan.values.documents import Exemptions, Unjudged
 
 UNSUPPORTED = str(skip_reason("", None))
@@ -23,8 +24,7 @@ TOO_DEEP = Unjudged(f"nested too deeply: the limit is {limits.FOLDER_DEPTH} fold
 
 MARKDOWN_SUFFIXES = (".rmd", ".qmd")
 EMBEDDING_SUFFIXES = (".ipynb", ".vue", ".svelte", *MARKDOWN_SUFFIXES)
-GRADESCOPE_METADATA = "submission_metadata.yml"
-BLACKBOARD_RECEIPT = re.compile(r"(.+)_[^_]+_\d{4}(?:-\d\d){5}\.txt")
+GIT = ".git"
 
 _ARCHIVE_SUFFIXES = (".zip", ".tar", ".tar.gz", ".tgz", ".tar.bz2", ".tar.xz")
 _CLOSED_SUFFIXES = (".rar", ".7z")
@@ -34,7 +34,17 @@ _ADDED_SUFFIX = re.compile(r"(?:-\d+| ?\(\d+\))?\.txt$|(?<=\.ipynb)\.json$|(?: ?
 _PART_NAME = re.compile(r"#\w+$")
 
 
-@attrs.define
+class Identity(NamedTuple):
+    """Who handed a file in. `Submission` explains the fields."""
+
+    ids: tuple[str, ...] = ()
+    people: tuple[str, ...] = ()
+    is_absent: bool = False
+    aliases: tuple[str, ...] = ()
+    """Other names by which the user may ask for the submission."""
+
+
+@attrs.frozen(eq=False)
 class Entry:
     path: str
     """As it is reported. It is never absolute."""
@@ -56,14 +66,34 @@ class Entry:
     """The absolute form of `path`, if it has one. No result may show it."""
     own_path: str = ""
     """In a submission: the path from the student's own file or folder on."""
-    aliases: tuple[str, ...] = ()
-    """Other names by which the user may ask for its submission."""
+    identity: Identity = Identity()
     encoding: str | None = None
     """The encoding to use if the file is not Unicode. By default it is detected."""
 
     @property
-    def unjudged(self) -> bool:
-        return isinstance(self.reason, Unjudged)
+    def may_hold_code(self) -> bool:
+        """Whether it will be read, or may be source code though it can't be."""
+        return not self.reason or isinstance(self.reason, Unjudged)
+
+    def child(self, name: str, location: str = "", size: int = 0, reason: str | None = None) -> "Entry":
+        """Return the entry of a path within this folder or archive."""
+        path = name if self.path == "." else f"{self.path}/{name}"
+        inner_path, real_path = f"{self.inner_path}/{name}".lstrip("/"), self.real_path and f"{self.real_path}/{name}"
+        return Entry(path, inner_path, location, 0, size, reason, real_path=real_path, encoding=self.encoding)
+
+    def skipped(self, reason: str | None) -> "Entry":
+        """Return a copy with this reason, or the entry as it is if there is none."""
+        return attrs.evolve(self, reason=reason) if reason else self
+
+    def holding(self, data: bytes, scratch: Scratch) -> "Entry":
+        """Return a copy with these contents, which are kept in the scratch file."""
+        return attrs.evolve(self, location=scratch, offset=scratch.append(data), size=len(data))
+
+    def copy_to(self, target: Path) -> None:
+        if isinstance(self.location, str):
+            shutil.copyfile(self.location, target)
+        else:
+            target.write_bytes(self.read())
 
     def read(self) -> bytes:
         if isinstance(self.location, bytes):
@@ -74,7 +104,7 @@ class Entry:
             return file.read(self.size)
 
     def peek(self) -> bytes:
-        """The contents, or nothing if they can't be had. Whoever judges the file will say why."""
+        """Return the contents, or nothing if they can't be had. Whoever judges the file will say why."""
         try:
             return self.read() if self.location and self.size <= limits.NOTEBOOK_BYTES else b""
         except OSError:

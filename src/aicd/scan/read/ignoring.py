@@ -5,13 +5,17 @@ from collections.abc import Callable, Iterable, Iterator
 from functools import cache, lru_cache
 from typing import NamedTuple
 
+import attrs
+
 from aicd.code.decoding import decode_source
 from aicd.core.errors import InputError
 from aicd.scan.read.entries import Entry
 from aicd.scan.read.patterns import PatternIndex, RuleFile
-from aicd.scan.values.documents import EXCLUDED, Exemptions
+from aicd.scan.values.documents import Exemptions
 
 GITIGNORE, GITATTRIBUTES = RULE_FILES = (".gitignore", ".gitattributes")
+EXCLUDED = "left out by --exclude"
+IGNORED = f"ignored by {GITIGNORE}"
 
 _ATTRIBUTE = re.compile(r"(?<=\s)([-!]?)(linguist-(?:generated|vendored))(?:=(\S*))?(?!\S)")
 _PATTERN = re.compile(r'\s*(?:"([^"]*)"|(\S+))')
@@ -48,15 +52,14 @@ class ProjectRules:
             ]
             self._attributes[folder] = RuleFile([mark.pattern for mark in marks]), marks
 
-    def apply(self, entry: Entry, path: str) -> None:
-        """Skip the entry if a rule says so, or keep it if a rule says that it is neither generated nor vendored."""
-        marks = {mark.attribute: mark.is_set for mark in self._marks(path)}
+    def apply(self, entry: Entry, path: str) -> Entry:
+        """Return the entry skipped if a rule says so, or kept if a rule calls it neither generated nor vendored."""
         if self.ignores(path):
-            entry.reason = f"ignored by {GITIGNORE}"
-        elif marked := [attribute for attribute, is_set in marks.items() if is_set]:
-            entry.reason = f"marked {marked[0]} in {GITATTRIBUTES}"
-        elif marks:
-            entry.exemptions = Exemptions.NONE
+            return entry.skipped(IGNORED)
+        marks = {mark.attribute: mark.is_set for mark in self._marks(path)}
+        if marked := [attribute for attribute, is_set in marks.items() if is_set]:
+            return entry.skipped(f"marked {marked[0]} in {GITATTRIBUTES}")
+        return attrs.evolve(entry, exemptions=Exemptions.NONE) if marks else entry
 
     def ignores(self, path: str) -> bool:
         if not self._ignores:
@@ -81,16 +84,18 @@ class ProjectRules:
             yield from (marks[number] for number in rules.naming(path.removeprefix(folder)))
 
 
-def exclude(entries: Iterable[Entry], patterns: Iterable[str]) -> None:
+def exclude(entries: Iterable[Entry], patterns: Iterable[str]) -> list[Entry]:
     """Skip the entries that these gitignore patterns name, from the scanned folder or from the current one."""
     if not (given := tuple(patterns)):
-        return
+        return list(entries)
     within, from_above, is_spelled_out = _exclusions(given)
-    for entry in entries:
+
+    def is_named(entry: Entry) -> bool:
         above = {path: path.removesuffix(entry.inner_path) for path in (entry.path, entry.real_path)}
         whole_paths = (path for path, folder in above.items() if folder != path and is_spelled_out(folder.lstrip("/")))
-        if within(entry.inner_path) or any(map(from_above, whole_paths)):
-            entry.reason = EXCLUDED
+        return within(entry.inner_path) or any(map(from_above, whole_paths))
+
+    return [entry.skipped(EXCLUDED) if is_named(entry) else entry for entry in entries]
 
 
 @lru_cache(maxsize=1)

@@ -2,36 +2,37 @@
 
 import os
 import sys
-from collections import Counter
-from collections.abc import Sequence
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import IO
 
 import attrs
 
 from aicd.core.errors import InputError
+from aicd.output.targets import is_sealed
 from aicd.scan.read import limits
 from aicd.scan.read.archives import Unpacker
-from aicd.scan.read.earlier_reports import FORMAT_OF_SUFFIX, is_report
-from aicd.scan.read.entries import UNSUPPORTED, Entry, archive_suffix, as_text, size_refusal
-from aicd.scan.read.folders import file_entry, walk
-from aicd.scan.read.scratch import Scratch
+from aicd.scan.read.clones import Clone
+from aicd.scan.read.entries import GIT, UNSUPPORTED, Entry, archive_suffix, as_text, refusal, size_refusal
+from aicd.scan.read.folders import walk
 
 STANDARD_INPUT = "-"
 
 
-@attrs.define
+@attrs.frozen
 class Root:
     """A path that the user named, and what it holds."""
 
     name: str
     """The last part of the path."""
-    entries: list[Entry]
+    shown: str
+    """How the paths of its entries begin."""
+    entries: Sequence[Entry] = ()
     folder: Path | None = None
     is_archive: bool = False
-    shown: str = ""
-    """How the paths of its entries begin."""
-    real_path: str = ""
+    clones: Mapping[str, Clone] = attrs.field(factory=dict)
+    """The git repositories in it, by the inner path of their top folders."""
 
     @property
     def is_file(self) -> bool:
@@ -41,29 +42,31 @@ class Root:
     def work_tree(self) -> Path | None:
         """The top of the git work tree that the folder lies in."""
         folders = (self.folder, *self.folder.parents) if self.folder else ()
-        return next((folder for folder in folders if (folder / ".git").exists()), None)
+        return next((folder for folder in folders if (folder / GIT).exists()), None)
 
-    def set_real_paths(self) -> None:
-        for entry in self.entries if self.real_path else ():
-            below = f"/{entry.path}" if self.shown == "." else entry.path.removeprefix(self.shown)
-            entry.real_path = self.real_path + below
+    def holding(self, found: Iterable[Entry]) -> "Root":
+        """Return a copy with these entries, of which those within a `.git` become its clones."""
+        entries: list[Entry] = []
+        clones: dict[str, list[Entry]] = defaultdict(list)
+        for entry in found:
+            top, git, _ = f"/{entry.inner_path}/".partition(f"/{GIT}/")
+            (clones[top[1:]] if git else entries).append(entry)
+        return attrs.evolve(self, entries=entries, clones={**self.clones, **clones})
 
 
 def open_roots(names: Sequence[str], unpacker: Unpacker, language: str | None = None) -> list[Root]:
     return [_open(name, shown, unpacker, language) for name, shown in zip(names, _shown_paths(names), strict=True)]
 
 
-def open_archives(root: Root, unpacker: Unpacker) -> None:
-    """Replace the archives in a folder by their files."""
-    if root.folder:
-        root.entries = [
-            inner for entry in root.entries for inner in (unpacker.unpack(entry) if is_closed(entry) else [entry])
-        ]
-        root.set_real_paths()
+def open_archives(root: Root, unpacker: Unpacker) -> Root:
+    """Return the root with the archives in its folder replaced by their files."""
+    if not root.folder:
+        return root
+    return root.holding(inner for it in root.entries for inner in (unpacker.unpack(it) if is_closed(it) else [it]))
 
 
 def is_closed(entry: Entry) -> bool:
-    """Whether it is an archive in a folder that has not been opened."""
+    """Return whether it is an archive in a folder that has not been opened."""
     return entry.reason == UNSUPPORTED and bool(entry.location and archive_suffix(entry.path))
 
 
@@ -87,34 +90,34 @@ def _shown_paths(names: Sequence[str]) -> list[str]:
 
 def _open(name: str, shown: str, unpacker: Unpacker, language: str | None) -> Root:
     if name == STANDARD_INPUT:
-        return _piped(name, sys.stdin.buffer, unpacker.scratch, language)
+        return _piped(name, sys.stdin.buffer, unpacker, language)
     path = Path(name)
     if not name or not path.exists():
         raise InputError(f"There is no file or folder {as_text(name)!r}.")
     if not (path.is_dir() or path.is_file()):
         with path.open("rb") as pipe:
-            return _piped(shown, pipe, unpacker.scratch, language)
-    real = path.resolve()
-    root = Root(as_text((real if path.is_dir() else path).name), [], shown=shown, real_path=real.as_posix())
+            return _piped(shown, pipe, unpacker, language)
+    real, size = path.resolve(), path.stat().st_size
+    top = Entry(shown, "", name, real_path=real.as_posix(), encoding=unpacker.encoding)
+    root = Root(as_text((real if path.is_dir() else path).name), shown)
     if path.is_dir():
-        root.folder, root.entries = real, [entry for entry in walk(path, shown) if not _is_earlier_report(entry)]
-    elif archive_suffix(name):
-        root.is_archive, root.entries = True, unpacker.unpack(Entry(shown, "", name), required=True)
-    else:
-        root.entries = [entry := file_entry(name, shown, root.name, path.stat().st_size)]
-        if language and entry.reason == UNSUPPORTED:
-            entry.language, entry.reason = language, size_refusal(entry.size)
-    root.set_real_paths()
-    return root
+        return attrs.evolve(root, folder=real).holding(it for it in walk(top) if not _is_earlier_report(it))
+    if archive_suffix(name):
+        return attrs.evolve(root, is_archive=True).holding(unpacker.unpack(top, required=True))
+    entry = attrs.evolve(top, inner_path=root.name, size=size, reason=refusal(shown, size))
+    if language and entry.reason == UNSUPPORTED:
+        entry = attrs.evolve(entry, language=language, reason=size_refusal(size))
+    return attrs.evolve(root, entries=[entry])
 
 
-def _piped(name: str, stream: IO[bytes], scratch: Scratch, language: str | None) -> Root:
+def _piped(name: str, stream: IO[bytes], unpacker: Unpacker, language: str | None) -> Root:
     data = stream.read(limits.SOURCE_BYTES + 1)
     if problem := size_refusal(len(data)):
         raise InputError(f"The piped input is {problem}.")
-    return Root(name, [scratch.hold(Entry(name, name, language=language or ""), data)], shown=name)
+    entry = Entry(name, name, language=language or "", encoding=unpacker.encoding)
+    return Root(name, name, [entry.holding(data, unpacker.scratch)])
 
 
 def _is_earlier_report(entry: Entry) -> bool:
-    at_the_top = entry.reason == UNSUPPORTED and "/" not in entry.inner_path
-    return at_the_top and entry.path.endswith(tuple(FORMAT_OF_SUFFIX)) and is_report(Path(str(entry.location)))
+    is_at_the_top = entry.reason == UNSUPPORTED and "/" not in entry.inner_path and not archive_suffix(entry.path)
+    return is_at_the_top and entry.size <= limits.REPORT_BYTES and is_sealed(Path(str(entry.location)))

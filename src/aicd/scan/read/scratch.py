@@ -6,12 +6,9 @@ from functools import cached_property
 from os import SEEK_END
 from tempfile import TemporaryFile
 from threading import Lock
-from typing import IO, TYPE_CHECKING
+from typing import IO
 
 from aicd.core.errors import InputError
-
-if TYPE_CHECKING:
-    from aicd.scan.read.entries import Entry
 
 
 class ScratchError(InputError):
@@ -31,11 +28,6 @@ class Scratch:
         file = TemporaryFile(prefix="aicd-")  # noqa: SIM115
         self._cleanup.callback(_discard, file)
         return file
-
-    def hold(self, entry: "Entry", data: bytes) -> "Entry":
-        """Store the entry's contents, and point the entry at them."""
-        entry.location, entry.offset, entry.size = self, self.append(data), len(data)
-        return entry
 
     def append(self, data: bytes) -> int:
         """Store the data, and return its offset."""

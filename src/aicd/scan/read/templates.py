@@ -2,8 +2,6 @@
 
 from collections.abc import Iterator, Sequence
 
-import attrs
-
 from aicd.code.exclusions import installed_folder
 from aicd.core.errors import InputError
 from aicd.scan.read import limits
@@ -13,14 +11,12 @@ from aicd.scan.read.roots import open_archives, open_roots
 
 
 def starter_code(templates: Sequence[str], unpacker: Unpacker) -> Iterator[list[str]]:
-    """The lines of each source file in these files, folders and archives."""
+    """Yield the lines of each source file in these files, folders and archives."""
     total = 0
     for template in templates:
-        (root,) = open_roots([template], unpacker)
-        open_archives(root, unpacker)
+        root = open_archives(open_roots([template], unpacker)[0], unpacker)
         before, problems = total, [entry.reason for entry in root.entries if entry.reason]
-        entries = [attrs.evolve(entry, encoding=unpacker.encoding) for entry in root.entries]
-        for entry in (part for it in entries for part in (it, *other_parts(it))):
+        for entry in (part for it in root.entries for part in (it, *other_parts(it))):
             if entry.reason or installed_folder(entry.inner_path):
                 continue
             document = read_document(entry)

@@ -11,7 +11,6 @@ from typing import TextIO
 from aicd.core.errors import InputError
 from aicd.output.files import is_stream
 from aicd.output.targets import check_target, writing_result
-from aicd.scan.read.earlier_reports import FORMAT_OF_SUFFIX
 from aicd.scan.read.entries import archive_suffix, is_code
 from aicd.scan.reports.markdown import write_markdown
 from aicd.scan.reports.records import write_csv, write_jsonl, write_sheet
@@ -21,6 +20,10 @@ from aicd.scan.results import Scan
 
 SHEET = "sheet"
 STANDARD_OUTPUT = Path("-")
+FORMAT_OF_SUFFIX = {
+    **{".html": "html", ".htm": "html", ".csv": "csv", ".txt": "table", ".md": "markdown"},
+    **{".sarif": "sarif", ".sarif.json": "sarif", ".jsonl": "jsonl", ".json": "jsonl"},
+}
 
 
 def format_of(out: Path | None) -> str:

@@ -116,6 +116,12 @@ class Submission:
 
     name: str
     documents: tuple[Document, ...]
+    ids: tuple[str, ...] = ()
+    """Its students' ids that stay the same from one assignment to the next: the roster's, then the platform's."""
+    people: tuple[str, ...] = ()
+    """Each student's name without the task's, or as the roster has it. It is empty for an anonymous submission."""
+    is_absent: bool = False
+    """Whether it stands for a student on the roster who handed in nothing."""
 
 
 @attrs.frozen(eq=False)

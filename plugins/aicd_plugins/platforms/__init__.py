@@ -1,0 +1,1 @@
+"""Course platforms, which say whose each file of an export is."""

@@ -1,0 +1,1 @@
+"""Canvas, and the similar names that teachers make by hand."""

@@ -1,0 +1,47 @@
+"""The history of a handed-in git repository, without anything that its student could configure."""
+
+import re
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from aicd.core.errors import InputError
+from aicd.scan.read.entries import GIT, Entry
+from aicd.scan.read.folders import walk
+
+Clone = Sequence[Entry]
+"""The entry of a `.git`, followed by those of its history's files if it lies in an archive."""
+
+# The settings, hooks, alternates, grafts and all else stay behind.
+HISTORY_FILE = re.compile(
+    r"HEAD|shallow|packed-refs|refs(?:/[^./\\:\0][^/\\:\0]*)+|reftable/(?:tables\.list|[-\dxa-f]+\.ref)"
+    r"|objects/(?:[\da-f]{2}/[\da-f]+|pack/\w+-[\da-f]+\.(?:pack|idx|promisor))"
+)
+_LONG_HASH = re.compile(r"objects/.*[\da-f]{62}")
+
+
+@contextmanager
+def opened_clone(clone: Clone) -> Iterator[Path]:
+    """Yield a new repository that has only the clone's commits and refs. It is removed afterwards."""
+    git, *held = clone
+    with TemporaryDirectory(prefix="aicd-") as top:
+        try:
+            found = walk(git) if git.location else held
+            files = {it.inner_path.removeprefix(f"{git.inner_path}/"): it for it in found if it.location}
+            files = {name: it for name, it in files.items() if HISTORY_FILE.fullmatch(name)}
+            for folder in {"objects", "refs", *(name.rpartition("/")[0] for name in files)}:
+                Path(top, GIT, folder).mkdir(parents=True, exist_ok=True)
+            for name, entry in files.items():
+                entry.copy_to(Path(top, GIT, name))
+            Path(top, GIT, "config").write_text(_settings(list(files)))
+        except OSError as error:
+            raise InputError(f"The history in {git.path} can't be copied: {error.strerror}.") from error
+        yield Path(top)
+
+
+def _settings(names: list[str]) -> str:
+    """Return the settings that say how these files are stored."""
+    hashes = "objectFormat = sha256\n" * any(map(_LONG_HASH.match, names))
+    refs = "refStorage = reftable\n" * any(name.startswith("reftable/") for name in names)
+    return f"[core]\nrepositoryFormatVersion = 1\n[extensions]\n{hashes}{refs}"
