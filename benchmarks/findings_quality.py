@@ -22,13 +22,13 @@ from aicd import Rows
 from aicd.code.languages import EXTENSIONS, LANGUAGES, language_of_path
 from aicd.code.lexing import is_comment, split_lines, split_regions
 from aicd.scan.find.finders import find_evidence
-from aicd.scan.find.residue import find_residue
 from aicd.scan.pipeline import read_submissions
 from aicd.scan.values.documents import Assignment, documents_of
 from aicd.scan.values.findings import CLASSMATE, MODEL_ANSWER, Match
 from aicd.scan.values.known import KnownCode
 from aicd_plugins.augmenters.canonicalize.augmenter import Canonicalize
 from aicd_plugins.augmenters.reformat.augmenter import Reformat
+from aicd_plugins.finders.residue.finder import find_residue
 
 CLASS_SIZE, SIZES, PLANTED = 60, (5, 15, 60), 8
 ONE_TASK_SOURCES = ("gcj_java", "java_assignment")

@@ -23,6 +23,7 @@ from .code.parsing import Block as Block
 from .code.parsing import find_blocks as find_blocks
 from .code.parsing import parse as parse
 from .code.syntax import SYNTAX as SYNTAX
+from .code.syntax import Syntax as Syntax
 from .code.windows import cut_windows as cut_windows
 from .code.windows import window_code as window_code
 from .core.component import ColumnUse as ColumnUse
@@ -101,9 +102,18 @@ from .neural.weights import save_weights as save_weights
 from .neural.zero_shot import ZeroShotEncoder as ZeroShotEncoder
 from .recipe.loading import check as check
 from .recipe.merging import recipe_file as recipe_file
+from .scan.find.interface import Finder as Finder
+from .scan.find.interface import is_searched as is_searched
 from .scan.group.vocabulary import could_be_a_student as could_be_a_student
 from .scan.group.vocabulary import is_person_word as is_person_word
 from .scan.group.vocabulary import is_task_name as is_task_name
+from .scan.values.documents import Assignment as Assignment
+from .scan.values.documents import Document as Document
+from .scan.values.documents import Submission as Submission
+from .scan.values.documents import documents_of as documents_of
+from .scan.values.findings import Finding as Finding
+from .scan.values.findings import Place as Place
+from .scan.values.findings import quotation as quotation
 from .training.estimator import Classifier as Classifier
 from .training.reproducing import reproduce as reproduce
 from .training.runs.running import Run as Run

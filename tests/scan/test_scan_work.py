@@ -7,6 +7,7 @@ import pytest
 
 import aicd
 from aicd.scan import scan_paths
+from aicd.scan.case_file import case_of
 from aicd.scan.explain.text_index import TextIndex
 from aicd.scan.read import documents
 from aicd.scan.reports.page import write_scan_page
@@ -48,12 +49,12 @@ def test_a_page_holds_copied_code_once(write, assignment, detector):
     assert page.getvalue().count('"a_line_that_was_copied = 1"') == 1
 
 
-def test_a_page_tells_of_a_match_once_however_many_files_it_spans(write, assignment, detector):
+def test_a_page_tells_of_a_match_once_for_each_file_that_it_spans(write, assignment, detector):
     texts = [assignment.answer("person", 40) for _ in range(3)]
     copies = {f"{name}/{at}.py": f"{text}{name} = 1\n" for name in ("one", "other") for at, text in enumerate(texts)}
     scan = scan_paths(write(assignment.folder("s", 9, "person") | copies, "class"), detector, listings=True)
     write_scan_page(scan, page := io.StringIO())
-    assert (page.getvalue().count("<b>other</b>"), page.getvalue().count('class="pair"')) == (1, 6)
+    assert (page.getvalue().count("<b>other</b>"), page.getvalue().count('class="pair"')) == (3, 6)
 
 
 def test_a_quotation_is_looked_for_only_in_the_texts_that_may_hold_it():
@@ -76,5 +77,7 @@ def test_a_case_file_reads_a_classmates_file_once_for_all_its_passages(write, as
     parts, read, bare_lines = [assignment.answer("person", 30) for _ in range(5)], [], Document.bare_lines
     monkeypatch.setattr(Document, "bare_lines", lambda file: read.append(file) or bare_lines(file))
     copies = {"one/main.py": "".join(parts), "other/main.py": "".join(reversed(parts))}
-    (file,) = scan_paths(write(assignment.folder("s", 9, "person") | copies, "class"), detector, submission="one").files
+    scan = scan_paths(write(assignment.folder("s", 9, "person") | copies, "class"), detector)
+    read.clear()
+    (file,) = case_of(scan, "one", {}, own_paths=False).files
     assert (len(file.findings[0].passages) >= 5, len(read)) == (True, 1)

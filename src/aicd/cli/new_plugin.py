@@ -5,7 +5,7 @@ from typer import Argument, Option
 
 _KINDS = (
     "encoder, token-encoder, head, objective, chunker, sampler, augmenter, postprocessor, ensembler, source, "
-    "listener or platform."
+    "listener, platform or finder."
 )
 
 

@@ -8,9 +8,9 @@ import attrs
 
 from aicd.scan.results import Scan
 from aicd.scan.values.documents import Document
-from aicd.scan.values.findings import CLASSMATE, Finding, Match, Passage, Place
+from aicd.scan.values.findings import CLASSMATE, KNOWN_SOLUTION, REFERENCE, Finding, Match, Passage, Place
 
-A_CLASSMATE = "a classmate"
+STAND_INS = {CLASSMATE: "a classmate", REFERENCE: "a reference submission", KNOWN_SOLUTION: "a known solution"}
 _WORD = re.compile(r"\w+")
 
 
@@ -45,19 +45,20 @@ def case_of(scan: Scan, name: str, checksums: Mapping[str, str | None], *, own_p
 
 
 def private(finding: Finding, moved: Callable[[Document], Document]) -> Finding:
-    """Return the finding without a classmate's name or words. `moved` gives the student's files their shown paths."""
+    """Return the finding without another's name or words. `moved` gives the student's files their shown paths."""
 
     def own(place: Place) -> Place:
         return Place(moved(place.document), place.lines)
 
     if not isinstance(finding, Match):
         return attrs.evolve(finding, place=own(finding.place))
-    is_classmate = finding.kind == CLASSMATE
-    other = _Mask({it.own.document for it in finding.passages}).shown if is_classmate else _by_file_name
+    # The reference and the known solutions may be by earlier years' students.
+    stand_in = STAND_INS.get(finding.kind)
+    other = _Mask({it.own.document for it in finding.passages}, stand_in).shown if stand_in else _by_file_name
     return attrs.evolve(
         finding,
         place=own(finding.place),
-        other=A_CLASSMATE if is_classmate else finding.other,
+        other=stand_in or finding.other,
         passages=tuple(Passage(own(it.own), other(it.other)) for it in finding.passages),
     )
 
@@ -67,12 +68,13 @@ def _by_file_name(place: Place) -> Place:
 
 
 class _Mask:
-    """Shows a classmate's lines without comments, and with a stand-in for each word that the student's own file lacks.
+    """Shows another's lines without comments, and with a stand-in for each word that the student's own file lacks.
 
     A name can stand in a string, a variable or a package as well as in a comment.
     """
 
-    def __init__(self, own: Iterable[Document]) -> None:
+    def __init__(self, own: Iterable[Document], whose: str) -> None:
+        self._path = f"{whose}'s file"
         self._allowed = {word for file in own for word in _WORD.findall(file.text)}
         self._stand_ins: dict[str, str] = {}
         self._files: dict[Document, tuple[list[str], Document]] = {}
@@ -80,7 +82,7 @@ class _Mask:
     def shown(self, place: Place) -> Place:
         """The same lines, in a copy of the file that is blank but for what has been shown."""
         if (document := place.document) not in self._files:
-            blank = Document(document.language, [""] * len(document.lines), document.places, f"{A_CLASSMATE}'s file")
+            blank = Document(document.language, [""] * len(document.lines), document.places, self._path)
             self._files[document] = document.bare_lines(), blank
         bare, copy = self._files[document]
         for at in place.lines:

@@ -24,13 +24,16 @@ from aicd.core.interfaces import (
 )
 from aicd.core.objectives import Objective
 from aicd.core.platforms import Platform
-from aicd.testing import common, modelling, platforms, shaping
+from aicd.scan.find.interface import Finder
+from aicd.testing import common, finding, modelling, platforms, shaping
 from aicd.testing.by_hand import make_decisions, make_examples, make_rows
+from aicd.testing.finding import make_assignment
 from aicd.testing.samples import sample_rows
 
 __all__ = [
     "check_component",
     "checks_for",
+    "make_assignment",
     "make_decisions",
     "make_examples",
     "make_rows",
@@ -42,6 +45,13 @@ Check = Callable[[Any], None]
 
 CHECKS: dict[tuple[type, ...], list[Check]] = {
     (Component,): [common.settings_fit_a_recipe, common.has_a_summary],
+    (Finder,): [
+        finding.finds_its_example,
+        finding.finds_the_same_in_any_order,
+        finding.names_no_other_student,
+        finding.passes_over_starter_code,
+        finding.takes_odd_files,
+    ],
     (Source,): [shaping.source_gives_code, shaping.source_is_repeatable],
     (Augmenter, Sampler): [shaping.annotation_keeps_the_rows, shaping.follows_its_seed, shaping.leaves_its_input_alone],
     (Augmenter,): [shaping.augmenter_keeps_rows_traceable, shaping.augmenter_takes_odd_input],

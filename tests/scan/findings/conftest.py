@@ -3,6 +3,7 @@ from types import SimpleNamespace
 
 import pytest
 
+from aicd.scan import closest_pairs
 from aicd.scan.find.finders import find_evidence
 from aicd.scan.pipeline import read_submissions
 from aicd.scan.read.entries import Entry, refusal
@@ -52,13 +53,15 @@ def entries():
 
 @pytest.fixture
 def find(entries):
-    def run(files, answers=None, reference=None, template=None):
-        sides = (read_submissions(entries(it or {})) for it in (files, answers, reference))
-        found = find_evidence(Assignment(*sides, starter=KnownCode([template.splitlines()] if template else [])))
+    def run(files, answers=None, reference=None, known=None, template=None):
+        sides = (read_submissions(entries(it or {})) for it in (files, answers, reference, known))
+        assignment = Assignment(*sides, starter=KnownCode([template.splitlines()] if template else []))
+        found = find_evidence(assignment)
         told = [it for it in found.findings if it.label]
         return SimpleNamespace(
             matches=[it for it in told if isinstance(it, Match)],
             residue=[it for it in told if not isinstance(it, Match)],
+            pairs=lambda: closest_pairs(assignment),
             shared=found.shared,
             known=found.starter,
             of_submission=lambda name: [it for it in told if it.place.document.submission == name],

@@ -1,9 +1,11 @@
 import json
+import re
 from random import Random
 
 import pytest
 
-from aicd.scan.find import matches
+from aicd.scan.case_file import private
+from aicd.scan.find.likeness import Likeness
 
 RENAMED = ["total", "number", "x1", "map", "élan", "items"]
 LOOP = """int count(struct cache *cache, int size) {
@@ -34,7 +36,7 @@ def test_three_identical_submissions_are_told_of(find, honest, program, others):
     findings = find(honest(others) | {f"{name}/main.py": program("same", 8) for name in "xyz"})
     assert pairs(findings) == {(a, b) for a in "xyz" for b in "xyz" if a != b}
     assert findings.matches[-1].description == (
-        "Its code is identical to a classmate's. 1 more submission has this code too."
+        "This file is identical to a classmate's. 1 more submission has this code too."
     )
 
 
@@ -111,10 +113,10 @@ def test_libraries_and_stock_files_are_no_match(find, honest, program, path):
 
 
 def test_comparisons_grow_with_the_class_and_not_with_its_pairs(find, honest, program, monkeypatch):
-    calls, align = [], matches.align
-    monkeypatch.setattr(matches, "align", lambda *works: calls.append(1) or align(*works))
+    calls, overlaps = [], Likeness.overlaps
+    monkeypatch.setattr(Likeness, "overlaps", lambda *works: calls.append(1) or overlaps(*works))
     findings = find(honest(150) | {f"c{n}/main.py": program("same") for n in range(100)})
-    assert len(calls) <= 4 * 250
+    assert len(calls) <= 8 * 250
     assert {(match.also_in, match.is_identical) for match in findings.matches} == {(98, True)}
     assert len(findings.matches) == 3 * 100
 
@@ -147,3 +149,56 @@ def test_a_quoted_passage_begins_after_the_starter_code(find, program):
     files |= {f"other{n}/main.py": starter + program(n, 40) for n in range(6)}
     found = find(files, template=starter).matches
     assert min(match.passages[0].own.lines.start for match in found) >= starter.count("\n")
+
+
+@pytest.mark.parametrize("names", ["abcdef", RENAMED])
+@pytest.mark.parametrize("statements", [8, 30])
+def test_a_copied_file_matches_whatever_else_its_students_wrote(find, honest, program, names, statements):
+    copies = {"s0/task.py": program("same", statements), "s1/other.py": program("same", statements, names)}
+    found = find(honest(8) | {f"s{n}/more.py": program(f"more {n}", 80) for n in range(8)} | copies).matches
+    assert {(it.place.document.path, it.other) for it in found} == {("s0/task.py", "s1"), ("s1/other.py", "s0")}
+    for match in found:
+        assert match.in_file == (1, 1, names == "abcdef")
+        assert match.share < 0.3
+        assert not match.is_identical
+
+
+def test_the_shortest_identical_files_match_beside_other_files(find, honest, program):
+    found = find(honest(6) | {f"s{n}/small.py": program("small", 4) for n in range(2)}).matches
+    assert [it.record()["identical"] for it in found] == [True, True]
+
+
+@pytest.mark.parametrize("is_named", [True, False])
+def test_each_task_has_its_own_figures_and_cites_no_starter_code(find, program, is_named):
+    starters = [[program(f"starter {task}.{part}", 6) for part in range(2)] for task in range(3)]
+
+    def solution(task, first, second):
+        return starters[task][0] + program(f"{task}a{first}") + starters[task][1] + program(f"{task}b{second}")
+
+    files = {f"s{n}/task{task}/main.py": solution(task, n, n) for n in range(8) for task in range(3)}
+    files |= {"s1/task0/main.py": solution(0, 0, 0), "s1/task1/main.py": solution(1, 0, 1)}
+    template = "".join(part for parts in starters for part in parts)
+    whole, half = find(files, template=template if is_named else None).of_submission("s1")
+    assert (whole.place.document.path, whole.record()["share"]) == ("s1/task0/main.py", 1)
+    assert half.place.document.path == "s1/task1/main.py"
+    assert half.record()["share"] == pytest.approx(0.5, abs=0.1)
+    assert half.description.startswith(f"{half.in_file.share:.0%} of this file")
+    assert whole.share == half.share == pytest.approx(0.5, abs=0.1)
+    cited = {line for it in (whole, half) for one in it.passages for line in (*one.own.code, *one.other.code)}
+    assert {line for line in cited & set(template.splitlines()) if re.search(r"\d", line)} == set()
+
+
+def test_each_file_names_its_own_source(find, honest, program):
+    files = honest(8) | {f"copier/task{n}.py": program(n, names=RENAMED) for n in range(5)}
+    found = find(files).of_submission("copier")
+    assert [(it.place.document.inner_path, it.other) for it in found] == [(f"task{n}.py", f"s{n}") for n in range(5)]
+
+
+@pytest.mark.parametrize(("side", "kind"), [("reference", "reference"), ("known", "known-solution")])
+def test_a_match_with_an_earlier_solution_keeps_its_author_private(find, honest, program, side, kind):
+    earlier = {"Aa Bb/aa_bb.py": "# By Aa Bb\n" + program(2, names=["aabb", *"bcdef"]), "Cc Dd/a.py": program("other")}
+    (match,) = find(honest(6), **{side: earlier}).matches
+    assert (match.kind, match.place.document.submission, match.other) == (kind, "s2", "Aa Bb")
+    assert not match.points_to_a_model
+    shown = private(match, lambda document: document)
+    assert "aa" not in f"{shown.record()} {shown.passages[0].other.document.text}".lower()

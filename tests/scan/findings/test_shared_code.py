@@ -41,10 +41,10 @@ def test_a_few_who_share_a_file_dont_make_it_starter_code(find, honest, program,
     assert {match.place.document.submission for match in findings.matches} == {f"s{n}" for n in range(holders)}
 
 
-def test_one_answer_that_everybody_pasted_is_shown_and_matched(find, program):
-    findings = find({f"s{n}/main.py": program("pasted") for n in range(8)})
-    assert len(findings.shared[0].holders) == 8
-    assert all(findings.of_submission(f"s{n}")[0].is_identical for n in range(8))
+def test_one_answer_that_everybody_pasted_is_matched_and_not_left_out(find, program):
+    findings = find({f"s{n}/main.py": f"# Student {n}\n" + program("pasted") for n in range(8)})
+    assert not findings.shared
+    assert all(findings.of_submission(f"s{n}")[0].share == 1 for n in range(8))
 
 
 def test_untouched_starter_code_is_no_match(find, program):

@@ -24,12 +24,13 @@ _PLACES = {
     "ensembler": "ensemble",
     "listener": None,
     "platform": None,
+    "finder": None,
 }
 
 
 def trial(kind: str, name: str) -> str:
     """Return a command that uses the new plugin."""
-    scans = {"platform": f"aicd scan EXPORT --group {name.replace('-', '_')}"}
+    scans = {"platform": f"aicd scan EXPORT --group {name.replace('-', '_')}", "finder": "aicd scan FOLDER"}
     return scans.get(kind, "aicd run quickstart recipe.toml")
 
 

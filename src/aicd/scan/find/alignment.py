@@ -1,58 +1,86 @@
-"""The passages that two works have in common."""
+"""The passages that each file of one work has in common with another work."""
 
-from collections import defaultdict
+from bisect import bisect_left
+from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
 
-from aicd.code.arrays import among
-from aicd.scan.find.fingerprints import RUN_TOKENS, Work
+from aicd.code.arrays import distinct
+from aicd.core.rows import Array
+from aicd.scan.find.fingerprints import RUN_TOKENS, Code, Work
+from aicd.scan.values.documents import Document
 from aicd.scan.values.findings import Passage, Place
 
 # Repetitive code offers a run in many places. Trying only a few keeps the time linear.
 _PLACES_TRIED = 8
-# Passages this close on both sides are shown as one, with the edit between them.
-_GAP_LINES = 3
 
 
-class Tile(NamedTuple):
-    """Fingerprints in a row that are the same from `own` on in one work, and from `other` on in another."""
+class Overlap(NamedTuple):
+    """What one file has in common with another author's work. Starter code is in none of its figures."""
 
-    own: int
-    other: int
-    runs: int
-
-    @property
-    def mirrored(self) -> "Tile":
-        return Tile(self.other, self.own, self.runs)
-
-    @property
-    def tokens(self) -> int:
-        return self.runs + RUN_TOKENS - 1
+    passages: tuple[Passage, ...]
+    fingerprints: list[Array]
+    """The fingerprints of each unbroken stretch."""
+    tokens: int
+    other_tokens: int
+    other_size: int
+    """The size of those files of the other work in which the passages lie."""
 
 
-def align(own: Work, other: Work) -> list[Tile]:
-    """Tiles in the order of `own`. No fingerprint of either work is used twice."""
-    own_runs, free = own.runs.tolist(), other.runs.tolist()
-    places: dict[int, list[int]] = defaultdict(list)
-    for at in np.flatnonzero(among(other.runs, own.fingerprints))[::-1].tolist():
-        places[free[at]].append(at)
-    tiles, reached = [], 0
-    for start in np.flatnonzero(among(own.runs, other.fingerprints)).tolist():
-        if start < reached:
-            continue
-        offered = places[own_runs[start]]
-        while offered and not free[offered[-1]]:
-            offered.pop()
-        if offered:
-            runs, at = max((_length(own_runs, start, free, at), -at) for at in offered[-_PLACES_TRIED:])
-            tiles.append(Tile(start, -at, runs))
-            free[-at : runs - at] = [0] * runs
-            reached = start + runs
-    return tiles
+class Target:
+    """One work's files end to end, with a sorted list of their fingerprints."""
+
+    def __init__(self, work: Work) -> None:
+        self._documents, codes = list(work.files), work.files.values()
+        self._files = np.repeat(np.arange(len(codes)), [len(code.runs) for code in codes])
+        self._sizes = np.array([code.size for code in codes])
+        parts = zip(*((code.runs, code.lines, code.is_own) for code in codes), strict=True)
+        self._runs, self._lines, self._is_own = map(np.concatenate, parts)
+        self._own_before = np.cumsum(self._is_own)
+        self._order = np.argsort(self._runs, kind="stable")
+        self._sorted = self._runs[self._order]
+
+    def overlap(self, document: Document, code: Code) -> Overlap | None:
+        partners = np.full(len(code.runs), -1)
+        for start, at, tokens in self._tiles(code.runs):
+            partners[start : start + tokens] = np.arange(at, at + tokens)
+        own = np.flatnonzero((partners >= 0) & code.is_own & self._is_own[partners])
+        other = partners[own]
+        # An edit of less than a run's length doesn't end a stretch. Nor does starter code, but no passage quotes it.
+        steps = np.diff([np.cumsum(code.is_own)[own], self._own_before[other]])
+        jumps = (np.abs(steps) > RUN_TOKENS).any(axis=0) | (np.diff(self._files[other]) != 0)
+        ends = jumps | (steps != np.diff([own, other])).any(axis=0)
+        parts = [it for it in np.split(own, np.flatnonzero(ends) + 1) if 2 * len(it) >= RUN_TOKENS]
+        if not parts:
+            return None
+        passages = tuple(Passage(_place(document, code.lines[it]), self._place(partners[it])) for it in parts)
+        shared = np.where(code.runs[own] == self._runs[other], code.runs[own], 0)
+        stretches = [distinct(it[it != 0]) for it in np.split(shared, np.flatnonzero(jumps) + 1)]
+        other_size = self._sizes[distinct(self._files[other])].sum()
+        return Overlap(passages, stretches, len(own), len(distinct(other)), int(other_size))
+
+    def _place(self, tokens: Array) -> Place:
+        return _place(self._documents[self._files[tokens[0]]], self._lines[tokens])
+
+    def _tiles(self, runs: Array) -> Iterator[tuple[int, int, int]]:
+        """Yield where each stretch of equal fingerprints starts in both, and how many tokens it has."""
+        firsts, lasts = (np.searchsorted(self._sorted, runs, side) for side in ("left", "right"))
+        own, other, order = runs.data, self._runs.data, self._order.data
+        reached = expected = 0
+        for start in np.flatnonzero((lasts > firsts) & (runs != 0)).tolist():
+            if start < reached:
+                continue
+            places = order[firsts[start] : lasts[start]]
+            # Of equally long stretches, the first one after the last tile wins.
+            nearest = bisect_left(places, expected)
+            tried = [places[(nearest + step) % len(places)] for step in range(min(len(places), _PLACES_TRIED))]
+            length, at = max(((_length(own, start, other, at), at) for at in tried), key=lambda it: it[0])
+            yield start, at, length + RUN_TOKENS - 1
+            reached, expected = start + length, at + length
 
 
-def _length(own: list[int], start: int, other: list[int], at: int) -> int:
+def _length(own: memoryview, start: int, other: memoryview, at: int) -> int:
     # Every file ends in zeros, so this stays within both.
     length = 0
     while own[start + length] == other[at + length] != 0:
@@ -60,30 +88,5 @@ def _length(own: list[int], start: int, other: list[int], at: int) -> int:
     return length
 
 
-def share_of(work: Work, tiles: list[Tile]) -> float:
-    """How many of the author's own tokens lie in a tile, as a share."""
-    found = np.zeros(len(work.runs), dtype=bool)
-    for tile in tiles:
-        found[tile.own : tile.own + tile.tokens] = True
-    return float(found[work.is_own].mean())
-
-
-def passages(own: Work, other: Work, tiles: list[Tile]) -> tuple[Passage, ...]:
-    found: list[Passage] = []
-    for tile in tiles:
-        passage = Passage(own.place(tile.own, tile.tokens), other.place(tile.other, tile.tokens))
-        if found and _continues(found[-1].own, passage.own) and _continues(found[-1].other, passage.other):
-            found[-1] = Passage(_joined(found[-1].own, passage.own), _joined(found[-1].other, passage.other))
-        else:
-            found.append(passage)
-    return tuple(found)
-
-
-def _continues(first: Place, second: Place) -> bool:
-    return (
-        first.document is second.document and first.lines.start <= second.lines.start <= first.lines.stop + _GAP_LINES
-    )
-
-
-def _joined(first: Place, second: Place) -> Place:
-    return Place(first.document, range(first.lines.start, max(first.lines.stop, second.lines.stop)))
+def _place(document: Document, lines: Array) -> Place:
+    return Place(document, range(int(lines.min()), int(lines.max()) + 1))

@@ -1,16 +1,17 @@
-"""Run the finders, after recognising the starter code that nobody named."""
+"""Run every installed finder, after recognising the starter code that nobody named."""
 
-from collections.abc import Sequence
+import json
+from collections.abc import Container, Sequence
 from functools import cache
+from typing import cast
 
 import attrs
 
-from aicd.scan.find.agent_files import AgentFiles
-from aicd.scan.find.interface import Finder, is_searched
-from aicd.scan.find.matches import Matches
-from aicd.scan.find.residue import ChatResidue
-from aicd.scan.find.starter import find_shared_code
-from aicd.scan.values.documents import Assignment
+from aicd.core import registry
+from aicd.core.plugin_calls import blaming, call, fault
+from aicd.scan.find.interface import Finder
+from aicd.scan.find.starter import with_shared_code
+from aicd.scan.values.documents import Assignment, Document, documents_of
 from aicd.scan.values.findings import Finding, SharedCode
 from aicd.scan.values.known import KnownCode
 
@@ -25,23 +26,39 @@ class Found:
 
 @cache
 def _finders() -> list[Finder]:
-    return [ChatResidue(), AgentFiles(), Matches()]
+    with blaming():
+        return [cast(Finder, registry.find("finder", it.name)()) for it in registry.entry_points("finder")]
 
 
 def is_read_as_text(path: str) -> bool:
     """Return whether any finder needs the text of this file, if it is not source code."""
-    return any(finder.reads(path) for finder in _finders())
+    return any(call(finder.reads, path) for finder in _finders())
 
 
 def find_evidence(assignment: Assignment) -> Found:
-    code = {it.name: own for it in assignment.submissions if (own := list(filter(is_searched, it.documents)))}
-    shared = find_shared_code(code, assignment.starter) if len(code) > 1 else []
+    searched, shared = with_shared_code(assignment)
+    findings = [finding for finder in _finders() for finding in checked_findings(finder, searched)]
+    return Found([*findings, *(finding for it in shared for finding in it.findings())], shared, searched.starter)
 
-    def with_starter(blocks: Sequence[SharedCode]) -> KnownCode:
-        added = [place.code for it in blocks for place in it.places]
-        return assignment.starter | KnownCode(added) if added else assignment.starter
 
-    # What only identical submissions hold may be one pasted answer, so they still match each other.
-    searched = attrs.evolve(assignment, starter=with_starter([it for it in shared if it.is_built_on]))
-    findings = [finding for finder in _finders() for finding in finder.find(searched)]
-    return Found([*findings, *(finding for it in shared for finding in it.findings())], shared, with_starter(shared))
+def checked_findings(finder: Finder, assignment: Assignment) -> list[Finding]:
+    """Return what a finder finds. If it fails, or yields what no report could show, the error names it."""
+    documents = set(documents_of(assignment.submissions))
+    with blaming(finder, "find"):
+        findings = list(finder.find(assignment))
+        for finding in findings:
+            if problem := _problem(finding, documents):
+                raise fault(finder, f"yielded {problem} from `find`.")
+    return findings
+
+
+def _problem(finding: object, documents: Container[Document]) -> str | None:
+    if not isinstance(finding, Finding):
+        return f"a {type(finding).__name__}, which is no aicd.Finding,"
+    document, lines = finding.place.document, finding.place.lines
+    if document not in documents or lines.start < 0 or lines.stop > len(document.lines):
+        return "a place that is in none of the submissions"
+    if not all(isinstance(it, str) for it in (finding.kind, finding.label, finding.description, finding.quote)):
+        return "a kind, label, description or quote that is no string"
+    json.dumps(finding.record())
+    return None

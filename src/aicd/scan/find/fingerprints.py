@@ -1,129 +1,154 @@
 """Code as hashes that renaming and reformatting don't change."""
 
-from collections.abc import Iterator, Sequence
+import re
+from collections.abc import Sequence
 from functools import cached_property
 from hashlib import sha256
-from typing import NamedTuple
 
 import numpy as np
 
 from aicd.code.arrays import among, distinct
+from aicd.code.exclusions import exclusion_reason
 from aicd.code.lexing import unspaced
 from aicd.core.parallel import batches_of
 from aicd.core.rows import Array
-from aicd.scan.find.tokens import tokens_of
-from aicd.scan.values.documents import Document
-from aicd.scan.values.findings import Place
+from aicd.scan.find.interface import is_searched
+from aicd.scan.find.tokens import Tokens, tokens_of
+from aicd.scan.values.documents import Document, Submission
 from aicd.scan.values.known import KnownCode
 
 RUN_TOKENS = 16
 """A fingerprint stands for this many tokens in a row."""
 
+_TRAIT_TOKENS = 4
 _FILES_AT_ONCE = 50
 _MULTIPLIER = np.uint64(0x9E3779B97F4A7C15)
+# Project templates and build tools write these, so those who use the same tool have the same file.
+_STOCK = re.compile(
+    r"(?:^|/)(?:\w+\.gradle\.kts|[\w.]+\.conf(?:ig)?\.[cm]?[jt]s|\.eslintrc\.c?js|(?:manage|wsgi|asgi|settings)\.py"
+    r"|(?:App|Scene)Delegate\.swift|(?:register)?[sS]erviceWorker\.[jt]s|(?:reportWebVitals|setupTests|polyfills)\.[jt]s"
+    r"|(?:spec|rails)_helper\.rb|Example(?:Unit|Instrumented)?Test\.\w+|components/ui/[a-z-]+\.[jt]sx"
+    r"|jasmine-[\d.]+/[\w-]+\.js|lcov-report/[\w-]+\.js)$"
+)
 
 
-class _Part(NamedTuple):
-    """Arrays with a value for each token of a file."""
+class Code:
+    """The hashes of one text, which every file with that text shares."""
 
-    lines: Array
-    is_known: Array
-    runs: Array
+    def __init__(self, document: Document, tokens: Tokens, starter: KnownCode) -> None:
+        known_lines = np.array(sorted(starter.find(document.lines, document.language)) if starter else [])
+        self.lines = tokens.lines
+        self.is_own = ~among(tokens.lines, known_lines)
+        """Whether each token is the author's own, and not starter code."""
+        self.runs = np.zeros(len(tokens.lines), dtype=np.uint64)
+        """The fingerprint that starts at each token. It is 0 if the file ends first, or if it is starter code."""
+        self.runs[: 1 - RUN_TOKENS] = _hash_runs(*_shapes(tokens.hashes, tokens.is_name), RUN_TOKENS)
+        self.text = sha256(unspaced(document.text).encode(errors="replace")).digest()
+        self.tokens, self._words = tokens, tokens.words[~among(tokens.word_lines, known_lines)]
+
+    def starter_runs(self) -> Array:
+        """Return the fingerprints that are mostly starter code."""
+        own_before = np.append(0, np.cumsum(self.is_own))
+        counts = own_before[RUN_TOKENS:] - own_before[:-RUN_TOKENS]
+        return np.asarray(self.runs[: len(counts)][2 * counts < RUN_TOKENS])
+
+    def leave_out(self, fingerprints: Array) -> None:
+        """Treat these fingerprints as starter code, whatever names it has here."""
+        self.runs[among(self.runs, fingerprints)] = 0
+        self.is_own &= _covered(self.runs != 0)
+
+    @cached_property
+    def size(self) -> int:
+        return int(self.is_own.sum())
+
+    @cached_property
+    def fingerprints(self) -> Array:
+        return distinct(self.runs[self.runs != 0])
+
+    @cached_property
+    def traits(self) -> Array:
+        """Small features that outlast edits: short runs, how each name goes from use to use, and strings' words."""
+        shapes, distances = _shapes(self.tokens.hashes[self.is_own], self.tokens.is_name[self.is_own])
+        padded = np.pad(shapes, 1)
+        surroundings, uses = padded[:-2] * _MULTIPLIER + padded[2:], np.flatnonzero(distances)
+        steps = _mixed(surroundings[uses]) + surroundings[uses - distances[uses].astype(np.int64)]
+        traits = np.sort(np.append(_hash_runs(shapes, distances, _TRAIT_TOKENS), _mixed(steps)))
+        # Each repeat becomes a trait of its own, so that it matters how often one occurs.
+        traits += (np.arange(len(traits)) - np.searchsorted(traits, traits)).astype(np.uint64)
+        return distinct(np.append(traits, _mixed(self._words[:-1] * _MULTIPLIER + self._words[1:])))
 
 
 class Work:
-    """One author's code, file after file, with the fingerprint of the run that starts at each token."""
+    """The files in which one author wrote something."""
 
-    def __init__(self, files: Sequence[Document], parts: Sequence[_Part]) -> None:
-        self.files = files
-        self._file_ends = np.cumsum([len(part.lines) for part in parts])
-        self._lines, is_known, self.runs = map(np.concatenate, zip(*parts, strict=True))
-        self.fingerprints = distinct(self.runs[self.runs != 0])
-        self.is_own = ~is_known & _within_runs(self.runs != 0)
-        """Whether each token is the author's own, and not starter code under any names."""
+    def __init__(self, name: str, files: dict[Document, Code]) -> None:
+        self.name, self.files = name, files
+        self.texts = {code.text for code in files.values()}
+        self.size = sum(code.size for code in files.values())
 
     @cached_property
-    def text(self) -> bytes:
-        """A hash of all that its files say, whatever their names, order and white space."""
-        spellings = sorted(unspaced("".join(file.lines)) for file in self.files)
-        return sha256("".join(spellings).encode(errors="replace")).digest()
+    def fingerprints(self) -> Array:
+        return distinct(np.concatenate([code.fingerprints for code in self.files.values()]))
 
     @cached_property
     def shape(self) -> bytes:
-        """A hash that renaming doesn't change either."""
+        """A hash that a renamed copy shares."""
         return sha256(self.fingerprints.tobytes()).digest()
 
-    def place(self, start: int, tokens: int) -> Place:
-        """The lines of these tokens, without any starter code at either end."""
-        file = self.files[int(np.searchsorted(self._file_ends, start, side="right"))]
-        lines, is_own = self._lines[start : start + tokens], self.is_own[start : start + tokens]
-        lines = lines[is_own] if is_own.any() else lines
-        return Place(file, range(int(lines[0]), int(lines[-1]) + 1))
+    @property
+    def spelling(self) -> frozenset[bytes]:
+        """Hashes that a copy shares if only its comments and layout differ."""
+        tokens = (code.tokens for code in self.files.values())
+        return frozenset(sha256(it.hashes.tobytes() + it.words.tobytes()).digest() for it in tokens)
 
 
-def works_of(groups: Sequence[dict[str, list[Document]]], known: KnownCode) -> list[dict[str, Work]]:
-    """For each group of authors, the works that have a fingerprint. A file that many hold is read once.
-
-    A run is 0 where the file ends before it does, and where it is mostly starter code in anyone's file.
-    """
-    files = {_content(file): file for authors in groups for own in authors.values() for file in own}
-    batches = batches_of(list(files.values()), _FILES_AT_ONCE)
-    parts = dict(zip(files, (part for batch in batches for part in _parts(batch, known)), strict=True))
-    starter = distinct(np.concatenate([np.zeros(1, dtype=np.uint64), *map(_starter_runs, parts.values())]))
-    for part in parts.values():
-        part.runs[among(part.runs, starter)] = 0
-    works = [
-        {name: Work(own, [parts[_content(file)] for file in own]) for name, own in authors.items()}
-        for authors in groups
-    ]
-    return [{name: work for name, work in group.items() if work.is_own.any()} for group in works]
+def works_of(groups: Sequence[Sequence[Submission]], starter: KnownCode) -> list[list[Work]]:
+    """Return the works of each group, without the submissions that hold no code of their own."""
+    texts = {it: (it.language, it.text) for group in groups for one in group for it in one.documents if _is_written(it)}
+    codes: dict[tuple[str, str], Code] = {}
+    for batch in batches_of(list({text: it for it, text in texts.items()}.values()), _FILES_AT_ONCE):
+        codes |= {texts[it]: Code(it, tokens, starter) for it, tokens in zip(batch, tokens_of(batch), strict=True)}
+    starter_runs = distinct(np.concatenate([np.zeros(1, np.uint64), *(it.starter_runs() for it in codes.values())]))
+    for code in codes.values():
+        code.leave_out(starter_runs)
+    own = {document: codes[text] for document, text in texts.items() if codes[text].size}
+    works = [[Work(one.name, {it: own[it] for it in one.documents if it in own}) for one in group] for group in groups]
+    return [[work for work in group if work.files] for group in works]
 
 
-def _starter_runs(part: _Part) -> Array:
-    known_before = np.append(0, np.cumsum(part.is_known))
-    counts = known_before[RUN_TOKENS:] - known_before[:-RUN_TOKENS]
-    return np.asarray(part.runs[: len(counts)][2 * counts > RUN_TOKENS])
-
-
-def _within_runs(starts: Array) -> Array:
+def _covered(starts: Array) -> Array:
+    """Return whether each token lies in a run that begins at one of these starts."""
     begun = np.cumsum(starts)
     return np.asarray(begun > np.append(np.zeros(RUN_TOKENS), begun)[: len(begun)])
 
 
-def _parts(documents: list[Document], known: KnownCode) -> Iterator[_Part]:
-    tokens = list(tokens_of(documents))
-    _, hashes, is_name = map(np.concatenate, zip(*tokens, strict=True))
-    ends = np.cumsum([len(it.lines) for it in tokens])
-    for document, own, runs in zip(documents, tokens, np.split(_runs(hashes, is_name), ends[:-1]), strict=True):
-        runs[1 - RUN_TOKENS :] = 0  # These reach into the next file.
-        known_lines = sorted(known.find(document.lines, document.language)) if known else []
-        yield _Part(own.lines, among(own.lines, np.array(known_lines)), runs)
+def _is_written(document: Document) -> bool:
+    """Return whether a document is source code that no tool made."""
+    name = document.path.rpartition("/")[2]
+    return is_searched(document) and not (_STOCK.search(document.path) or exclusion_reason(name, document.text))
 
 
-def _content(file: Document) -> tuple[str, ...]:
-    return file.language, *file.lines
-
-
-def _distances(hashes: Array) -> Array:
-    """How many tokens back the same token stood, or 0."""
+def _shapes(hashes: Array, is_name: Array) -> tuple[Array, Array]:
+    """Return the tokens with every name as 0, and for each name how many tokens back it last stood, or 0."""
     order = np.argsort(hashes, kind="stable")
     distances = np.zeros(len(hashes), dtype=np.uint64)
     distances[order[1:]] = np.diff(order) * (np.diff(hashes[order]) == 0)
-    return distances
+    return (hashes * ~is_name).astype(np.uint64), distances * is_name
 
 
-def _runs(tokens: Array, is_name: Array) -> Array:
+def _hash_runs(shapes: Array, distances: Array, length: int) -> Array:
     """Within a run, a name counts only by where it stood last, so `a = a + b` equals `x = x + y` and not `x = y + y`.
 
     This is Baker's parameterized matching.
     """
-    shapes, distances = np.where(is_name, 0, tokens), _distances(tokens) * is_name
-    runs = np.zeros(len(tokens), dtype=np.uint64)
-    count = max(len(runs) - RUN_TOKENS + 1, 0)
+    count = max(len(shapes) - length + 1, 0)
     hashes = np.ones(count, dtype=np.uint64)
-    for offset in range(RUN_TOKENS):
+    for offset in range(length):
         back = distances[offset : offset + count]
-        hashes = (hashes + shapes[offset : offset + count] + 2 * back * (back <= offset)) * _MULTIPLIER
-        hashes ^= hashes >> 29
-    runs[:count] = hashes
-    return runs
+        hashes = _mixed(hashes + shapes[offset : offset + count] + 2 * back * (back <= offset))
+    return hashes
+
+
+def _mixed(values: Array) -> Array:
+    values = values * _MULTIPLIER
+    return np.asarray(values ^ values >> 29)

@@ -4,23 +4,27 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from itertools import chain, pairwise
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
+
+import attrs
 
 from aicd.code.lexing import unspaced
+from aicd.scan.find.fingerprints import works_of
+from aicd.scan.find.interface import is_searched, once_per_assignment
+from aicd.scan.find.pasted import pasted_files
 from aicd.scan.find.tokens import IMPORT
-from aicd.scan.values.documents import Document
+from aicd.scan.values.documents import Assignment, Document
 from aicd.scan.values.findings import Place, SharedCode
 from aicd.scan.values.known import KnownCode
 
-_FEWEST_AUTHORS = 3
-# Fewer identical submissions than this are likelier copies of each other than untouched starter code.
-FEWEST_IDENTICAL = 5
 # Honest answers to a short task have lines in common too, but seldom this many words in a row.
 _TELLING_WORDS = 30
 _BLOCK_WORDS = 6
 _COMMENT_STARTS = ("#", "//", "/*")
 # Scripts without spaces count a word for every two characters.
 _WORD = re.compile(r"[A-Za-z_\d]+|\w\w?")
+
+Held = TypeVar("Held")
 
 
 class _Line(NamedTuple):
@@ -29,20 +33,37 @@ class _Line(NamedTuple):
 
 
 def most_of(size: int) -> int:
-    """How many are most of a class. In a small one, three who copied must not pass for everybody."""
-    return max(size // 2 + 1, min(size, 4), _FEWEST_AUTHORS)
+    """Return how many are most of a class. In a small one, three who copied must not pass for everybody."""
+    return max(size // 2 + 1, min(size, 4), 3)
 
 
-def find_shared_code(submissions: dict[str, list[Document]], named: KnownCode) -> list[SharedCode]:
-    """The shared code of each file that has some, from the copy with the most. `named` code is not told of again."""
-    lines = {file: _filled_lines(file) for files in submissions.values() for file in files}
-    held = {name: frozenset(it.spelling for file in own for it in lines[file]) for name, own in submissions.items()}
-    common = _common_lines(list(held.values()))
-    joined = _common_neighbours([[lines[file] for file in own] for own in submissions.values()], common)
-    blocks = {file: list(_blocks(lines[file], common, joined)) for file in lines}
+@once_per_assignment
+def with_shared_code(assignment: Assignment) -> tuple[Assignment, list[SharedCode]]:
+    """Return the assignment with the code that most of its class shares added to its starter code, and that code."""
+    shared = _find_shared_code(assignment)
+    added = [place.code for it in shared for place in it.places]
+    starter = assignment.starter | KnownCode(added) if added else assignment.starter
+    return attrs.evolve(assignment, starter=starter), shared
+
+
+def _find_shared_code(assignment: Assignment) -> list[SharedCode]:
+    """Return the shared code of each file that has some, from the copy with the most. Named code is not included."""
+    submissions = [own for it in assignment.submissions if (own := list(filter(is_searched, it.documents)))]
+    if len(submissions) < most_of(len(submissions)):
+        return []
+    lines = {file: _filled_lines(file) for own in submissions for file in own}
+    witnesses = _witnesses(assignment, submissions)
+    common = _held_by_most([{it.spelling for file in own for it in lines[file]} for own in witnesses])
+    joined = _held_by_most(
+        [
+            {(a.spelling, b.spelling) for file in own for a, b in pairwise(lines[file]) if a.spelling in common}
+            for own in witnesses
+        ]
+    )
+    blocks = {file: list(_blocks(lines[file], common, joined)) for own in witnesses for file in own}
     holding = defaultdict(list)
-    for file, own in lines.items():
-        for line in common.intersection(it.spelling for it in own):
+    for file, filled in lines.items():
+        for line in common.intersection(it.spelling for it in filled):
             holding[line].append(file)
 
     found, told = [], set[str]()
@@ -50,33 +71,27 @@ def find_shared_code(submissions: dict[str, list[Document]], named: KnownCode) -
         if not (new := _telling(file, blocks[file], told)):
             continue
         told.update(line.spelling for block in new for line in block)
-        known = named.find(file.lines, file.language) if named else set()
+        known = assignment.starter.find(file.lines, file.language) if assignment.starter else set()
         if unnamed := _telling(file, [[line for line in block if line.position not in known] for block in new], set()):
-            found.append(_shared(file, unnamed, holding, held))
+            found.append(_shared(file, unnamed, holding, len(submissions)))
     return found
 
 
-def _common_lines(submissions: list[frozenset[str]]) -> set[str]:
-    counts, versions = Counter(chain(*submissions)), Counter(chain(*set(submissions)))
-    needed = most_of(len(submissions))
-    return {
-        line
-        for line, count in counts.items()
-        if count >= needed and (count >= FEWEST_IDENTICAL or versions[line] >= _FEWEST_AUTHORS)
-    }
+def _witnesses(assignment: Assignment, submissions: list[list[Document]]) -> list[list[Document]]:
+    """Return the submissions that show what was handed out. Copies count once, and a pasted AI answer not at all."""
+    groups = [assignment.submissions, assignment.answers]
+    pasted = pasted_files(*works_of(groups, assignment.starter)) if assignment.answers else {}
+    unpasted = ([file for file in own if file not in pasted] for own in submissions)
+    return list({frozenset(unspaced("".join(it.bare_lines())) for it in own): own for own in unpasted if own}.values())
 
 
-def _common_neighbours(submissions: list[list[list[_Line]]], common: set[str]) -> set[tuple[str, str]]:
-    counts = Counter(
-        pair
-        for files in submissions
-        for pair in {(a.spelling, b.spelling) for lines in files for a, b in pairwise(lines) if a.spelling in common}
-    )
-    return {pair for pair, count in counts.items() if count >= most_of(len(submissions))}
+def _held_by_most(sets: list[set[Held]]) -> set[Held]:
+    needed = most_of(len(sets))
+    return {it for it, count in Counter(chain(*sets)).items() if count >= needed}
 
 
 def _telling(file: Document, blocks: list[list[_Line]], told: set[str]) -> list[list[_Line]]:
-    """If one block is too long for chance, all but the trifles. Lines that were `told` of count for nothing."""
+    """Return all but the tiniest blocks, if one is too long for chance. Lines that were `told` of are not counted."""
     sizes = [_words(file, block, told) for block in blocks]
     if max(sizes, default=0) < _TELLING_WORDS:
         return []
@@ -92,7 +107,7 @@ def _filled_lines(file: Document) -> list[_Line]:
 
 
 def _blocks(lines: list[_Line], common: set[str], joined: set[tuple[str, str]]) -> Iterator[list[_Line]]:
-    """Each run of lines that most of the class has in this order."""
+    """Yield each run of lines that most of the class has in this order."""
     block: list[_Line] = []
     for line in lines:
         if block and (line.spelling not in common or (block[-1].spelling, line.spelling) not in joined):
@@ -109,17 +124,13 @@ def _words(file: Document, block: list[_Line], told: set[str]) -> int:
     return sum(len(_WORD.findall(text)) for text in texts if not IMPORT.match(text))
 
 
-def _shared(
-    file: Document, blocks: list[list[_Line]], holding: dict[str, list[Document]], held: dict[str, frozenset[str]]
-) -> SharedCode:
+def _shared(file: Document, blocks: list[list[_Line]], holding: dict[str, list[Document]], size: int) -> SharedCode:
     spellings = {line.spelling for block in blocks for line in block}
     counts = Counter(holder for line in spellings for holder in holding[line])
-    files = [holder for holder, count in counts.items() if 2 * count > len(spellings)]
-    holders = frozenset(str(it.submission) for it in files)
+    files = tuple(holder for holder, count in counts.items() if 2 * count > len(spellings))
     return SharedCode(
         places=tuple(Place(file, range(block[0].position, block[-1].position + 1)) for block in blocks),
-        holders=holders,
-        documents=tuple(files),
-        class_size=len(held),
-        is_built_on=len({held[name] for name in holders}) >= _FEWEST_AUTHORS,
+        holders=frozenset(str(it.submission) for it in files),
+        documents=files,
+        class_size=size,
     )

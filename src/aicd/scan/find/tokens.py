@@ -17,37 +17,40 @@ IMPORT = re.compile(
     r"|from [\w.]+ import\b|#\s*include\b|(?:const|let|var) [^=]{1,200}= require\()"
 )
 # Formatters add and remove these.
-_LAYOUT = b";,(){}\\\n"
+_LAYOUT, _QUOTES = b";,(){}\\\n", b"'\"`\n"
 _ANY_STRING = 1  # It is odd, where a name counts as an even number.
 # Keywords in one language, and everyday names in the others.
 _ALSO_NAMES = "number string map type range match mod loop any fn func use template package final chan short"
 
 
 class Tokens(NamedTuple):
-    """Arrays with a value for each token of a file."""
+    """A file's tokens, with the line of each. A string is one token, and its words are listed apart."""
 
     lines: Array
     hashes: Array
     is_name: Array
+    word_lines: Array
+    words: Array
 
 
 def tokens_of(documents: Sequence[Document]) -> Iterator[Tokens]:
-    """Each document without its comments, layout and imports."""
+    """Yield the tokens of each document, without its comments, layout and imports."""
     if not documents:
         return
     codes = [single_spaced(document.lines) for document in documents]
     rows = Rows({"code": codes, "language": [document.language for document in documents]})
     found = (tokens for text in texts(rows, keep_layout=True) for tokens in _split(text))
     for document, tokens in zip(documents, found, strict=True):
-        kept = np.array([not IMPORT.match(line) for line in document.lines])[tokens.lines]
+        is_code = np.array([not IMPORT.match(line) for line in document.lines])
+        kept, said = is_code[tokens.lines], is_code[tokens.word_lines]
         # A formatter may cut a long string into several.
         is_string = tokens.hashes == _ANY_STRING
         kept[1:] &= ~(is_string[1:] & is_string[:-1])
-        yield Tokens(*(values[kept] for values in tokens))
+        yield Tokens(*(values[kept] for values in tokens[:3]), *(values[said] for values in tokens[3:]))
 
 
 def _split(text: Text) -> Iterator[Tokens]:
-    """The tokens of each row. A string is one token, whatever it says."""
+    """Yield the tokens of each row."""
     is_string = (text.token_regions == STRING) & text.token_opens_piece
     is_code = (text.token_regions == CODE) & ~one_of(text.first_bytes, _LAYOUT)
     is_name = is_code & (text.is_name | np.isin(text.hashes, _also_names())) & (text.first_kinds != DIGIT)
@@ -58,9 +61,13 @@ def _split(text: Text) -> Iterator[Tokens]:
     is_line_end = text.first_bytes == NEWLINE
     lines = np.cumsum(is_line_end, dtype=np.int32) - is_line_end
     firsts = np.searchsorted(text.starts, text.row_starts)
-    kept = np.flatnonzero(is_code | is_string)
-    for first, tokens in zip(firsts, np.split(kept, np.searchsorted(kept, firsts[1:])), strict=True):
-        yield Tokens(lines[tokens] - lines[first], hashes[tokens], is_name[tokens])
+    is_word = (text.token_regions == STRING) & ~one_of(text.first_bytes, _QUOTES)
+    kept, words = (
+        np.split(chosen, np.searchsorted(chosen, firsts[1:]))
+        for chosen in map(np.flatnonzero, (is_code | is_string, is_word))
+    )
+    for first, own, said in zip(lines[firsts], kept, words, strict=True):
+        yield Tokens(lines[own] - first, hashes[own], is_name[own], lines[said] - first, text.hashes[said])
 
 
 @cache

@@ -1,14 +1,12 @@
 """What the templates of the scan page and the case file need worked out."""
 
 import platform
-from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from datetime import datetime
 from importlib.metadata import version
 from typing import NamedTuple
 from urllib.parse import urlencode
 
-import attrs
 from markupsafe import Markup
 
 from aicd.output.text import printable
@@ -75,14 +73,6 @@ def residue_in(files: Sequence[FileResult]) -> list[Finding]:
 def matches_in(files: Sequence[FileResult]) -> list[Match]:
     """Each once for each file that has a passage of it."""
     return [it for file in files for it in file.findings if isinstance(it, Match)]
-
-
-def joined(matches: list[Match]) -> list[Match]:
-    """One submission's matches, each once and with the passages of all its files."""
-    parts = defaultdict(list)
-    for match in matches:
-        parts[match.kind, match.other].append(match)
-    return [attrs.evolve(it[0], passages=tuple(one for part in it for one in part.passages)) for it in parts.values()]
 
 
 def lines_at(place: Place) -> Iterator[Line]:

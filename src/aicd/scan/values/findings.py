@@ -1,13 +1,15 @@
 """What was found, and where."""
 
 from collections.abc import Iterable, Mapping
-from typing import Any
+from enum import StrEnum
+from typing import Any, NamedTuple
 
 import attrs
 
 from aicd.scan.values.documents import Document
 
 CLASSMATE, MODEL_ANSWER, SHARED_CODE = "classmate", "model-answer", "shared-code"
+REFERENCE, KNOWN_SOLUTION = "reference", "known-solution"
 _LONGEST_QUOTE = 200
 
 
@@ -73,17 +75,26 @@ class Passage:
         return {**self.own.record(), "other": self.other.record()}
 
 
+class Extent(NamedTuple):
+    """How much of each side's code lies in the matching passages. Starter code counts neither way."""
+
+    share: float
+    other_share: float
+    is_identical: bool
+    """The two hold the same text throughout, white space aside."""
+
+
 @attrs.frozen(kw_only=True)
 class Match(Finding):
-    """Code that a file has in common with a classmate's submission or with an AI answer."""
+    """Code that a file shares with a classmate's submission, an AI answer, the reference or a known solution."""
 
     other: str
     passages: tuple[Passage, ...]
+    in_file: Extent
+    """The figures of this file and the other side's files that it matches. The three below are of whole submissions."""
     share: float
-    """How much of the submission's code lies in the passages. Starter code counts neither way."""
     other_share: float
     is_identical: bool = False
-    """The two hold the same text throughout, white space aside."""
     also_in: int = 0
     """How many further submissions of the class hold most of these passages."""
 
@@ -92,12 +103,44 @@ class Match(Finding):
             "kind": self.kind,
             "description": self.description,
             "other": self.other,
-            "share": round(self.share, 3),
-            "other_share": round(self.other_share, 3),
-            "identical": self.is_identical,
+            "share": round(self.in_file.share, 3),
+            "other_share": round(self.in_file.other_share, 3),
+            "identical": self.in_file.is_identical,
+            "submission_share": round(self.share, 3),
             "also_in": self.also_in,
             "passages": [passage.record() for passage in self.passages],
         }
+
+
+class Grade(StrEnum):
+    """How alike two submissions are, from the strongest grade to the weakest."""
+
+    IDENTICAL = "identical"
+    MATCHING = "matching code"
+    UNUSUAL = "unusually alike"
+    ORDINARY = "ordinary"
+
+    @property
+    def advice(self) -> str:
+        return {
+            Grade.IDENTICAL: "They handed in the same code. Ask both about it.",
+            Grade.MATCHING: "They share more code than chance explains. Read the passages, then ask both.",
+            Grade.UNUSUAL: "This could be chance or a reworked copy. It is worth a look if it happens again.",
+            Grade.ORDINARY: "Honest answers are often this alike, so there is nothing to do.",
+        }[self]
+
+
+@attrs.frozen
+class Pair:
+    """Two submissions of a class, and how alike their code is."""
+
+    first: str
+    second: str
+    similarity: float
+    """From 0 to 1. Starter code is not counted, and code that many classmates have counts little."""
+    grade: Grade
+    passages: tuple[Passage, ...] = attrs.field(default=(), repr=False)
+    """Their `own` side is in the first submission."""
 
 
 @attrs.frozen
@@ -108,8 +151,6 @@ class SharedCode:
     holders: frozenset[str] = attrs.field(repr=False)
     documents: tuple[Document, ...] = attrs.field(repr=False)
     class_size: int
-    is_built_on: bool
-    """Its holders differ in the rest of their code, as they would if it was handed out."""
 
     @property
     def lines(self) -> list[str]:

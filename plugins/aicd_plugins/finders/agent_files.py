@@ -3,15 +3,12 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator
+from typing import ClassVar
 
 import attrs
 
-from aicd.code.exclusions import exclusion_reason
-from aicd.code.lexing import unspaced
-from aicd.scan.find.interface import Finder
-from aicd.scan.find.starter import most_of
-from aicd.scan.values.documents import EXCLUDED, Assignment, documents_of
-from aicd.scan.values.findings import Finding, Place, quotation
+from aicd import Assignment, Finder, Finding, Place, documents_of, exclusion_reason, quotation
+from aicd.scan import EXCLUDED, most_of
 
 AGENT_FILE = "agent-file"
 
@@ -40,6 +37,8 @@ _ANY = re.compile("|".join(rule.pattern for rule in _RULES.values()))
 class AgentFiles(Finder):
     """Finds the files that coding agents read or leave, such as CLAUDE.md."""
 
+    example: ClassVar = {"CLAUDE.md": "# Notes for the agent"}
+
     def reads(self, path: str) -> bool:
         return bool(_ANY.search(path)) and not exclusion_reason(path)
 
@@ -48,9 +47,9 @@ class AgentFiles(Finder):
         found = [it for it in documents_of(assignment.submissions) if self.reads(it.inner_path)]
         holders = defaultdict(set)
         for document in found:
-            holders[unspaced(document.text)].add(document.submission)
+            holders[tuple(document.text.split())].add(document.submission)
         needed, told = most_of(len(assignment.submissions)), set()
-        for document in (it for it in found if it.reason != EXCLUDED and len(holders[unspaced(it.text)]) < needed):
+        for document in (it for it in found if it.reason != EXCLUDED and len(holders[tuple(it.text.split())]) < needed):
             agent = next(agent for agent, rule in _RULES.items() if rule.search(document.inner_path))
             if (document.submission, agent) not in told:
                 told.add((document.submission, agent))

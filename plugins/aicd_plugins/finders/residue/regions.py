@@ -3,8 +3,7 @@
 import re
 from functools import cache
 
-from aicd.code.lexing import is_comment
-from aicd.code.syntax import SYNTAX, Syntax
+from aicd import SYNTAX, Syntax, is_comment
 
 # The table has only the one-line strings of these languages. Ruby's others are here-documents.
 _LONG_STRING = r'"(?:[^"\\]|\\.)*+"?'

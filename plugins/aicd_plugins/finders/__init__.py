@@ -1,0 +1,1 @@
+"""Finders of evidence that anyone can check by reading."""
