@@ -68,13 +68,13 @@ def test_an_export_or_an_ignored_folder_in_a_work_tree_is_a_class(git, write, sc
     write(
         {
             ".gitignore": "private/",
-            "hw/aa_101_5_a.py": "",
-            "hw/bb_102_6_a.py": "",
+            "hw/aa_1_assignsubmission_file/a.py": "",
+            "hw/bb_2_assignsubmission_file/a.py": "",
             "private/aa/a.py": "",
             "private/bb/a.py": "",
         }
     )
-    assert [it.submission for it in scan("hw").values()] == ["aa_101", "bb_102"]
+    assert [it.submission for it in scan("hw").values()] == ["aa_1", "bb_2"]
     assert [it.submission for it in scan("private").values()] == ["aa", "bb"]
 
 
@@ -105,6 +105,12 @@ def test_zipped_clones_give_what_the_folder_gives(clones, detector, write, tmp_p
     for path in archives:
         assert result(path) == (timelines, records)
     assert not list(Path("temporary").iterdir())
+
+
+@pytest.mark.parametrize("group", ["files", "1", r"(s\d)"])
+def test_each_way_to_group_keeps_the_histories(clones, detector, group):
+    timelines = scan_paths("class", detector, group=group).timelines
+    assert {name: len(it.declared) for name, it in timelines.items()} == {"s1": 1, "s2": 0}
 
 
 @pytest.mark.parametrize("scanned", ["class", "a.zip"])

@@ -9,6 +9,7 @@ from aicd.scan import by_submission, scan_paths
 ROSTERS = {
     "plain": "id,name\n101,Sé One\n102,S Two\n103,S Three\n",
     "numbered rows": "No.,ID,Name\n1,101,Sé One\n2,102,S Two\n3,103,S Three\n",
+    "a spreadsheet's numbers": "id,name\n101.0,Sé\xa0One\n102.0,S  Two\n103.0,S Three\n",
     "no header": "101,Sé One\n102,S Two\n103,S Three",
     "another language": "Numer;Imię;Nazwisko\r\n101;Sé;One\r\n102;S;Two\r\n103;S;Three\r\n;;\r\n",
     "a title": "Students\n\nName\tStudent ID\tMark\nSé One\t101\t1,5\nS Two\t102\t2,0\nS Three\t103\t\n",
@@ -45,6 +46,12 @@ EXPECTED = {"Sé One (101)": 2, "S Two (102)": 1, "S Three (103)": "on the roste
 @pytest.mark.parametrize("roster", ROSTERS.values(), ids=ROSTERS)
 def test_rosters_as_teachers_save_them(listed, roster, encoding):
     assert listed(["lab_1_101_a.py", "lab_1_101_b.py", "lab_1_102.py"], roster.encode(encoding)) == EXPECTED
+
+
+@pytest.mark.parametrize("last", ["Zz,10", "李明,10", "Yy Zz,", "Zz,zz"])
+def test_an_unusual_last_student_is_no_total(listed, last):
+    roster = "\n".join(["name,id", *(f"Aa {'b' * n},{n}" for n in range(1, 10)), last])
+    assert len(listed(["1/a.py", "2/a.py"], roster)) == 10
 
 
 def test_a_workbook_is_a_roster(listed, zipped):

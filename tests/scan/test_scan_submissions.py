@@ -122,6 +122,21 @@ def test_a_submission_cannot_exempt_its_own_files(write, detector, code):
     assert {(file.reason, file.score) for file in result.files if "s6/vendor" in file.path} == {("vendored code", None)}
 
 
+def test_a_students_rules_count_no_more_when_each_path_is_a_submission(write, scan, code, zipped):
+    work = zipped({".gitignore": "b.py", "a.py": code.human(), "b.py": code.machine()})
+    write({"s1.zip": work, "s2.zip": work})
+    assert [it.lines for path, it in scan("s1.zip", "s2.zip").items() if "b.py" in path] == [12, 12]
+
+
+@pytest.mark.parametrize(("depth", "lines"), [(23, 12), (98, 0)])
+def test_the_limit_on_folders_counts_those_of_all_the_archives(write, scan, code, zipped, depth, lines):
+    files = {"a.py": code.human()}
+    for _ in range(4):
+        files = {"d/" * depth + "all.zip": zipped(files)}
+    write({"s1/a.py": code.human()} | {f"s2/{name}": data for name, data in files.items()}, "top")
+    assert [(it.submission, it.lines) for it in scan("top", handed_in=True).values()] == [("s1", 12), ("s2", lines)]
+
+
 def test_one_submission_can_be_chosen(write, scan, code):
     write({name: code.human() for name in ("sone_101_a.py", "stwo_102_a.py", "stwo_103_a.py")})
     assert list(scan(submission="SOne")) == ["sone_101_a.py"]

@@ -39,6 +39,10 @@ class NameId(Canvas):
         all_differ = len(set(people)) == len(uploads) and 2 * len(uploads) >= 3 * len(files)
         return not all_differ and len(people) <= len(files) ** 2 and super().is_sure(folder, uploads)
 
+    def _shows_a_student(self, item: aicd.ExportItem) -> bool:
+        """A sheet such as `marks_2024_hw1.csv` counts only beside other files of its student."""
+        return super()._shows_a_student(item) and not re.search(r"\.(?:[ct]sv|xls.?|ods)$", item.name, re.IGNORECASE)
+
     def _matches(self, folder: aicd.ExportItem) -> list[tuple[aicd.ExportItem, re.Match[str]]]:
         found = super()._matches(folder)
         if len(starts := {f"{it[1]}_{it[2]}_" for _, it in found}) == 1:

@@ -38,14 +38,17 @@ class Canvas(aicd.Platform):
             person = aicd.Person(found[1].replace("_", " ").strip(), (found[2],))
             named[item.name] = aicd.Upload(item.name, found[1] + found[2], (person,))
         named |= {item.name: aicd.Upload(item.name, found[1]) for item, found in folder.matching(_ANONYMOUS)}
-        # A folder counts only beside the archive that a teacher unpacked into it.
-        known = {it.submission for name, it in named.items() if not folder.items[name].is_folder}
+        known = {it.submission for name, it in named.items() if self._shows_a_student(folder.items[name])}
         return (it for it in named.values() if it.submission in known)
 
     def is_sure(self, folder: aicd.ExportItem, uploads: Sequence[aicd.Upload]) -> bool:
         students = {it.submission for it in uploads}
         marked = {it.submission for it in uploads if _MARKED.match(it.path)}
         return students == marked or are_people(students) or is_one_student(folder, uploads)
+
+    def _shows_a_student(self, item: aicd.ExportItem) -> bool:
+        """A folder counts only beside the archive that a teacher unpacked into it."""
+        return not item.is_folder
 
     def _matches(self, folder: aicd.ExportItem) -> list[tuple[aicd.ExportItem, re.Match[str]]]:
         return list(folder.matching(self.pattern))

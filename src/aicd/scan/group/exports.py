@@ -74,4 +74,4 @@ def exports_of(folder: ExportItem, names: set[str]) -> list[Export]:
     """Return the readings that fit most of the names, or half of them with several students. The best comes first."""
     every = (read_export(option, platform, folder) for option, platform in platforms().items())
     fitting = [it for it in every if 2 * len(it.names) + (len(it.submissions) > 1) > len(names | it.names)]
-    return sorted(fitting, key=lambda it: (-len(it.names), not it.platform.is_distinctive))
+    return sorted(fitting, key=lambda it: (-len(it.names & names), not it.platform.is_distinctive))

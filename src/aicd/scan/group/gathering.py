@@ -59,12 +59,12 @@ def gather(
             continue
         own = exclude((placed.get(it, it) for it in classes[at].entries), patterns)
         if not everything:
-            own = without_private_files(classes[at], list(map(_checked, own)))
+            own = without_private_files(classes[at], list(map(_checked, own)), is_alone=len(identities) == 1)
         entries += own
     if everything:
         entries = [attrs.evolve(it, exemptions=Exemptions.NONE) for it in entries]
     entries = _without_idle_folders(skip_duplicates(skip_autosaves(entries)))
-    clones = {identities[it.owner][0]: clone for it in claims[::-1] if it.owner and (clone := _clone_in(it.node))}
+    clones = {identities[it.owner][0]: it.node.history for it in claims[::-1] if it.owner and it.node.history}
     return Gathered([part for it in entries for part in (it, *other_parts(it))] + absent, clones)
 
 
@@ -117,11 +117,6 @@ def _placed(claims: list[Claim], identities: Mapping[Owner, tuple[str, Identity]
 def _checked(entry: Entry) -> Entry:
     reason = INSTALLED if entry.may_hold_code and installed_folder(entry.inner_path) else entry.reason
     return attrs.evolve(entry, exemptions=Exemptions.CHECKED, reason=reason)
-
-
-def _clone_in(node: Node) -> Clone:
-    """Return the history of the student's own folder or archive, or of one that it wraps or holds."""
-    return next((it.clone for it in (*node.layers, *node.unwrapped.parts) if it.clone), ())
 
 
 def _without_idle_folders(entries: list[Entry]) -> list[Entry]:

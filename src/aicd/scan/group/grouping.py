@@ -210,8 +210,9 @@ def _claims_by_pattern(trees: list[Node], pattern: str) -> list[Claim]:
             if match or node.holds_code:
                 name = (match and "_".join(filter(None, match.groups()))) or path
                 # The submission starts at the file or folder in whose name the match ends.
-                depth = path.count("/", 0, match.end()) + 1 if match and node.depth else node.depth
-                top = Node(path.split("/")[depth - 1], node.path, depth, entries=node.entries)
+                depth = min(path.count("/", 0, match.end()) + 1, node.depth) if match else node.depth
+                top = tree.at("/".join(path.split("/")[:depth])) if depth else tree
+                top = attrs.evolve(top, items={}, entries=node.entries, clone=top.history)
                 claims.append(Claim(top, Owner(name, "", "")))
     if paths and not any(map(compiled.search, paths)):
         raise InputError(f"--group {pattern!r} matches no path. One of them is {paths[0]!r}.")

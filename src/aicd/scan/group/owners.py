@@ -3,12 +3,12 @@
 import re
 import shlex
 from collections import Counter
-from collections.abc import Iterator
 from typing import NamedTuple
 
 import attrs
 
 from aicd.core.platforms import NAME_LENGTH, Person, Upload
+from aicd.core.plugin_calls import blaming
 from aicd.scan.group.ambiguity import FILES, ambiguous
 from aicd.scan.group.exports import Export
 from aicd.scan.group.tree import Node
@@ -47,12 +47,15 @@ def plain_claims(nodes: list[Node], section: str) -> list[Claim]:
     return [Claim(node, Owner(node.stem, section, section)) for node in nodes]
 
 
-def export_claims(folder: Node, export: Export, section: str) -> Iterator[Claim]:
-    for upload in export.uploads:
-        scope = tuple(number for it in upload.people for number in it.ids) if upload.is_unique else section
-        yield Claim(folder.at(upload.path), Owner(upload.submission, section, scope, upload.people), upload)
-    for path, reason in export.skipped.items():
-        yield Claim(folder.at(path), None, reason=reason)
+def export_claims(folder: Node, export: Export, section: str) -> list[Claim]:
+    claims = []
+    with blaming(export.platform, "uploads"):
+        for upload in export.uploads:
+            scope = tuple(number for it in upload.people for number in it.ids) if upload.is_unique else section
+            claims.append(
+                Claim(folder.at(upload.path), Owner(upload.submission, section, scope, upload.people), upload)
+            )
+        return claims + [Claim(folder.at(path), None, reason=reason) for path, reason in export.skipped.items()]
 
 
 def is_named_like(file: Node, shapes: set[str]) -> bool:

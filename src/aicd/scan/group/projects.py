@@ -33,8 +33,9 @@ def looks_handed_in(root: Root, *, has_starter: bool, is_in_work_tree: bool, alo
         if 2 * sum(any(it.clone for it in part.layers) for part in node.parts) > max(len(node.parts), 2):
             return True
     if is_in_work_tree:
-        is_class = (tree.is_export and bool(tree.export)) or (has_starter and is_collection(tree.stem))
-        if not is_class and (has_starter or is_collection(tree.stem)):
+        is_marked = tree.export is not None and tree.export.platform.is_distinctive
+        is_class = is_marked or (has_starter and is_collection(tree.stem))
+        if not is_class and (has_starter or tree.export or is_collection(tree.stem)):
             note(f"{tree.path} is part of a git repository, so it is scanned as a project. For a class, give --sheet.")
         return is_class
     if root.is_file or root.is_archive or has_starter:

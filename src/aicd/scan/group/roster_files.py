@@ -15,6 +15,7 @@ from aicd.scan.read import limits
 
 WORD = re.compile(r"[^\W_]+")
 
+_is_coded = re.compile(r"[\d@]").search
 _WORKBOOK_STARTS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 _SEPARATORS = ",;\t"
 _ROWS_BEFORE_HEADER = 10
@@ -45,7 +46,7 @@ def words_of(text: str) -> list[str]:
 
 def read_students(path: Path, encoding: str | None) -> list[Person]:
     """Return a student for each row. Namesakes without ids stay two students."""
-    rows = [cells for row in _rows(path, encoding) if any(cells := [cell.strip().lstrip("#'") for cell in row])]
+    rows = [cells for row in _rows(path, encoding) if any(cells := list(map(_plain, row)))]
     for at, row in enumerate(rows[:_ROWS_BEFORE_HEADER]):
         kinds = [_kind_of_header(cell) for cell in row]
         # A lone word above wider rows is a title.
@@ -69,21 +70,25 @@ def read_students(path: Path, encoding: str | None) -> list[Person]:
     return students
 
 
+def _plain(cell: str) -> str:
+    """Return a cell without the spaces, the marks of text and the decimal point that spreadsheets add."""
+    return re.sub(r"^(\d+)\.0+$", r"\1", " ".join(cell.split()).lstrip("#'"))
+
+
 def _is_a_summary(row: Person) -> bool:
     return any(_NOT_A_STUDENT.fullmatch(" ".join(words_of(cell))) for cell in (row.name, *row.ids[:1]))
 
 
 def _is_a_footer(last: Person, others: list[Person]) -> bool:
-    """Return whether the row has neither a full name nor an id like the others', as a total in any language hasn't."""
+    """Return whether only the last row has neither a full name nor an id, as with a total in any language."""
 
-    def kinds(row: Person) -> set[object]:
-        has_full_name = sum(word.isalpha() for word in words_of(row.name)) > 1
-        return {*["name"] * has_full_name, *(len(it) if it.isdecimal() else it.istitle() for it in row.ids)}
+    def is_a_person(row: Person) -> bool:
+        return sum(map(str.isalpha, words_of(row.name))) > 1 or any(map(_is_coded, row.ids))
 
-    usual = [kinds(it) for it in others[-_ROWS_BEFORE_HEADER:]]
-    return (
-        len(usual) > 1 and all(usual) and any(it.name for it in others) and kinds(last).isdisjoint(set().union(*usual))
-    )
+    # A count of the students may stand in the column of ids, and a login may have no digit.
+    ids = tuple(it for it in last.ids if it != str(len(others)))
+    has_login = any(it.islower() and it.isalpha() for it in ids)
+    return len(others) > 1 and not (is_a_person(Person(last.name, ids)) or has_login) and all(map(is_a_person, others))
 
 
 def _rows(path: Path, encoding: str | None) -> list[list[str]]:
@@ -118,7 +123,7 @@ def _workbook_rows(path: Path, data: bytes) -> list[list[str]]:
         )
     except CalamineError as error:
         raise InputError(f"--roster {path} is not a workbook that can be read. Save it as CSV.") from error
-    return [[str(cell).removesuffix(".0") for cell in row] for row in rows]
+    return [list(map(str, row)) for row in rows]
 
 
 def _kind_of_header(cell: str) -> str | None:
@@ -128,13 +133,12 @@ def _kind_of_header(cell: str) -> str | None:
 
 def _guess_columns(rows: list[list[str]]) -> tuple[list[str | None], list[list[str]]]:
     """Return the kinds of the columns, and the rows, of a list whose header is missing or in another language."""
-    is_coded = re.compile(r"[\d@]").search
-    if len(rows) > 1 and not is_coded("".join(rows[0][:3])) and all(is_coded("".join(row[:3])) for row in rows[1:]):
+    if len(rows) > 1 and not _is_coded("".join(rows[0][:3])) and all(_is_coded("".join(row[:3])) for row in rows[1:]):
         rows = rows[1:]
     kinds: list[str | None] = []
     for at in range(max(map(len, rows), default=0)):
         cells = [row[at] for row in rows if row[at : at + 1] > [""]]
-        if 2 * sum(bool(is_coded(cell)) or (cell.islower() and " " not in cell) for cell in cells) > len(cells):
+        if 2 * sum(bool(_is_coded(cell)) or (cell.islower() and " " not in cell) for cell in cells) > len(cells):
             is_a_mark = at > 1 and all(re.fullmatch(r"\d{1,3}(?:[.,]\d+)?", cell) for cell in cells) and "id" in kinds
             kinds.append("id" if len(set(cells)) == len(cells) and not is_a_mark else None)
         else:

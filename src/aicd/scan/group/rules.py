@@ -49,14 +49,14 @@ def project_entries(root: Root, *, everything: bool) -> list[Entry]:
     return list(map(ruled, root.entries))
 
 
-def without_private_files(root: Root, placed: Sequence[Entry]) -> list[Entry]:
+def without_private_files(root: Root, placed: Sequence[Entry], *, is_alone: bool) -> list[Entry]:
     """Skip the untracked files that git ignores by rules which are no student's, or are the only submission's.
 
     A project that is scanned as a class must not show its local settings. `placed` has each of the root's entries.
     """
     pairs = list(zip(root.entries, placed, strict=True))
     owners = {it.submission for it in placed if it.submission and it.may_hold_code}
-    rules, start = rules_of(root, (listed for listed, it in pairs if not it.submission or len(owners) == 1))
+    rules, start = rules_of(root, (listed for listed, it in pairs if not it.submission or is_alone))
     ignored = {
         it: listed for listed, it in pairs if it.may_hold_code and rules.ignores((start or "") + listed.inner_path)
     }

@@ -9,7 +9,6 @@ from aicd.scan.group.projects import SURELY_A_CLASS, imported_names
 from aicd.scan.group.tree import Node
 from aicd.scan.group.vocabulary import is_for_late_work, is_meeting_time, is_task_name
 
-_MANY_FILES_FOR_ONE = 5
 _MAX_SECTIONS = 6
 
 
@@ -25,24 +24,21 @@ def holds_late_work(folder: Node, parent: Node) -> bool:
 
 
 def refuse_sections(node: Node) -> None:
+    """Refuse folders whose own items look like students. The more the folders look like students, the more it takes."""
     folders, are_few = node.folders, len(node.work_names) <= _MAX_SECTIONS
     by_time = 2 * sum(is_meeting_time(it.stem) for it in folders) > len(folders)
-    by_task = node.is_by_task
-    inner = [
-        names
-        for it in folders
-        if len(names := it.possible_students) > 1 and (by_time or not it.looks_like_a_project)
-        if by_task
-        or by_time
-        or it.repeats_a_file()
-        or len(names) > max(len(folders), _MANY_FILES_FOR_ONE)
-        or (are_few and len(names) >= min(len(folders), 3) and _are_unrelated(it))
+    is_headed = by_time or node.is_by_task
+    enough = max(2, min(len(folders), 3)) if are_few else max(len(folders), _MAX_SECTIONS) + 1
+    sections = [
+        it
+        for it, names in _unshared_names(node).items()
+        if (is_headed and len(it.possible_students) > 1 and (by_time or not it.looks_like_a_project))
+        or _has_strangers(it, names, 2 if it.repeats_a_file() else enough)
     ]
-    is_most = len(inner) > 1 and 2 * len(inner) > len(folders)
-    # One student may well hand in many files, so a crowd counts only under a task's name, or with no classmate.
+    # One student may well hand in many files, so one crowd counts only under a task's name, or with no classmate.
     crowds = _crowds(node) if are_few else set()
     is_crowded = any(map(is_task_name, crowds)) or (crowds and node.possible_students <= crowds)
-    if (by_time and inner) or (is_most and (by_task or not _share_most_names(inner))) or is_crowded:
+    if is_crowded or len(sections) > (0 if by_time else max(1, len(folders) / 2)):
         raise _this_level_or_two_down(node, {str(node.depth + 1): [it.stem for it in node.parts]})
 
 
@@ -54,28 +50,20 @@ def refuse_a_class_in_a_project(node: Node) -> None:
 
 
 def _crowds(node: Node) -> set[str]:
-    """Return the folders that have the many unrelated names of a class, which the other folders lack."""
-    uses = Counter(name for it in node.folders for name in it.possible_students)
-    own = {it: {name for name in it.possible_students if uses[name] == 1} for it in node.folders if it.signs <= 1}
-    return {
-        it.stem
-        for it, names in own.items()
-        if len(names) >= SURELY_A_CLASS and len(names - imported_names(it)) >= max(SURELY_A_CLASS, len(names) * 3 / 4)
-    }
+    return {it.stem for it, names in _unshared_names(node).items() if _has_strangers(it, names, SURELY_A_CLASS)}
 
 
-def _are_unrelated(folder: Node) -> bool:
-    """Return whether each name could be a student's, doesn't repeat the folder's name, and is used by no other file."""
-    names = folder.work_names
-    repeats_folder = any(folder.name.casefold() in re.split(r"[-_ ]", name.casefold()) for name in names)
-    is_plain = names == folder.possible_students and not (repeats_folder or folder.signs)
-    return is_plain and imported_names(folder).isdisjoint(names)
+def _unshared_names(node: Node) -> dict[Node, set[str]]:
+    """Return the possible students in each folder whom no other folder has. The parts of an exercise repeat."""
+    uses = Counter(name.casefold() for it in node.folders for name in it.possible_students)
+    return {it: {name for name in it.possible_students if uses[name.casefold()] == 1} for it in node.folders}
 
 
-def _share_most_names(folders: list[set[str]]) -> bool:
-    """The parts of an exercise have the same names for most students, while sections share only a namesake or two."""
-    uses = Counter(name.casefold() for names in folders for name in names)
-    return max(uses.values()) >= max(len(folders), 3) or 2 * sum(it for it in uses.values() if it > 1) >= uses.total()
+def _has_strangers(folder: Node, names: set[str], enough: int) -> bool:
+    """Return whether enough names, and most of the folder's, neither repeat its name nor are used by its code."""
+    names = {name for name in names if folder.stem.casefold() not in re.split(r"[-_ ]", name.casefold())}
+    enough = max(enough, len(folder.work_names) // 2 + 1, SURELY_A_CLASS * folder.signs)
+    return len(names) >= enough and len(names - imported_names(folder)) >= enough
 
 
 def _this_level_or_two_down(node: Node, this_level: dict[str, list[str]]) -> InputError:

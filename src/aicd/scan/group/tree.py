@@ -167,7 +167,7 @@ class Node:
             return inside if inside.export and len(self.items) == 1 and len(inside.export.submissions) > 1 else None
         return None if self.export and not inside.export else inside
 
-    @property
+    @cached_property
     def layers(self) -> list[Node]:
         """This node and each that it wraps."""
         return [self, *self.wrapped.layers] if self.wrapped else [self]
@@ -175,6 +175,11 @@ class Node:
     @property
     def unwrapped(self) -> Node:
         return self.layers[-1]
+
+    @cached_property
+    def history(self) -> Clone:
+        """The history of this folder or archive, or of one that it wraps or holds."""
+        return next((it.clone for it in (*self.layers, *self.unwrapped.parts) if it.clone), ())
 
 
 def tree_of(root: Root) -> Node:

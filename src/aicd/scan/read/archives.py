@@ -83,7 +83,8 @@ class Unpacker:
 
     def _entries(self, file: IO[bytes], archive: Entry, allowance: _Allowance, histories: _Allowance) -> list[Entry]:
         with members_of(file, archive_suffix(archive.path), allowance.max_bytes, archive.encoding) as found:
-            members = {member: self._is_wanted(member) for member in _fold_packages(_tidy(found))}
+            room = max(1, limits.FOLDER_DEPTH - archive.inner_path.count("/"))
+            members = {member: self._is_wanted(member) for member in _fold_packages(_tidy(found, room))}
             plausible = _plausible_bytes(file)
             too_much = OverLimitError(f"it unpacks to more than {limits.in_megabytes(plausible)}")
             code_bytes = sum(it.size for it, is_wanted in members.items() if is_wanted and not archive_suffix(it.name))
@@ -176,17 +177,17 @@ def _parts(member: Member) -> list[str]:
     return [part for part in member.name.split("/") if part not in ("", ".", "..")]
 
 
-def _tidy(members: list[Member]) -> Iterator[Member]:
+def _tidy(members: list[Member], max_depth: int) -> Iterator[Member]:
     """Yield the members with plain relative names, without clutter. A folder stays only if nothing in it does."""
     named = []
     for member in members:
         parts = _parts(member)
         clutter = next((at for at, part in enumerate(parts) if is_clutter(part)), None)
         if clutter is not None or member.name.endswith("/"):
-            if parts := parts[:clutter][: limits.FOLDER_DEPTH]:
+            if parts := parts[:clutter][:max_depth]:
                 named.append(member._replace(name="/".join(parts) + "/", problem=EMPTY_FOLDER))
-        elif len(parts) > limits.FOLDER_DEPTH:
-            named.append(member._replace(name="/".join(parts[: limits.FOLDER_DEPTH]), problem=TOO_DEEP))
+        elif len(parts) > max_depth:
+            named.append(member._replace(name="/".join(parts[:max_depth]), problem=TOO_DEEP))
         elif parts:
             named.append(member._replace(name="/".join(parts)))
     names = sorted({member.name for member in named})

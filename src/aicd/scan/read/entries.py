@@ -28,6 +28,7 @@ GIT = ".git"
 
 _ARCHIVE_SUFFIXES = (".zip", ".tar", ".tar.gz", ".tgz", ".tar.bz2", ".tar.xz")
 _CLOSED_SUFFIXES = (".rar", ".7z")
+_LOCK_FILE = re.compile(r"~\$.*\.(?:doc|xls|ppt)\w?|\.~lock\..*#")
 _CLUTTER = frozenset({"__macosx", ".ds_store", "thumbs.db", "desktop.ini", ".git", ".hg", ".svn"})
 # Editors and browsers add an extension, and a platform may then number a second upload before it.
 _ADDED_SUFFIX = re.compile(r"(?:-\d+| ?\(\d+\))?\.txt$|(?<=\.ipynb)\.json$|(?: ?\(\d+\)|[ .])$")
@@ -167,8 +168,8 @@ def is_archive(path: str) -> bool:
 
 
 def is_clutter(name: str) -> bool:
-    """What an operating system or version control leaves among people's files. `._x` goes only with its `x`."""
-    return name.lower() in _CLUTTER
+    """Return whether an operating system, an office program or version control left it among people's files."""
+    return name.lower() in _CLUTTER or (bool(_LOCK_FILE.fullmatch(name)))
 
 
 def refusal(path: str, size: int) -> str | None:
