@@ -45,8 +45,10 @@ def test_the_pipeline_gives_the_members_scores(train, model, head, settings, cus
     if custom:
         with pytest.raises(ValueError, match="custom code"):
             transformers.pipeline("text-classification", model="out", trust_remote_code=False)
-    else:
-        np.testing.assert_allclose(aicd.load("hf:out").predict_proba(CODE), expected, atol=1e-4)
+        Path("out/modeling_pooled.py").write_text("raise SystemExit('It ran.')")
+    aicd.load("hf:out").save("saved")
+    for name in ("hf:out", "saved"):
+        np.testing.assert_allclose(aicd.load(name).predict_proba(CODE), expected, atol=1e-4)
 
 
 def test_the_card_gives_the_measured_score_and_no_path(train, tiny_models):

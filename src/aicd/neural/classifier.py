@@ -13,6 +13,7 @@ from aicd.core.examples import Features
 from aicd.core.rows import Classes, Rows
 from aicd.detector.foreign_classes import classes_of_labels, in_classes
 from aicd.neural.model_features import ModelFeatures
+from aicd.neural.pooled_checkpoints import PooledLogits, is_pooled, pooled_config
 from aicd.neural.pretrained import PretrainedEncoder, TokenStates
 
 # Transformers gives a tokenizer without a limit a huge number in its place.
@@ -41,7 +42,14 @@ class _SequenceClassifier(PretrainedEncoder):
     own_length: bool
 
     def load_tokenizer(self, source: str) -> Any:
-        config, tokenizer = self._config, super().load_tokenizer(source)
+        from transformers import PreTrainedTokenizerFast
+
+        config = self._config
+        if is_pooled(config):
+            # `AutoTokenizer` would read the checkpoint's own config, whose type Transformers doesn't know.
+            tokenizer = PreTrainedTokenizerFast.from_pretrained(source, revision=self.revision or "main")
+        else:
+            tokenizer = super().load_tokenizer(source)
         names = config.architectures or ["model"]
         if config.architectures and not any(name.endswith("ForSequenceClassification") for name in names):
             raise ValueError(f"it is a {names[0]}, and not a sequence classifier")
@@ -67,16 +75,29 @@ class _SequenceClassifier(PretrainedEncoder):
     def _cut(self, sequence: Any, length: int) -> Any:
         return sequence[-length:] if self._config.tokenizer_options["truncation_side"] == "left" else sequence[:length]
 
+    def _read_config(self) -> Any:
+        from transformers import PreTrainedConfig
+
+        settings, _ = PreTrainedConfig.get_config_dict(self._source, revision=self.revision)
+        return pooled_config(settings, self._source, self.revision) or super()._read_config()
+
+    def _pretrained_module(self, source: str) -> TokenStates:
+        if not is_pooled(self._config):
+            return super()._pretrained_module(source)
+        module = cast(PooledLogits, self._empty_module())
+        module.fill(source, self.revision)
+        return module
+
     def _auto_class(self) -> Any:
         from transformers import AutoModelForSequenceClassification
 
-        return AutoModelForSequenceClassification
+        return super()._auto_class() if is_pooled(self._config) else AutoModelForSequenceClassification
 
     def _needed(self, weights: list[str]) -> list[str]:
         return weights
 
     def _as_module(self, model: Any) -> TokenStates:
-        return _Logits(model, "logits")
+        return PooledLogits(super()._as_module(model).model) if is_pooled(self._config) else _Logits(model, "logits")
 
 
 @attrs.define(kw_only=True, slots=False)

@@ -81,12 +81,9 @@ class PretrainedEncoder(TokenEncoder):
     def prepare(self) -> None:
         if self._tokenizer:
             return
-        from transformers import AutoConfig
-
         self._source = model_source(self.model, self.revision)
         with loading(self.model):
-            options = {"revision": self.revision, "trust_remote_code": False} | self.config_overrides
-            self._config = safe_config(AutoConfig.from_pretrained(self._source, **options).to_dict())
+            self._config = self._read_config()
             tokenizer = self.load_tokenizer(self._source)
             # Without its files, Transformers makes up a tokenizer of special tokens alone.
             if len(tokenizer) <= len(tokenizer.all_special_ids):
@@ -127,13 +124,9 @@ class PretrainedEncoder(TokenEncoder):
             raise InputError(f"The base model {self.model} is no longer in {origin}.")
         with loading(self.model):
             if origin.is_file() if origin else self._saved:
-                module = self._as_module(empty_model(self._auto_class(), self._config, self.dtype))
+                module = self._empty_module()
             else:
-                source = str(origin or self._source)
-                model, missing = pretrained_model(self._auto_class(), source, self._config, self.dtype, self.revision)
-                if missing := self._needed(missing):
-                    raise ValueError(f"it has no weights for {missing[0]} and {len(missing) - 1} more")
-                module = self._as_module(model)
+                module = self._pretrained_module(str(origin or self._source))
             module.model.config.use_cache = False
             if self.gradient_checkpointing:
                 options = {"use_reentrant": False, "context_fn": recomputing_contexts}
@@ -176,6 +169,21 @@ class PretrainedEncoder(TokenEncoder):
         self._config = safe_config(json.loads((folder / "config.json").read_text(encoding="utf-8")))
         before, after = json.loads((folder / "frame.json").read_text())
         self._use(Tokenizer.from_file(str(folder / "tokenizer.json")), (before, after))
+
+    def _read_config(self) -> Any:
+        from transformers import AutoConfig
+
+        options = {"revision": self.revision, "trust_remote_code": False} | self.config_overrides
+        return safe_config(AutoConfig.from_pretrained(self._source, **options).to_dict())
+
+    def _empty_module(self) -> TokenStates:
+        return self._as_module(empty_model(self._auto_class(), self._config, self.dtype))
+
+    def _pretrained_module(self, source: str) -> TokenStates:
+        model, missing = pretrained_model(self._auto_class(), source, self._config, self.dtype, self.revision)
+        if missing := self._needed(missing):
+            raise ValueError(f"it has no weights for {missing[0]} and {len(missing) - 1} more")
+        return self._as_module(model)
 
     def _auto_class(self) -> Any:
         import transformers

@@ -5,27 +5,29 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any
 
+import attrs
 from torch import nn
 
 from aicd.core.errors import InputError
+from aicd.core.interfaces import GradientHead
 from aicd.neural.export.files import render
+from aicd.neural.pooled_checkpoints import EXPORT_TYPE
 from aicd.neural.pooling import Pooled
 from aicd.neural.weights import save_weights
 from aicd.output.files import write_json
+from aicd.recipe.convert import unstructure
 
 _MODULE = "modeling_pooled"
-# Under the encoder's own type, Transformers would skip the code, and load its own classifier with random weights.
-_MODEL_TYPE = "aicd_pooled"
 
 
-def write_custom_classifier(encoder: Any, head: Pooled, config: Any, folder: Path) -> None:
+def write_custom_classifier(encoder: Any, head: Pooled, settings: GradientHead, config: Any, folder: Path) -> None:
     layers = list(head.layers)
     is_named = inspect.isfunction(head.pool) and head.pool.__qualname__.isidentifier()
     if not is_named or any(getattr(nn, type(it).__name__, None) is not type(it) for it in layers):
         raise InputError("This head can't be exported: it needs a plain pooling function, and layers from torch.nn.")
     code = render(
         "modeling.py.jinja",
-        model_type=_MODEL_TYPE,
+        model_type=EXPORT_TYPE,
         encoder_module=type(encoder).__module__,
         encoder_class=type(encoder).__name__,
         config_class=type(config).__name__,
@@ -35,8 +37,13 @@ def write_custom_classifier(encoder: Any, head: Pooled, config: Any, folder: Pat
     )
     (folder / f"{_MODULE}.py").write_text(code, encoding="utf-8")
     classes = {"AutoConfig": "PooledConfig", "AutoModelForSequenceClassification": "PooledClassifier"}
-    own: dict[str, Any] = {"model_type": _MODEL_TYPE, "architectures": ["PooledClassifier"]}
+    own: dict[str, Any] = {"model_type": EXPORT_TYPE, "architectures": ["PooledClassifier"]}
     own["auto_map"] = {role: f"{_MODULE}.{name}" for role, name in classes.items()}
+    # With these, `hf:` rebuilds the classifier without running that code.
+    own |= {
+        "aicd_encoder_type": config.model_type,
+        "aicd_head": unstructure(attrs.evolve(settings, objectives={}), saved=True),
+    }
     write_json(folder / "config.json", config.to_dict() | own)
     # A frozen base model would be left out of the file.
     whole = nn.ModuleDict({"backbone": encoder, "layers": head.layers}).requires_grad_()

@@ -50,14 +50,14 @@ def export(run: str | os.PathLike[str], out: str | os.PathLike[str], *, member: 
             remove(draft)
             draft.mkdir()
             write_tokenizer(encoder, draft)
-            written = _write_model(network, _config(network.encoder, encoder, saved), draft, custom=custom)
+            written = _write_model(model, _config(network.encoder, encoder, saved), draft, custom=custom)
             if written and np.allclose(_pipeline_scores(draft, saved, custom=custom), expected, atol=_TOLERANCE):
                 break
         else:
             raise InputError("This member can't be exported: Transformers would not give its scores.")
         write_card(saved, encoder, differences, draft, custom=custom)
     if custom:
-        note("Transformers has no class for this head, so load it with trust_remote_code=True.", warning=True)
+        note("Transformers has no class for this head, so its `pipeline` needs trust_remote_code=True.", warning=True)
     for difference in differences:
         note(difference, warning=True)
     return folder
@@ -106,10 +106,11 @@ def _config(module: Any, encoder: PretrainedEncoder, saved: SavedMember) -> Any:
     return config
 
 
-def _write_model(network: Any, config: Any, folder: Path, *, custom: bool) -> bool:
+def _write_model(model: GradientModel, config: Any, folder: Path, *, custom: bool) -> bool:
     """Write the config and the weights, and return whether they have this form."""
+    network: Any = model.network
     if custom:
-        write_custom_classifier(network.encoder.model, network.head, config, folder)
+        write_custom_classifier(network.encoder.model, network.head, model.head, config, folder)
         return True
     layers = [it for it in network.head.layers if not isinstance(it, nn.Dropout)]
     is_linear = len(layers) == 1 and isinstance(layers[0], nn.Linear)
