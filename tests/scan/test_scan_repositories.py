@@ -1,5 +1,6 @@
 """A work tree is a project, and a class's clones give the same result whether they are zipped or not."""
 
+import json
 import shutil
 import tempfile
 from pathlib import Path
@@ -80,9 +81,10 @@ def test_an_export_or_an_ignored_folder_in_a_work_tree_is_a_class(git, write, sc
 
 @pytest.fixture
 def clones(git, write, code):
-    """Makes a class of clones inside the teacher's repository. The first is packed, and names an agent."""
+    """Makes a class of clones inside a repository. The first is packed, with SHA-256, and names an agent."""
     for name, message in (("s1", SIGNED), ("s2", "Add it")):
-        git("init", write({"a.py": code.human(name)}, f"class/{name}"))
+        folder = write({"a.py": code.human(name)}, f"class/{name}")
+        git("init", f"--object-format={'sha256' if name == 's1' else 'sha1'}", folder)
         git("-C", f"class/{name}", "add", "--all")
         git("-C", f"class/{name}", "commit", "--message", message)
     git("-C", "class/s1", "gc")
@@ -124,6 +126,16 @@ def test_a_clones_settings_alternates_and_links_have_no_effect(clones, detector,
     timelines = scan_paths(scanned, detector).timelines
     assert (len(timelines["s1"].declared), timelines["s2"].steps) == (1, ())
     assert "can't read" in timelines["s2"].limitation
+
+
+@pytest.mark.parametrize("scanned", ["class", "a.zip"])
+def test_an_agents_uncommitted_records_come_with_the_clone(clones, detector, git, write, scanned):
+    edit = {"contributor": {"type": "ai"}, "ranges": [{"start_line": 1, "end_line": 12}]}
+    revision = git("-C", "class/s2", "rev-parse", "HEAD").stdout.strip()
+    record = {"vcs": {"revision": revision}, "files": [{"path": "a.py", "conversations": [edit]}]}
+    write({"class/s2/.agent-trace/traces.jsonl": json.dumps(record | {"tool": {"name": "cursor"}})})
+    shutil.make_archive("a", "zip", "class")
+    assert [it.agent for it in scan_paths(scanned, detector).timelines["s2"].declared] == ["cursor"]
 
 
 def test_a_history_past_the_limits_is_named_and_costs_no_code(clones, detector, write, monkeypatch):

@@ -75,7 +75,7 @@ def read_timelines(
     unread = {name: git.reason for name, (git, *_) in clones.items() if isinstance(git.reason, Unjudged)}
     timelines = {name: Timeline(limitation=f"Its history was not read: it is {it}.") for name, it in unread.items()}
     # A download, or a `.git` that points elsewhere, has no history to read.
-    clones = {name: it for name, it in clones.items() if it[0].location or it[1:]}
+    clones = {name: it for name, it in clones.items() if it[0].location or any(f.path.endswith("/HEAD") for f in it)}
     holders = Counter(commit for clone in clones.values() for commit in _all_commits(clone))
     shared = {commit for commit, count in holders.items() if count > max(len(clones) / 2, 1)}
     with progress("Reading histories", len(clones)) as advance:

@@ -16,10 +16,10 @@ from aicd.scan.history.claims import Claim
 from aicd.scan.history.edits import edits_of, hunks_of
 from aicd.scan.history.log import Commit, read_commits
 from aicd.scan.read import limits
+from aicd.scan.read.clones import TRACES
 from aicd.scan.read.revisions import blob_sizes
 
 SOURCE = "Agent Trace"
-FOLDER = ".agent-trace"
 
 _NOTES = "refs/notes/agent-trace"
 _SUFFIXES = (".json", ".jsonl")
@@ -60,12 +60,12 @@ class Traces:
         repository = self._repository
         notes = repository.files(tip) if (tip := repository.commit(_NOTES)) else {}
         blobs: dict[str, str | None] = {blob: path.replace("/", "") for path, blob in notes.items()}
-        if repository.answer("cat-file", "-t", f"{self._tip}:{FOLDER}") == "tree":
-            committed = repository.files(f"{self._tip}:{FOLDER}")
+        if repository.answer("cat-file", "-t", f"{self._tip}:{TRACES}") == "tree":
+            committed = repository.files(f"{self._tip}:{TRACES}")
             blobs |= {blob: None for path, blob in committed.items() if _holds_records(path)}
         for blob, size in blob_sizes(repository, blobs).items() if blobs else ():
             yield (repository.blob(blob) or b"" if size <= _MAX_BYTES else b"too large"), blobs[blob]
-        folder = repository.top / FOLDER
+        folder = repository.top / TRACES
         for path in () if folder.is_symlink() else sorted(folder.rglob("*")):
             if _holds_records(path.relative_to(folder).as_posix()) and path.is_file() and not path.is_symlink():
                 yield (path.read_bytes() if path.stat().st_size <= _MAX_BYTES else b"too large"), None

@@ -16,7 +16,7 @@ from aicd.core.errors import InputError
 from aicd.core.platforms import NAME_LENGTH
 from aicd.scan.read import limits
 from aicd.scan.read.archive_formats import DAMAGE, Member, OverLimitError, members_of
-from aicd.scan.read.clones import HISTORY_FILE
+from aicd.scan.read.clones import HISTORY_FILE, TRACES
 from aicd.scan.read.entries import EMPTY_FOLDER, GIT, TOO_DEEP, UNSUPPORTED, Entry, archive_suffix, is_clutter, refusal
 from aicd.scan.read.ignoring import RULE_FILES
 from aicd.scan.read.scratch import Scratch, ScratchError, scratch_space
@@ -121,9 +121,11 @@ class Unpacker:
     def _histories(self, members: list[Member], archive: Entry, allowance: _Allowance) -> Iterator[Entry]:
         """Yield an entry for each `.git`, followed by the files that hold its commits."""
         clones: dict[str, dict[str, Member]] = defaultdict(dict)
-        for member in members:
-            top, git, name = "/".join(["", *_parts(member), ""]).partition(f"/{GIT}/")
-            if git and not (installed_folder(f"{top}/") or any(map(is_clutter, top.split("/")))):
+        paths = {"/".join(["", *_parts(member), ""]): member for member in members}
+        tops = {path.partition(f"/{GIT}/")[0] for path in paths if f"/{GIT}/" in path}
+        for path, member in paths.items():
+            top, git, name = path.replace(f"/{TRACES}/", f"/{GIT}/{TRACES}/", 1).partition(f"/{GIT}/")
+            if git and top in tops and not (installed_folder(f"{top}/") or any(map(is_clutter, top.split("/")))):
                 is_history = HISTORY_FILE.fullmatch(name[:-1]) and not (member.problem or member.name.endswith("/"))
                 clones[f"{top}/{GIT}"[1:]] |= {name[:-1]: member} if is_history else {}
         for path, files in clones.items():

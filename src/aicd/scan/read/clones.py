@@ -13,9 +13,13 @@ from aicd.scan.read.folders import walk
 Clone = Sequence[Entry]
 """The entry of a `.git`, followed by those of its history's files if it lies in an archive."""
 
+TRACES = ".agent-trace"
+"""The folder beside `.git` in which agents declare their edits. A clone lists it as if it lay within `.git`."""
+
+_NAME = r"/[^./\\:\0][^/\\:\0]*"
 # The settings, hooks, alternates, grafts and all else stay behind.
 HISTORY_FILE = re.compile(
-    r"HEAD|shallow|packed-refs|refs(?:/[^./\\:\0][^/\\:\0]*)+|reftable/(?:tables\.list|[-\dxa-f]+\.ref)"
+    rf"HEAD|shallow|packed-refs|(?:refs|\{TRACES})(?:{_NAME})+|reftable/(?:tables\.list|[-\dxa-f]+\.ref)"
     r"|objects/(?:[\da-f]{2}/[\da-f]+|pack/\w+-[\da-f]+\.(?:pack|idx|promisor))"
 )
 _LONG_HASH = re.compile(r"objects/.*[\da-f]{62}")
@@ -27,17 +31,26 @@ def opened_clone(clone: Clone) -> Iterator[Path]:
     git, *held = clone
     with TemporaryDirectory(prefix="aicd-") as top:
         try:
-            found = walk(git) if git.location else held
+            found = _on_disk(git) if git.location else held
             files = {it.inner_path.removeprefix(f"{git.inner_path}/"): it for it in found if it.location}
             files = {name: it for name, it in files.items() if HISTORY_FILE.fullmatch(name)}
-            for folder in {"objects", "refs", *(name.rpartition("/")[0] for name in files)}:
-                Path(top, GIT, folder).mkdir(parents=True, exist_ok=True)
+            for folder in ("objects", "refs"):
+                Path(top, GIT, folder).mkdir(parents=True)
             for name, entry in files.items():
-                entry.copy_to(Path(top, GIT, name))
+                target = Path(top, name) if name.startswith(TRACES) else Path(top, GIT, name)
+                target.parent.mkdir(parents=True, exist_ok=True)
+                entry.copy_to(target)
             Path(top, GIT, "config").write_text(_settings(list(files)))
         except OSError as error:
             raise InputError(f"The history in {git.path} can't be copied: {error.strerror}.") from error
         yield Path(top)
+
+
+def _on_disk(git: Entry) -> Iterator[Entry]:
+    yield from walk(git)
+    traces = Path(str(git.location)).with_name(TRACES)
+    if traces.is_dir() and not traces.is_symlink():
+        yield from walk(git.child(TRACES, str(traces)))
 
 
 def _settings(names: list[str]) -> str:
