@@ -3,8 +3,10 @@ description: Show what a pull request declares about coding agents, and whether 
 
 inputs:
   fail-on:
-    description: One of undisclosed, declared, likely-machine, uncertain and any-file. Without it, findings fail nothing.
-    default: ""
+    description: >-
+      One of policy, undisclosed, declared, likely-machine, uncertain and any-file. By default a pull request is checked
+      against the base's .aicd-policy.toml, and nothing else fails.
+    default: ${{ github.event.pull_request && 'policy' || '' }}
   exclude:
     description: Files to leave out, named as in .gitignore, with one pattern on each line.
     default: ""
@@ -14,6 +16,9 @@ inputs:
   head:
     description: The last commit of the change.
     default: ${{ github.event.pull_request.head.sha || 'HEAD' }}
+  token:
+    description: The token for fetching commits that the checkout lacks, such as a fork's head.
+    default: ${{ github.token }}
 
 outputs:
   summary:
@@ -46,13 +51,41 @@ runs:
         HEAD: ${{ inputs.head }}
         FAIL_ON: ${{ inputs.fail-on }}
         EXCLUDE: ${{ inputs.exclude }}
+        TOKEN: ${{ inputs.token }}
+        DEFAULT_BRANCH: ${{ github.event.repository.default_branch }}
       run: |
-        if [[ "$BASE" =~ ^0*$ ]]; then
+        project="$GITHUB_SERVER_URL/$GITHUB_REPOSITORY"
+        has() { git rev-parse --verify --quiet --end-of-options "$1^{commit}" > /dev/null; }
+        fetch() {
+          # The empty value drops any header that the checkout left, since GitHub refuses two.
+          local key="http.$GITHUB_SERVER_URL/.extraheader"
+          GIT_CONFIG_COUNT=2 GIT_CONFIG_KEY_0="$key" GIT_CONFIG_VALUE_0="" GIT_CONFIG_KEY_1="$key" \
+            GIT_CONFIG_VALUE_1="AUTHORIZATION: basic $(printf 'x-access-token:%s' "$TOKEN" | base64 | tr -d '\n')" \
+            git fetch --quiet --no-tags --no-recurse-submodules -- "$project" "$1"
+        }
+        has "$HEAD" || has "origin/$HEAD" || fetch "$HEAD"
+        origin="$(git remote get-url origin 2> /dev/null || true)"
+        if [ -n "$GITHUB_BASE_REF" ] && [ "$BASE" = "$GITHUB_BASE_REF" ] && [ "${origin%.git}" != "$project" ]; then
+          # The checkout may be of the fork, whose branch of that name and whose policy are the contributor's.
+          fetch "+refs/heads/$BASE:refs/aicd/base"
+          BASE=refs/aicd/base
+        elif [[ -z "$GITHUB_BASE_REF" && "$BASE" =~ ^[0-9a-f]{40,64}$ ]] &&
+          ! git merge-base --is-ancestor "$BASE" "$HEAD" 2> /dev/null; then
+          # The branch is new or was force-pushed, so its last tip doesn't show where the change begins.
+          if [ "$GITHUB_REF_NAME" != "$DEFAULT_BRANCH" ]; then
+            BASE="$DEFAULT_BRANCH"
+          elif ! { has "$BASE" || fetch "$BASE"; } 2> /dev/null || ! git merge-base "$BASE" "$HEAD" > /dev/null; then
+            echo "::notice::The commit before this push is gone, so only the last commit is scanned."
+            BASE="$HEAD~1"
+          fi
+        fi
+        if [ -z "$BASE" ]; then
           echo "::error::This event has no earlier commit to compare with. Give the input base."
           exit 2
         fi
         summary="$(mktemp -d "$RUNNER_TEMP/aicd.XXXXXX")/summary.md"
         options=("--diff=$BASE...$HEAD" "--out=$summary")
+        if [ -n "$GITHUB_BASE_REF" ]; then options+=("--pull-request=$GITHUB_EVENT_PATH"); fi
         if [ -n "$FAIL_ON" ]; then options+=("--fail-on=$FAIL_ON"); fi
         while IFS= read -r pattern; do
           if [ -n "$pattern" ]; then options+=("--exclude=$pattern"); fi

@@ -22,6 +22,7 @@ HumanBefore = Annotated[
 ]
 OutputFormat = Annotated[Format | None, Option("--format", help="Default: by the extension of -o, or else table.")]
 NoLines = Annotated[bool, Option("--no-lines", help="Don't trace today's lines, which reads every commit.")]
+NoCode = Annotated[bool, Option("--no-code", help="Leave the commits' messages and code out of the page.")]
 InferredAuthors = Annotated[bool, Option("--inferred-authors", help="Show inferred figures in the views by author.")]
 NoCache = Annotated[bool, Option("--no-cache", help="Neither use nor keep what a run has read.")]
 
@@ -39,6 +40,7 @@ def history(
     exclude: Exclude = None,
     encoding: Encoding = None,
     no_lines: NoLines = False,
+    no_code: NoCode = False,
     inferred_authors: InferredAuthors = False,
     no_cache: NoCache = False,
 ) -> None:
@@ -75,6 +77,7 @@ def history(
             lines=chosen in ("table", "html") and not no_lines,
             inferred_authors=inferred_authors,
             cache=not no_cache,
+            listings=chosen == "html" and not no_code,
         )
     with writing(out, chosen, overwrite=overwrite) as file:
         writers[chosen](result, file)

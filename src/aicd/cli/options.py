@@ -64,7 +64,7 @@ def table_settings(
     return mapping | {"subset": subset, "encoding": encoding}
 
 
-def open_detector(name: str, *, int8: bool = False, fp32: bool = False) -> "Detector":
+def open_detector(name: str, *, int8: bool = False, fp32: bool = False, quiet: bool = False) -> "Detector":
     """Load a detector, and print its classes and its notice. At a terminal, ask for a human class that has no name."""
     from aicd.core.events import note
     from aicd.detector.foreign_classes import HumanClassUnknown
@@ -77,7 +77,9 @@ def open_detector(name: str, *, int8: bool = False, fp32: bool = False) -> "Dete
             raise
         name += ",human=" + prompt(f"Which label means human code ({', '.join(error.labels)})?", err=True)
         detector = load(name, int8=int8, fp32=fp32)
-    note(f"Detector {name}, classes: {', '.join(f'{index} {label}' for index, label in enumerate(detector.classes))}.")
+    if not quiet:
+        classes = ", ".join(f"{index} {label}" for index, label in enumerate(detector.classes))
+        note(f"Detector {name}, classes: {classes}.")
     if detector.settings.notice:
         note(detector.settings.notice, warning=True)
     return detector

@@ -12,7 +12,7 @@ from aicd.cli.exiting import GATE_FAILED
 from aicd.core.errors import InputError
 
 Format = StrEnum("Format", ["table", "jsonl", "csv", "html", "sarif", "markdown"])
-Gate = StrEnum("Gate", ["likely-machine", "uncertain", "any-file", "undisclosed", "declared"])
+Gate = StrEnum("Gate", ["likely-machine", "uncertain", "any-file", "undisclosed", "declared", "policy"])
 
 Paths = Annotated[
     list[str] | None, Argument(metavar="PATH", help="Files, folders, zip or tar archives, or - for standard input.")
@@ -60,8 +60,15 @@ FailOn = Annotated[
     Gate | None,
     Option(
         help="Exit with 1 on this verdict for all files together, on any flagged file, on a flagged change that "
-        "declares no agent, or on a change that declares one. All but the last also fail on unreadable source."
+        "declares no agent, on a change that declares one, or on one that breaks the project's policy."
     ),
+]
+Policy = Annotated[
+    Path | None, Option(metavar="FILE", help="The policy for a change. Default: .aicd-policy.toml in its base.")
+]
+PullRequest = Annotated[
+    Path | None,
+    Option(metavar="FILE", help="The change's description as text, or its author, description and labels as JSON."),
 ]
 Exclude = Annotated[list[str] | None, Option(metavar="PATTERN", help="Leave out these files, named as in .gitignore.")]
 Everything = Annotated[bool, Option("--all", help="Judge vendored, generated and ignored files too.")]
@@ -97,16 +104,21 @@ def scan(
     staged: Staged = False,
     pre_commit: PreCommit = False,
     fail_on: FailOn = None,
+    policy: Policy = None,
+    pull_request: PullRequest = None,
     exclude: Exclude = None,
     everything: Everything = False,
     encoding: Encoding = None,
     language: Language = None,
 ) -> None:
     """Find source files and lines that look machine-written. Verdicts are leads, never proof."""
+    import attrs
+
     from aicd.core.events import note
     from aicd.output.progress import showing_progress
+    from aicd.output.terminal import say
     from aicd.scan import scan_diff, scan_paths
-    from aicd.scan.gate import DECLARED, NEEDS_COMMITS, UNDISCLOSED, gate
+    from aicd.scan.gate import DECLARED, NEEDS_COMMITS, POLICY, UNDISCLOSED, clean_line, gate, is_clean, outcome_text
     from aicd.scan.hook import scan_for_hook
     from aicd.scan.reports.output import SHEET, STANDARD_OUTPUT, check_targets, format_of, write_scan
     from aicd.scan.reports.wording import summary
@@ -119,20 +131,22 @@ def scan(
         raise InputError("--model-answers and --reference are for a class, not for a change in a repository.")
     if pre_commit and (diff is not None or staged):
         raise InputError("--pre-commit chooses what to judge, so it takes neither --diff nor --staged.")
-    if fail_on in (UNDISCLOSED, DECLARED) and diff is None and not pre_commit:
+    if (policy and not is_change) or (pull_request and diff is None):
+        raise InputError("--policy and --pull-request are for a change, so they need --diff.")
+    if fail_on in (UNDISCLOSED, DECLARED, POLICY) and diff is None and not pre_commit:
         raise InputError(NEEDS_COMMITS.format(fail_on))
     chosen_format = output_format or format_of(out)
     targets = [target for target in (out, sheet) if target]
-    inputs = [*paths, *templates, *model_answers, *reference, *filter(None, [roster, diff])]
+    inputs = [*paths, *templates, *model_answers, *reference, *filter(None, [roster, diff, policy, pull_request])]
     check_targets(targets, inputs, overwrite=overwrite)
     with showing_progress():
-        opened = options.open_detector(detector)
+        opened = options.open_detector(detector, quiet=is_change and detector == "fast")
         if fail_on and fail_on != DECLARED and opened.false_positive_limit is None:
             raise InputError(f"--fail-on needs a detector with a calibrated threshold, and {detector} has none.")
         if pre_commit:
-            run = partial(scan_for_hook, paths)
+            run = partial(scan_for_hook, paths, policy=policy)
         elif is_change:
-            run = partial(scan_diff, diff, staged=staged, paths=paths)
+            run = partial(scan_diff, diff, staged=staged, paths=paths, policy=policy, pull_request=pull_request)
         else:
             run = partial(
                 scan_paths,
@@ -153,14 +167,21 @@ def scan(
             everything=everything,
             listings=chosen_format == "html",
         )
+    outcome = gate(result, fail_on) if fail_on else None
+    result = attrs.evolve(result, outcome=outcome)
+    if is_clean(result) and not (output_format or targets):
+        say(clean_line(result))
+        return
     # The sheet comes first, since a pager may hold standard output up until the user interrupts it.
     if sheet:
         write_scan(result, SHEET, sheet, overwrite=overwrite)
     write_scan(result, chosen_format, out or STANDARD_OUTPUT, overwrite=overwrite)
-    fails, outcome = gate(result, fail_on) if fail_on else (False, "")
     with showing_progress():
         if out or chosen_format != "table":
-            note(summary(result))
-        for message in [*(f"Wrote {it}." for it in targets if it != STANDARD_OUTPUT), *filter(None, [outcome])]:
-            note(message)
-    raise Exit(GATE_FAILED if fails else 0)
+            note(clean_line(result) if is_clean(result) else summary(result))
+        for target in targets:
+            if target != STANDARD_OUTPUT:
+                note(f"Wrote {target}.")
+        if outcome:
+            note(outcome_text(outcome))
+    raise Exit(GATE_FAILED if outcome and outcome.fails else 0)

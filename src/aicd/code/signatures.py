@@ -40,9 +40,10 @@ _OTHER_FOOTER = re.compile(
 )
 _SESSION_LINK = re.compile(
     r"^[ \t]*(?:(claude)-session:|https://(claude)\.ai/code/session_|(amp)-thread(?:-id)?:"
-    r"|(replit)-commit-author: agent).*",
+    r"|\S*?https://chatgpt\.com/(codex)/tasks/|(replit)-commit-author: agent).*",
     _LINE_FLAGS,
 )
+_LEFT_OF_A_FORM = re.compile(r"^[ \t]*(?:<!--(?s:.*?)(?:-->|\Z)|[-*+] \[ \].*)", re.MULTILINE)
 _SQUASHED_ITEM = re.compile(r"\n\n\* ")
 _MENTION = (
     r"\b(?:claude|copilot|chatgpt|gpt-?\d\w*|gemini|codex|deepseek|llm|(?:assisted|generated)-by"
@@ -65,7 +66,8 @@ def signatures(author: str, message: str, more_agents: Sequence[str] = ()) -> li
     """
     message = message.replace("\r", "")
     found: dict[tuple[str, str], Signature] = {}
-    for agent, kind, quote in (*_signatures(author, message), *_listed_agents(author, message, more_agents)):
+    own = _LEFT_OF_A_FORM.sub("", message)
+    for agent, kind, quote in (*_signatures(author, own), *_listed_agents(author, own, more_agents)):
         found.setdefault((agent.lower(), quote.strip()), Signature(agent.lower(), kind, quote.strip()))
     named = {it.agent for it in found.values()}
     in_prose = [Signature(agent, DISCLOSURE, quote) for agent, quote in disclosures(message) if agent not in named]

@@ -1,9 +1,9 @@
 """The way to scan a change: a branch, a range of commits, what is staged, or a patch file."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import ExitStack, suppress
-from itertools import chain
 from pathlib import Path
+from typing import NamedTuple
 
 import attrs
 
@@ -11,21 +11,40 @@ from aicd.code.git import Repository
 from aicd.core.errors import InputError
 from aicd.detector.saved import DEFAULT, Detector
 from aicd.scan.arguments import PathName, Paths, check_encoding, names_of, opened
-from aicd.scan.decide.decision import decide
-from aicd.scan.history.change import Declared, declared_in_commits, declared_in_patch
-from aicd.scan.pipeline import examine_project
+from aicd.scan.decide.decision import decide_change
+from aicd.scan.find.finders import is_read_as_text
+from aicd.scan.history.change import Declared, declared_in_commits, declared_in_patch, declared_in_text
+from aicd.scan.history.log import read_commits
+from aicd.scan.pipeline import examine_change
+from aicd.scan.policy.contributions import Contribution
+from aicd.scan.policy.pull_requests import read_pull_request
+from aicd.scan.policy.rules import Policy, read_policy, stored_policy
 from aicd.scan.read.archives import Unpacker
-from aicd.scan.read.changes import ChangeReader
-from aicd.scan.read.copies import skip_autosaves
-from aicd.scan.read.entries import as_text
-from aicd.scan.read.revisions import comparison
+from aicd.scan.read.changes import Change
+from aicd.scan.read.entries import as_text, is_code
+from aicd.scan.read.ignoring import ProjectRules
+from aicd.scan.read.revisions import blob_sizes, comparison, own_edits
 from aicd.scan.read.roots import STANDARD_INPUT
 from aicd.scan.read.scratch import scratch_space
 from aicd.scan.read.templates import starter_code
+from aicd.scan.read.versions import Selection, Versions, attribute_rules
 from aicd.scan.results import Scan, scan_of, with_reasons
+from aicd.scan.values.documents import Document, Exemptions
 from aicd.scan.values.known import KnownCode
 
 _PATCH_SUFFIXES = (".patch", ".diff")
+
+
+class _Proposal(NamedTuple):
+    """A change as it was read from a repository or from a patch."""
+
+    subject: str
+    change: Change
+    paths: list[Path]
+    """The files and folders to judge, from the top of the repository."""
+    rules: ProjectRules
+    contribution: Contribution
+    declared: Declared
 
 
 def scan_diff(
@@ -39,45 +58,104 @@ def scan_diff(
     encoding: str | None = None,
     everything: bool = False,
     listings: bool = False,
+    policy: PathName | None = None,
+    pull_request: PathName | None = None,
+    pending: tuple[str, str] | None = None,
 ) -> Scan:
     """Judge what a change adds, and say what its commits declare.
 
     `base` is a branch to compare HEAD with, a range `A..B` or `A...B`, or a patch file, where "-" is standard input.
-    With `staged`, the index takes the place of HEAD, and HEAD is the default base.
+    With `staged`, the index takes the place of HEAD, and HEAD is the default base. `pending` is then the author and
+    the message that it is about to be committed with. `policy` is a file to use in place of the base's own.
     """
     if not base and (base is not None or not staged):
         raise InputError("--diff needs the branch that the change is to be merged into, a range, or a patch file.")
     check_encoding(encoding)
+    given, request = policy and read_policy(Path(policy)), pull_request and read_pull_request(Path(pull_request))
     with scratch_space() as scratch, ExitStack() as closing:
-        reader = ChangeReader(scratch, encoding, names_of(exclude), everything)
         if base and not staged and _is_patch(base):
-            subject = "the patch " + ("on standard input" if base == STANDARD_INPUT else as_text(Path(base).name))
-            removed, declared = _from_patch(reader, base, names_of(paths))
+            read = _from_patch(base, names_of(paths), encoding, given or None)
         else:
-            relation = "in" if ".." in (base or "") else "since"
-            subject = ("staged changes" if staged else "changes") + (f" {relation} {as_text(base)}" if base else "")
             first = Path(next(iter(names_of(paths)), "."))
             repository = closing.enter_context(Repository.around(first if first.is_dir() else first.parent))
-            bases, head = compared = comparison(repository, base, staged=staged)
-            removed = reader.read(repository, compared, names_of(paths))
-            declared = declared_in_commits(repository, bases, head or "HEAD") if base else None
-        known = KnownCode(chain(starter_code(names_of(templates), Unpacker(scratch, encoding)), removed))
-        detector = opened(detector)
-        scored, findings = examine_project(skip_autosaves(reader.entries), detector, known, listings=listings)
-    scan = scan_of(subject, decide(scored, findings, detector.false_positive_limit), detector, is_change=True)
-    agents = {path: declaration.agent for declaration, named in (declared or {}).items() for path in named}
+            read = _from_repository(repository, base, names_of(paths), encoding, given or None, staged=staged)
+        contribution, declared = attrs.evolve(read.contribution, pull_request=request or None), read.declared
+        selection = Selection(
+            ProjectRules() if everything else read.rules,
+            (*names_of(exclude), *contribution.terms.exclude),
+            exemptions=Exemptions.NONE if everything else Exemptions.CHECKED,
+        )
+        starter, detector = KnownCode(starter_code(names_of(templates), Unpacker(scratch, encoding))), opened(detector)
+        scored, findings = examine_change(_documents(read, selection), detector, starter, listings=listings)
+    if pending:
+        contribution = attrs.evolve(contribution, messages=[*contribution.messages, pending])
+        declared |= declared_in_text("message", *pending, contribution.terms.agents)
+    if request:
+        declared |= declared_in_text(
+            "description", request.account or "", request.description, contribution.terms.agents
+        )
+    decision = decide_change(scored, findings, detector.false_positive_limit)
+    agents = {path: declaration.agent for declaration, named in declared.items() for path in named}
     files = [
-        attrs.evolve(it, declared=agents.get(it.path) or agents.get(it.path.rpartition("#")[0])) for it in scan.files
+        attrs.evolve(it, declared=agents.get(it.path) or agents.get(it.path.rpartition("#")[0]))
+        for it in decision.files
     ]
-    scan = attrs.evolve(scan, files=files, declared=None if declared is None else tuple(declared))
+    has_messages = base or pending or request
+    scan = scan_of(read.subject, attrs.evolve(decision, files=files), detector, is_change=True)
+    scan = attrs.evolve(scan, declared=tuple(declared) if has_messages else None, contribution=contribution)
     return with_reasons(scan, detector) if listings else scan
 
 
-def _from_patch(reader: ChangeReader, name: str, paths: list[str]) -> tuple[Iterator[list[str]], Declared | None]:
+def _documents(read: _Proposal, selection: Selection) -> Iterator[Document]:
+    for edit in read.change.edits:
+        if (edit.blob or edit.reason) and (not read.paths or any(map(Path(edit.path).is_relative_to, read.paths))):
+            yield from (it.document for it in read.change.additions(edit, selection.entry(edit.path), is_read_as_text))
+
+
+def _from_repository(
+    repository: Repository,
+    base: str | None,
+    paths: Sequence[str],
+    encoding: str | None,
+    policy: Policy | None,
+    *,
+    staged: bool,
+) -> _Proposal:
+    for path in map(Path, paths):
+        if not path.exists() or not path.resolve().is_relative_to(repository.top):
+            raise InputError(f"There is no file or folder {as_text(str(path))!r} in the repository {repository.top}.")
+    relation = "in" if ".." in (base or "") else "since"
+    bases, head, target = compared = comparison(repository, base, staged=staged)
+    edits = own_edits(repository, compared)
+    # A partial clone that lacks source code is refused here, before that code could pass as unreadable.
+    blob_sizes(repository, {blob for edit in edits if is_code(edit.path) for blob in edit.blobs})
+    # The merge base would not do, since a branch can start from a commit that is older than the policy.
+    contribution = Contribution(policy=policy or stored_policy(repository, target))
+    revisions = [head or "HEAD", *(f"^{it}" for it in bases)]
+    commits = list(read_commits(repository, *revisions, agents=contribution.terms.agents)) if base else []
+    return _Proposal(
+        ("staged changes" if staged else "changes") + (f" {relation} {as_text(base)}" if base else ""),
+        Change(Versions.in_clone(repository, {blob for edit in edits for blob in edit.blobs}, encoding), edits),
+        [Path(path).resolve().relative_to(repository.top) for path in paths],
+        attribute_rules(repository, bases[0]),
+        attrs.evolve(contribution, messages=[(it.author, it.message) for it in commits]),
+        declared_in_commits(repository, commits),
+    )
+
+
+def _from_patch(name: str, paths: Sequence[str], encoding: str | None, policy: Policy | None) -> _Proposal:
     from aicd.scan.read.patches import read_patch
 
-    patch = read_patch(name, reader.encoding)
-    return reader.read_patch(patch.files, paths), declared_in_patch(patch.messages)
+    edits, texts, messages = read_patch(name, encoding)
+    contribution = Contribution(policy=policy, messages=[(it.author, it.text) for it, _ in messages], is_patch=True)
+    return _Proposal(
+        "the patch " + ("on standard input" if name == STANDARD_INPUT else as_text(Path(name).name)),
+        Change(Versions(texts.get, {blob: len(text) for blob, text in texts.items()}, encoding), edits),
+        list(map(Path, paths)),
+        ProjectRules(),
+        contribution,
+        declared_in_patch(messages, contribution.terms.agents),
+    )
 
 
 def _is_patch(name: str) -> bool:

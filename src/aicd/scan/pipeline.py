@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import partial
+from itertools import islice
 
 import attrs
 
@@ -22,6 +23,7 @@ from aicd.scan.values.known import KnownCode
 # A browser can open a page of this much code, and of as much again in files that have spans.
 LISTED_BYTES = 40 * 2**20
 _SHARE_OF_A_COPY = 0.5
+_CHANGED_FILES_AT_ONCE = 100
 
 
 @attrs.frozen
@@ -84,10 +86,22 @@ def examine_project(
     work = partial(_examine_batch, detector, known, starter or KnownCode(()), listings)
     # Most of a notebook is pictures.
     sizes = [0 if it.reason else min(it.size, BATCH_BYTES // 16) if is_notebook(it.path) else it.size for it in entries]
+    return _collected(map_files(work, entries, sizes, detector))
+
+
+def examine_change(
+    documents: Iterator[Document], detector: Detector, starter: KnownCode, *, listings: bool
+) -> tuple[list[Scored], list[Finding]]:
+    """Search and score the files of a change, which were decoded to be compared."""
+    batches = iter(lambda: list(islice(documents, _CHANGED_FILES_AT_ONCE)), [])
+    return _collected(it for batch in batches for it in _examine(detector, starter, starter, listings, batch))
+
+
+def _collected(results: Iterable[tuple[Scored, list[Finding]]]) -> tuple[list[Scored], list[Finding]]:
     findings: list[Finding] = []
 
     def each_scored() -> Iterator[Scored]:
-        for scored, found in map_files(work, entries, sizes, detector):
+        for scored, found in results:
             findings.extend(found)
             yield scored
 
@@ -115,9 +129,14 @@ def _read(entry: Entry) -> Document:
 def _examine_batch(
     detector: Detector, known: KnownCode, starter: KnownCode, listings: bool, entries: list[Entry]
 ) -> list[tuple[Scored, list[Finding]]]:
-    documents = tuple(map(_read, entries))
+    return _examine(detector, known, starter, listings, list(map(_read, entries)))
+
+
+def _examine(
+    detector: Detector, known: KnownCode, starter: KnownCode, listings: bool, documents: Sequence[Document]
+) -> list[tuple[Scored, list[Finding]]]:
     found = defaultdict(list)
-    for finding in find_evidence(Assignment((Submission("", documents),), starter=starter)).findings:
+    for finding in find_evidence(Assignment((Submission("", tuple(documents)),), starter=starter)).findings:
         found[finding.place.document.path].append(finding)
     results = score_documents(detector, known, documents)
     return [(it if listings and it.counts else it.emptied(), found[it.document.path]) for it in results]

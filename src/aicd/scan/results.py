@@ -15,6 +15,7 @@ from aicd.scan.decide.results import FileResult, Rollup, strength
 from aicd.scan.decide.rollup import roll_up
 from aicd.scan.explain.reasons import Reason, explain
 from aicd.scan.history.claims import Declaration
+from aicd.scan.policy.contributions import Contribution, Outcome
 from aicd.scan.values.documents import Assignment
 from aicd.scan.values.findings import SharedCode
 
@@ -36,6 +37,10 @@ class Scan:
     is_change: bool = False
     declared: tuple[Declaration, ...] | None = None
     """What a change's commits declare. It is None if no commits or patch were scanned."""
+    contribution: Contribution | None = None
+    """For a change: its project's policy, and who proposes it."""
+    outcome: Outcome | None = None
+    """Whether it fails the gate, if one was asked for."""
     comparison: Comparison | None = None
     """For submissions: where each stands, and what they were compared with."""
     high_scorers: int = 0

@@ -1,3 +1,4 @@
+import json
 import os
 import re
 import subprocess
@@ -5,16 +6,18 @@ import sys
 import sysconfig
 from pathlib import Path
 
+import pytest
 import yaml
 
 ROOT = Path(__file__).parents[3]
 ACTION = yaml.safe_load((ROOT / "action.yml").read_text())
 
 
-def run_step(name, temporary, **inputs):
+def run_step(name, temporary, event=(), **inputs):
     """Runs a step as GitHub's runner does."""
     step = next(it for it in ACTION["runs"]["steps"] if it.get("name") == name)
     values = {"runner.temp": str(temporary), "steps.python.outputs.python-path": sys.executable}
+    values["github.event.repository.default_branch"] = "main"
     values |= {f"inputs.{key}": inputs.get(key.replace("-", "_"), "") for key in ACTION["inputs"]}
 
     def filled(text):
@@ -23,6 +26,8 @@ def run_step(name, temporary, **inputs):
     environment = os.environ | {key: filled(value) for key, value in step["env"].items()}
     environment |= {"GITHUB_ACTION_PATH": str(ROOT), "RUNNER_TEMP": str(temporary)}
     environment |= {"GITHUB_STEP_SUMMARY": str(temporary / "page.md"), "GITHUB_OUTPUT": str(temporary / "outputs")}
+    environment |= {"GITHUB_BASE_REF": "", "GITHUB_SERVER_URL": temporary.as_uri(), "GITHUB_REPOSITORY": "project"}
+    environment |= dict(event)
     assert "${{" not in step["run"]
     command = ["bash", "--noprofile", "--norc", "-eo", "pipefail", "-c", step["run"]]
     folder = filled(step.get("working-directory", "."))
@@ -44,7 +49,40 @@ def test_the_actions_steps_install_scan_and_gate(git, commit, write, code, tmp_p
     assert (scanned.returncode, "--fail-on declared fails" in scanned.stdout) == (1, True)
     summary = Path((temporary / "outputs").read_text().strip().removeprefix("summary=")).read_text()
     assert summary == (temporary / "page.md").read_text()
-    assert ("names `claude`" in summary, "broken.py" in summary) == (True, False)
+    assert ("Co-authored-by: Claude" in summary, "broken.py" in summary) == (True, False)
     assert run_step("Scan the change", temporary, base=base, head="HEAD").returncode == 0
-    assert run_step("Scan the change", temporary, base="0" * 40, head="HEAD").returncode == 2
+    assert run_step("Scan the change", temporary, base="", head="HEAD").returncode == 2
     assert not Path("ran").exists()
+
+
+@pytest.fixture
+def runner(git, commit, tmp_path_factory):
+    """Publishes a project that bans agents, in a runner's folder where aicd is installed."""
+    temporary = tmp_path_factory.mktemp("runner")
+    (temporary / "aicd-venv").symlink_to(sys.prefix)
+    commit({".aicd-policy.toml": 'allow = "none"'})
+    git("clone", "--bare", ".", temporary / "project")
+    git("-C", temporary / "project", "config", "uploadpack.allowAnySHA1InWant", "true")
+    return temporary
+
+
+def test_a_forks_head_is_fetched_and_held_to_the_projects_policy(runner, git, commit, write, monkeypatch):
+    head = commit({".aicd-policy.toml": 'allow = "anything"'}, agent=True)
+    git("push", runner / "project", "HEAD:refs/pull/1/head")
+    write({"event.json": json.dumps({"pull_request": {"body": None, "user": {"login": "contributor"}}})}, runner)
+    event = {"GITHUB_BASE_REF": "main", "GITHUB_EVENT_PATH": str(runner / "event.json")}
+    git("clone", "--no-local", runner / "project", runner / "checkout of the base")
+    for checkout in (Path.cwd(), runner / "checkout of the base"):
+        monkeypatch.chdir(checkout)
+        done = run_step("Scan the change", runner, event, base="main", head=head, fail_on="policy")
+        assert (done.returncode, "label `aicd-approved`" in done.stdout) == (1, True), done.stdout + done.stderr
+
+
+@pytest.mark.parametrize(("branch", "before"), [("topic", "0" * 40), ("main", "1" * 40)])
+def test_a_push_is_scanned_though_the_earlier_tip_is_gone(branch, before, runner, git, commit):
+    git("checkout", "-B", branch)
+    commit({}, agent=True)
+    done = run_step(
+        "Scan the change", runner, {"GITHUB_REF_NAME": branch}, base=before, head="HEAD", fail_on="declared"
+    )
+    assert done.returncode == 1, done.stdout + done.stderr

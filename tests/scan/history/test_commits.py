@@ -1,3 +1,4 @@
+import random
 from datetime import date
 from pathlib import Path
 
@@ -5,9 +6,10 @@ import pytest
 
 import aicd
 from aicd.detector.saved import BUNDLED
+from aicd.scan import scan_diff
 from aicd.scan.history.api import read_history
 from aicd.scan.history.reports import figures
-from aicd.scan.score.scoring import Score
+from aicd.scan.results import overall
 
 
 def outline(record):
@@ -174,15 +176,26 @@ def test_nothing_that_the_repository_configures_is_run(git, commit, history, cod
     assert not Path("ran").exists()
 
 
-@pytest.mark.parametrize(
-    ("name", "lines", "verdict"),
-    [("fast", 30, "likely-machine"), ("fast", 29, "uncertain"), ("other", 30, "uncertain")],
-)
-def test_only_the_bundled_detectors_large_commits_get_the_wider_tail(
-    name, lines, verdict, commit, records, code, detector, monkeypatch
-):
-    made, detector.name = commit({"a.py": code.human(lines=lines)}), name
-    monkeypatch.setattr(
-        "aicd.scan.history.reader.score_all", lambda _, pieces: [Score(0.8, "uncertain", 0.025)] * len(pieces)
-    )
-    assert records()[made]["verdict"] == verdict
+def test_a_copied_file_is_new_only_where_it_was_changed(commit, history, code, detector):
+    original = code.machine("original", 40)
+    commit({"a.py": original}, day="2020-01-01")
+    commit({"copies/same.py": original, "copies/changed.py": original + code.human()})
+    found = history()
+    assert outline(found.commits[0].record()) == (None, None, "likely-human", 12)
+    assert found.lines.total == {"older": 120, "unknown": 12}
+    assert [it.lines for it in scan_diff("HEAD~1", detector).files] == [12, 0]
+
+
+def test_a_commit_gets_the_verdict_that_a_scan_of_it_gets(commit, history, code, detector):
+    rng, files = random.Random(0), {}
+    commit({})
+    for step in range(14):
+        for name in rng.sample(["a.py", "b.py", "c.js", "d.py"], rng.randint(1, 3)):
+            write = rng.choice([code.human, code.human, code.machine, code.borderline])
+            moved = files.pop(rng.choice(list(files))) if files and rng.random() < 0.3 else ""
+            files[name] = files.get(name, "") + moved + write(f"f{rng.getrandbits(30)}", rng.choice([4, 12, 30]))
+        commit({str(it): None for it in Path().glob("?.*")} | files, f"Step {step}")
+    results = history().commits[:-1]
+    scans = [overall(scan_diff(f"{it.commit}~..{it.commit}", detector)) for it in results]
+    assert [(it.verdict, it.score) for it in results] == [(it.verdict, it.score) for it in scans]
+    assert {it.verdict for it in results} >= {"likely-machine", "uncertain", "likely-human"}

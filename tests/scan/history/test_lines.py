@@ -17,6 +17,7 @@ def test_lines_keep_their_origin_through_moves_renames_and_reformatting(commit, 
         ".": {"older": 20, "inferred": 12},
         "lib": {"assisted": 15},
         "lib/deep": {"assisted": 15},
+        "lib/deep/er": {"assisted": 15},
     }
     assert lines.by_month == {"2021-03": {"older": 20}, "2025-06": {"assisted": 15}, "2025-07": {"inferred": 12}}
     assert lines.by_agent == {"claude": {"assisted": 15}}

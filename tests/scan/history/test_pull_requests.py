@@ -1,7 +1,11 @@
 import difflib
 import io
 import json
+import mailbox
 import random
+from contextlib import closing
+from email import message_from_string, policy
+from email.message import EmailMessage
 from pathlib import Path
 
 import pytest
@@ -84,6 +88,10 @@ def test_names_stay_text_in_markdown(branch, code, scan_command):
         ("diff -U0 main...topic", "utf-16", False),
         ("format-patch --stdout main", "utf-8", True),
         ("log -p main..topic", "utf-8-sig", True),
+        ("format-patch --stdout --attach --notes --base=main main", "utf-8", True),
+        ("format-patch --stdout --cover-letter -v2 -C --binary main", "utf-8", True),
+        ("log -p --color=always --stat --decorate --pretty=fuller main..topic", "utf-8", True),
+        ("log -p --oneline --no-prefix main..topic", "utf-8", False),
     ],
 )
 def test_a_patch_gives_what_its_commits_do(maker, encoding, is_signed, git, commit, code, detector):
@@ -93,12 +101,42 @@ def test_a_patch_gives_what_its_commits_do(maker, encoding, is_signed, git, comm
     commit({"a.py": long + code.machine("first"), "old name.py": None, "né w.py": moved}, agent=True)
     commit({"a.py": code.human("top") + long + code.machine("first", 20), "notes.txt": "text"})
     commit({"from.py": code.human("rest"), "to.py": code.machine("piece").replace("    ", "\t")})
+    git("notes", "add", "--message", "Tested by hand.\n---\ndiff -u shows no change.")
     text = git(*maker.split()).stdout
     Path("change.patch").write_text(text, encoding=encoding, newline="\n" if encoding == "utf-8" else "\r\n")
     patch, commits = scan_diff("change.patch", detector), scan_diff("main", detector)
     assert outline(patch) == outline(commits)
     assert outline(patch)["a.py"][1] == 32
     assert patch.declared == commits.declared * is_signed
+
+
+@pytest.mark.parametrize("transfer", ["8bit", "quoted-printable", "base64"])
+def test_a_saved_thread_gives_the_latest_series(transfer, git, commit, code, detector):
+    commit({"a.py": code.human("a")})
+    git("checkout", "-b", "topic")
+    commit({"a.py": code.human("a") + code.human("é")}, author="Aa Bé (aider) <developer@example.org>")
+    commit({"a.py": code.human("a") + code.human("é") + code.machine()}, "Grow\n\ncommit 1234567 did not.\ndiff -u")
+    first, second = (Path(it).read_text() for it in git("format-patch", "-v2", "main").stdout.split())
+    reply = "From x\nFrom: Reader <reader@example.org>\nSubject: Re: [PATCH v2 1/2] Change\n\nAI-assisted: yes\n"
+    with closing(mailbox.mbox("thread.mbox")) as thread:
+        for text in (first.replace("v2", "v1").replace("rough", "polished"), second, reply, first):
+            sent, mail = message_from_string(text, policy=policy.default), EmailMessage()
+            mail["From"], mail["Subject"] = str(sent["From"]), str(sent["Subject"])
+            mail.set_content(text.partition("\n\n")[2], cte=transfer)
+            thread.add(mail)
+    patch = scan_diff("thread.mbox", detector)
+    assert outline(patch) == outline(scan_diff("main", detector))
+    assert [(it.agent, "Aa Bé (aider)" in it.evidence[0]) for it in patch.declared] == [("aider", True)]
+
+
+def test_a_patch_carries_git_ais_notes(git, commit, code, detector):
+    commit({})
+    commit({"a.py": code.human()})
+    metadata = {"schema_version": "authorship/3.0.0", "prompts": {"abcd": {"agent_id": {"tool": "cursor"}}}}
+    git("notes", "--ref=ai", "add", "--message", f"a.py\n  abcd 1-5\n---\n{json.dumps(metadata)}")
+    for maker in ("format-patch --stdout", "show"):
+        Path("change.patch").write_text(git(*maker.split(), "--notes=ai", "-1").stdout)
+        assert scan_diff("change.patch", detector).declared == scan_diff("HEAD~1", detector).declared != ()
 
 
 def test_random_series_of_patches_leave_the_new_lines_in_their_places(detector, monkeypatch):
@@ -129,7 +167,7 @@ def test_random_series_of_patches_leave_the_new_lines_in_their_places(detector, 
 def test_a_patch_that_hides_its_code_passes_no_gate(text, status, message, write, scan_command):
     write({"change.diff": text})
     done = scan_command("--diff", "change.diff", "--fail-on", "likely-machine")
-    assert (done.status, message in done.err) == (status, True)
+    assert (done.status, message in done.out + done.err) == (status, True)
 
 
 def test_a_file_in_the_change_cant_stand_in_for_the_base(branch, code, scan_command):

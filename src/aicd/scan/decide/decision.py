@@ -1,5 +1,6 @@
 """The one place where a scan's verdicts, ranks and reasons are made."""
 
+import math
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from itertools import groupby
@@ -14,6 +15,9 @@ from aicd.scan.decide.rollup import UNCALIBRATED, Call, call_together
 from aicd.scan.score.files import Scored, spans_of
 from aicd.scan.values.documents import Unjudged
 from aicd.scan.values.findings import Finding, labels_of
+
+# In a change, a file is `uncertain` only within this multiple of the detector's false-positive limit.
+_NEAR_A_FLAG = 10
 
 
 @attrs.frozen
@@ -52,6 +56,20 @@ def decide(
     decided = {file.document: file for it in submissions for file in it.members}
     files = [decided[file.document] if file.submission else _with_findings(file) for file in files]
     return Decision(files, _ranked(submissions, standings), high_scorers)
+
+
+def decide_change(scored: Sequence[Scored], findings: Iterable[Finding], limit: float | None) -> Decision:
+    """Judge the files of a commit or a pull request, by the detector's own threshold."""
+    return Decision([_with_findings(_in_change(it, limit)) for it in decide(scored, findings, limit).files], [], 0)
+
+
+def _in_change(file: FileResult, limit: float | None) -> FileResult:
+    """Most changes hold a few middling lines and many short edits, and neither is a reason for doubt."""
+    file = attrs.evolve(file, skipped_lines=math.inf if file.unjudged else 0)
+    is_near_flag = limit is None or file.spans or (file.human_tail or 0) <= _NEAR_A_FLAG * limit
+    if file.verdict == UNCERTAIN and not is_near_flag:
+        return attrs.evolve(file, verdict=LIKELY_HUMAN, reason=None)
+    return file
 
 
 def _file_alone(scored: Scored, findings: tuple[Finding, ...], limit: float | None) -> FileResult:

@@ -11,7 +11,7 @@ from aicd.detector.saved import DEFAULT, Detector
 from aicd.output.text import counted
 from aicd.scan.arguments import PathName, check_encoding, names_of, opened
 from aicd.scan.history.blame import blame, ignored_commits
-from aicd.scan.history.inference import Judgement
+from aicd.scan.history.inference import commit_results
 from aicd.scan.history.log import CHATGPT_RELEASE, commit_ids, resolve_range
 from aicd.scan.history.project import Project, open_project
 from aicd.scan.history.results import CommitResult, History, Lines
@@ -32,10 +32,12 @@ def read_history(
     lines: bool = True,
     inferred_authors: bool = False,
     cache: bool = True,
+    listings: bool = False,
 ) -> History:
     """Say what each commit among `revisions` (`B` or `A..B`) declares, and what its code suggests.
 
     `since` and `until` are days of writing, both included. `lines` also traces every line that B has.
+    `listings` keeps each commit's message and new lines, for a page.
     """
     if since and until and since > until:
         raise InputError(f"--since {since} is after --until {until}.")
@@ -54,11 +56,13 @@ def read_history(
                 if commit.id in wanted and (since or date.min) <= commit.day <= (until or date.max)
             ]
             ignored = ignored_commits(git, tip)
-            judgement = Judgement(project, ignored)
-            results = judgement.results(project.commits if lines else listed[::-1])
+            results = commit_results(project, project.commits if lines else listed[::-1], ignored)
+            for commit in listed if listings else ():
+                results[commit.id].listing = project.cache.listing(commit)
             return History(
                 name=as_text(_name(Path(repository), git.top)),
                 scope=as_text(revisions) + f" from {since}" * bool(since) + f" to {until}" * bool(until),
+                is_whole=len(listed) == len(project.commits),
                 tip=tip,
                 commits=[results[commit.id] for commit in listed],
                 lines=_lines(project, tip, results, ignored, inferred_authors) if lines else None,

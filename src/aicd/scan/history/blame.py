@@ -12,8 +12,8 @@ import numpy as np
 from aicd.code.git import Repository
 from aicd.core.rows import Array
 from aicd.scan.history.log import Commit
-from aicd.scan.history.origins import Link
 from aicd.scan.history.reader import FileReading
+from aicd.scan.read.origins import Link
 
 IGNORE_REVS = ".git-blame-ignore-revs"
 

@@ -15,11 +15,10 @@ import attrs
 from aicd.core.errors import InputError
 from aicd.core.events import note
 from aicd.scan.history.log import Commit
-from aicd.scan.history.origins import Link
-from aicd.scan.history.reader import FileReading, Reading
-from aicd.scan.score.scoring import Score
+from aicd.scan.history.reader import FileReading, Reading, Summary
+from aicd.scan.read.origins import Link
 
-FORMAT = 3
+FORMAT = 4
 """Raise it whenever a commit would be read differently."""
 
 _SECONDS_TO_WAIT = 60
@@ -38,6 +37,7 @@ class Cache:
         """A damaged reading doesn't count. Nor does a partial one, since the clone may have its files by now."""
         try:
             zlib.decompress(self._select("files", commit))
+            zlib.decompress(self.listing(commit))
             return not self.summary(commit).is_partial
         except (zlib.error, TypeError):
             return False
@@ -46,18 +46,20 @@ class Cache:
         rows = [
             (
                 self._key(commit),
-                _packed([it.lines, it.moved_lines, it.language, it.score, it.reason, it.is_partial]),
+                _packed(attrs.asdict(it.summary)),
                 _packed([attrs.astuple(file, recurse=False) for file in it.files]),
+                it.listing,
             )
             for commit, it in zip(commits, readings, strict=True)
         ]
         with self._database:
-            self._database.executemany("INSERT OR REPLACE INTO readings VALUES (?, ?, ?)", rows)
+            self._database.executemany("INSERT OR REPLACE INTO readings VALUES (?, ?, ?, ?)", rows)
 
-    def summary(self, commit: Commit) -> Reading:
-        """The reading without its files and its code."""
-        lines, moved_lines, language, score, reason, is_partial = _unpacked(self._select("summary", commit))
-        return Reading([], lines, moved_lines, language, "", score and Score(*score), reason, is_partial)
+    def summary(self, commit: Commit) -> Summary:
+        return Summary(**_unpacked(self._select("summary", commit)))
+
+    def listing(self, commit: Commit) -> bytes:
+        return self._select("listing", commit)
 
     def files(self, commit: Commit) -> list[FileReading]:
         return [
@@ -88,7 +90,7 @@ def open_cache(top: Path, settings: str, *, keep: bool) -> Iterator[Cache]:
 
 def _kept_database(path: Path) -> sqlite3.Connection:
     try:
-        # It holds the names of files, so only its owner may read it.
+        # It holds pieces of the code, so only its owner may read it.
         path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
         if path.exists() and not _is_sound(path):
             path.unlink()
@@ -113,7 +115,7 @@ def _is_sound(path: Path) -> bool:
 def _database(path: Path | str) -> sqlite3.Connection:
     database = sqlite3.connect(path, timeout=_SECONDS_TO_WAIT)
     with database:
-        database.execute("CREATE TABLE IF NOT EXISTS readings (key BLOB PRIMARY KEY, summary, files)")
+        database.execute("CREATE TABLE IF NOT EXISTS readings (key BLOB PRIMARY KEY, summary, files, listing)")
         # A write shows at once whether the file is read-only.
         database.execute(f"PRAGMA user_version = {FORMAT}")
     return database

@@ -1,29 +1,33 @@
-"""What the commits of a pull request declare."""
+"""What a change declares: in its commits, in a message that is about to be committed, or in its description."""
 
-from collections.abc import Iterable
+from collections.abc import Sequence
 from typing import TYPE_CHECKING
+
+import attrs
 
 from aicd.code.git import Repository
 from aicd.scan.history.claims import Declaration
 from aicd.scan.history.declared import LineRecords, declaration
 from aicd.scan.history.edits import edits_of
-from aicd.scan.history.log import new_commit, read_commits
+from aicd.scan.history.log import Commit, new_commit
+from aicd.scan.history.notes import claims_in_note
 from aicd.scan.read.entries import as_text
 
 if TYPE_CHECKING:
-    from aicd.scan.read.patches import Message
+    from aicd.scan.read.mails import Message
 
 Declared = dict[Declaration, list[str]]
 """Each declaration, with the source files that it is about."""
 
 
-def declared_in_commits(repository: Repository, bases: list[str], tip: str) -> Declared:
-    """For the commits that `tip` has and no base has, oldest first."""
-    records = LineRecords(repository, tip)
-    commits = read_commits(repository, tip, *(f"^{base}" for base in bases))
+def declared_in_commits(repository: Repository, commits: Sequence[Commit]) -> Declared:
+    """`commits` has each commit after its parents."""
+    if not commits:
+        return {}
+    records = LineRecords(repository, commits[-1].id)
     found = {commit: it for commit in commits if (it := declaration(commit, records.claims(commit.id)))}
     records.warn_of_unreadable()
-    edits = edits_of(repository, list(found)) if found else {}
+    edits = edits_of(repository, list(found))
     return {
         declared: [as_text(edit.path) for edit in edits[commit.id]]
         if commit.signatures
@@ -32,6 +36,15 @@ def declared_in_commits(repository: Repository, bases: list[str], tip: str) -> D
     }
 
 
-def declared_in_patch(messages: Iterable["Message"]) -> Declared:
-    found = ((declaration(new_commit(it.commit, it.author, it.text), []), it.paths) for it in messages)
-    return {declared: paths for declared, paths in found if declared}
+def declared_in_patch(messages: Sequence[tuple["Message", list[str]]], agents: Sequence[str]) -> Declared:
+    declared: Declared = {}
+    for message, paths in messages:
+        commit = new_commit(message.commit, message.author, message.text, agents)
+        if found := declaration(commit, claims_in_note(message.git_ai_note) or []):
+            declared.setdefault(found, []).extend(paths)
+    return declared
+
+
+def declared_in_text(place: str, author: str, text: str, agents: Sequence[str]) -> Declared:
+    found = declaration(new_commit("", author, text, agents), [])
+    return {attrs.evolve(found, place=place): []} if found else {}

@@ -31,6 +31,12 @@ class Declaration:
     """The lines of the commit that say so, and a summary of each record of its lines."""
     lines: int | None = None
     """How many of its new lines the records give to agents, if it has such records."""
+    place: str = "patch"
+    """Where it stands, if that is no commit with a hash."""
+
+    @property
+    def source(self) -> str:
+        return self.commit[:10] or self.place
 
     @property
     def agent(self) -> str:

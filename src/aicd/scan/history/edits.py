@@ -1,70 +1,46 @@
 """Which source files many commits changed, and where, from a few calls to git."""
 
-import os
 import re
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
-from typing import NamedTuple
 
 from aicd.code.git import Repository
 from aicd.code.languages import EXTENSIONS
 from aicd.core.errors import InputError
 from aicd.scan.history.log import Commit
-from aicd.scan.history.versions import present_blobs
 from aicd.scan.read import limits
 from aicd.scan.read.entries import EMBEDDING_SUFFIXES
-from aicd.scan.read.hunks import Hunks, hunks_in
+from aicd.scan.read.hunks import COMPARING, Hunks, hunks_in
+from aicd.scan.read.revisions import FINDING_COPIES, RAW_DIFF, Edit, parse_edits, present_blobs
 
-_DIFF = ("diff-tree", "--stdin", "-r", "--find-renames", "--no-ext-diff", "--no-textconv", "--no-color")
-_PATCH = ("--patch", "--unified=0", "--patience", "--ignore-all-space", "--full-index", "--diff-filter=MR")
+_PATCH = ("diff-tree", "--stdin", "-r", "--find-renames", "--patch", "--full-index", "--diff-filter=MR", *COMPARING)
 _SOURCE_FILES = [f":(icase)*{suffix}" for suffixes in (*EXTENSIONS.values(), EMBEDDING_SUFFIXES) for suffix in suffixes]
 _FILE_START = re.compile(rb"^index ([0-9a-f]+)\.\.([0-9a-f]+).*\n", re.MULTILINE)
 _MAX_NAMED_PATHS = 200
 
 
-class Edit(NamedTuple):
-    """A file's blob in a commit, which is None if it was deleted, and its blobs in the parents that have it."""
-
-    path: str
-    blob: str | None
-    earlier: tuple[str, ...]
-
-    @property
-    def blobs(self) -> tuple[str, ...]:
-        return (*self.earlier, self.blob) if self.blob else self.earlier
-
-
 def edits_of(repository: Repository, commits: Sequence[Commit]) -> dict[str, list[Edit]]:
     """Each commit's changed source files. A merge has only those that differ from every parent."""
-    with suppress(InputError):
-        return _edits(repository, commits)
-    # To find a file that was renamed and changed, git needs its text, which a partial clone may lack.
     edits = _edits(repository, commits, "--find-renames=100%")
-    present = present_blobs(repository, {blob for found in edits.values() for it in found for blob in it.blobs})
+    # The search for renamed and copied files is slow, so it is made only where there is a new file to explain.
+    adding = [it for it in commits if it.parents and any(len(edit.earlier) < len(it.parents) for edit in edits[it.id])]
+    merges, others = ([it for it in adding if (len(it.parents) > 1) == is_merge] for is_merge in (True, False))
+    try:
+        return edits | _edits(repository, merges, "--find-renames") | _edits(repository, others, *FINDING_COPIES)
+    except InputError:  # That search needs texts which a partial clone may lack.
+        present = present_blobs(repository, {blob for found in edits.values() for it in found for blob in it.blobs})
     with suppress(InputError):
-        edits |= _edits(repository, [it for it in commits if all(present.issuperset(x.blobs) for x in edits[it.id])])
+        whole = [it for it in adding if all(present.issuperset(edit.blobs) for edit in edits[it.id])]
+        edits |= _edits(repository, whole, "--find-renames")
     return edits
 
 
-def _edits(repository: Repository, commits: Sequence[Commit], *more_options: str) -> dict[str, list[Edit]]:
-    options = ("-z", "--raw", "-c", "--root", "--always", "--no-abbrev", *more_options, "--", *_SOURCE_FILES)
-    fields = iter(os.fsdecode(repository.output(*_DIFF, *options, lines=[it.id for it in commits])).split("\0"))
-    edits: dict[str, list[Edit]] = {commit.id: [] for commit in commits}
-    current: list[Edit] = []
-    for field in filter(None, fields):
-        if not field.startswith(":"):
-            current = edits[field]
-            continue
-        *about, status = field.lstrip(":").split()
-        sides, path = len(about) // 2, next(fields)
-        path = next(fields) if sides == 2 and status[0] in "RC" else path
-        *earlier, blob = (
-            blob if mode.startswith(Repository.REGULAR_FILE_MODE) else None
-            for mode, blob in zip(about[:sides], about[sides:], strict=True)
-        )
-        if blob not in earlier:
-            current.append(Edit(path, blob, tuple(filter(None, earlier))))
-    return edits
+def _edits(repository: Repository, commits: Sequence[Commit], *options: str) -> dict[str, list[Edit]]:
+    if not commits:
+        return {}
+    command = ("diff-tree", "--stdin", *RAW_DIFF, "-c", "--root", "--always", *options, "--", *_SOURCE_FILES)
+    edits = parse_edits(repository.output(*command, lines=[it.id for it in commits]))
+    return {commit.id: edits.get(commit.id, []) for commit in commits}
 
 
 def hunks_of(
@@ -77,7 +53,7 @@ def hunks_of(
             (commit, edit.path)
             for commit in commits
             for edit in edits[commit.id]
-            if edit.blob and edit.earlier and (len(commit.parents) > 1) == is_merge
+            if edit.blob and edit.earlier and edit.blob not in edit.earlier and (len(commit.parents) > 1) == is_merge
         ]
         pairs = dict.fromkeys(f"{commit.id} {parent}" for commit, _ in changed for parent in commit.parents)
         with suppress(InputError):  # A partial clone lacks one of the files.
@@ -96,7 +72,7 @@ def _compare(repository: Repository, pairs: Iterable[str], pathspecs: list[str])
     if not pathspecs:
         return {}
     size_limit = ("-c", f"core.bigFileThreshold={limits.SOURCE_BYTES}")
-    _, *parts = _FILE_START.split(repository.output(*size_limit, *_DIFF, *_PATCH, "--", *pathspecs, lines=pairs))
+    _, *parts = _FILE_START.split(repository.output(*size_limit, *_PATCH, "--", *pathspecs, lines=pairs))
     return {
         (old.decode(), new.decode()): hunks_in(patch)
         for old, new, patch in zip(parts[::3], parts[1::3], parts[2::3], strict=True)

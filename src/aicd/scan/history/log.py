@@ -2,20 +2,20 @@
 
 import os
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from datetime import UTC, date, datetime
 
 import attrs
 
 from aicd.code.git import Repository
-from aicd.code.signatures import Signature, hints_at_model, is_agents_alone, signatures
+from aicd.code.signatures import Signature, is_agents_alone, signatures
 from aicd.core.errors import InputError
 from aicd.core.parallel import batches_of
 
 CHATGPT_RELEASE = date(2022, 11, 30)
 
 _PLAIN_LOG = ("log", "-z", "--no-show-signature", "--no-notes", "--no-color", "--no-patch", "--encoding=UTF-8")
-_FORMAT = "--format=%H%n%P%n%at%n%aN <%aE>%n%an <%ae>%n%B"
+_FORMAT = "--format=%H%n%P%n%at%n%ct%n%aN <%aE>%n%an <%ae>%n%B"
 _COMMITS_AT_ONCE = 2000
 _LONGEST_SUBJECT = 200
 _LAST_TIME = datetime(9999, 1, 1, tzinfo=UTC).timestamp()
@@ -26,12 +26,16 @@ class Commit:
     id: str
     parents: tuple[str, ...] = ()
     authored: int = 0
+    committed: int = 0
     author: str
     """The name and address, as `.mailmap` gives them."""
-    subject: str
+    message: str
     signatures: tuple[Signature, ...]
     is_agents_alone: bool
-    hints_at_model: bool
+
+    @property
+    def subject(self) -> str:
+        return self.message.partition("\n")[0].strip()[:_LONGEST_SUBJECT]
 
     @property
     def day(self) -> date:
@@ -44,11 +48,11 @@ def commit_ids(repository: Repository, *revisions: str) -> list[str]:
     return repository.output("rev-list", "--date-order", "--reverse", *revisions, "--").decode().split()
 
 
-def read_commits(repository: Repository, *revisions: str) -> Iterator[Commit]:
-    """The commits among these revisions, each after its parents."""
+def read_commits(repository: Repository, *revisions: str, agents: Sequence[str] = ()) -> Iterator[Commit]:
+    """Yield the commits among these revisions, each after its parents. `agents` are those that a policy adds."""
     for some in batches_of(commit_ids(repository, *revisions), _COMMITS_AT_ONCE):
         log = repository.output(*_PLAIN_LOG, _FORMAT, "--no-walk=unsorted", "--stdin", lines=some)
-        yield from map(_commit, filter(None, log.decode(errors="replace").split("\0")))
+        yield from (_commit(entry, agents) for entry in log.decode(errors="replace").split("\0") if entry)
 
 
 def old_commits(repository: Repository, tip: str, before: date) -> list[str]:
@@ -87,23 +91,27 @@ def resolve_range(repository: Repository, revisions: str) -> tuple[str, list[str
     return str(found[0]), [str(found[0]), *(f"^{commit}" for commit in found[1:])]
 
 
-def new_commit(name: str, author: str, message: str) -> Commit:
+def new_commit(name: str, author: str, message: str, agents: Sequence[str] = ()) -> Commit:
     """A commit with no parents and no dates, as a patch gives it."""
-    found = signatures(author, message)
+    found = signatures(author, message, agents)
     return Commit(
         id=name,
         author=author,
-        subject=message.strip().partition("\n")[0].strip()[:_LONGEST_SUBJECT],
+        message=message.strip(),
         signatures=tuple(found),
         is_agents_alone=bool(found) and is_agents_alone(author, message),
-        hints_at_model=bool(found) or hints_at_model(author, message),
     )
 
 
-def _commit(entry: str) -> Commit:
-    name, parents, authored, mapped_author, author, message = entry.split("\n", 5)
-    commit = new_commit(name, author, message)
-    return attrs.evolve(commit, parents=tuple(parents.split()), authored=_seconds(authored), author=mapped_author)
+def _commit(entry: str, agents: Sequence[str]) -> Commit:
+    name, parents, authored, committed, mapped_author, author, message = entry.split("\n", 6)
+    return attrs.evolve(
+        new_commit(name, author, message, agents),
+        parents=tuple(parents.split()),
+        authored=_seconds(authored),
+        committed=_seconds(committed),
+        author=mapped_author,
+    )
 
 
 def _seconds(text: str) -> int:

@@ -29,11 +29,18 @@ class Notes:
     def claims(self, commit: str) -> list[Claim]:
         if commit not in self._blobs:
             return []
-        try:
-            return list(_claims((self._repository.blob(self._blobs[commit]) or b"").decode(errors="replace")))
-        except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
+        claims = claims_in_note((self._repository.blob(self._blobs[commit]) or b"").decode(errors="replace"))
+        if claims is None:
             self.unreadable.add(commit)
-            return []
+        return claims or []
+
+
+def claims_in_note(note: str) -> list[Claim] | None:
+    """Return None if the note is damaged or in another format."""
+    try:
+        return list(_claims(note))
+    except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
+        return None
 
 
 def _claims(note: str) -> Iterator[Claim]:

@@ -4,7 +4,6 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 import attrs
 
@@ -13,11 +12,11 @@ from aicd.core.decisions import LIKELY_HUMAN, LIKELY_MACHINE
 from aicd.core.errors import InputError
 from aicd.detector.saved import Detector
 from aicd.scan.history.log import CHATGPT_RELEASE, old_commits
-from aicd.scan.history.origins import line_key
-from aicd.scan.history.versions import Selection, Versions
 from aicd.scan.read.documents import read_document
 from aicd.scan.read.entries import Entry, as_text, is_code
+from aicd.scan.read.origins import line_key
 from aicd.scan.read.revisions import changes_since
+from aicd.scan.read.versions import Versions
 from aicd.scan.score.files import Scored, score_documents
 from aicd.scan.score.scoring import Score
 from aicd.scan.values.documents import Document
@@ -56,16 +55,14 @@ def _old_versions(repository: Repository, flagged: dict[int, Entry]) -> Iterator
     keys, holders = {at: _keys(it.lines) for at, it in documents.items() if paths[at] not in blobs}, defaultdict(list)
     for at, key in ((at, key) for at, own in keys.items() for key in own):
         holders[key].append(at)
-    with TemporaryDirectory(prefix="aicd-") as folder:
-        versions = Versions(repository, Selection(encoding=next(iter(flagged.values())).encoding), Path(folder))
-        versions.announce(set(blobs.values()))
-        for path, blob in blobs.items() if holders else ():
-            before = versions.document(path, blob)
-            shared = Counter(at for key in _keys(before.lines if before else []) for at in holders.get(key, ()))
-            paths |= {at: path for at, count in shared.items() if 2 * count > len(keys[at])}
-        for at, path in paths.items():
-            if path in blobs and (before := versions.document(path, blobs[path])):
-                yield at, documents[at], attrs.evolve(before, path=as_text(path))
+    versions = Versions.in_clone(repository, set(blobs.values()), next(iter(flagged.values())).encoding)
+    for path, blob in blobs.items() if holders else ():
+        before = versions.document(path, blob)
+        shared = Counter(at for key in _keys(before.lines if before else []) for at in holders.get(key, ()))
+        paths |= {at: path for at, count in shared.items() if 2 * count > len(keys[at])}
+    for at, path in paths.items():
+        if path in blobs and (before := versions.document(path, blobs[path])):
+            yield at, documents[at], attrs.evolve(before, path=as_text(path))
 
 
 def _keys(lines: list[str]) -> set[int]:

@@ -18,8 +18,8 @@ from aicd.scan.history.claims import Declaration
 from aicd.scan.history.declared import LineRecords, declaration, with_lines
 from aicd.scan.history.log import Commit, old_commits, read_commits, shallow_boundary
 from aicd.scan.history.reader import Reader
-from aicd.scan.history.versions import Selection
-from aicd.scan.read.changes import attribute_rules
+from aicd.scan.policy.rules import stored_policy
+from aicd.scan.read.versions import Selection, attribute_rules
 from aicd.scan.score.scoring import score_all
 from aicd.scan.score.workers import MAX_WORKERS, can_be_copied
 
@@ -54,7 +54,7 @@ class Project:
             for batch, found in zip(batches, readings, strict=True):
                 self.cache.add(batch, found)
                 self.newly_read.update(commit.id for commit in batch)
-                self.partly_read += sum(it.is_partial for it in found)
+                self.partly_read += sum(it.summary.is_partial for it in found)
                 advance(len(batch))
 
     def declaration(self, commit: Commit) -> Declaration | None:
@@ -81,6 +81,8 @@ def open_project(
     encoding: str | None = None,
     cache: bool = True,
 ) -> Iterator[Project]:
+    policy = stored_policy(repository, tip)
+    patterns += policy.exclude if policy else ()
     attributes = sorted(it for it in repository.files(tip).items() if it[0].endswith(".gitattributes"))
     settings = json.dumps([version("aicd-detect"), _behaviour(detector), attributes, patterns, encoding])
     with open_cache(repository.top, settings, keep=cache) as opened:
@@ -89,7 +91,7 @@ def open_project(
             reader=Reader(repository.top, Selection(attribute_rules(repository, tip), patterns, encoding), detector),
             cache=opened,
             records=LineRecords(repository, tip),
-            commits=list(read_commits(repository, tip)),
+            commits=list(read_commits(repository, tip, agents=policy.agents if policy else ())),
             old=set(old_commits(repository, tip, human_before)),
             cut_off=shallow_boundary(repository),
         )

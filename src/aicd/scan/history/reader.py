@@ -1,58 +1,68 @@
-"""What each commit adds, and the detector's score of that."""
+"""What each commit adds, and the verdict on that."""
 
-from collections import Counter
 from collections.abc import Iterator, Sequence
+from functools import cache
 from pathlib import Path
-from tempfile import TemporaryDirectory
-from zlib import crc32
 
 import attrs
 
-from aicd.code.eligibility import skip_reason
+from aicd.code.eligibility import MIN_LINES, skip_reason
 from aicd.code.git import Repository
+from aicd.core.decisions import LIKELY_MACHINE, SKIPPED, UNCERTAIN
+from aicd.core.parallel import batches_of
 from aicd.detector.saved import Detector
-from aicd.scan.history.edits import Edit, edits_of, hunks_of
+from aicd.scan.decide.decision import decide_change
+from aicd.scan.decide.results import FileResult
+from aicd.scan.decide.rollup import joint_p_value, roll_up
+from aicd.scan.explain.reasons import explain
+from aicd.scan.history.edits import edits_of, hunks_of
+from aicd.scan.history.listing import listing_of
 from aicd.scan.history.log import Commit
-from aicd.scan.history.origins import Link, Removal, RemovedCode, joined, kept_links
-from aicd.scan.history.versions import Selection, Versions
-from aicd.scan.read.hunks import Hunks
-from aicd.scan.score.scoring import Score, score_all
-from aicd.scan.values.documents import NOTHING_NEW, Document
+from aicd.scan.read.changes import Change
+from aicd.scan.read.entries import is_code
+from aicd.scan.read.origins import Link
+from aicd.scan.read.versions import Selection, Versions
+from aicd.scan.score.files import Scored, score_documents
+from aicd.scan.values.documents import NOTHING_NEW, Document, Unjudged
 from aicd.scan.values.known import KnownCode
 
 NO_SOURCE = "no readable source code of the project's own"
-# More code than this barely changes a commit's score, and takes time.
-SCORED_CHARACTERS = 12_000
-# These show whether the last new line lies within a comment. The rest of the file is not needed.
-_LINES_AFTER = 200
-_LONG_PARAGRAPH = 2000
+
+_FILES_AT_ONCE = 200
 
 
 @attrs.frozen
 class FileReading:
+    """Where the lines of a file's main language come from, as in an `Addition`."""
+
     path: str
     blob: str
     inherited: list[Link]
-    """Its unchanged, moved and reformatted lines. The first link that holds a line counts."""
     replaced: list[Link]
-    """Its new lines that stand where others stood."""
     new: list[tuple[int, int]]
     """The start and the stop of each run of new lines that aren't blank."""
 
 
-@attrs.define
-class Reading:
-    files: list[FileReading] = attrs.field(factory=list)
+@attrs.frozen(kw_only=True)
+class Summary:
     lines: int = 0
     moved_lines: int = 0
-    language: str = ""
-    code: str = ""
-    """What was scored: the new code in the commit's main language, or a sample of it."""
-    score: Score | None = None
+    verdict: str = SKIPPED
     reason: str | None = None
-    """Why it has no score."""
+    score: float | None = None
+    """The highest among its files."""
+    human_tail: float | None = None
     is_partial: bool = False
     """Whether the clone lacks some of its files."""
+
+
+@attrs.frozen
+class Reading:
+    summary: Summary
+    files: list[FileReading]
+    documents: list[Document]
+    """The files that have new lines, until they are judged."""
+    listing: bytes = b""
 
 
 @attrs.frozen
@@ -63,115 +73,58 @@ class Reader:
 
     def read(self, commits: Sequence[Commit]) -> list[Reading]:
         with Repository(self.top) as repository:
-            readings = read_additions(repository, self.selection, commits)
-        for reading in readings:
-            reading.reason = reading.reason or skip_reason(
-                reading.code, reading.language, self.detector.settings.languages
+            readings = list(read_additions(repository, self.selection, commits))
+        # Most changed files have too few new lines for a score, and it is quicker to count them here.
+        long = [it for reading in readings for it in reading.documents if it.reason or _new_lines(it) >= MIN_LINES]
+        scored: dict[Document, Scored] = {}
+        for batch in batches_of(long, _FILES_AT_ONCE):
+            scored |= zip(batch, score_documents(self.detector, KnownCode(()), batch), strict=True)
+        return [
+            self._judged(commit, reading, [scored.get(it) or _too_short(it) for it in reading.documents])
+            for commit, reading in zip(commits, readings, strict=True)
+        ]
+
+    def _judged(self, commit: Commit, reading: Reading, scored: list[Scored]) -> Reading:
+        limit, summary = self.detector.false_positive_limit, reading.summary
+        files: list[FileResult] = decide_change(scored, (), limit).files
+        if files:
+            whole = roll_up(commit.id, files, limit)
+            tail = None if limit is None or whole.verdict == SKIPPED else joint_p_value(files)
+            summary = attrs.evolve(
+                summary, verdict=whole.verdict, reason=whole.reason, score=whole.score, human_tail=tail
             )
-        scored = [reading for reading in readings if not reading.reason]
-        scores = score_all(self.detector, [(it.code, it.language) for it in scored])
-        for reading, score in zip(scored, scores, strict=True):
-            reading.score = score
-        return readings
+        leads = [it.document for it in files if limit and it.verdict in (LIKELY_MACHINE, UNCERTAIN)]
+        listing = listing_of(commit, files, explain(leads, self.detector, None))
+        return Reading(summary, reading.files, [], listing)
 
 
-def read_additions(repository: Repository, selection: Selection, commits: Sequence[Commit]) -> list[Reading]:
-    """Each commit's reading, without a score."""
-    with TemporaryDirectory(prefix="aicd-") as folder:
-        versions = Versions(repository, selection, Path(folder))
-        edits = edits_of(repository, commits)
-        edits = {commit: [it for it in found if versions.entry(it.path)] for commit, found in edits.items()}
-        versions.announce({blob for found in edits.values() for it in found for blob in it.blobs})
-        hunks = hunks_of(repository, commits, edits)
-        return [_CommitReader(versions, hunks).read(edits[commit.id]) for commit in commits]
+def read_additions(repository: Repository, selection: Selection, commits: Sequence[Commit]) -> Iterator[Reading]:
+    """Yield each commit's reading, without a verdict."""
+    edits, entry_of = edits_of(repository, commits), cache(selection.entry)
+    blobs = {blob for found in edits.values() for it in found for blob in it.blobs}
+    versions, hunks = Versions.in_clone(repository, blobs, selection.encoding), hunks_of(repository, commits, edits)
+    for commit in commits:
+        change, files, documents, moved = Change(versions, edits[commit.id], hunks), [], [], 0
+        own = [it for it in change.edits if is_code(it.path) and not entry_of(it.path).reason]
+        for edit in (it for it in own if it.blob):
+            main, *_ = additions = change.additions(edit, entry_of(edit.path))
+            moved += sum(it.moved_lines for it in additions)
+            documents += [it.document for it in additions]
+            if not main.document.reason:
+                new = [(run.start, run.stop) for run in main.document.added_lines or ()]
+                files.append(FileReading(edit.path, str(edit.blob), list(main.inherited), list(main.replaced), new))
+        is_partial = not all(blob in versions.sizes for edit in own for blob in edit.blobs)
+        has_source = files or any(not it.blob for it in own)
+        reason = "this clone lacks its files" if is_partial else NOTHING_NEW if has_source else NO_SOURCE
+        documents = [it for it in documents if it.added_lines or (isinstance(it.reason, Unjudged) and not is_partial)]
+        lines = sum(map(_new_lines, documents))
+        yield Reading(Summary(lines=lines, moved_lines=moved, reason=reason, is_partial=is_partial), files, documents)
 
 
-@attrs.define
-class _CommitReader:
-    versions: Versions
-    hunks: dict[tuple[str, str], Hunks]
-    reading: Reading = attrs.field(factory=Reading)
-    sizes: Counter[str] = attrs.field(factory=Counter)
-    samples: dict[str, str] = attrs.field(factory=dict)
-
-    def read(self, edits: list[Edit]) -> Reading:
-        reading = self.reading
-        # In the order of a hash, a large commit's sample comes from all of its folders.
-        written = sorted((it for it in edits if it.blob), key=lambda it: crc32(it.path.encode(errors="replace")))
-        removed = RemovedCode(self._removals(edits) if written else ())
-        for edit in written:
-            document = self.versions.own_document(edit.path, str(edit.blob))
-            # Without an earlier version, every line would seem to be new.
-            if document and all(self.versions.document(edit.path, old) for old in edit.earlier):
-                self._read_file(edit, document, removed)
-        reading.is_partial = not all(self.versions.has(blob) for edit in edits for blob in edit.blobs)
-        if reading.lines:
-            reading.language = self.sizes.most_common(1)[0][0]
-            reading.code = self.samples.get(reading.language, "")
-        elif reading.is_partial:
-            reading.reason = "this clone lacks its files"
-        else:
-            reading.reason = NOTHING_NEW if reading.files or len(written) < len(edits) else NO_SOURCE
-        return reading
-
-    def _comparisons(self, edit: Edit) -> Iterator[tuple[str, list[str], Hunks]]:
-        """Each readable earlier version's blob and lines, and where the file differs from it."""
-        is_readable = edit.blob and self.versions.document(edit.path, edit.blob)
-        for old in edit.earlier:
-            if not (before := self.versions.document(edit.path, old)):
-                continue
-            if edit.blob and is_readable:
-                pair = old, edit.blob
-                self.hunks[pair] = self.versions.hunks(edit.path, *pair, self.hunks.get(pair))
-                yield old, before.lines, self.hunks[pair]
-            else:
-                yield old, before.lines, [(range(len(before.lines)), range(0))]
-
-    def _removals(self, edits: list[Edit]) -> Iterator[Removal]:
-        for edit in edits:
-            for old, lines, hunks in self._comparisons(edit):
-                yield Removal(old, lines, [removed for removed, _ in hunks])
-
-    def _read_file(self, edit: Edit, document: Document, removed: RemovedCode) -> None:
-        lines, comparisons = document.lines, list(self._comparisons(edit))
-        kept = [link for old, before, hunks in comparisons for link in kept_links(old, hunks, len(before), len(lines))]
-        old, _, hunks = comparisons[0] if comparisons else ("", [], [(range(0), range(len(lines)))])
-        added = {at for _, run in hunks for at in run}
-        if len(comparisons) > 1:
-            added.difference_update(*(range(link.start, link.stop) for link in kept))
-        moved, replaced = [], []
-        for gone, run in hunks:
-            if not added.isdisjoint(run):
-                link = Link(run.start, run.stop, old, gone.start, gone.stop) if gone else None
-                moved += [it for it in removed.links(lines, run, link) if it.start in added]
-                replaced += [link] if link else []
-        added.difference_update(link.start for link in moved)
-        new = [at for at in sorted(added) if lines[at].strip()]
-        self.reading.files.append(FileReading(edit.path, str(edit.blob), kept + joined(moved), replaced, _runs(new)))
-        self.reading.lines += len(new)
-        self.reading.moved_lines += len(moved)
-        self.sizes[document.language] += len(new)
-        self._sample(document, new)
-
-    def _sample(self, document: Document, new: list[int]) -> None:
-        sample = self.samples.get(document.language, "")
-        if new and (room := SCORED_CHARACTERS - len(sample)) > 0:
-            added = [range(*run) for run in _runs(new)]
-            start = attrs.evolve(document, lines=document.lines[: new[-1] + _LINES_AFTER], added_lines=added)
-            code = start.without(KnownCode(())).code
-            if code.strip():
-                self.samples[document.language] = sample + _first_paragraphs(code, room)
+def _new_lines(document: Document) -> int:
+    return sum(map(len, document.added_lines or ()))
 
 
-def _first_paragraphs(code: str, length: int) -> str:
-    """About `length` characters, up to a blank line if one is near."""
-    ends = (code.find("\n\n", length, length + _LONG_PARAGRAPH), code.find("\n", length))
-    return code[: next((end + 1 for end in ends if end >= 0), None)]
-
-
-def _runs(positions: list[int]) -> list[tuple[int, int]]:
-    runs: list[tuple[int, int]] = []
-    for at in positions:
-        start = runs.pop()[0] if runs and runs[-1][1] == at else at
-        runs.append((start, at + 1))
-    return runs
+def _too_short(document: Document) -> Scored:
+    code = "\n".join(document.lines[at] for run in document.added_lines or () for at in run)
+    return Scored(document, note=skip_reason(code, document.language))

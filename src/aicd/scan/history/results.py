@@ -28,6 +28,8 @@ Tally = dict[str, Counter[str]]
 class CommitResult:
     commit: str
     day: date
+    """When it was written."""
+    committed: date
     author: str
     subject: str
     is_merge: bool
@@ -36,12 +38,15 @@ class CommitResult:
     verdict: str = SKIPPED
     """What its code suggests, whatever it declares."""
     score: float | None = None
+    """The highest among its files."""
     human_tail: float | None = None
-    """How often people's code scores at least as high."""
+    """How often people's files score at least as high together."""
     reason: str | None = None
     lines: int = 0
     """Its new lines of source code: none that is blank, moved or reformatted."""
     moved_lines: int = 0
+    listing: bytes = attrs.field(default=b"", repr=False, eq=False)
+    """Its message and new lines, packed for a page."""
 
     @property
     def origin(self) -> str:
@@ -66,6 +71,7 @@ class CommitResult:
             "lines": self.lines,
             "moved_lines": self.moved_lines,
             "date": self.day.isoformat(),
+            "committed": self.committed.isoformat(),
             "author": self.author,
             "subject": self.subject,
             "merge": self.is_merge,
@@ -74,7 +80,14 @@ class CommitResult:
 
 COLUMNS = tuple(
     CommitResult(
-        commit="", day=date.min, author="", subject="", is_merge=False, is_old=False, declaration=None
+        commit="",
+        day=date.min,
+        committed=date.min,
+        author="",
+        subject="",
+        is_merge=False,
+        is_old=False,
+        declaration=None,
     ).record()
 )
 
@@ -95,6 +108,8 @@ class History:
     name: str
     scope: str
     """Which commits were asked for, in words."""
+    is_whole: bool
+    """Whether they are all that lead to the tip."""
     tip: str
     commits: list[CommitResult]
     """Newest first."""

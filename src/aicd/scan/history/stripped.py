@@ -1,8 +1,6 @@
 """Earlier versions of a file that looked machine-written, before their comments were deleted."""
 
 from collections.abc import Iterator, Mapping
-from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
 import attrs
@@ -13,8 +11,8 @@ from aicd.code.lexing import is_comment, split_regions, unspaced
 from aicd.core.decisions import LIKELY_MACHINE
 from aicd.detector.saved import Detector
 from aicd.scan.history.reader import FileReading
-from aicd.scan.history.versions import Selection, Versions
 from aicd.scan.read.entries import as_text
+from aicd.scan.read.versions import Selection, Versions
 from aicd.scan.score.scoring import score_all
 from aicd.scan.values.known import KnownCode
 
@@ -63,19 +61,17 @@ def stripped_versions(
     if detector.false_positive_limit is None:
         return
     written = {file.blob: (commit, file) for commit, found in reversed(list(files.items())) for file in found}
-    with TemporaryDirectory(prefix="aicd-") as folder:
-        versions = Versions(repository, selection, Path(folder))
-        versions.announce(set(written))
-        given = (versions.document(it.path, blob) for blob, (commit, it) in written.items() if commit in starters)
-        starter_code = [known, KnownCode(document.lines for document in given if document)]
-        candidates = []
-        for path, blob in repository.files("HEAD").items():
-            if earlier := [it for it in _earlier(blob, written) if written[it][0] not in starters]:
-                now, *before = (_version(versions, written[it][1].path, it, starter_code) for it in [blob, *earlier])
-                lost = [_lost_comments(version, now) for version in before]
-                most = max(range(len(lost)), key=lambda at: len(lost[at]))
-                if lost[most] and not skip_reason(before[most].code, now.language, detector.settings.languages):
-                    candidates.append((as_text(path), written[earlier[most]][0], before[most], now, lost[most]))
+    versions = Versions.in_clone(repository, set(written), selection.encoding)
+    given = (versions.document(it.path, blob) for blob, (commit, it) in written.items() if commit in starters)
+    starter_code = [known, KnownCode(document.lines for document in given if document)]
+    candidates = []
+    for path, blob in repository.files("HEAD").items():
+        if earlier := [it for it in _earlier(blob, written) if written[it][0] not in starters]:
+            now, *before = (_version(versions, written[it][1].path, it, starter_code) for it in [blob, *earlier])
+            lost = [_lost_comments(version, now) for version in before]
+            most = max(range(len(lost)), key=lambda at: len(lost[at]))
+            if lost[most] and not skip_reason(before[most].code, now.language, detector.settings.languages):
+                candidates.append((as_text(path), written[earlier[most]][0], before[most], now, lost[most]))
     for path, commit, then, now, comments in candidates:
         score, score_now = score_all(detector, [(it.code, it.language) for it in (then, now)])
         # Each file is one more chance of a false flag, so they share the limit.

@@ -17,8 +17,8 @@ from aicd.scan.history.declared import LineRecords, declaration
 from aicd.scan.history.log import Commit, commit_ids, read_commits, shallow_boundary
 from aicd.scan.history.reader import read_additions
 from aicd.scan.history.stripped import StrippedVersion, stripped_versions
-from aicd.scan.history.versions import Selection
 from aicd.scan.read.clones import Clone, opened_clone
+from aicd.scan.read.versions import Selection
 from aicd.scan.values.documents import Unjudged
 from aicd.scan.values.known import KnownCode
 
@@ -101,13 +101,13 @@ def _timeline(
     commits = list(read_commits(repository, f"--max-count={MAX_COMMITS}", "HEAD"))
     cut_off, records = shallow_boundary(repository), LineRecords(repository, commits[-1].id)
     starters = shared | {commit.id for commit in commits if _is_classrooms(commit)}
-    readings = read_additions(repository, selection, commits)
+    readings = [attrs.evolve(it, documents=[]) for it in read_additions(repository, selection, commits)]
     steps = [
         Step(
             commit=commit.id,
             time=datetime.fromtimestamp(commit.authored, UTC),
             subject=commit.subject,
-            lines=0 if commit.id in cut_off else reading.lines,
+            lines=0 if commit.id in cut_off else reading.summary.lines,
             is_starter=commit.id in starters,
             declaration=None if commit.id in starters else declaration(commit, records.claims(commit.id)),
         )

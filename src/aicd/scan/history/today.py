@@ -1,13 +1,12 @@
 """Who wrote the lines that a project has today."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping
-from pathlib import Path
-from tempfile import TemporaryDirectory
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
 
+from aicd.code.exclusions import exclusion_reason
 from aicd.code.git import Repository
 from aicd.code.length import filled_positions
 from aicd.core.events import progress
@@ -16,10 +15,9 @@ from aicd.scan.history.blame import Blamed
 from aicd.scan.history.claims import AGENT, ASSISTED, Claim
 from aicd.scan.history.declared import NO_CLAIM, LineRecords, claims_on
 from aicd.scan.history.results import INFERRED, PERSON, UNKNOWN, CommitResult, Lines
-from aicd.scan.history.versions import Selection, Versions
-from aicd.scan.read.entries import as_text
-
-_FOLDER_DEPTH = 2
+from aicd.scan.read.entries import as_text, is_code
+from aicd.scan.read.versions import Selection, Versions
+from aicd.scan.values.documents import Exemptions
 
 
 class File(NamedTuple):
@@ -30,17 +28,16 @@ class File(NamedTuple):
 
 
 def source_files(repository: Repository, tip: str, selection: Selection) -> list[File]:
-    with TemporaryDirectory(prefix="aicd-") as folder:
-        versions = Versions(repository, selection, Path(folder))
-        blobs = {path: blob for path, blob in repository.files(tip).items() if versions.entry(path)}
-        versions.announce(set(blobs.values()))
-        files = []
-        with progress("Reading today's files", len(blobs)) as advance:
-            for path, blob in blobs.items():
-                document = versions.own_document(path, blob)
-                if filled := filled_positions(document.lines if document else ()):
-                    files.append(File(as_text(path), blob, np.array(filled, dtype=np.int32)))
-                advance(1)
+    blobs = repository.files(tip)
+    entries = {path: entry for path in blobs if is_code(path) and not (entry := selection.entry(path)).reason}
+    versions, files = Versions.in_clone(repository, {blobs[path] for path in entries}, selection.encoding), []
+    with progress("Reading today's files", len(entries)) as advance:
+        for path, entry in entries.items():
+            document = versions.document(path, blobs[path])
+            is_own = document and (entry.exemptions is Exemptions.NONE or not exclusion_reason(path, document.text))
+            if filled := filled_positions(document.lines if document and is_own else ()):
+                files.append(File(as_text(path), blobs[path], np.array(filled, dtype=np.int32)))
+            advance(1)
     return files
 
 
@@ -59,12 +56,12 @@ def count_lines(
         result = results.get(part.commit.id) if part.commit else None
         if result and claims[0] != result.commit:
             claims = result.commit, records.claims(result.commit)
-        for origin, agent, numbers in _origins(part, result, claims[1]):
+        for origin, agents, numbers in _origins(part, result, claims[1]):
             lines.total[origin] += len(numbers)
             for number, count in Counter(numbers.tolist()).items():
                 for folder in folders[number]:
                     lines.by_folder.setdefault(folder, Counter())[origin] += count
-            if agent:
+            for agent in agents:
                 lines.by_agent.setdefault(agent, Counter())[origin] += len(numbers)
             if result:
                 lines.by_month.setdefault(f"{result.day:%Y-%m}", Counter())[origin] += len(numbers)
@@ -73,25 +70,28 @@ def count_lines(
     return lines
 
 
-def _origins(part: Blamed, result: CommitResult | None, claims: list[Claim]) -> Iterator[tuple[str, str | None, Array]]:
+def _origins(
+    part: Blamed, result: CommitResult | None, claims: list[Claim]
+) -> Iterator[tuple[str, Sequence[str], Array]]:
     """Each origin and agent among the lines, with the numbers of their files. A record of a line comes first."""
     if not result:
-        yield UNKNOWN, None, part.files
+        yield UNKNOWN, (), part.files
         return
     holding = claims_on(claims, part.path, part.positions)
     for index in np.unique(holding).tolist():
         numbers = part.files[holding == index]
         if index != NO_CLAIM:
             claim = claims[index]
-            yield (ASSISTED if claim.is_shared else AGENT) if claim.agent else PERSON, claim.agent, numbers
+            origin = ASSISTED if claim.is_shared else AGENT
+            yield (origin, [claim.agent], numbers) if claim.agent else (PERSON, (), numbers)
         elif not result.declaration:
-            yield result.origin, None, numbers
+            yield result.origin, (), numbers
         elif part.commit and part.commit.signatures:
-            yield result.origin, result.declaration.agent, numbers
+            yield result.origin, result.declaration.agents, numbers
         else:
-            yield UNKNOWN, None, numbers
+            yield UNKNOWN, (), numbers
 
 
 def _folders(path: str) -> list[str]:
-    names = path.split("/")[:-1][:_FOLDER_DEPTH]
+    names = path.split("/")[:-1]
     return ["/".join(names[: depth + 1]) for depth in range(len(names))] or ["."]

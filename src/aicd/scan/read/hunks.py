@@ -1,9 +1,18 @@
 """Where two versions of a file differ."""
 
+import os
 import re
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from aicd.code.git import complaint, run_git
+from aicd.core.errors import InputError
 
 Hunks = list[tuple[range, range]]
 """The removed and the added positions of each difference, from 0. An empty range still says where it lies."""
+
+COMPARING = ("--no-ext-diff", "--no-textconv", "--no-color", "--unified=0", "--patience", "--ignore-all-space")
+"""The options with which git compares any two versions."""
 
 _HEADER = re.compile(rb"^@@ -(\d+)(?:,(\d+))? \+(\d+)(?:,(\d+))? @@", re.MULTILINE)
 # A re-wrapped statement is recognised by the tokens around it too.
@@ -13,6 +22,24 @@ _CONTEXT_LINES = 2
 def hunks_in(patch: bytes) -> Hunks:
     """The lines that each hunk of one file's patch covers."""
     return [(_positions(*hunk[:2]), _positions(*hunk[2:])) for hunk in _HEADER.findall(patch)]
+
+
+def differing_lines(old: list[str], new: list[str]) -> Hunks:
+    """Return the differences that aren't white space."""
+    if not (old and new):
+        return [(range(len(old)), range(len(new)))]
+    with TemporaryDirectory(prefix="aicd-") as name:
+        folder = Path(name)
+        for side, lines in (("old", old), ("new", new)):
+            (folder / side).write_bytes("".join(f"{line}\n" for line in lines).encode(errors="replace"))
+        unconfigured = {
+            **{"GIT_CONFIG_GLOBAL": os.devnull, "GIT_CONFIG_NOSYSTEM": "1", "GIT_CONFIG_PARAMETERS": ""},
+            **{"GIT_DIFF_OPTS": "", "GIT_CEILING_DIRECTORIES": str(folder.parent)},
+        }
+        answer = run_git(folder, "diff", "--no-index", "--text", *COMPARING, "old", "new", settings=unconfigured)
+    if answer.returncode not in (0, 1):
+        raise InputError(f"git diff failed: {complaint(answer) or 'it was killed'}")
+    return hunks_in(answer.stdout)
 
 
 def with_context(run: range) -> slice:

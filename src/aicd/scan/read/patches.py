@@ -3,11 +3,10 @@
 import codecs
 import re
 import sys
-from collections.abc import Iterator
 from contextlib import nullcontext
-from email import message_from_string, policy
+from email.errors import MessageError
+from hashlib import sha256
 from pathlib import Path
-from textwrap import dedent
 from typing import NamedTuple
 
 import attrs
@@ -17,14 +16,15 @@ from unidiff.patch import PatchedFile, PatchSet
 from aicd.code.decoding import decode_source
 from aicd.core.errors import InputError
 from aicd.scan.read import limits
-from aicd.scan.read.entries import as_text, embeds_code, is_code, size_refusal
+from aicd.scan.read.entries import UNSUPPORTED, as_text, embeds_code, is_code, size_refusal
+from aicd.scan.read.mails import Message, messages_in
+from aicd.scan.read.revisions import NOT_FOLLOWED, Edit
 from aicd.scan.read.roots import STANDARD_INPUT
 from aicd.scan.values.documents import Unjudged
 
 MAX_BYTES = 50 * limits.MEGABYTE
 
-_COMMIT_START = re.compile(r"^(?:From (?=[0-9a-f]{40,64} Mon )|commit )([0-9a-f]{7,64})\b.*\n", re.MULTILINE)
-_DIFF_START = re.compile(r"^(?:diff -|--- .*\n\+\+\+ )", re.MULTILINE)
+_COLOUR = re.compile(r"\x1b\[[\d;]*m")
 _BLOBS = re.compile(r"^index ([0-9a-f]{7})[0-9a-f]*\.\.([0-9a-f]{7})", re.MULTILINE)
 _NO_FILE = "/dev/null"
 
@@ -33,22 +33,13 @@ _Line = list[str | None]
 """A box for a line's text, which both sides share if the line is kept. It holds None until a hunk shows the line."""
 
 
-class Message(NamedTuple):
-    """What a patch says of one commit, and the files that it changes."""
-
-    commit: str
-    author: str
-    text: str
-    paths: list[str]
-
-
 @attrs.define
 class PatchedText:
     """A file's lines before and after all of a patch's commits."""
 
     is_new: bool
     is_deleted: bool = False
-    is_regular: bool = True
+    is_moved: bool = False
     problem: str | None = None
     blob: str | None = None
     """The start of the hash that git gave its latest text."""
@@ -64,8 +55,11 @@ class PatchedText:
 
 
 class Patch(NamedTuple):
-    files: dict[str, PatchedText]
-    messages: list[Message]
+    edits: list[Edit]
+    texts: dict[str, bytes]
+    """The text of each blob that the edits name."""
+    messages: list[tuple[Message, list[str]]]
+    """What it says of each commit, with the files that the commit changes."""
 
 
 class _OutOfOrderError(Exception):
@@ -82,50 +76,53 @@ def read_patch(name: str, encoding: str | None) -> Patch:
     if len(data) > MAX_BYTES:
         raise InputError(f"The patch {as_text(name)} is too large: the limit is {limits.in_megabytes(MAX_BYTES)}.")
     try:
-        if (text := decode_source(data, encoding)) is None:
-            raise UnidiffParseError("it is binary")
-        commits = list(_commits(re.sub(r"\r+\n", "\n", text)))
-        if text.strip() and not any(files or message.commit for message, files in commits):
+        text = decode_source(data, encoding) or decode_source(data.replace(b"\0", b""), encoding) or ""
+        text = _COLOUR.sub("", text) if text.startswith("\x1b[") else text
+        commits = [(message, _files(message)) for message in messages_in(re.sub(r"\r+\n", "\n", text))]
+        if data.strip() and not any(files or message.commit for message, files in commits):
             raise UnidiffParseError("it holds no unified diff")
         try:
-            files = _applied(commits)
+            files = _applied([file for _, files in commits for file in files])
         except _OutOfOrderError:  # `git log` puts the newest commit first.
-            files = _applied(commits[::-1])
-    except (UnidiffParseError, _OutOfOrderError, ValueError) as error:
+            files = _applied([file for _, files in commits for file in files][::-1])
+    except (UnidiffParseError, _OutOfOrderError, ValueError, LookupError, MessageError) as error:
         raise InputError(f"Can't read {as_text(name)} as a patch: {str(error).strip()[:200]}.") from None
-    return Patch(files, [message for message, _ in commits])
+    edits, texts = [], dict[str, bytes]()
+    for path, file in files.items():
+        before, after = file.texts()
+        old, new = (sha256(text).hexdigest() for text in (before, after))
+        texts |= {old: before, new: after}
+        blob, problem = (None, None) if file.is_deleted else (new, file.problem)
+        edits.append(Edit(path, blob, () if file.is_new else (old,), file.is_moved, problem))
+    return Patch(edits, texts, [(message, list(map(_path, files))) for message, files in commits])
 
 
-def _commits(text: str) -> Iterator[tuple[Message, list[PatchedFile]]]:
-    parts = ["", *_COMMIT_START.split(text)]
-    for commit, part in zip(parts[::2], parts[1::2], strict=True):
-        start = found.start() if (found := _DIFF_START.search(part)) else len(part)
-        if re.search(r"^@@@", part[start:], re.MULTILINE):
-            raise UnidiffParseError("it holds a merge's combined diff. Make it with `git diff BASE...BRANCH`")
-        files = list(PatchSet(part[start:]))
-        mail = message_from_string(part[:start].replace("\nAuthor:", "\nFrom:", 1), policy=policy.compat32)
-        body = f"{mail.get('Subject', '')}\n\n{dedent(str(mail.get_payload()))}"
-        yield Message(commit, str(mail.get("From") or mail.get("Author") or ""), body, list(map(_path, files))), files
+def _files(message: Message) -> list[PatchedFile]:
+    if re.search(r"^@@@", message.diff, re.MULTILINE):
+        raise UnidiffParseError("it holds a merge's combined diff. Make it with `git diff BASE...BRANCH`")
+    return list(PatchSet(message.diff))
 
 
-def _applied(commits: list[tuple[Message, list[PatchedFile]]]) -> dict[str, PatchedText]:
+def _applied(files: list[PatchedFile]) -> dict[str, PatchedText]:
     texts: dict[str, PatchedText] = {}
-    for _, files in commits:
-        for file in files:
-            path, is_new = _path(file), file.source_file == _NO_FILE or _is_created_by_diff(file)
-            text = texts.pop(_plain(file.source_file) if file.is_rename else path, None) or PatchedText(is_new)
-            if blobs := _BLOBS.search(str(file.patch_info)):
-                if text.blob not in (None, blobs[1]):
-                    raise _OutOfOrderError(path)
-                text.blob = blobs[2]
-            text.is_deleted, text.is_regular = file.target_file == _NO_FILE, not (file.is_symlink or file.is_submodule)
-            if file.is_binary_file:
-                text.problem = Unjudged("binary, so the patch doesn't show its lines")
-            elif embeds_code(path) and len(file) and not text.is_new:
-                text.problem = Unjudged("the patch shows only a part of it, and its code can't be found in that")
-            elif is_code(path):
-                _apply(file, text)
-            texts[path] = text
+    for file in files:
+        path, is_new = _path(file), file.source_file == _NO_FILE or _is_created_by_diff(file)
+        is_copy, source = "\ncopy from " in str(file.patch_info), _moved(file, "from") or path
+        text = (None if is_copy else texts.pop(source, None)) or PatchedText(is_new)
+        if blobs := _BLOBS.search(str(file.patch_info)):
+            if text.blob not in (None, blobs[1]):
+                raise _OutOfOrderError(path)
+            text.blob = blobs[2]
+        text.is_deleted, text.is_moved = file.target_file == _NO_FILE, text.is_moved or source != path
+        if file.is_symlink or file.is_submodule:
+            text.problem = NOT_FOLLOWED
+        elif file.is_binary_file:
+            text.problem = Unjudged("binary, so the patch doesn't show its lines") if is_code(path) else UNSUPPORTED
+        elif embeds_code(path) and len(file) and not text.is_new:
+            text.problem = Unjudged("the patch shows only a part of it, and its code can't be found in that")
+        else:
+            _apply(file, text)
+        texts[path] = text
     return texts
 
 
@@ -133,7 +130,7 @@ def _apply(file: PatchedFile, text: PatchedText) -> None:
     for hunk in file:
         at = hunk.target_start - bool(hunk.target_length)
         if problem := size_refusal(at + hunk.source_length):
-            text.problem = problem
+            text.problem = problem if is_code(_path(file)) else UNSUPPORTED
             return
         unknown: list[_Line] = [[None] for _ in range(at + hunk.source_length - len(text.after))]
         text.before += unknown
@@ -158,11 +155,17 @@ def _is_created_by_diff(file: PatchedFile) -> bool:
 
 
 def _path(file: PatchedFile) -> str:
-    return _plain(file.source_file if file.target_file == _NO_FILE else file.target_file)
+    name = file.source_file if file.target_file == _NO_FILE else file.target_file
+    return _moved(file, "to") or re.sub(r"^(?:[abciow]|\.)/", "", _unquoted(name))
 
 
-def _plain(name: str) -> str:
-    """A path without git's quoting and its prefix."""
-    if name.startswith('"'):
-        name = codecs.decode(name[1:-1].encode(), "unicode_escape").encode("latin-1").decode(errors="backslashreplace")
-    return re.sub(r"^(?:[abciow]|\.)/", "", name)
+def _moved(file: PatchedFile, direction: str) -> str | None:
+    """Return the path that a file was renamed or copied from or to. Git writes it without a prefix."""
+    found = re.search(rf"^(?:rename|copy) {direction} (.*)", str(file.patch_info), re.MULTILINE)
+    return _unquoted(found[1]) if found else None
+
+
+def _unquoted(name: str) -> str:
+    if not name.startswith('"'):
+        return name
+    return codecs.decode(name[1:-1].encode(), "unicode_escape").encode("latin-1").decode(errors="backslashreplace")

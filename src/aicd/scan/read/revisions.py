@@ -2,16 +2,17 @@
 
 import os
 from collections.abc import Iterable
-from pathlib import Path
 from typing import NamedTuple
 
-from aicd.code.git import Repository, complaint, run_git
-from aicd.code.lexing import unspaced
+from aicd.code.git import Repository
 from aicd.core.errors import InputError
-from aicd.scan.read.entries import as_text
-from aicd.scan.read.hunks import Hunks, hunks_in
+from aicd.scan.read.entries import as_text, is_code
 
-_PLAIN_DIFF = ("-r", "-z", "--raw", "--no-abbrev", "--no-renames", "--no-ext-diff", "--no-textconv")
+RAW_DIFF = ("-r", "-z", "--raw", "--no-abbrev", "--no-ext-diff", "--no-textconv")
+# Git compares each new file with each old one, up to the square of this limit.
+FINDING_COPIES = ("--find-copies", "--find-copies-harder", "-l2000")
+
+NOT_FOLLOWED = "a link or a submodule, which is not followed"
 # Any other remote may be a contributor's, whose branch of the same name holds the very change to judge.
 _PROJECT_REMOTES = ("origin", "upstream")
 _SHALLOW = (
@@ -24,13 +25,20 @@ _PARTIAL = (
 )
 
 
-class Change(NamedTuple):
-    """`old` and `new` are blob ids, or None where that side has no regular file."""
+class Edit(NamedTuple):
+    """A file's blob after a change, which is None if it was deleted, and its blobs in the bases that have it."""
 
     path: str
-    old: str | None
-    new: str | None
-    is_deleted: bool
+    blob: str | None
+    earlier: tuple[str, ...]
+    is_moved: bool = False
+    """Whether it was renamed or copied, so that its earlier blob had another path."""
+    reason: str | None = None
+    """Why it can't be read."""
+
+    @property
+    def blobs(self) -> tuple[str, ...]:
+        return (*self.earlier, self.blob) if self.blob else self.earlier
 
 
 class Comparison(NamedTuple):
@@ -38,6 +46,8 @@ class Comparison(NamedTuple):
 
     bases: list[str]
     head: str | None
+    target: str
+    """The latest commit of the branch that the change is meant for."""
 
 
 def comparison(repository: Repository, revisions: str | None, *, staged: bool) -> Comparison:
@@ -46,18 +56,20 @@ def comparison(repository: Repository, revisions: str | None, *, staged: bool) -
     `A..B` means what `A...B` does: the work of B's commits. What A has gained since is not B's author's doing.
     """
     if not revisions:
-        return Comparison([repository.commit("HEAD") or empty_tree(repository), *_incoming(repository)], None)
+        base = repository.commit("HEAD") or empty_tree(repository)
+        return Comparison([base, *_incoming(repository)], None, base)
     branch, dots, tip = revisions.replace("...", "..").partition("..")
     if dots and staged:
         raise InputError(f"--staged judges the index, so --diff takes one branch with it, not {revisions!r}.")
     if not (head := repository.commit(tip or "HEAD") or repository.commit(f"refs/remotes/origin/{tip}")):
         raise InputError(f"There is no branch or commit {tip or 'HEAD'!r}.")
-    bases = _merge_bases(repository, branch or "HEAD", head)
-    return Comparison([*bases, *_incoming(repository)], None) if staged else Comparison(bases, head)
+    tips = _tips(repository, branch or "HEAD")
+    bases = _merge_bases(repository, branch or "HEAD", tips, head)
+    target = repository.output("rev-list", "--date-order", "--max-count=1", *tips, "--").decode().strip()
+    return Comparison([*bases, *_incoming(repository)], None, target) if staged else Comparison(bases, head, target)
 
 
-def _merge_bases(repository: Repository, branch: str, head: str) -> list[str]:
-    tips = _tips(repository, branch)
+def _merge_bases(repository: Repository, branch: str, tips: list[str], head: str) -> list[str]:
     if tips and (found := repository.answer("merge-base", "--all", head, *tips)):
         return found.split()
     fetch = f"`git fetch origin {branch}:{branch}`"
@@ -90,18 +102,53 @@ def empty_tree(repository: Repository) -> str:
     return repository.output("hash-object", "-t", "tree", "--stdin").decode().strip()
 
 
-def changes_since(repository: Repository, base: str, head: str | None) -> list[Change]:
-    """The files that differ between `base` and `head`, or between `base` and the index."""
-    command = ("diff-tree", *_PLAIN_DIFF, base, head) if head else ("diff-index", "--cached", *_PLAIN_DIFF, base)
-    fields = os.fsdecode(repository.output(*command, "--")).split("\0")
-    changes = []
-    for header, path in zip(fields[::2], fields[1::2], strict=False):
-        old_mode, new_mode, old, new, status = header.removeprefix(":").split()
+def changes_since(repository: Repository, base: str, head: str | None, *options: str) -> list[Edit]:
+    """Return the files that differ between `base` and `head`, or between `base` and the index."""
+    command = ("diff-tree", base, head) if head else ("diff-index", "--cached", base)
+    return parse_edits(repository.output(command[0], *RAW_DIFF, *options, *command[1:], "--"))[""]
+
+
+def own_edits(repository: Repository, compared: Comparison) -> list[Edit]:
+    """Return the files that differ from every base. One that a merge brings in unchanged is another branch's work."""
+
+    def since(base: str) -> dict[str, Edit]:
+        try:
+            edits = changes_since(repository, base, compared.head, *FINDING_COPIES)
+        except InputError:  # To find a file that was copied and changed, git needs texts that a partial clone lacks.
+            edits = changes_since(repository, base, compared.head, *FINDING_COPIES, "--find-copies=100%")
+        return {edit.path: edit for edit in edits}
+
+    by_base = list(map(since, compared.bases))
+    return [
+        edit._replace(earlier=tuple(blob for edits in by_base for blob in edits[path].earlier))
+        for path, edit in by_base[0].items()
+        if all(path in edits for edits in by_base)
+    ]
+
+
+def parse_edits(raw_diff: bytes) -> dict[str, list[Edit]]:
+    """Return the edits under each commit's hash, or under "" where git's output names no commit."""
+    fields = iter(os.fsdecode(raw_diff).split("\0"))
+    edits: dict[str, list[Edit]] = {"": []}
+    current = edits[""]
+    for field in filter(None, fields):
+        if not field.startswith(":"):
+            current = edits[field] = []
+            continue
+        *about, status = field.lstrip(":").split()
+        sides, source = len(about) // 2, next(fields)
         if status == "U":
-            raise InputError(f"{as_text(path)} has a merge conflict. Resolve it and stage the result first.")
-        was_file, is_file = (mode.startswith(repository.REGULAR_FILE_MODE) for mode in (old_mode, new_mode))
-        changes.append(Change(path, old if was_file else None, new if is_file else None, status == "D"))
-    return changes
+            raise InputError(f"{as_text(source)} has a merge conflict. Resolve it and stage the result first.")
+        path = next(fields) if sides == 2 and status[0] in "RC" else source
+        *earlier, blob = (
+            blob if mode.startswith(Repository.REGULAR_FILE_MODE) else None
+            for mode, blob in zip(about[:sides], about[sides:], strict=True)
+        )
+        reason = None if blob or not int(about[sides - 1]) else NOT_FOLLOWED
+        # Code that comes out of a text file was never judged there.
+        sources = filter(None, earlier) if is_code(source) or not is_code(path) else ()
+        current.append(Edit(path, blob, tuple(sources), path != source, reason))
+    return edits
 
 
 def blob_sizes(repository: Repository, blobs: Iterable[str]) -> dict[str, int]:
@@ -114,16 +161,7 @@ def blob_sizes(repository: Repository, blobs: Iterable[str]) -> dict[str, int]:
     return {blob.decode(): int(size) for blob, _, size in rows}
 
 
-def differing_lines(old: list[str], new: list[str], folder: Path) -> Hunks:
-    """The differences that aren't white space. `folder` is an empty one of ours."""
-    for name, lines in (("old", old), ("new", new)):
-        (folder / name).write_bytes("".join(unspaced(line) + "\n" for line in lines).encode())
-    unconfigured = {
-        **{"GIT_CONFIG_GLOBAL": os.devnull, "GIT_CONFIG_NOSYSTEM": "1", "GIT_CONFIG_PARAMETERS": ""},
-        **{"GIT_DIFF_OPTS": "", "GIT_CEILING_DIRECTORIES": str(folder.parent)},
-    }
-    options = ("--no-index", "--no-ext-diff", "--no-textconv", "--no-color", "--text", "--patience", "--unified=0")
-    answer = run_git(folder, "diff", *options, "old", "new", settings=unconfigured)
-    if answer.returncode not in (0, 1):
-        raise InputError(f"git diff failed: {complaint(answer) or 'it was killed'}")
-    return hunks_in(answer.stdout)
+def present_blobs(repository: Repository, blobs: set[str]) -> set[str]:
+    """Return those that the clone has. A partial one lacks some."""
+    options = ("--objects", "--no-object-names", "--missing=allow-any", "--ignore-missing", "--stdin")
+    return set(repository.output("rev-list", *options, lines=blobs).decode().split()) if blobs else set()

@@ -1,11 +1,14 @@
 """A scan as a short summary for a job's page or a comment, which the code's author may well read."""
 
 import re
+from collections.abc import Iterator
 from typing import TextIO
 
 from aicd.core.decisions import LIKELY_HUMAN, LIKELY_MACHINE, SKIPPED, UNCERTAIN
 from aicd.output.text import counted, figure, printable
 from aicd.scan.decide.results import FileResult, strength
+from aicd.scan.gate import clean_line, is_clean
+from aicd.scan.policy.contributions import Outcome
 from aicd.scan.reports.wording import LEADS, false_flags, findings, tally
 from aicd.scan.results import Scan, overall
 
@@ -16,41 +19,46 @@ _MAX_SPANS = 5
 
 _FINDINGS = {
     LIKELY_MACHINE: "Some of this code resembles what a model writes.",
-    UNCERTAIN: "The detector can't tell who wrote this code. That is common, and counts against nobody.",
+    UNCERTAIN: "The detector can't tell who wrote this code, and that counts against nobody.",
     LIKELY_HUMAN: "This code does not look machine-written.",
     SKIPPED: "There was not enough code to judge.",
 }
-_REQUEST = (
-    "If a model helped, please say so in a commit, for example with a line `Assisted-by: NAME_OF_THE_TOOL`. "
-    "If none did, please tell the maintainers: the detector is sometimes wrong."
-)
 
 
 def write_markdown(scan: Scan, out: TextIO) -> None:
-    whole, flagged = (
-        overall(scan),
-        sorted((file for file in scan.files if file.spans or file.verdict == LIKELY_MACHINE), key=strength),
-    )
-    declared = [
-        f"- {_code(it.commit[:10]) if it.commit else 'The patch'} names {_code(it.agent)}: {_code(it.evidence[0])}"
-        for it in scan.declared or ()
-    ]
-    blocks = [f"### aicd: {_code(scan.subject)}"]
-    if declared:
-        blocks += ["**Declared.** Thank you for saying that a model took part.", _some(declared)]
-    elif scan.declared is not None:
-        blocks.append("**Declared.** Nothing in this change names a coding agent.")
-    if found := [f"- {_code(line.strip())}" for line in findings(scan) if line.startswith(" ")]:
-        blocks += ["**Found.** These passages may be worth a look.", _some(found)]
-    finding = f"**Inferred: {whole.verdict}.** {_FINDINGS[whole.verdict]}"
-    blocks.append(f"{finding} {_REQUEST}" if whole.verdict == LIKELY_MACHINE and scan.declared == () else finding)
-    blocks.append(tally("file", [file.verdict for file in scan.files]))
-    if flagged:
-        blocks.append(_some([_flagged(file) for file in flagged]))
-    if unjudged := [f"- {_code(file.path)}: {_code(str(file.reason))}" for file in scan.files if file.unjudged]:
-        blocks += ["These files could not be judged, which says nothing of who wrote them:", _some(unjudged)]
+    if is_clean(scan):
+        out.write(f"{clean_line(scan)}\n")
+        return
+    outcome = scan.outcome
+    blocks = _failure(outcome) if outcome and outcome.fails else _report(scan)
     notice = [_code(scan.notice)] if scan.notice else []
-    out.write("\n\n".join([*blocks, *notice, f"<sub>{LEADS} {false_flags(scan)}</sub>"]) + "\n")
+    is_scored = overall(scan).verdict in (LIKELY_MACHINE, UNCERTAIN)
+    caution = [f"<sub>{LEADS} {false_flags(scan)}</sub>"] if is_scored or not scan.is_change else []
+    out.write("\n\n".join([f"### aicd: {_code(scan.subject)}", *blocks, *notice, *caution]) + "\n")
+
+
+def _failure(outcome: Outcome) -> Iterator[str]:
+    yield f"**The check `{outcome.gate}` fails.** {outcome.remark}".strip()
+    for problem in outcome.problems:
+        yield problem.summary
+        yield _some([f"- {_code(line)}" for line in problem.evidence])
+        yield f"**What you can do.** {problem.advice}"
+
+
+def _report(scan: Scan) -> Iterator[str]:
+    if scan.outcome:
+        yield f"**The check `{scan.outcome.gate}` passes:** {scan.outcome.remark}."
+    if scan.declared:
+        yield "**Declared.** The change names a coding agent."
+        yield _some([f"- {_code(it.source)} names {_code(it.agent)}: {_code(it.evidence[0])}" for it in scan.declared])
+    if found := [f"- {_code(line.strip())}" for line in findings(scan) if line.startswith(" ")]:
+        yield from ["**Found.** These passages may be worth a look.", _some(found)]
+    verdict = overall(scan).verdict
+    yield f"**Inferred: {verdict}.** {_FINDINGS[verdict]} {tally('file', [file.verdict for file in scan.files])}"
+    if flagged := sorted((file for file in scan.files if file.spans or file.verdict == LIKELY_MACHINE), key=strength):
+        yield _some([_flagged(file) for file in flagged])
+    if unjudged := [f"- {_code(file.path)}: {_code(str(file.reason))}" for file in scan.files if file.unjudged]:
+        yield from ["These files could not be judged, which says nothing of who wrote them:", _some(unjudged)]
 
 
 def _flagged(file: FileResult) -> str:

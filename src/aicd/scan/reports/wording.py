@@ -43,8 +43,8 @@ def declarations(scan: Scan) -> list[str]:
     if not scan.declared:
         return [] if scan.declared is None else ["Declared: nothing in this change names a coding agent."]
     agents = ", ".join(dict.fromkeys(it.agent for it in scan.declared))
-    lines = [f"  {it.commit[:10] or 'patch'} ({it.role}): {it.evidence[0]}" for it in scan.declared[:_MAX_DECLARED]]
-    return [printable(it) for it in (f"Declared: {agents}, in {counted(len(scan.declared), 'commit')}.", *lines)]
+    lines = [f"  {it.source} ({it.role}): {it.evidence[0]}" for it in scan.declared[:_MAX_DECLARED]]
+    return [printable(it) for it in (f"Declared: {agents}, in {counted(len(scan.declared), 'message')}.", *lines)]
 
 
 def findings(scan: Scan) -> list[str]:

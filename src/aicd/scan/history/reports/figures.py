@@ -2,18 +2,22 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterable
+from datetime import timedelta
 
 from aicd.core.decisions import SKIPPED
 from aicd.output.text import counted, percent
 from aicd.scan.history.claims import AGENT, ASSISTED
-from aicd.scan.history.results import INFERRED, ORIGINS, UNKNOWN, CommitResult, History, Tally
+from aicd.scan.history.results import INFERRED, ORIGINS, UNKNOWN, CommitResult, History, Lines, Tally
 
 LEADS = (
-    "Declared figures are what the repository says of itself. Inferred ones are leads, never proof. "
+    "Declared means that a commit or its records name an agent, which some editors do unasked. "
+    "Inferred figures are leads, never proof. "
     "Unknown means neither declared nor flagged, and can still be a model's work."
 )
 AUTHORS_WITHHELD = "Inferred figures count as unknown here, since false flags gather on a few people."
 AUTHORS_SHOWN = "False flags gather on a few people, so one person's inferred share can be wrong from end to end."
+
+_LONG_WAIT = timedelta(days=90)
 
 
 def commits_by(commits: Iterable[CommitResult], names_of: Callable[[CommitResult], Iterable[str]]) -> Tally:
@@ -68,6 +72,32 @@ def leads(history: History) -> list[CommitResult]:
     """The flagged commits that declare nothing, the strongest first."""
     flagged = [commit for commit in history.commits if commit.origin == INFERRED]
     return sorted(flagged, key=lambda it: (it.human_tail, -(it.score or 0)))
+
+
+def answer(lines: Lines) -> str:
+    total = lines.total
+    declared, inferred = (percent(it / total.total()) for it in (total[AGENT] + total[ASSISTED], total[INFERRED]))
+    return (
+        f"{declared} of today's code is declared to be written by or with AI, and {inferred} more is inferred to be. "
+        f"The project has {counted(total.total(), 'line')} of code."
+    )
+
+
+def warnings(history: History) -> list[str]:
+    """Return what a reader must know to take the figures rightly."""
+    partial = (
+        "Only the commits that you asked for are listed and counted. "
+        f"Today's lines are those of the whole project at {history.tip[:10]}, whichever commit wrote them."
+    )
+    return [partial] * bool(history.lines and not history.is_whole) + [history.hidden or ""] * bool(history.hidden)
+
+
+def rebase_notice(commit: CommitResult, history: History) -> str | None:
+    """Explain a date of writing that is misleadingly early."""
+    if commit.day < history.human_before and not commit.is_old:
+        return f"It was rebased onto later work, and committed on {commit.committed}, so its early date clears nothing."
+    is_late = commit.committed - commit.day > _LONG_WAIT
+    return f"It was rebased or amended, and committed on {commit.committed}." if is_late else None
 
 
 def headline(history: History) -> str:

@@ -18,7 +18,7 @@ def write_table(history: History, out: TextIO) -> None:
         say(f"History of {history.name} ({history.scope})", "bold")
         say()
         _print_declared([commit for commit in history.commits if commit.declaration])
-        _print_leads(figures.leads(history))
+        _print_leads(figures.leads(history), history)
         _print_tally("commits by month", dict(reversed(figures.commits_by_month(history).items())))
         _print_tally("commits by agent", figures.commits_by_agent(history))
         if lines := history.lines:
@@ -31,11 +31,13 @@ def write_table(history: History, out: TextIO) -> None:
         say(figures.AUTHORS_SHOWN if history.inferred_authors else figures.AUTHORS_WITHHELD)
         say()
         _print_overview(history)
+        if lines and lines.total:
+            say(figures.answer(lines), "bold")
         say(figures.headline(history), "bold")
         say(f"Older than the models means written before {history.human_before}. {figures.false_flags(history)}")
         say(figures.LEADS)
-        if history.hidden:
-            say(history.hidden, "yellow")
+        for warning in figures.warnings(history):
+            say(warning, "yellow")
 
 
 def _print_declared(commits: list[CommitResult]) -> None:
@@ -47,8 +49,10 @@ def _print_declared(commits: list[CommitResult]) -> None:
     _print_rows(["declared", "date", "subject", "agent", "role", "new lines", "score"], rows, len(commits), 5)
 
 
-def _print_leads(commits: list[CommitResult]) -> None:
+def _print_leads(commits: list[CommitResult], history: History) -> None:
     rows = [[*_naming(it), f"{it.lines:,}", figure(it.score)] for it in commits[:_MAX_ROWS]]
+    for row, commit in zip(rows, commits, strict=False):
+        row[1] += " (rebased)" * bool(figures.rebase_notice(commit, history))
     _print_rows(["inferred", "date", "subject", "new lines", "score"], rows, len(commits), 3)
 
 

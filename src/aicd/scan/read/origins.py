@@ -57,10 +57,10 @@ class RemovedCode:
                     yield lines[with_context(run)]
 
 
-def kept_links(blob: str, hunks: Hunks, old_length: int, length: int) -> Iterator[Link]:
+def kept_links(blob: str, hunks: Hunks, length: int) -> Iterator[Link]:
     """The unchanged lines between the hunks."""
     start = old_start = 0
-    for removed, added in [*hunks, (range(old_length, old_length), range(length, length))]:
+    for removed, added in [*hunks, (range(0), range(length, length))]:
         if added.start > start:
             yield Link(start, added.start, blob, old_start, old_start + added.start - start)
         start, old_start = added.stop, removed.stop
