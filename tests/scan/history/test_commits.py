@@ -1,4 +1,6 @@
+import json
 import random
+import zlib
 from datetime import date
 from pathlib import Path
 
@@ -199,3 +201,13 @@ def test_a_commit_gets_the_verdict_that_a_scan_of_it_gets(commit, history, code,
     scans = [overall(scan_diff(f"{it.commit}~..{it.commit}", detector)) for it in results]
     assert [(it.verdict, it.score) for it in results] == [(it.verdict, it.score) for it in scans]
     assert {it.verdict for it in results} >= {"likely-machine", "uncertain", "likely-human"}
+
+
+def test_the_bundled_detector_judges_alike_by_name_and_by_path(commit):
+    function = 'def get_{0}(items: list[int]) -> int:\n    """Return the {0} of the given items.\n\n    Args:\n'
+    function += '        items: The items to process.\n    """\n    # Validate the input\n    if not items:\n'
+    function += '        raise ValueError("Items must not be empty.")\n    return {0}(items)\n\n\n'
+    commit({"a.py": "".join(map(function.format, ("sum", "max", "min")))})
+    by_name, by_path = (read_history(".", it, cache=False, listings=True).commits for it in ("fast", BUNDLED / "fast"))
+    assert by_name == by_path
+    assert json.loads(zlib.decompress(by_name[0].listing))["files"][0]["reasons"]

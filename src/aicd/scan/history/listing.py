@@ -35,7 +35,7 @@ def _record(file: FileResult, reasons: Sequence[Reason], room: int) -> dict[str,
         "path": file.path,
         "verdict": file.verdict,
         "reason": file.reason,
-        "reasons": [[it.text, it.is_for_model, it.line] for it in reasons],
+        "reasons": [[it.text, bool(it.is_for_model), it.line] for it in reasons],
         "count": len(new),
         "lines": [line(at) for at in new[:room]],
     }
