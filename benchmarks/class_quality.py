@@ -1,46 +1,39 @@
-"""Measure `--model-answers` and `--reference` through whole scans.
+"""Measure the verdicts on one assignment, through whole scans.
 
-    python benchmarks/class_quality.py classes TABLE.parquet CLONES [--split test]
+    python benchmarks/class_quality.py courses COURSES [NAME...]
     python benchmarks/class_quality.py corpus SOURCE TABLE.parquet... [--draws 8]
 
-`classes` sets real students of the git source's table beside the model-written answers in class_answers/, and takes
-their starter code from the bare repositories in CLONES/OWNER/NAME. `corpus` draws classes from one labelled source.
+`courses` scans the real classes that term_courses.py wrote, honest and with model-written answers planted in them.
+By default it takes the courses on which nothing was tuned. `corpus` draws classes from one labelled source.
 """
 
 import argparse
-import re
-import subprocess
-import tomllib
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from random import Random
-from statistics import mean, median
+from statistics import mean
 from tempfile import TemporaryDirectory
-from typing import Any
 
 import numpy as np
 import pyarrow.parquet
+from course_data import SET_ASIDE, Work, read_course, write_works
+from sklearn.metrics import roc_auc_score
 
 import aicd
 from aicd.code.languages import EXTENSIONS
 from aicd.scan import Rollup, by_submission, scan_paths
-from aicd.scan.compare.features import part_comments
-from aicd.scan.compare.ridge import auroc
+from aicd.scan.compare.comments import without_comments
 
-CLASS_SIZE, REFERENCE_SIZE, ANSWERS = 31, 150, 10
-Work = dict[str, str]
-"""Each file's name and text."""
+CLASS_SIZE, REFERENCE_SIZE, ANSWERS = 30, 150, 10
 
 
 def scanned(detector: aicd.Detector, **folders: dict[str, Work]) -> dict[str, Rollup]:
     """The judged submissions of `students`. The other folders are the scan's options of the same names."""
     with TemporaryDirectory() as top:
         for folder, works in folders.items():
-            for name, files in works.items():
-                Path(top, folder, name).mkdir(parents=True)
-                for file, text in files.items():
-                    Path(top, folder, name, file).write_text(text, encoding="utf-8", newline="")
+            write_works(Path(top, folder), works)
         options = {name: Path(top, name) for name, works in folders.items() if works and name != "students"}
         scan = scan_paths(Path(top, "students"), detector, group="files", **options)
     return {it.name: it for it in by_submission(scan) if it.rank}
@@ -75,7 +68,7 @@ def with_header_and_comment(text: str) -> Callable[[str, str], str]:
 EDITS = {
     "a header and a comment in a model's style": with_header_and_comment("Read the input and compute the result"),
     "a header and a comment in Chinese": with_header_and_comment("\u8bfb\u53d6\u8f93\u5165\u5e76\u8ba1\u7b97"),
-    "no comments": lambda code, language: part_comments(code, language).code,
+    "no comments": without_comments,
 }
 
 
@@ -83,41 +76,31 @@ def share(flags: list[bool]) -> str:
     return f"{mean(flags):.1%} ({sum(flags)}/{len(flags)})" if flags else "-"
 
 
-def students_of(course: dict[str, Any], rows: list[dict[str, Any]]) -> dict[str, Work]:
-    students: dict[str, Work] = defaultdict(dict)
-    for row in rows:
-        name, own = row["path"].rpartition("/")[2], students[row["author"]]
-        if row["repository"] == course["course"] and re.fullmatch(course["files"], name):
-            own[f"{len(own)}_{name}" if name in own else name] = row["code"]
-    return {name: files for name, files in students.items() if files}
-
-
-def measure_classes(detector: aicd.Detector, table: Path, clones: Path, split: str) -> None:
-    """Each answer in turn is handed in among real students, and the other seven are the model answers."""
-    rows = pyarrow.parquet.read_table(table, filters=[("source", "=", "students"), ("split", "=", split)]).to_pylist()
-    for path in sorted(Path(__file__).with_name("class_answers").glob("*.toml")):
-        course = tomllib.loads(path.read_text(encoding="utf-8"))
-        if not (students := students_of(course, rows)):
-            continue
-        show = ["git", "-C", str(clones / course["course"]), "show"]
-        starter = {Path(it).name: subprocess.check_output([*show, f"HEAD:{it}"], text=True) for it in course["starter"]}
-        templates, rng = {"starter": starter} if starter else {}, Random(0)
-        ranks: dict[str, list[int]] = defaultdict(list)
-        flags: dict[str, list[bool]] = defaultdict(list)
-        for name, work in course["answers"].items():
-            others = {other: it for other, it in course["answers"].items() if other != name}
-            people, reference = some(students, rng, CLASS_SIZE, REFERENCE_SIZE)
-            given = {"alone": {}, "answers": {"model_answers": others}}
-            if len(reference) >= 99:
-                given["both"] = {"model_answers": others, "reference": reference}
-            for how, options in given.items():
-                results = scanned(detector, students=people | {name: work}, templates=templates, **options)
-                ranks[how] += [results[name].rank] if name in results else [0]
-                flags[f"{how}: caught"] += flagged(results, {name: work})
-                flags[f"{how}: people flagged"] += flagged(results, people)
-        print(f"{path.stem}, {len(students)} students; ranks of {', '.join(course['answers'])} (0 is not judged)")
-        print(*(f"  {how}: {it}, median {median(it):g}" for how, it in ranks.items()), sep="\n")
-        print(*(f"  {what} {share(it)}" for what, it in flags.items()), sep="\n", flush=True)
+def measure_courses(detector: aicd.Detector, top: Path, names: list[str]) -> None:
+    """Scan each assignment in classes of about 30, and then with some of the work replaced by planted answers."""
+    verdicts: dict[tuple[str, str], list[str]] = defaultdict(list)
+    worst: Counter[str] = Counter()
+    for course in names:
+        for name, task in read_course(top, course).items():
+            rng, parts = Random(name), max(round(len(task.submissions) / CLASS_SIZE), 1)
+            classes = some(task.submissions, rng, *[-(-len(task.submissions) // parts)] * parts)
+            for how, answers in {"no answers": {}, **({"answers": task.answers} if task.answers else {})}.items():
+                scan = partial(scanned, detector, templates=task.starter, model_answers=answers)
+                for people in classes:
+                    own = [it.verdict for it in scan(students=people).values()]
+                    verdicts[how, "honest"] += own
+                    verdicts[how, f"honest, {course}"] += own
+                    worst[how] = max(worst[how], own.count(aicd.LIKELY_MACHINE))
+                planted = [(5, 19, {key: work}) for key, work in task.planted.items()]
+                for percent, size, pasted in (
+                    [*planted, (30, 14, task.planted), (70, 3, task.planted)] if planted else ()
+                ):
+                    for key, it in scan(students=some(task.submissions, rng, size)[0] | pasted).items():
+                        verdicts[how, f"{percent:2}% paste, {'pasters' if key in pasted else 'others'}"] += [it.verdict]
+    for (how, who), own in sorted(verdicts.items()):
+        rates = (f"{it} {share([one == it for one in own])}" for it in (aicd.LIKELY_MACHINE, aicd.UNCERTAIN))
+        print(f"{how}; {who}:", ", ".join(rates))
+    print(f"The most flagged in one honest class: {dict(worst)}")
 
 
 def read_source(tables: list[Path], source: str) -> dict[str, dict[str, Work]]:
@@ -164,7 +147,7 @@ def measure_corpus(detector: aicd.Detector, tables: list[Path], source: str, dra
             flags[f"{how}: caught"] += flagged(results, models)
             flags[f"{how}: people"] += flagged(results, people)
             ranks = np.array([-it.rank for it in results.values()])
-            aurocs[how].append(auroc(ranks, np.array([name in models for name in results])))
+            aurocs[how].append(roc_auc_score([name in models for name in results], ranks))
             for edit, change in EDITS.items() if how == "both" else ():
                 students = edited(people | models, change)
                 after = scanned(detector, students=students, model_answers=given, reference=known)
@@ -182,16 +165,15 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("--detector", default="fast")
     commands = parser.add_subparsers(dest="command", required=True)
-    classes, corpus = commands.add_parser("classes"), commands.add_parser("corpus")
-    classes.add_argument("table", type=Path)
-    classes.add_argument("clones", type=Path)
-    classes.add_argument("--split", default="test")
+    courses, corpus = commands.add_parser("courses"), commands.add_parser("corpus")
+    courses.add_argument("top", metavar="COURSES", type=Path)
+    courses.add_argument("names", nargs="*", default=SET_ASIDE)
     corpus.add_argument("source")
     corpus.add_argument("tables", type=Path, nargs="+")
     corpus.add_argument("--draws", type=int, default=8)
     given = parser.parse_args()
-    if given.command == "classes":
-        measure_classes(aicd.load(given.detector), given.table, given.clones, given.split)
+    if given.command == "courses":
+        measure_courses(aicd.load(given.detector), given.top, given.names)
     else:
         measure_corpus(aicd.load(given.detector), given.tables, given.source, given.draws)
 

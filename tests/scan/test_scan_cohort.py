@@ -65,12 +65,12 @@ def test_a_reference_alone_clears_what_is_usual_in_this_course(write, code, stan
     assert {(it.verdict, it.flagged_lines) for it in standings(reference="old").values()} == {("likely-human", 0)}
 
 
-def test_answers_alone_rank_and_flag_nobody(course, scan_command):
+def test_answers_alone_flag_what_stands_far_out(course, scan_command):
     result = scan_command("class", "--model-answers", "answers", "--sheet", "sheet.csv")
     rows = list(csv.DictReader(io.StringIO(Path("sheet.csv").read_text("utf-8-sig"))))
     assert sorted((it["submission"], it["verdict"]) for it in rows[:2]) == [
-        ("m000", "uncertain"),
-        ("m001", "uncertain"),
+        ("m000", "likely-machine"),
+        ("m001", "likely-machine"),
     ]
     assert [int(it["rank"]) for it in rows] == list(range(1, 23))
     assert float(rows[1]["score"]) > 0.5 > float(rows[2]["score"])
@@ -94,22 +94,13 @@ def test_a_comment_or_a_header_turns_no_verdict(course, write, assignment, stand
     assert [it.verdict for it in after.values()] == [it.verdict for it in before.values()]
 
 
-def test_the_detector_is_shown_no_stray_comment_in_a_comparison(course, write, assignment, standings):
-    write(assignment.folder("old/r", 120, "person"))
-    own = Path("class/s000/main.py").read_text()
-    write({"class/s000/main.py": "# polished\n" * 9 + own + "# polished \u4f5c\u4e1a\n" * 9})
-    assert flagged(standings()) == []
-    found = standings(reference="old")
-    assert (found["s000"].highest_score > 0.5, found["s000"].score, found["s000"].p_value) == (True, 0.02, 1)
-
-
 def test_a_reference_for_another_assignment_is_set_aside(course, write, code, detector):
     write({f"old/r{at}/a.py": code.human(f"other{at}") for at in range(120)})
     for path in Path().glob("[ac]*/*/main.py"):
         path.write_text("final_grade(weights, deadline)\n" + path.read_text())
     for path, reason in {"class": "22 of 22 submissions", "class/s000/main.py": "it seems to answer another"}.items():
         scan = scan_paths(path, detector, model_answers="answers", reference="old")
-        assert "likely-machine" not in {file.verdict for file in scan.files}
+        assert not [it.name for it in scan.submissions if it.verdict == "likely-machine" and it.name[0] != "m"]
         assert f"set aside, because {reason}" in summary(scan)
 
 

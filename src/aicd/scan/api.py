@@ -12,6 +12,7 @@ from aicd.detector.saved import DEFAULT, Detector
 from aicd.scan.arguments import PathName, Paths, check_encoding, names_of, opened
 from aicd.scan.case_file import case_of
 from aicd.scan.clones import commit_findings
+from aicd.scan.compare.standings import compare
 from aicd.scan.decide.decision import decide
 from aicd.scan.group.ambiguity import AUTO, FILES, NONE, some_of
 from aicd.scan.group.examples import gather_examples
@@ -115,7 +116,7 @@ def _scan_class(
     """With `only`, the whole class is still judged, but only that submission gets reasons."""
     entries, clones = gathered
     examined = examine_class(assignment, detector)
-    found, comparison = examined.found, examined.compared(detector)
+    found, comparison = examined.found, compare(examined.judged, examined.by_document, detector.false_positive_limit)
     timelines = read_timelines(clones, detector, known=found.starter)
     # A file beside the submissions is listed, and judged alone.
     loose, findings = examine_project(

@@ -7,22 +7,20 @@ from itertools import islice
 
 import attrs
 
+from aicd.code.eligibility import MIN_LINES
 from aicd.core.errors import InputError
 from aicd.detector.saved import Detector
-from aicd.scan.compare.results import Comparison
-from aicd.scan.compare.standings import compare
 from aicd.scan.find.finders import Found, find_evidence, is_read_as_text
 from aicd.scan.read.documents import read_document
 from aicd.scan.read.entries import Entry, is_notebook
 from aicd.scan.score.files import Scored, score_documents
 from aicd.scan.score.workers import BATCH_BYTES, map_files, score_in_batches
 from aicd.scan.values.documents import Assignment, Document, Submission, documents_of
-from aicd.scan.values.findings import CLASSMATE, Finding, Match
+from aicd.scan.values.findings import Finding
 from aicd.scan.values.known import KnownCode
 
 # A browser can open a page of this much code, and of as much again in files that have spans.
 LISTED_BYTES = 40 * 2**20
-_SHARE_OF_A_COPY = 0.5
 _CHANGED_FILES_AT_ONCE = 100
 
 
@@ -34,16 +32,9 @@ class Examined:
     """Every file of every submission."""
     found: Found
     judged: Assignment
-    """Only the files that have a score, each without its starter code."""
-    scores: Mapping[Document, float]
-
-    def compared(self, detector: Detector) -> Comparison | None:
-        copies = [
-            (str(it.place.document.submission), it.other)
-            for it in self.found.findings
-            if isinstance(it, Match) and it.kind == CLASSMATE and it.share >= _SHARE_OF_A_COPY
-        ]
-        return compare(self.judged, self.scores, detector, copies) if self.judged.submissions else None
+    """Only the authors' own code, without starter code and libraries."""
+    by_document: Mapping[Document, Scored]
+    """The score of each file in `judged`."""
 
 
 def read_submissions(entries: Iterable[Entry]) -> tuple[Submission, ...]:
@@ -66,14 +57,13 @@ def examine_class(assignment: Assignment, detector: Detector) -> Examined:
         score_in_batches(detector, found.starter, documents_of(side)) if side else []
         for side in (assignment.submissions, assignment.answers, assignment.reference)
     )
-    languages = {it.document.language for it in scored if it.counts}
+    languages = {it.document.language for it in scored if it.is_own_code}
     judged = Assignment(
         _judged(scored, languages),
         _judged_examples("--model-answers", answers, languages),
         _judged_examples("--reference", reference, languages),
     )
-    scores = {it.document: it.score.value for it in (*scored, *answers, *reference) if it.score}
-    return Examined(scored, found, judged, scores)
+    return Examined(scored, found, judged, {it.document: it for it in (*scored, *answers, *reference)})
 
 
 def examine_project(
@@ -143,18 +133,24 @@ def _examine(
 
 
 def _judged(scored: Iterable[Scored], languages: set[str]) -> tuple[Submission, ...]:
-    documents = defaultdict(list)
+    """Files that are too short to score still count, if their submission has enough lines in all."""
+    files = defaultdict(list)
     for it in scored:
-        if it.counts and it.document.language in languages:
-            documents[str(it.document.submission)].append(it.document)
-    return tuple(Submission(name, tuple(own)) for name, own in documents.items())
+        if it.is_own_code and it.document.language in languages:
+            files[str(it.document.submission)].append(it)
+    return tuple(
+        Submission(name, tuple(it.document for it in own))
+        for name, own in files.items()
+        if sum(it.lines + it.skipped_lines for it in own) >= MIN_LINES
+    )
 
 
 def _judged_examples(option: str, scored: list[Scored], languages: set[str]) -> tuple[Submission, ...]:
     """Return the answers or the reference, in the languages of the class."""
-    if scored and not any(it.counts for it in scored):
+    theirs = {it.document.language for it in scored if it.is_own_code}
+    if scored and not theirs:
         reasons = "; ".join(dict.fromkeys(str(it.exemption or it.note).partition(": ")[0] for it in scored))
         raise InputError(f"{option} holds no code that can be judged ({reasons}).")
-    if not (judged := _judged(scored, languages)) and scored and languages:
+    if theirs and languages and theirs.isdisjoint(languages):
         raise InputError(f"{option} holds no code in the language of the class ({', '.join(sorted(languages))}).")
-    return judged
+    return _judged(scored, languages)

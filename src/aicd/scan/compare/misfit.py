@@ -7,7 +7,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from aicd.core.rows import Array
-from aicd.scan.compare.features import bare_code
+from aicd.scan.compare.comments import without_comments
 from aicd.scan.values.documents import Assignment, Submission
 
 _NAME = re.compile(r"[A-Za-z_]\w{2,}")
@@ -50,5 +50,7 @@ def _missing_task_names(judged: Assignment) -> list[str]:
 
 def _name_counts(works: Sequence[Submission]) -> Counter[str]:
     return Counter(
-        name for work in works for name in {it for one in work.documents for it in _NAME.findall(bare_code(one))}
+        name
+        for work in works
+        for name in {it for one in work.documents for it in _NAME.findall(without_comments(one.code, one.language))}
     )

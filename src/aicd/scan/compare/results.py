@@ -2,22 +2,23 @@
 
 import attrs
 
-from aicd.scan.values.documents import Document
-
 FEWEST_IN_A_CLASS = 5
+LIKE_THE_ANSWERS = 4.5
+"""From this lead on, a submission is closer to the AI answers than honest work usually comes."""
 
 
 @attrs.frozen(kw_only=True)
 class Standing:
-    log_odds: float
-    score: float
-    """The same on a scale from 0, like people's work, to 1, like a model's."""
     lead: float
-    """How many log-odds it lies above the median of its class."""
-    p_value: float | None
+    """How many log-odds it lies above the median of the reference, or else of its class."""
+    score: float
+    """The same order on a scale from 0, like people's work, to 1, like a model's."""
+    p_value: float | None = None
     """With a reference: the chance that honest work like it scores at least as high."""
-    highest_files: frozenset[Document]
-    """The files that score at least as high as the submission does."""
+    is_among_answers: bool = False
+    """Whether it resembles the AI answers as much as they resemble each other."""
+    highest_files: frozenset[str] = frozenset()
+    """The paths of the files that its lead mostly comes from."""
 
 
 @attrs.frozen(kw_only=True)
@@ -41,8 +42,8 @@ class Comparison:
     """The share of honest work like the reference that may be flagged."""
     answers: Examples = Examples()
     reference: Examples = Examples()
-    auroc: float | None = None
-    """How well the fit to the answers ranked left-out examples. It is None if no fit counts in the scores."""
+    uses_answers: bool = False
+    """Whether the leads include each submission's likeness to the AI answers."""
     misfit: str | None = None
     """Why the reference was set aside."""
     threshold: float | None = None

@@ -2,64 +2,131 @@
 
 import hashlib
 import math
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 
+import attrs
 import numpy as np
 
-from aicd.detector.saved import Detector
+from aicd.core.rows import Array
 from aicd.scan.compare.misfit import misfit
-from aicd.scan.compare.results import Comparison, Examples, Standing
-from aicd.scan.compare.ridge import conformal_p
-from aicd.scan.compare.scores import Scores, against_class, against_reference, of_detector
+from aicd.scan.compare.results import FEWEST_IN_A_CLASS, LIKE_THE_ANSWERS, Comparison, Examples, Standing
+from aicd.scan.compare.ridge import likeness_to_answers
+from aicd.scan.compare.styles import Styles
+from aicd.scan.score.files import Scored
 from aicd.scan.values.documents import Assignment, Document, Submission, documents_of
 
 # The false-positive limit that a reference gives to a detector that has none.
 _DEFAULT_LIMIT = 0.01
+# This turns the fit's scores into log-odds. It gave the best recall at a fixed false-positive rate.
+_ANSWERS_WEIGHT = 12
+_SMALLEST_CHANCE = 1e-6
 
 
 def compare(
-    judged: Assignment, detector_scores: Mapping[Document, float], detector: Detector, copies: Iterable[tuple[str, str]]
-) -> Comparison:
-    """`judged` holds only the documents that have a score. `copies` are pairs of submissions with the same code."""
-    limit = detector.false_positive_limit or _DEFAULT_LIMIT
-    needed, problem = math.ceil(round(1 / limit, 6)) - 1, None
+    judged: Assignment, scored: Mapping[Document, Scored], limit: float | None, styles: Styles | None = None
+) -> Comparison | None:
+    """`judged` holds only the authors' own code. `styles` are those of the class and the answers, if already made."""
+    if not judged.answers:
+        # The detector's score is then all that there is to compare.
+        sides = (judged.submissions, judged.reference)
+        own, reference = (tuple(it for it in side if any(scored[one].score for one in it.documents)) for side in sides)
+        judged = Assignment(own, reference=reference)
+    if not judged.submissions:
+        return None
+    limit, problem = limit or _DEFAULT_LIMIT, None
+    needed = math.ceil(round(1 / limit, 6)) - 1
     if len(judged.reference) >= needed:
-        scores = against_reference(judged, of_detector(judged, detector_scores, detector, is_sensitive=True))
-        problem = misfit(judged, scores.of(judged.submissions), scores.of(judged.reference))
+        comparison = _compared(judged, scored, limit, None)
+        if not (problem := misfit(judged, np.array(comparison.scores), np.array(comparison.reference.scores))):
+            return comparison
     elif judged.reference:
         problem = f"it has {len(judged.reference):,} of the {needed:,} submissions needed to judge by"
-    if not (is_calibrated := judged.reference and not problem):
-        plain = of_detector(judged, detector_scores, detector, is_sensitive=bool(judged.answers))
-        scores = against_class(judged, plain, copies)
-    own, reference = scores.of(judged.submissions), np.sort(scores.of(judged.reference))
-    shown, median = scores.shown(own), float(np.median(own))
-    p_values = conformal_p(reference, own).tolist() if is_calibrated else [None] * len(own)
+    return attrs.evolve(_compared(attrs.evolve(judged, reference=()), scored, limit, styles), misfit=problem)
+
+
+def styles_of(judged: Assignment) -> Styles:
+    """Return the styles of the class, the reference and the answers, in that order."""
+    people = judged.submissions + judged.reference
+    return Styles([it.documents for it in people + judged.answers], len(people))
+
+
+def _compared(judged: Assignment, scored: Mapping[Document, Scored], limit: float, styles: Styles | None) -> Comparison:
+    """The reference is the people's side. Without one the class stands in, though it may hold a model's work."""
+    works, size = judged.submissions + judged.reference + judged.answers, len(judged.submissions)
+    answers = range(len(works) - len(judged.answers), len(works))
+    people = range(size, answers.start) or range(size)
+    log_odds = np.array([_detector_log_odds(it, scored) for it in works])
+    known = log_odds[people][~np.isnan(log_odds[people])]
+    middle = float(np.median(known)) if len(known) else 0
+    leads, shift = np.nan_to_num(log_odds - middle), middle
+    among_answers = np.zeros(len(works), dtype=bool)
+    highest = [_highest_by_detector(it, scored) for it in judged.submissions]
+    if uses_answers := bool(answers) and len(people) >= FEWEST_IN_A_CLASS:
+        styles = styles or styles_of(judged)
+        likeness, weights = likeness_to_answers(styles.vectors, people, answers)
+        # The detector rates disguised answers as more human than people, so here it counts only against.
+        leads = _ANSWERS_WEIGHT * (likeness - np.median(likeness[people])) + np.maximum(leads, 0)
+        # Identical submissions must tie, whichever rounding errors the fit made for each.
+        leads, shift, among_answers = leads.round(3), -LIKE_THE_ANSWERS, _among_answers(styles.plain, answers)
+        for at in np.flatnonzero(leads[:size] > LIKE_THE_ANSWERS / 2):
+            highest[at] = _highest_by_fit(works[at], styles, weights)
+    scores = (0.5 + 0.5 * np.tanh((leads + shift) / 2)).round(6)
+    reference = np.sort(leads[size : answers.start])
+    as_high = len(reference) - np.searchsorted(reference, leads)
     standings = {
         submission.name: Standing(
-            log_odds=log_odds,
-            score=score,
-            lead=log_odds - median,
-            p_value=p_value,
-            highest_files=frozenset(it for it in submission.documents if scores.files[it] > log_odds - 1e-4),
+            lead=float(leads[at]),
+            score=float(scores[at]),
+            # This is the conformal p-value, in which a tie counts against a flag.
+            p_value=float(as_high[at] + 1) / (len(reference) + 1) if judged.reference else None,
+            is_among_answers=bool(among_answers[at]),
+            highest_files=highest[at],
         )
-        for submission, log_odds, score, p_value in zip(judged.submissions, own.tolist(), shown, p_values, strict=True)
+        for at, submission in enumerate(judged.submissions)
     }
-    allowed = math.floor(round(limit * (len(reference) + 1), 6))
+    of_reference = _examples(judged.reference, scores[size : answers.start])
     return Comparison(
         standings=standings,
-        scores=tuple(sorted(shown)),
+        scores=tuple(sorted(scores[:size].tolist())),
         limit=limit,
-        answers=_examples(judged.answers, scores),
-        reference=_examples(judged.reference, scores),
-        auroc=scores.auroc,
-        misfit=problem,
-        threshold=scores.shown(reference)[-allowed] if is_calibrated else None,
+        answers=_examples(judged.answers, scores[answers]),
+        reference=of_reference,
+        uses_answers=uses_answers,
+        threshold=of_reference.scores[-int(round(limit * (len(reference) + 1), 6))] if judged.reference else None,
     )
 
 
-def _examples(submissions: Sequence[Submission], scores: Scores) -> Examples:
+def _detector_log_odds(submission: Submission, scored: Mapping[Document, Scored]) -> float:
+    """Average the files' odds by their lines, so that one file by a model counts among several by a person."""
+    files = [(it.score.value, it.lines) for it in map(scored.__getitem__, submission.documents) if it.score]
+    if not files:
+        return math.nan
+    chances = np.clip([value for value, _ in files], _SMALLEST_CHANCE, 1 - _SMALLEST_CHANCE)
+    return round(math.log(np.average(chances / (1 - chances), weights=[lines for _, lines in files])), 6)
+
+
+def _highest_by_detector(submission: Submission, scored: Mapping[Document, Scored]) -> frozenset[str]:
+    scores = {it.path: score.value for it in submission.documents if (score := scored[it].score)}
+    return frozenset(sorted(scores, key=scores.__getitem__)[-1:])
+
+
+def _highest_by_fit(submission: Submission, styles: Styles, weights: Array) -> frozenset[str]:
+    scores = {it.path: float(styles.vector_of(it) @ weights) for it in submission.documents}
+    top = max(scores.values())
+    return frozenset(path for path, score in scores.items() if score >= min(top, top / 2))
+
+
+def _among_answers(plain: Array, answers: range) -> Array:
+    """This doesn't rest on the class's median, so it still tells something when most of the class has pasted."""
+    if len(answers) < 3:
+        return np.zeros(len(plain), dtype=bool)
+    totals = plain @ plain[answers].sum(axis=0)
+    return np.asarray(totals / len(answers) > np.median(totals[answers] - 1) / (len(answers) - 1))
+
+
+def _examples(submissions: Sequence[Submission], scores: Array) -> Examples:
     if not submissions:
         return Examples()
     texts = sorted(it.text for it in documents_of(submissions))
     checksum = hashlib.sha256("\0".join(texts).encode(errors="replace")).hexdigest()
-    return Examples(scores=tuple(sorted(scores.shown(scores.of(submissions)))), checksum=checksum)
+    return Examples(scores=tuple(sorted(scores.tolist())), checksum=checksum)

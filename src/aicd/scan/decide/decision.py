@@ -9,7 +9,7 @@ import attrs
 
 from aicd.core.decisions import LIKELY_HUMAN, LIKELY_MACHINE, SKIPPED, UNCERTAIN
 from aicd.scan.compare.results import Comparison, Standing
-from aicd.scan.decide.classes import call_in_class, scores_high
+from aicd.scan.decide.classes import call_in_class, count_high_scorers
 from aicd.scan.decide.results import STRONGEST_FIRST, FileResult, Rollup
 from aicd.scan.decide.rollup import UNCALIBRATED, Call, call_together
 from aicd.scan.score.files import Scored, spans_of
@@ -46,7 +46,7 @@ def decide(
             by_name[file.submission].append(file)
     standings = comparison.standings if comparison else {}
     alone = {name: call_together(own, limit) for name, own in by_name.items()}
-    high_scorers = scores_high([alone[name] for name in standings], comparison)
+    high_scorers = count_high_scorers(alone, comparison)
     submissions = []
     for name, own in by_name.items():
         standing, call = standings.get(name), alone[name]
@@ -118,7 +118,7 @@ def _with_findings(file: FileResult) -> FileResult:
 
 def _submission(name: str, files: list[FileResult], call: Call, standing: Standing | None) -> Rollup:
     carriers = standing.highest_files if standing else ()
-    members = [_with_findings(_following(file, call, is_highest=file.document in carriers)) for file in files]
+    members = [_with_findings(_following(file, call, is_highest=file.path in carriers)) for file in files]
     verdict, reason = call
     if evidence := _evidence(files):
         rest = f", and {reason}" if verdict in (LIKELY_MACHINE, UNCERTAIN) and evidence not in str(reason) else ""
@@ -128,7 +128,7 @@ def _submission(name: str, files: list[FileResult], call: Call, standing: Standi
         verdict=verdict,
         reason=reason,
         members=tuple(members),
-        score=standing.score if standing else None,
+        score=standing.score if standing and verdict != SKIPPED else None,
         p_value=standing.p_value if standing else None,
     )
 
@@ -152,8 +152,8 @@ def _ranked(submissions: list[Rollup], standings: dict[str, Standing]) -> list[R
     """Order by verdict, then by found evidence, then by score. Equal submissions share a rank."""
 
     def key(it: Rollup) -> tuple[int, bool, float]:
-        log_odds = standings[it.name].log_odds if it.name in standings else 0
-        return STRONGEST_FIRST.index(it.verdict), not _evidence(it.members), -log_odds
+        lead = standings[it.name].lead if it.name in standings else 0
+        return STRONGEST_FIRST.index(it.verdict), not _evidence(it.members), -lead
 
     ranked: list[Rollup] = []
     for _, tied in groupby(sorted(submissions, key=lambda it: (key(it), it.name.casefold())), key=key):

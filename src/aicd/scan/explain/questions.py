@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Mapping, Sequence
 
-from aicd.scan.compare.features import part_comments
+from aicd.scan.compare.comments import without_comments
 from aicd.scan.decide.results import FileResult
 from aicd.scan.explain.reasons import Reason
 from aicd.scan.values.findings import Match, Place, quotation
@@ -47,9 +47,7 @@ def _about_code(file: FileResult, reasons: Sequence[Reason]) -> Iterator[str]:
     pointed = [it.line for it in reasons if it.is_for_model and it.line is not None]
     # Longer lines have more to explain.
     order = dict.fromkeys([*pointed, *sorted(document.judged, key=lambda at: -len(document.lines[at].strip()))])
-    statements = {
-        at: code for at in order if (code := part_comments(document.lines[at], document.language).code.strip())
-    }
+    statements = {at: code for at in order if (code := without_comments(document.lines[at], document.language).strip())}
 
     def asked(at: int, question: str) -> str:
         return f"{_named(Place(document, range(at, at + 1)))}: `{quotation(statements.pop(at))}`. {question}"

@@ -1,9 +1,11 @@
 """What a class was compared with, and what that can and can't show, in words."""
 
 from aicd.output.text import about, counted
-from aicd.scan.compare.results import Comparison
+from aicd.scan.compare.results import FEWEST_IN_A_CLASS, Comparison
 from aicd.scan.decide.results import Rollup
 from aicd.scan.results import Scan
+
+_AMPLE_ANSWERS = 5
 
 
 def comparisons(scan: Scan) -> list[str]:
@@ -28,9 +30,10 @@ def _of_answers(comparison: Comparison) -> str:
     if not comparison.answers.scores:
         return ""
     answers = counted(len(comparison.answers.scores), "AI answer")
-    if comparison.auroc is None:
-        return f"The scores don't use your {answers}. Add a few more to sharpen this list."
-    return f"A submission's score includes how much it resembles your {answers}."
+    if not comparison.uses_answers:
+        return f"The scores don't use your {answers}, because that needs at least {FEWEST_IN_A_CLASS} submissions."
+    advice = " Add a few more to sharpen this list." * (len(comparison.answers.scores) < _AMPLE_ANSWERS)
+    return f"A submission's score includes how much it resembles your {answers}.{advice}"
 
 
 def _of_reference(comparison: Comparison) -> str:

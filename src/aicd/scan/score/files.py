@@ -56,6 +56,13 @@ class Scored:
         """Whether it gets a verdict. A file named as a library gets none, unless the detector flags it."""
         return self.score is not None and (not self.exemption or self.score.verdict == LIKELY_MACHINE)
 
+    @property
+    def is_own_code(self) -> bool:
+        """Whether it holds readable code by its author, even if that is too short to score."""
+        return self.counts or (
+            self.skipped_lines > 0 and not self.document.reason and not isinstance(self.note, Unjudged)
+        )
+
     def emptied(self) -> "Scored":
         """Return a copy without the text, which a large scan has no room to keep."""
         return attrs.evolve(self, document=attrs.evolve(self.document, lines=[], places=None, kept=None))

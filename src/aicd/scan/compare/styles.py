@@ -1,0 +1,71 @@
+"""A submission's style as a vector: the short runs of characters, and of their shapes, that set it apart."""
+
+from collections.abc import Iterable, Sequence
+
+import numpy as np
+
+from aicd.code.arrays import distinct, mix
+from aicd.core.rows import Array
+from aicd.scan.compare.comments import without_stray_comments
+from aicd.scan.values.documents import Document
+
+# With half as many, the noise of hashing begins to hide who wrote what.
+DIMENSIONS = 2**13
+_HASH_BITS = 20
+_TEXT_RUNS, _SHAPE_RUNS = (3, 5), (3, 5, 7)
+# In a text's shape, each run of small letters, of capitals or of digits is one character. Spacing stays as it is.
+_SHAPES = np.arange(256, dtype=np.uint8)
+_SHAPES[ord("a") : ord("z") + 1] = _SHAPES[128:] = ord("a")
+_SHAPES[ord("A") : ord("Z") + 1] = ord("A")
+_SHAPES[ord("0") : ord("9") + 1] = ord("0")
+_IS_WORD = np.isin(_SHAPES, list(b"aA0"))
+
+
+class Styles:
+    """The styles of one assignment's work. The product of two vectors is the cosine of their TF-IDF features."""
+
+    def __init__(self, works: Sequence[Iterable[Document]], class_size: int) -> None:
+        """The first `class_size` works are people's. Their mean is what the task dictates, and is subtracted."""
+        runs = list(map(_runs_in, works))
+        holders = np.zeros(2 << _HASH_BITS, dtype=np.int32)
+        for text, shape in runs:
+            holders[text] += 1
+            holders[shape] += 1
+        self._rarity = np.log((1 + len(works)) / (1 + np.arange(len(works) + 1))) + 1
+        self._holders = holders
+        self.plain = np.array([self._plain(it) for it in runs], dtype=np.float32)
+        self._mean = self.plain[:class_size].mean(axis=0)
+        self.vectors = _unit(self.plain - self._mean)
+
+    def vector_of(self, document: Document) -> Array:
+        return _unit(self._plain(_runs_in([document])) - self._mean)
+
+    def _plain(self, runs: tuple[Array, Array]) -> Array:
+        # Runs that share a dimension have random signs, so they cancel out on average.
+        views = (
+            np.bincount(it % DIMENSIONS, self._rarity[self._holders[it]] * (2 * (it // DIMENSIONS & 1) - 1), DIMENSIONS)
+            for it in runs
+        )
+        return _unit(np.sum([_unit(it) for it in views], axis=0))
+
+
+def _runs_in(documents: Iterable[Document]) -> tuple[Array, Array]:
+    code = "\n".join(sorted(without_stray_comments(it.code, it.language).strip() for it in documents))
+    text = np.frombuffer(code.encode(errors="replace"), dtype=np.uint8)
+    shape = _SHAPES[text]
+    repeats = np.append(False, (shape[1:] == shape[:-1]) & _IS_WORD[text[1:]])[: len(shape)]
+    return _hashed_runs(text, _TEXT_RUNS, seed=1), _hashed_runs(shape[~repeats], _SHAPE_RUNS, seed=2) | 1 << _HASH_BITS
+
+
+def _hashed_runs(symbols: Array, sizes: tuple[int, ...], seed: int) -> Array:
+    hashes, found = np.full(len(symbols), seed, dtype=np.uint32), []
+    for offset in range(sizes[-1]):
+        hashes = mix(hashes[: max(len(symbols) - offset, 0)] + symbols[offset:])
+        if offset + 1 in sizes:
+            found.append(hashes >> (32 - _HASH_BITS))
+    return distinct(np.concatenate(found)).astype(np.int32)
+
+
+def _unit(vectors: Array) -> Array:
+    # The floor keeps rounding errors from becoming a style, where a whole class hands in the same code.
+    return np.asarray(vectors / np.maximum(np.linalg.norm(vectors, axis=-1, keepdims=True), 1e-2))
