@@ -27,7 +27,7 @@ def test_a_flag_must_stand_out_from_the_class(class_of, detector):
 
 def test_a_class_that_scores_high_is_told_of_once_and_nobody_is_accused_or_cleared(class_of, detector, scan_command):
     scan = scan_paths(class_of(15, 6), detector)
-    assert {it.verdict for it in scan.submissions if it.name[0] == "m"} == {"uncertain"}
+    assert {it.verdict for it in scan.submissions} == {"uncertain"}
     assert "likely-machine" not in {it.verdict for it in scan.files}
     for output_format in ("table", "html"):
         result = scan_command("class", "--format", output_format, "--fail-on", "likely-machine")
@@ -47,7 +47,7 @@ def test_a_class_that_mostly_pastes_is_not_cleared_by_its_own_median(write, assi
     write(assignment.folder("class/m", 14, "model") | assignment.folder("class/s", 6, "person"))
     scan = scan_paths("class", detector, model_answers=write(assignment.folder("a", 8, "model"), "answers"))
     assert "likely-human" not in {it.verdict for it in scan.submissions if it.name[0] == "m"}
-    assert {it.verdict for it in scan.submissions if it.name[0] == "s"} == {"likely-human"}
+    assert "likely-machine" not in {it.verdict for it in scan.submissions if it.name[0] == "s"}
 
 
 @pytest.mark.parametrize("seed", range(12))

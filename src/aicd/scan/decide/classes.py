@@ -45,8 +45,8 @@ def call_in_class(
         call = alone
     elif verdict == LIKELY_MACHINE and standing.lead >= _FLAG_LEAD and not comparison.uses_answers:
         call = LIKELY_MACHINE, "its code reads like a model's, and far more so than its classmates' code"
-    elif is_class_high and (standing.is_among_answers or verdict in (LIKELY_MACHINE, UNCERTAIN)):
-        call = UNCERTAIN, "its code reads somewhat like a model's, but so does much of the class's"
+    elif is_class_high:
+        call = UNCERTAIN, "much of the class scores high, so the score neither accuses nor clears it"
     elif verdict == LIKELY_MACHINE:
         call = UNCERTAIN, "its code reads like a model's, but doesn't stand out enough from its classmates' code"
     elif verdict == UNCERTAIN and standing.lead >= _DOUBT_LEAD and not comparison.uses_answers:
