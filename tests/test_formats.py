@@ -68,3 +68,10 @@ def test_code_that_a_saved_config_names_is_never_run(run):
     found = aicd.load(tampered(run, "voters/*/encoder/config.json", add_code)).predict_proba(["x"])
     assert np.array_equal(found, aicd.load(run).predict_proba(["x"]))
     assert not Path("ran").exists()
+
+
+def test_a_stored_member_with_features_and_pooled_chunks_gives_its_stored_predictions():
+    folder = Path(__file__).parent / "fixtures" / "whole-rows"
+    expected = json.loads((folder / "expected.json").read_text(encoding="utf-8"))
+    found = aicd.load(folder / "detector").predict_proba(expected["code"])
+    np.testing.assert_allclose(found, expected["probabilities"], atol=1e-4)

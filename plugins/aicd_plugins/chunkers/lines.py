@@ -18,10 +18,16 @@ class LineChunks(Chunker):
     """Halves a row at line ends until the encoder reads all of each part, and none exceeds `max_lines`.
 
     `pooling` is `mean` (weighted by length), `trimmed_mean`, or `max`: the least human chunk decides.
+    With `together`, a gradient member learns from the pooled score, and no chunk is told its row's label.
     """
 
     max_lines: int | None = attrs.field(default=None, validator=positive)
     pooling: Literal["mean", "trimmed_mean", "max"] = "mean"
+    together: bool = False
+
+    @property
+    def trains_together(self) -> bool:
+        return self.together
 
     def split(self, rows: Rows, encoder: Encoder) -> Rows:
         rows = rows.with_languages()  # A fragment would often be guessed differently.
@@ -39,14 +45,17 @@ class LineChunks(Chunker):
         return _with_lines(_chunks(rows, sorted(done)))
 
     def pool(self, chunks: Rows, probabilities: Array) -> Array:
-        lengths = np.array([len(code) + 1 for code in chunks.code])
-        pooled = []
+        weighted = probabilities * self.shares(chunks, probabilities)[:, None]
+        return np.array([weighted[positions].sum(axis=0) for positions in positions_by_cell(chunks["parent"])])
+
+    def shares(self, chunks: Rows, probabilities: Array) -> Array:
+        lengths, shares = np.array([len(code) + 1 for code in chunks.code]), np.zeros(len(chunks))
         for positions in positions_by_cell(chunks["parent"]):
             ranked = positions[np.argsort(probabilities[positions, chunks.classes.human_id], kind="stable")]
             trimmed = int(_TRIMMED_SHARE * len(ranked)) if self.pooling == "trimmed_mean" else 0
             kept = ranked[:1] if self.pooling == "max" else ranked[trimmed : len(ranked) - trimmed]
-            pooled.append(np.average(probabilities[kept], axis=0, weights=lengths[kept]))
-        return np.array(pooled)
+            shares[kept] = lengths[kept] / lengths[kept].sum()
+        return shares
 
 
 def _chunks(rows: Rows, spans: list[Span]) -> Rows:

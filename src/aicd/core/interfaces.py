@@ -183,6 +183,14 @@ class Chunker(Component, ABC):
 
     kind = "chunker"
 
+    @property
+    def trains_together(self) -> bool:
+        """Whether a gradient member's loss is that of each row's pooled chunks. If so, it must give `shares`.
+
+        Otherwise each chunk is taught its row's label.
+        """
+        return False
+
     @abstractmethod
     def split(self, rows: Rows, encoder: Encoder) -> Rows:
         """Cut each row into one or more chunks, in order.
@@ -193,6 +201,10 @@ class Chunker(Component, ABC):
     @abstractmethod
     def pool(self, chunks: Rows, probabilities: Array) -> Array:
         """Join the chunks' probabilities, given as chunks x classes, into those of their rows, as rows x classes."""
+
+    def shares(self, chunks: Rows, probabilities: Array) -> Array:
+        """Each chunk's share in its row's probabilities, where `pool` is a weighted mean. They add up to 1."""
+        raise NotImplementedError("A chunker that trains a row's chunks together must give their `shares`.")
 
 
 class Context(Protocol):

@@ -27,7 +27,7 @@ class FittedModel(Model):
     def fit(self, rows: Rows, rng: np.random.Generator) -> None:
         rows = self.as_examples(rows).with_languages()
         call_fit(self.encoder, rows)
-        blocks = map_batches(partial(_features, self.encoder), rows, "Encoding", parallel=self.encoder.parallel)
+        blocks = map_batches(partial(features_of, self.encoder), rows, "Encoding", parallel=self.encoder.parallel)
         self._width, self._fitted_on_finite = None, True
         with closing(Examples(rows, map(self._noted, blocks))) as examples, self._blaming_the_features():
             call_fit(self.head, examples, rng)
@@ -35,7 +35,7 @@ class FittedModel(Model):
     @property
     def read(self) -> Callable[[Rows], Any]:
         """The function that encodes rows for `probabilities`. Worker processes may run it."""
-        return partial(_features, self.encoder)
+        return partial(features_of, self.encoder)
 
     @property
     def reading_identity(self) -> str:
@@ -109,7 +109,7 @@ def score_together(groups: Sequence[Sequence[FittedModel]], rows: Rows) -> list[
     return [np.vstack(parts).astype(np.float64) for parts in zip(*scored, strict=True)]
 
 
-def _features(encoder: FeatureEncoder, rows: Rows) -> Features:
+def features_of(encoder: FeatureEncoder, rows: Rows) -> Features:
     features = call(encoder.encode, rows, rows=len(rows))
     if getattr(features, "ndim", 0) != 2:
         raise fault(encoder, "must return a NumPy or SciPy array of rows x features from `encode`.")

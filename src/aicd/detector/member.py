@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from pathlib import Path
-from typing import Literal
+from typing import Any, Literal, cast
 
 import attrs
 import numpy as np
@@ -10,7 +10,7 @@ import numpy as np
 from aicd.core import registry
 from aicd.core.component import Component
 from aicd.core.errors import needing_extra
-from aicd.core.interfaces import Chunker, Encoder, Head, TokenEncoder
+from aicd.core.interfaces import Chunker, Encoder, FeatureEncoder, Head, TokenEncoder
 from aicd.core.lines import LineEncoder
 from aicd.core.plugin_calls import call, call_for_probabilities
 from aicd.core.rows import Array, Rows
@@ -23,11 +23,10 @@ class Parts:
     encoder: Encoder
     head: Head
     chunker: Chunker | None = None
+    features: FeatureEncoder | None = None
 
     def fresh(self) -> "Parts":
-        return Parts(
-            encoder=self.encoder.fresh(), head=self.head.fresh(), chunker=self.chunker and self.chunker.fresh()
-        )
+        return attrs.evolve(self, **{name: cast(Any, part).fresh() for name, part in self.named().items()})
 
     def named(self) -> dict[str, Component]:
         return {name: part for name, part in attrs.asdict(self, recurse=False).items() if part}
@@ -55,6 +54,10 @@ class Model(ABC):
 
     def score_in(self, precision: Literal["fp32", "int8"]) -> None:  # noqa: B027
         """Score in this precision from now on, if the model has a choice."""
+
+    @property
+    def pools_in_training(self) -> bool:
+        return bool(self.parts.chunker and self.parts.chunker.trains_together)
 
     def as_examples(self, rows: Rows) -> Rows:
         """The rows to train on: these rows or, with a chunker, their chunks, which divide each row's weight."""

@@ -1,17 +1,23 @@
 """A token encoder with a gradient head."""
 
+import math
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Literal, cast
 
+import numpy as np
 import torch
 
 from aicd.core.errors import InputError
 from aicd.core.events import note, progress
 from aicd.core.interfaces import GradientHead, TokenEncoder
-from aicd.core.plugin_calls import blaming, call, require_count
+from aicd.core.memo import once
+from aicd.core.plugin_calls import blaming, call, call_fit, fault, require_count
 from aicd.core.rows import Array, Rows
+from aicd.detector.fitted import features_of
 from aicd.detector.member import Model, Parts
 from aicd.neural.devices import Cpu, best_device, padded
+from aicd.neural.feature_layers import FeatureLayers
 from aicd.neural.inference import ROWS_PER_PASS, run_passes, tokens_of
 from aicd.neural.int8 import safe_levels
 from aicd.neural.network import Network
@@ -21,10 +27,11 @@ from aicd.neural.packed.stacks import Unpackable
 from aicd.neural.passes import Passes
 from aicd.neural.pooling import Pooled
 from aicd.neural.pretrained import TokenStates
-from aicd.neural.weights import load_weights, save_weights
+from aicd.neural.weights import read_weights, save_weights, set_weights
 
 WEIGHTS = "weights.safetensors"
 _MIN_BF16_WEIGHTS = 10**7
+_STANDARDIZED_ROWS = 5000
 _PADDED = "The encoder runs on padded rows, which is slower, since"
 _PROBES = Rows({"code": ["total = first + second", "while (n--) { puts(s); }"]})
 
@@ -47,8 +54,13 @@ class GradientModel(Model):
             with torch.no_grad(), blaming(self.head, "build's module"):
                 require_count(self.head, "build's module", self.network.head(states, mask), len(ids))
                 self.embedding_width = self.network.embed(states, mask).shape[-1]
+        self._memo_key = object()
         if saved:
-            load_weights(self.network, saved / WEIGHTS)
+            weights = read_weights(saved / WEIGHTS)
+            if parts.features:
+                count = len(weights["feature_layers.centre"])
+                self.network.feature_layers = FeatureLayers(self.embedding_width, count, class_count)
+            set_weights(self.network, weights)
         first_only = self.head.reads_first_token_only and isinstance(self.network.head, Pooled)
         self.packed: PackedNetwork | None = None
         try:
@@ -85,6 +97,31 @@ class GradientModel(Model):
         """The quickest precision in which the network runs on its device."""
         return "fp32" if self._needs_fp32 else self.device.precision(overflows_in_fp16=self.encoder.overflows_in_fp16)
 
+    def features_of(self, rows: Rows) -> Array | None:
+        """The rows' `features`, if the member has any."""
+        if not (encoder := self.parts.features):
+            return None
+
+        def encode(new: Rows) -> list[Array]:
+            found = features_of(encoder, new.with_languages())
+            if not isinstance(found, np.ndarray):
+                advice = "Make it a member of its own, and join the two with the ensembler 'stack'."
+                raise fault(encoder, f"gives sparse features, and a gradient member's must be dense. {advice}")
+            return [row.astype(np.float32) for row in found]
+
+        return np.stack(once(self._memo_key, rows, encode))
+
+    def fit_features(self, rows: Rows, seed: int) -> None:
+        """Fit the encoder of the `features`, if there is one, and add the layers that read them."""
+        if self.parts.features:
+            call_fit(self.parts.features, rows.with_languages())
+            sample = self.as_examples(rows.take(slice(None, None, math.ceil(len(rows) / _STANDARDIZED_ROWS))))
+            features = cast(Array, self.features_of(sample))
+            with torch.random.fork_rng(devices=[]):
+                torch.manual_seed(seed)
+                self.network.feature_layers = FeatureLayers(self.embedding_width, features.shape[1], self.class_count)
+            self.network.feature_layers.standardize_by(features)
+
     def forget_weights(self) -> None:
         """Drop the copies of the weights that scoring keeps. Training calls this."""
         self._scoring = None
@@ -112,7 +149,9 @@ class GradientModel(Model):
             self._scoring.beside_int8 = self.quickest_precision()
         self.device.place(self.network.eval())
         with progress(f"Scoring ({self.device}, {precision})", len(rows)) as advance:
-            logits = run_passes(self._scoring, self.encoder, rows, advance)
+            logits = run_passes(
+                self._scoring, self.encoder, rows, advance, self._joint if self.parts.features else None
+            )
         return torch.from_numpy(logits).double().softmax(dim=1).numpy()
 
     def score_in(self, precision: Literal["fp32", "int8"]) -> None:
@@ -125,6 +164,12 @@ class GradientModel(Model):
     def save(self, folder: Path) -> None:
         super().save(folder)
         save_weights(self.network, folder / WEIGHTS)
+
+    def _joint(self, tokens: Sequence[Array], rows: Rows) -> torch.Tensor:
+        assert self._scoring
+        logits, embeddings = self._scoring(tokens, with_embeddings=True)
+        features = self._scoring.column(cast(Array, self.features_of(rows)), logits)
+        return self.network.with_features(logits, embeddings, features)
 
     def _usual_precision(self) -> str:
         # A small network gains nothing from bf16 on a CPU, and a plugin's own module may not be written for it.

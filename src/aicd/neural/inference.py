@@ -39,27 +39,37 @@ def run_network(
     return run_passes(Passes(network, device, precision, ROWS_PER_PASS), encoder, rows, advance)
 
 
-def run_passes(passes: Passes, encoder: TokenEncoder, rows: Rows, advance: Callable[[int], None]) -> Array:
-    """Each row's vector. The processes of a cluster share the rows."""
+def run_passes(
+    passes: Passes,
+    encoder: TokenEncoder,
+    rows: Rows,
+    advance: Callable[[int], None],
+    forward: Callable[[Sequence[Array], Rows], torch.Tensor] | None = None,
+) -> Array:
+    """Each row's vector. The processes of a cluster share the rows.
+
+    `forward` takes the place of `passes` where the vectors depend on more than the tokens, and is also given the rows.
+    """
     blocks: list[Array] = []
     outputs = None
-    for mine, tokens in _my_blocks(encoder, rows):
+    for mine, my_rows, tokens in _my_blocks(encoder, rows):
         # A GPU has been working on the last block while this one was tokenized.
         blocks += [] if outputs is None else [_collected(outputs)]
         outputs = []
         with torch.no_grad(), passes.device.keeping_casts(), passes.device.keeping_memory():
             for batch in passes.micro_batches(tokens):
-                outputs.append((mine[batch], passes([tokens[at] for at in batch])))
+                chosen = [tokens[at] for at in batch]
+                outputs.append((mine[batch], forward(chosen, my_rows.take(batch)) if forward else passes(chosen)))
                 passes.device.flush()
                 advance(len(batch) * processes.count())
     return np.vstack([*blocks, _collected(outputs or [])])
 
 
-def _my_blocks(encoder: TokenEncoder, rows: Rows) -> Iterator[tuple[Array, Sequence[Array]]]:
-    """For each block of rows, the positions in it that are this process's, and their tokens."""
+def _my_blocks(encoder: TokenEncoder, rows: Rows) -> Iterator[tuple[Array, Rows, Sequence[Array]]]:
+    """For each block of rows, the positions in it that are this process's, with their rows and tokens."""
     for block in rows.batches(ROWS_SORTED_TOGETHER * processes.count()):
         mine = np.arange(processes.rank(), len(block), processes.count())
-        yield mine, tokens_of(encoder, block.take(mine))
+        yield mine, block.take(mine), tokens_of(encoder, block.take(mine))
 
 
 def _collected(outputs: Sequence[tuple[Array, torch.Tensor]]) -> Array:

@@ -1,9 +1,10 @@
 """An encoder's module and a head's module as one network."""
 
-from typing import Any
+from typing import Any, cast
 
 import torch
 
+from aicd.neural.feature_layers import FeatureLayers
 from aicd.neural.pooling import Pooled, mean_state
 
 
@@ -12,6 +13,7 @@ class Network(torch.nn.Module):
         super().__init__()
         self.encoder = encoder
         self.head = head
+        self.feature_layers: FeatureLayers | None = None
 
     def forward(self, ids: torch.Tensor, mask: torch.Tensor, with_embeddings: bool = False) -> Any:
         """The logits or, `with_embeddings`, a pair of the logits and the embeddings."""
@@ -21,6 +23,11 @@ class Network(torch.nn.Module):
         """The same, from the encoder's states."""
         logits = self.head(states, mask).float()
         return (logits, self.embed(states, mask)) if with_embeddings else logits
+
+    def with_features(self, logits: torch.Tensor, embeddings: torch.Tensor, features: torch.Tensor) -> torch.Tensor:
+        """The logits of a member that has `features`, from those of its head."""
+        assert self.feature_layers
+        return logits + cast(torch.Tensor, self.feature_layers(embeddings, features))
 
     def embed(self, states: torch.Tensor, mask: torch.Tensor) -> torch.Tensor:
         return (self.head.pool if isinstance(self.head, Pooled) else mean_state)(states, mask).float()

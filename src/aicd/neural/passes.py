@@ -40,7 +40,7 @@ class Passes:
 
     def column(self, values: Array, outputs: torch.Tensor) -> torch.Tensor:
         """A value for each row of a pass's outputs, on the device. Rows that only fill the shape get zeros."""
-        return self.device.send(np.pad(values, (0, len(outputs) - len(values))))
+        return self.device.send(np.pad(values, [(0, len(outputs) - len(values))] + [(0, 0)] * (values.ndim - 1)))
 
     def forget_weights(self) -> None:
         """Drop any copies of the weights. Call this when they have changed."""

@@ -69,6 +69,10 @@ def _member_problems(key: Key, member: Member, classes: tuple[str, ...]) -> Iter
         yield (*key, "head"), "is not trained, so it needs an encoder that gives class scores. Try 'logistic'."
     if member.start_from and not isinstance(member.head, GradientHead):
         yield (*key, "start_from"), "is for gradient members. The encoder 'detector' builds on any saved detector."
+    if member.features and not isinstance(member.head, GradientHead):
+        yield (*key, "features"), "is for gradient members. The encoder 'joined' puts feature encoders side by side."
+    if member.chunker and member.chunker.trains_together and not isinstance(member.head, GradientHead):
+        yield (*key, "chunker"), "can train a row's chunks together only in a gradient member."
     if not member.phases:
         yield (*key, "phases"), "needs at least one phase."
     yield from _name_problems((*key, "phases"), list(member.phases))

@@ -7,7 +7,17 @@ import attrs
 
 from aicd.core import registry
 from aicd.core.component import Component, fraction, non_negative, positive
-from aicd.core.interfaces import Augmenter, Chunker, Encoder, Ensembler, Head, PostProcessor, Sampler, Source
+from aicd.core.interfaces import (
+    Augmenter,
+    Chunker,
+    Encoder,
+    Ensembler,
+    FeatureEncoder,
+    Head,
+    PostProcessor,
+    Sampler,
+    Source,
+)
 from aicd.core.rows import Classes
 from aicd.recipe.migrations import RECIPE_FORMAT
 
@@ -85,6 +95,8 @@ class Member:
     encoder: Encoder
     head: Head
     chunker: Chunker | None = None
+    features: FeatureEncoder | None = None
+    """Features that a gradient member reads beside its encoder's embedding."""
     start_from: str | None = None
     """A run, a detector or a checkpoint's folder, whose weights a gradient member starts with."""
     optimizer: Optimizer = attrs.field(factory=Optimizer)

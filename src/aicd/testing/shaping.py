@@ -119,3 +119,7 @@ def chunks_cover_each_row(chunker: Chunker) -> None:
         pooled.shape == (len(rows), len(classes)) and np.allclose(pooled, even[0]),
         "`pool` must give each row's probabilities.",
     )
+    if chunker.trains_together:
+        varied = np.random.default_rng(0).dirichlet(np.ones(len(classes)), len(chunks))
+        means = (np.eye(len(rows))[:, chunks["parent"]] * chunker.shares(chunks, varied)) @ varied
+        require(np.allclose(means, chunker.pool(chunks, varied)), "`shares` must be the weights that `pool` uses.")

@@ -1,4 +1,4 @@
-"""The objectives of a gradient head, which see a whole batch although it runs in micro-batches.
+"""The losses that see a whole batch although it runs in micro-batches: a head's objectives, and that of pooled chunks.
 
 A first pass without gradients collects every row's logits and embedding, and gives the objectives' gradient with
 respect to those. The training pass repeats it with the same dropout, and carries that gradient into the network. So
@@ -12,6 +12,7 @@ import numpy as np
 import torch
 
 from aicd.core import processes
+from aicd.core.interfaces import Chunker
 from aicd.core.objectives import Batch
 from aicd.core.plugin_calls import blaming, call
 from aicd.core.rows import Array, Rows
@@ -27,6 +28,7 @@ class BatchLosses(torch.nn.Module):
     def __init__(self, model: GradientModel, rows: Rows, seed: Seed) -> None:
         super().__init__()
         self.device, self.objectives = model.device, list(model.head.objectives.values())
+        self.head, self.chunker = model.head, model.parts.chunker if model.pools_in_training else None
         with torch.random.fork_rng(devices=[]):
             torch.manual_seed(int(seed))
             self.losses = torch.nn.ModuleList(call(it.build, model.embedding_width, rows) for it in self.objectives)
@@ -55,7 +57,18 @@ class BatchLosses(torch.nn.Module):
         for objective, loss in zip(self.objectives, self.losses, strict=True):
             with blaming(objective, "build's module"):
                 total = total + objective.weight * loss(batch).reshape(())
-        return total
+        return total + self._loss_of_pooled_chunks(batch, self.chunker) if self.chunker else total
+
+    def _loss_of_pooled_chunks(self, batch: Batch, chunker: Chunker) -> torch.Tensor:
+        """The mean over rows of the head's loss on the probabilities that `pool` gives (multiple-instance learning)."""
+        logs, parents = batch.logits.log_softmax(dim=1), batch.rows["parent"]
+        shares = call(chunker.shares, batch.rows, logs.detach().exp().cpu().numpy(), rows=len(logs))
+        # Rows x chunks, with a share of 0 where a chunk is another row's.
+        log_shares = logs.new_tensor(shares * (np.arange(parents.max() + 1)[:, None] == parents)).log()
+        pooled = (log_shares[:, :, None] + logs).logsumexp(dim=1)
+        labels = batch.labels[np.unique(parents, return_index=True)[1]]
+        weights = logs.new_tensor(np.bincount(parents, batch.rows.weights))
+        return (call(self.head.loss, pooled, labels, rows=len(pooled)) * weights).mean()
 
 
 def carried(batch: Batch, outputs: Outputs) -> torch.Tensor:

@@ -42,11 +42,14 @@ class _OneFit:
 
 def new_model(member: Member, class_count: int, seed: Seed, rows: Rows | None = None) -> Model:
     """The member's model before it trains on `rows`."""
-    parts = Parts(encoder=member.encoder, head=member.head, chunker=member.chunker).fresh()
+    parts = Parts(encoder=member.encoder, head=member.head, chunker=member.chunker, features=member.features).fresh()
     # What a token encoder learns, such as a vocabulary, sets the shape of its network.
     if rows is not None and isinstance(parts.encoder, TokenEncoder) and not member.start_from:
         call_fit(parts.encoder, rows)
-    return starting_model(parts, class_count, int(seed / "weights"), member.start_from)
+    model = starting_model(parts, class_count, int(seed / "weights"), member.start_from)
+    if rows is not None and parts.features:
+        cast("GradientModel", model).fit_features(rows, int(seed / "features"))
+    return model
 
 
 @contextmanager

@@ -48,7 +48,8 @@ class GradientLoop:
         self.device.place(self.objectives)
         self._modules = {"weights": model.network, "objectives": self.objectives}
         self.parameters = [it for module in self._modules.values() for it in module.parameters() if it.requires_grad]
-        groups = parameter_groups(model.network.encoder, [model.network.head, self.objectives], settings)
+        heads = [it for it in model.network.children() if it is not model.network.encoder]
+        groups = parameter_groups(model.network.encoder, [*heads, self.objectives], settings)
         self.optimizer = torch.optim.AdamW(groups, lr=settings.learning_rate, fused=self.device.fuses_optimizer)
         # Accelerate fixes one precision for the whole process, and members may differ.
         self.scaler = torch.amp.GradScaler(self.device.torch.type, enabled=self.precision == "fp16")
@@ -62,7 +63,8 @@ class GradientLoop:
         self._timer, self._mid_step = SaveTimer(), False
 
     def run_epoch(self, rows: Rows, epoch: int, description: str) -> float:
-        rows = self.model.as_examples(rows)
+        # Chunks that train together must share a batch, so then `accumulate` cuts the rows.
+        rows = rows if self.model.pools_in_training else self.model.as_examples(rows)
         rows = rows.with_columns(weight=rows.weights / rows.weights.mean())
         size, steps = self.settings.batch_size, math.ceil(len(rows) / self.settings.batch_size)
         if epoch != self.position.epoch:
@@ -91,7 +93,11 @@ class GradientLoop:
 
     def accumulate(self, batch: Rows, seed: Seed, progress: float = 0.0) -> torch.Tensor:
         """Set the gradient of the batch's mean loss. It is the same however the batch is divided or shared."""
-        tokens, weights = tokens_of(self.model.encoder, batch), (batch.weights / len(batch)).astype(np.float32)
+        weights = (batch.weights / len(batch)).astype(np.float32)
+        if self.model.pools_in_training:
+            batch = self.model.as_examples(batch)
+            weights = np.zeros(len(batch), dtype=np.float32)  # No chunk has a loss of its own.
+        tokens, features = tokens_of(self.model.encoder, batch), self.model.features_of(batch)
         micro_batches = list(self.passes.micro_batches(tokens))
         mine = _my_share([sum(len(tokens[row]) for row in it) for it in micro_batches])
 
@@ -100,12 +106,14 @@ class GradientLoop:
             # A seed for each micro-batch gives the same dropout in any process, and after a restart.
             self.device.seed(int(seed / number))
             logits, embeddings = self.passes([tokens[row] for row in at], with_embeddings=True)
+            if features is not None:
+                logits = self.model.network.with_features(logits, embeddings, self.passes.column(features[at], logits))
             labels, shares = (self.passes.column(it[at], logits) for it in (batch.labels, weights))
             loss = (call(self.model.head.loss, logits, labels, rows=len(logits)) * shares).sum()
             return loss, (at, logits[: len(at)], embeddings[: len(at)])
 
         total, whole, held = torch.zeros((), device=self.device.torch), None, {}
-        if self.model.head.objectives:
+        if self.model.head.objectives or self.model.pools_in_training:
             count = int(self.device.holds_a_pass)
             with torch.no_grad(), self.device.keeping_casts():
                 ahead = [run(number)[1] for number in mine[count:]]

@@ -36,6 +36,8 @@ def prepare_member(member: Member, classes: Classes) -> None:
         _refuse_other_member(member, member.start_from, classes)
     else:
         member.encoder.prepare()
+    if member.features:
+        member.features.prepare()
     # An encoder that learns can't be built yet, so its head is checked when its training starts.
     if isinstance(member.head, GradientHead) and member.head.reads_first_token_only and not member.encoder.learns:
         starting_model(Parts(encoder=member.encoder, head=member.head).fresh(), len(classes), 0, member.start_from)
@@ -51,6 +53,7 @@ def seen_before(members: Iterable[Member]) -> Array:
     keys = [np.empty(0, dtype=np.uint64)]
     for member in members:
         keys.append(find_member(member.start_from).seen_keys if member.start_from else member.encoder.seen_keys())
+        keys += [member.features.seen_keys()] if member.features else []
     return np.unique(np.concatenate(keys))
 
 
@@ -74,4 +77,6 @@ def _take_saved_weights(model: "GradientModel", name: str) -> None:
     if type(saved.settings.parts.head) is not type(model.head) or len(saved.classes) != model.class_count:
         note(f"The member in {name} has another head or other classes, so only its encoder is kept.")
         weights |= {f"head.{key}": tensor for key, tensor in weights_of(model.network.head).items()}
+    if saved.settings.parts.features:
+        note(f"The member in {name} also reads `features`. What it learned from those is not kept.")
     set_weights(model.network, weights)

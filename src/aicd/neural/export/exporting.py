@@ -70,6 +70,8 @@ def _exportable(saved: SavedMember) -> tuple[GradientModel, PretrainedEncoder]:
         raise InputError(
             f"{saved.checkpoint.folder.name} is not a fine-tuned Transformers model, so it can't be exported."
         )
+    if model.parts.features:
+        raise InputError(f"{saved.checkpoint.folder.name} also reads `features`, which only aicd can compute.")
     if not isinstance(model.network.head, Pooled):
         raise InputError(
             f"The head of {saved.checkpoint.folder.name} is not built on `Pooled`, so it can't be exported."
