@@ -54,7 +54,9 @@ def test_a_reference_too_small_to_judge_by_takes_nothing_away(course, write, cod
     write(assignment.folder("old/r", size, "person") | {"class/pasted/main.py": code.machine()})
     arguments = ("class", "--fail-on", "likely-machine", "--sheet", "-", "-o", "/dev/null")
     alone, compared = scan_command(*arguments), scan_command(*arguments, "--reference", "old")
-    assert (compared.status, compared.out) == (1, alone.out)
+    # The last column, `closest`, may differ: even a small reference helps to tell which code is common.
+    rows = [[line.rpartition(",")[0] for line in it.out.splitlines()] for it in (alone, compared)]
+    assert (compared.status, rows[1]) == (1, rows[0])
     assert f"it has {size} of the 99 submissions needed" in compared.err
 
 

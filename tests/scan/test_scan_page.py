@@ -135,13 +135,17 @@ def test_back_reload_and_a_bookmark_keep_the_place(report, course):
     assert len(names(page)) == 40
 
 
+def sides_of_a_match(page):
+    return [page.locator(f"#dossier details[open] .sides .line:nth-child({it})") for it in ("odd", "even")]
+
+
 def test_a_dot_in_the_plot_opens_its_student(report, course):
     page = report(*course)
     assert page.locator("#plot circle").count() == 40 + 8
     page.locator("#plot a[href$=s007] circle").dispatch_event("click")
     assert "rank" in page.inner_text("#standing")
     assert "a000" in page.inner_text("#dossier summary")
-    own, answer = (it.locator(".line").all_text_contents() for it in page.locator("#dossier .pair > div").all())
+    own, answer = (side.all_text_contents() for side in sides_of_a_match(page))
     assert own == answer != []
 
 
@@ -194,7 +198,7 @@ def test_a_match_shows_both_sides_and_emoji_shift_no_colour(report, course, writ
     write({"class/s002/main.py": "\n".join(lines)})
     page = report(*course)
     page.get_by_role("button", name="s002", exact=True).click()
-    own, other = (side.locator(".line") for side in page.locator("#dossier .pair .code").all())
+    own, other = sides_of_a_match(page)
     assert own.all_text_contents() == other.all_text_contents() == lines[1:]
     assert [side.first.get_attribute("data-number") for side in (own, other)] == ["2", "1"]
     assert page.locator("#code .comment").all_text_contents() == ["# \U0001f600 a note"]

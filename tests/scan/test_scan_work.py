@@ -45,7 +45,7 @@ def test_a_page_holds_copied_code_once(write, assignment, detector):
     copies = {f"c{number}/main.py": f"{copied}own = {number}\n" for number in range(4)}
     scan = scan_paths(write(assignment.folder("s", 20, "person") | copies, "class"), detector, listings=True)
     write_scan_page(scan, page := io.StringIO())
-    assert page.getvalue().count("data-passage=") >= 2 * 4 * 3
+    assert page.getvalue().count("data-passage=") >= 4 * 3
     assert page.getvalue().count('"a_line_that_was_copied = 1"') == 1
 
 
@@ -54,7 +54,7 @@ def test_a_page_tells_of_a_match_once_for_each_file_that_it_spans(write, assignm
     copies = {f"{name}/{at}.py": f"{text}{name} = 1\n" for name in ("one", "other") for at, text in enumerate(texts)}
     scan = scan_paths(write(assignment.folder("s", 9, "person") | copies, "class"), detector, listings=True)
     write_scan_page(scan, page := io.StringIO())
-    assert (page.getvalue().count("<b>other</b>"), page.getvalue().count('class="pair"')) == (3, 6)
+    assert (page.getvalue().count(">other</a></b>"), page.getvalue().count(">one</a></b>")) == (3, 3)
 
 
 def test_a_quotation_is_looked_for_only_in_the_texts_that_may_hold_it():

@@ -14,6 +14,7 @@ from aicd.scan.case_file import case_of
 from aicd.scan.clones import commit_findings
 from aicd.scan.compare.standings import compare
 from aicd.scan.decide.decision import decide
+from aicd.scan.find.pairs import closest_pairs
 from aicd.scan.group.ambiguity import AUTO, FILES, NONE, some_of
 from aicd.scan.group.examples import gather_examples
 from aicd.scan.group.exports import is_needed
@@ -127,6 +128,7 @@ def _scan_class(
     scored = sorted([*examined.scored, *loose], key=lambda it: order[it.document.path])
     decision = decide(scored, findings, detector.false_positive_limit, comparison)
     scan = scan_of(subject, decision, detector, comparison=comparison, shared=found.shared, timelines=timelines)
+    scan = scan if only else attrs.evolve(scan, pairs=closest_pairs(assignment))
     judged = examined.judged if comparison and comparison.is_calibrated else attrs.evolve(examined.judged, reference=())
     return with_reasons(scan, detector, judged, only) if listings else scan
 

@@ -37,6 +37,7 @@ def case_of(scan: Scan, name: str, checksums: Mapping[str, str | None], *, own_p
         submissions=[attrs.evolve(submission, name=shown, members=tuple(files))],
         comparison=comparison and attrs.evolve(comparison, standings=standings),
         shared=[it for it in scan.shared if name in it.holders],
+        pairs=(),
         timelines={shown: scan.timelines[name]} if name in scan.timelines else {},
         reasons={paths[path]: reasons for path, reasons in scan.reasons.items()},
         checksums={paths[path]: checksum for path, checksum in checksums.items()},

@@ -17,7 +17,7 @@ from aicd.scan.explain.reasons import Reason, explain
 from aicd.scan.history.claims import Declaration
 from aicd.scan.policy.contributions import Contribution, Outcome
 from aicd.scan.values.documents import Assignment
-from aicd.scan.values.findings import SharedCode
+from aicd.scan.values.findings import Pair, SharedCode
 
 if TYPE_CHECKING:
     from aicd.scan.history.timeline import Timeline
@@ -47,6 +47,8 @@ class Scan:
     """If much of a class scores high, how many do."""
     shared: Sequence[SharedCode] = ()
     """The code that most of the class holds, which was left out as starter code."""
+    pairs: Sequence[Pair] = ()
+    """The classmates whose code is most alike, closest first. A case file has none."""
     timelines: Mapping[str, "Timeline"] = attrs.Factory(dict)
     """The commits of each submission that is a git repository."""
     reasons: Mapping[str, Sequence[Reason]] = attrs.Factory(dict)

@@ -18,6 +18,7 @@ from aicd.scan.pipeline import PageRoom
 from aicd.scan.reports import page_parts
 from aicd.scan.reports.comparisons import chance_of_error, comparisons
 from aicd.scan.reports.page_code import LINES_IN_PART, CodeStore
+from aicd.scan.reports.pairs import pairs_by_name, short_list
 from aicd.scan.reports.wording import ALIKE, LEADS, declarations, false_flags
 from aicd.scan.results import Scan, by_folder, by_language, overall, strongest_files
 from aicd.scan.values.findings import labels_of
@@ -71,6 +72,8 @@ def _overview(scan: Scan, files: list[FileResult], submissions: list[Rollup]) ->
         "is_class": is_class,
         "counts": {verdict: verdicts[verdict] for verdict in STRONGEST_FIRST},
         "declarations": declarations(scan),
+        "closest": short_list(scan.pairs),
+        "pairs_of": pairs_by_name(scan.pairs),
         "percent": percent,
         "code": code,
         "lines_in_part": LINES_IN_PART,

@@ -13,6 +13,8 @@ from aicd.output.text import printable
 from aicd.scan.compare.results import Comparison
 from aicd.scan.decide.results import FileResult
 from aicd.scan.explain.questions import questions_about as questions_about
+from aicd.scan.reports.side_by_side import WORD
+from aicd.scan.reports.side_by_side import side_by_side as side_by_side
 from aicd.scan.results import Scan
 from aicd.scan.values.documents import Document
 from aicd.scan.values.findings import Finding, Match, Place
@@ -78,6 +80,13 @@ def matches_in(files: Sequence[FileResult]) -> list[Match]:
 def lines_at(place: Place) -> Iterator[Line]:
     document = place.document
     return (Line(str(document.place(at)[1]), _visible(document.lines[at])) for at in place.lines)
+
+
+def marked(line: str, words: Sequence[str]) -> Markup:
+    """Escape a line of code, and mark these words in it."""
+    return Markup().join(
+        Markup("<mark>{}</mark>").format(it) if it in words else it for it in WORD.split(_visible(line))
+    )
 
 
 def lines_of(file: FileResult) -> Iterator[Line]:

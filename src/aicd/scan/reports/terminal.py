@@ -4,9 +4,10 @@ from collections.abc import Sequence
 
 from aicd.core.decisions import SKIPPED, UNCERTAIN
 from aicd.output.terminal import print_table, say
-from aicd.output.text import counted, figure, percent
+from aicd.output.text import counted, figure, percent, printable
 from aicd.scan.decide.results import FileResult, Rollup, skip_counts, strength
 from aicd.scan.reports.comparisons import chance_of_error, comparisons
+from aicd.scan.reports.pairs import ShortList, short_list
 from aicd.scan.reports.wording import LEADS, declarations, false_flags, findings, tally
 from aicd.scan.results import Scan, by_folder, by_language, overall
 
@@ -34,6 +35,8 @@ def print_scan(scan: Scan) -> None:
     say(tally("file", [file.verdict for file in scan.files]), "bold")
     for line in [*declarations(scan), *findings(scan)]:
         say(line, None if line.startswith(" ") else "bold")
+    if scan.pairs:
+        _print_pairs(short_list(scan.pairs))
     if not whole.lines:
         hint = " Edits that are not committed, or with --staged not staged, don't count." * scan.is_change
         say(f"There is nothing to score.{hint}")
@@ -67,6 +70,17 @@ def _print_submissions(submissions: Sequence[Rollup]) -> None:
         for it in submissions
     ]
     print_table(["submission", "verdict", "note", "rank", "score", "files", "flagged lines"], rows, text_columns=3)
+
+
+def _print_pairs(closest: ShortList) -> None:
+    rows = [[it.first, it.second, it.grade, f"{it.similarity:.0%}"] for it in closest.pairs]
+    say()
+    print_table(["closest pairs", "", "grade", "similarity"], rows, text_columns=3)
+    for group in closest.clusters:
+        say(printable(f"A cluster of {len(group):,} is linked by matching code: {', '.join(group)}."))
+    for note in closest.notes:
+        say(note)
+    say()
 
 
 def _print_files(files: Sequence[FileResult]) -> None:

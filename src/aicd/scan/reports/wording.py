@@ -61,12 +61,12 @@ def findings(scan: Scan) -> list[str]:
 
 
 def _told_once(scan: Scan) -> Iterator[tuple[FileResult, Finding]]:
-    """A match is told from one side only, and in one of its files."""
+    """Yield the findings to list. A match between two files is told from one side only."""
     pairs = set()
     for file in strongest_files(scan):
         for it in file.findings:
             if isinstance(it, Match):
-                if (pair := (it.kind, frozenset((file.submission, it.other)))) in pairs:
+                if (pair := (it.kind, frozenset((file.path, it.passages[0].other.document.path)))) in pairs:
                     continue
                 pairs.add(pair)
             if it.label:

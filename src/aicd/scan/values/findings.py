@@ -142,6 +142,11 @@ class Pair:
     passages: tuple[Passage, ...] = attrs.field(default=(), repr=False)
     """Their `own` side is in the first submission."""
 
+    @property
+    def mirrored(self) -> "Pair":
+        passages = tuple(Passage(it.other, it.own) for it in self.passages)
+        return Pair(self.second, self.first, self.similarity, self.grade, passages)
+
 
 @attrs.frozen
 class SharedCode:

@@ -38,12 +38,15 @@ const placeIn = (source, at) => (source.places ? source.places[at] : [undefined,
 function copyOf(template) {
   const copy = find(template)?.content.cloneNode(true);
   for (const passage of copy?.querySelectorAll("[data-passage]") ?? []) {
-    const [number, start, stop] = passage.dataset.passage.split(",").map(Number);
-    const source = stored(`source-${number}`);
-    for (let at = start; at < stop; at++) {
-      const line = element("div", "line", lineText(source.lines[at]).replace(INVISIBLE, spelled));
-      line.dataset.number = placeIn(source, at)[1];
-      passage.append(line);
+    const [numbers, rows] = JSON.parse(passage.dataset.passage);
+    for (const row of rows) {
+      numbers.forEach((number, side) => {
+        const [source, at, renamed] = [stored(`source-${number}`), row[side], row[2][side]];
+        const words = at === null ? [] : lineText(source.lines[at]).replace(INVISIBLE, spelled).split(/([\p{L}\p{N}_]+)/u);
+        const marked = words.map((word) => (renamed?.includes(word) ? element("mark", "", word) : word));
+        const line = passage.appendChild(element("div", renamed ? "line alike" : "line", marked));
+        if (at !== null) line.dataset.number = placeIn(source, at)[1];
+      });
     }
   }
   return copy?.childNodes ?? [];

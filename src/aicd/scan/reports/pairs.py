@@ -1,0 +1,42 @@
+"""What the reports say about the classmates whose code is most alike."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+from aicd.output.text import counted
+from aicd.scan.find.pairs import clusters
+from aicd.scan.values.findings import Grade, Pair
+
+_FEWEST, _MOST = 5, 10
+
+
+class ShortList(NamedTuple):
+    pairs: list[Pair]
+    clusters: list[tuple[str, ...]]
+    """The groups of three or more. One pair stands for each, so that a large one can't fill the list."""
+    notes: list[str]
+
+
+def short_list(pairs: Sequence[Pair]) -> ShortList:
+    """Return the pairs to look at first, by grade and then by similarity. Ordinary ones fill it up to five."""
+    groups = [group for group in clusters(pairs) if len(group) > 2]
+    numbers = {name: number for number, group in enumerate(groups) for name in group}
+    kept: dict[tuple[int | str, ...], Pair] = {}
+    for pair in sorted(pairs, key=lambda it: list(Grade).index(it.grade)):
+        kept.setdefault(tuple(sorted((numbers.get(it, it) for it in (pair.first, pair.second)), key=repr)), pair)
+    notable = sum(it.grade != Grade.ORDINARY for it in kept.values())
+    shown = list(kept.values())[: min(max(notable, _FEWEST), _MOST)]
+    notes = [f"{grade.capitalize()}: {grade.advice}" for grade in dict.fromkeys(it.grade for it in shown)]
+    if notable > _MOST:
+        notes.append(f"Not listed: {counted(notable - _MOST, 'more pair')} above ordinary. See `closest` in --sheet.")
+    return ShortList(shown, groups, notes)
+
+
+def pairs_by_name(pairs: Iterable[Pair]) -> dict[str, list[Pair]]:
+    """Return each submission's pairs in the same order, with that submission first in each."""
+    own = defaultdict(list)
+    for pair in pairs:
+        own[pair.first].append(pair)
+        own[pair.second].append(pair.mirrored)
+    return own
