@@ -90,6 +90,7 @@ from .evaluation.audit.audits import audit_detector as audit_detector
 from .evaluation.audit.audits import audit_recipe as audit_recipe
 from .evaluation.comparison import compare as compare
 from .evaluation.evaluate import evaluate as evaluate
+from .line_labels.spans import evaluate_spans as evaluate_spans
 from .neural.classifier import ClassifierEncoder as ClassifierEncoder
 from .neural.export.exporting import export as export
 from .neural.inference import run_network as run_network

@@ -1,9 +1,16 @@
+from typing import Annotated
+
+from typer import Option
+
 from aicd.cli import options
 
 
 def evaluate(
     data: options.Data,
     detector: options.DetectorName = "fast",
+    spans: Annotated[
+        bool, Option("--spans", help="Score a scan's spans against labels of lines, in a table or in git-ai notes.")
+    ] = False,
     as_json: options.AsJson = False,
     int8: options.Int8 = False,
     fp32: options.Fp32 = False,
@@ -15,13 +22,13 @@ def evaluate(
     encoding: options.Encoding = None,
 ) -> None:
     """Score a detector on labelled data: macro-F1, each class, and slices."""
-    from aicd.evaluation import evaluate as evaluation
+    import aicd
     from aicd.output.progress import showing_progress
-    from aicd.output.scores import print_scores
+    from aicd.output.scores import print_scores, print_span_scores
     from aicd.output.terminal import print_json
 
     with showing_progress():
-        result = evaluation.evaluate(
+        result = (aicd.evaluate_spans if spans else aicd.evaluate)(
             data,
             options.open_detector(detector, int8=int8, fp32=fp32),
             split=split,
@@ -29,5 +36,7 @@ def evaluate(
         )
     if as_json:
         print_json(result)
+    elif spans:
+        print_span_scores(result)
     else:
         print_scores(result, slices=True)

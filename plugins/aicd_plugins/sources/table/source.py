@@ -27,7 +27,7 @@ from aicd_plugins.sources.table.locate import FORMATS, fetch, split_files
 from aicd_plugins.sources.table.readers import Columns, as_text, missing_code, read_file
 from aicd_plugins.sources.table.split_column import USUAL_NAMES, refuse_mixed, splits_in
 
-ROLES = ("code", "label", "language", "generator", "group", "source", "domain", "owner", "id", "split")
+ROLES = ("code", "label", "language", "generator", "group", "source", "domain", "owner", "id", "split", "line_labels")
 # Components write these columns, so a data set's own columns of these names are dropped.
 _RESERVED = {"key", "weight", "hard", "window", "rewritten", "parent", "augmenter", "mining_loss", "mined_with"}
 _RESERVED |= {CONFIDENCE}

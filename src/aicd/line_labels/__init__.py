@@ -1,0 +1,1 @@
+"""`aicd evaluate --spans`: a scan's spans against labels of lines."""
