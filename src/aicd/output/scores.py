@@ -35,5 +35,5 @@ def print_span_scores(scores: Mapping[str, Any]) -> None:
     say(f"F1 {figure(scores['f1'])}, where marking every line would give {figure(scores['f1_of_marking_all'])}", "bold")
     say(
         f"{scores['machine_lines']:,} machine lines and {scores['human_lines']:,} human lines, in "
-        f"{counted(scores['files'], 'file')}. A scan skips {scores['skipped_files']:,} of those, and marks nothing there."
+        f"{counted(scores['files'], 'file')}. A scan skips {scores['skipped_files']:,}, and marks nothing there."
     )
