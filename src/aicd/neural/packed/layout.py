@@ -1,7 +1,8 @@
 """Where each row of a micro-batch lies along one axis of tokens, and attention that keeps the rows apart."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from itertools import count
 from typing import Protocol
 
 import attrs
@@ -72,17 +73,23 @@ class RowByRow(Layout):
         )
 
     def attention(self, rules: Rules, like: Tensor) -> Attention:
-        added = None if rules.window is None and rules.bias is None else rules.added(self.width, like)
-        masks = [None if added is None else added[None, :, :length, :length] for length in self.lengths]
+        # With a window, a long row's queries go in blocks of two windows, and each block reads only the keys near it.
+        reach = rules.window or self.width
+        size = min(self.width, 4 * reach)
+        added = None if rules.window is None and rules.bias is None else rules.added(size, like)[None]
+
+        def within_row(queries: Tensor, keys: Tensor, values: Tensor) -> Iterator[Tensor]:
+            step = 2 * reach if len(keys) > size else size
+            for start, block in zip(count(0, step), queries.split(step), strict=False):
+                near = slice(max(start - reach, 0), start + step + reach)
+                query, key, value = (it.transpose(0, 1)[None] for it in (block, keys[near], values[near]))
+                mask = None if added is None else added.narrow(2, start - near.start, len(block))[..., : key.shape[2]]
+                result = scaled_dot_product_attention(query, key, value, mask, rules.dropout, scale=rules.scale)
+                yield result[0].transpose(0, 1)
 
         def attend(query: Tensor, key: Tensor, value: Tensor, firsts: Tensor | None) -> Tensor:
-            rows, results = (it.to(working_dtype(it)).split(self.lengths) for it in (query, key, value)), []
-            for mask, queries, keys, values in zip(masks, *rows, strict=True):
-                if firsts is not None:
-                    queries, mask = queries[:1], None if mask is None else mask[:, :, :1]
-                queries, keys, values = (it.transpose(0, 1)[None] for it in (queries, keys, values))
-                result = scaled_dot_product_attention(queries, keys, values, mask, rules.dropout, scale=rules.scale)
-                results.append(result[0].transpose(0, 1))
-            return torch.cat(results)
+            rows = zip(*(it.to(working_dtype(it)).split(self.lengths) for it in (query, key, value)), strict=True)
+            kept = slice(None if firsts is None else 1)
+            return torch.cat([it for queries, keys, values in rows for it in within_row(queries[kept], keys, values)])
 
         return attend
