@@ -27,11 +27,11 @@ BATCH_SIZE, BATCHES, MAX_LENGTH = (32, 40, 512) if GPU else (16, 8, 384)
 class Case:
     """A model, and the rows of each round. Every round has other rows."""
 
-    def __init__(self, model, texts, batch_size=None, head="first_token"):
+    def __init__(self, model, texts, batch_size=None, head="first_token", rows=None):
         self.model, self.batch_size, self.head = model, batch_size or BATCH_SIZE, head
         self.tokenizer, rng = transformers.AutoTokenizer.from_pretrained(model), random.Random(0)
         lengths = dict(zip(texts, map(len, self.tokenize(texts)), strict=True))
-        pool, count = sorted(lengths, key=lengths.get), BATCHES * BATCH_SIZE // self.batch_size
+        pool, count = sorted(lengths, key=lengths.get), (rows or BATCHES * BATCH_SIZE) // self.batch_size
         # Whole batches from a sorted pool have as little padding as `group_by_length` leaves in a long run.
         starts = (np.arange(count * ROUNDS) + 0.5) / (count * ROUNDS) * (len(pool) - self.batch_size)
         batches = [pool[start : start + self.batch_size] for start in starts.astype(int)]

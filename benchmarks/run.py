@@ -3,8 +3,10 @@
 import argparse
 import json
 import random
+import time
 
 import numpy as np
+import timing
 from library_code import functions
 from timing import ROUNDS, in_turn, line
 
@@ -54,7 +56,7 @@ def neural(code, options):
     if not cases.GPU:
         steps = {"train": cases.train_cpu, "predict": cases.predict_cpu, "fp32": cases.fp32_cpu}
     for number, model in enumerate(options.model or cases.MODELS[: 1 if options.quick else None]):
-        case = cases.Case(model, code, options.batch_size, options.head)
+        case = cases.Case(model, code, options.batch_size, options.head, options.rows)
         # The fp32 peers are slow, so by default they run on the first model alone.
         usual = [name for name in steps if name != "fp32" or not (number or options.quick)]
         for name in [options.only] if options.only in steps else usual:
@@ -77,7 +79,10 @@ def main():
     parser.add_argument("--model", action="append", help="an encoder's Hub name or folder, in place of the usual three")
     parser.add_argument("--batch-size", type=int, help="the rows of a training step")
     parser.add_argument("--head", choices=["first_token", "mean_max"], default="first_token", help="both sides' head")
+    parser.add_argument("--rows", type=int, help="the rows of a round")
+    parser.add_argument("--cpu-time", action="store_true", help="count CPU time; for one thread on a busy machine")
     options = parser.parse_args()
+    timing.clock = time.process_time if options.cpu_time else timing.clock
     code = _code_of(options.data) if options.data else functions()
     for group in [groups.get(options.only, neural)] if options.only else groups.values():
         for result in group(code, options):

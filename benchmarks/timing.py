@@ -4,12 +4,13 @@ import statistics
 import time
 
 ROUNDS = 3
+clock = time.perf_counter
 
 
 def timed(work, *arguments):
-    started = time.perf_counter()
+    started = clock()
     work(*arguments)
-    return time.perf_counter() - started
+    return clock() - started
 
 
 def in_turn(sides, inputs):
