@@ -12,7 +12,6 @@ from aicd.core.errors import InputError
 from aicd.detector.saved import DEFAULT, Detector
 from aicd.scan.arguments import PathName, Paths, check_encoding, names_of, opened
 from aicd.scan.decide.decision import decide_change
-from aicd.scan.find.finders import is_read_as_text
 from aicd.scan.history.change import Declared, declared_in_commits, declared_in_patch, declared_in_text
 from aicd.scan.history.log import read_commits
 from aicd.scan.pipeline import examine_change
@@ -109,7 +108,7 @@ def scan_diff(
 def _documents(read: _Proposal, selection: Selection) -> Iterator[Document]:
     for edit in read.change.edits:
         if (edit.blob or edit.reason) and (not read.paths or any(map(Path(edit.path).is_relative_to, read.paths))):
-            yield from (it.document for it in read.change.additions(edit, selection.entry(edit.path), is_read_as_text))
+            yield from (it.document for it in read.change.additions(edit, selection.entry(edit.path)))
 
 
 def _from_repository(

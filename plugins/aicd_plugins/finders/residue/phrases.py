@@ -14,7 +14,7 @@ COPY_BUTTON = re.compile(
 )
 
 CITATION = _either(
-    r":contentreference\[oaicite:\d+\]|\[oai_citation:\d+|【\d+(?::\d+)?†[^】]{0,80}】",
+    r"oaicite:\d+|\[oai_citation:\d+|【\d+(?::\d+)?†[^】]{0,80}】",
     r"\[cite_start\]|\[cite: ?\d+(?:, ?\d+)*\]|cite.?turn\d+(?:search|file|view|news)\d+",
     r"(?:chatgpt\.com|chat\.openai\.com|claude\.ai|gemini\.google\.com|g\.co/gemini|chat\.deepseek\.com)"
     r"/(?:share|c|chat|a/chat/s)/[\w-]{8}",

@@ -1,6 +1,6 @@
 """The lines that a change adds. A commit, a pull request, the index and a patch are all read here."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
@@ -41,10 +41,9 @@ class Change:
     def __attrs_post_init__(self) -> None:
         self._compared: dict[tuple[str, str, str], Hunks] = {}
 
-    def additions(self, edit: Edit, entry: Entry, reads_text: Callable[[str], bool] | None = None) -> list[Addition]:
-        """Read a file that the change wrote. One that is not source code is read only if `reads_text` asks for it."""
-        is_read = is_code(edit.path) or bool(reads_text and reads_text(entry.path))
-        reason = entry.reason or edit.reason or (None if is_read else UNSUPPORTED)
+    def additions(self, edit: Edit, entry: Entry) -> list[Addition]:
+        """Read a file that the change wrote. One that is not source code keeps its text too, for the finders."""
+        reason = entry.reason or edit.reason
         if not reason and edit.blob in edit.earlier:
             reason = NOTHING_NEW if is_code(edit.path) else UNSUPPORTED
         if reason := reason or self._reason_to_skip(edit, entry):
@@ -58,6 +57,8 @@ class Change:
         return self.versions.version(edit.path, blob) if blob else Version([Document()])
 
     def _reason_to_skip(self, edit: Edit, entry: Entry) -> str | None:
+        if not is_code(edit.path):
+            return UNSUPPORTED if exclusion_reason(entry.path) and entry.exemptions is not Exemptions.NONE else None
         now, earlier = self._version(edit, edit.blob), [self._version(edit, old) for old in edit.earlier]
         # Until a change is accepted, only the base can say that a file is vendored or generated.
         witnesses = {Exemptions.TRUSTED: [now], Exemptions.CHECKED: [] if edit.is_moved else earlier}
@@ -74,7 +75,7 @@ class Change:
     def _text(self, edit: Edit, document: Document) -> Addition:
         before = {unspaced(line) for old in edit.earlier for line in self._version(edit, old).documents[0].lines}
         new = [at for at, line in enumerate(document.lines) if line.strip() and unspaced(line) not in before]
-        return Addition(attrs.evolve(document, added_lines=_runs(new)))
+        return Addition(attrs.evolve(document, reason=UNSUPPORTED, added_lines=_runs(new)))
 
     def _code(self, edit: Edit, document: Document) -> Addition:
         lines, language = document.lines, document.language
