@@ -1,7 +1,7 @@
 """Score every pair of a class with compare50 and copydetect, each with its default settings.
 
-findings_copies.py runs this with the Python in which they are installed. It reads a list of folders as JSON, each with
-`submissions/` and `starter/`, and writes each tool's CPU seconds and its scored pairs for each folder.
+findings_copies.py runs this with the Python in which they are installed. Each argument is a folder with `submissions/`,
+`starter/` and perhaps `pairs.json`, the only pairs that matter. It prints each tool's CPU seconds and scored pairs.
 """
 
 import json
@@ -47,7 +47,8 @@ def by_copydetect(folder: Path) -> Scored:
 
     starter = list(fingerprint(folder / "starter", []).hashes) if files_in(folder / "starter") else []
     students = {root.name: fingerprint(root, starter) for root in sorted((folder / "submissions").iterdir())}
-    for first, second in combinations(students, 2):
+    chosen = folder / "pairs.json"
+    for first, second in json.loads(chosen.read_text()) if chosen.exists() else combinations(students, 2):
         yield first, second, float(sum(copydetect.compare_files(students[first], students[second])[1]) / 2)
 
 

@@ -48,3 +48,31 @@ def test_one_task_that_everybody_pasted_among_several(find, program):
     assert {it.place.document.path for it in findings.matches} == {f"s{n}/x.py" for n in range(8)}
     assert len(matched(findings)) == 8
     assert not findings.shared
+
+
+@pytest.mark.parametrize("repeating", [1, 2])
+def test_starter_code_that_only_some_answers_repeat_matches_nobody(find, program, repeating):
+    starter = program("starter", 100)
+    answers = {f"a{n}/main.py": starter * (n < repeating) + program(f"answer {n}") for n in range(5)}
+    findings = find({f"s{n}/main.py": starter + program(n) for n in range(10)}, answers=answers)
+    assert findings.shared
+    assert not findings.matches
+
+
+def test_most_of_a_class_pasted_an_answer_without_its_last_part(find, honest, program):
+    answers = {f"a{n}/answer{n}.py": program(f"answer {n}", 40) + program(f"demo {n}", 8) for n in range(3)}
+    files = honest(10) | {f"s{n}/pasted.py": program("answer 0", 40) for n in range(8)}
+    findings = find(files, answers=answers)
+    assert matched(findings) == {f"s{n}" for n in range(8)}
+    assert not findings.shared
+
+
+@pytest.mark.parametrize("pasters", [1, 4, 10])
+def test_edited_pastes_dont_hide_each_other(find, honest, program, pasters):
+    def edited(seed):
+        lines = program("answer 0", 60, renamed(seed)).splitlines()
+        return "\n".join(line for at, line in enumerate(lines) if (at + seed) % 10)
+
+    files = honest(10) | {f"s{n}/main.py": edited(n) for n in range(pasters)}
+    findings = find(files, answers={f"a{n}/main.py": program(f"answer {n}", 60) for n in range(3)})
+    assert matched(findings) == {f"s{n}" for n in range(pasters)}

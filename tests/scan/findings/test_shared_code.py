@@ -71,3 +71,12 @@ def test_the_common_lines_of_a_short_task_stay_in(find):
 def test_named_starter_code_is_not_shown_again(find, honest, program):
     files = honest(6) | {f"s{n}/helpers.py": program("teacher") for n in range(6)}
     assert not find(files, template=program("teacher")).shared
+
+
+@pytest.mark.parametrize("top", ["", "my course/"])
+def test_a_task_that_few_have_done_has_starter_code_of_its_own(find, program, top):
+    files = {f"s{n}/{top}first/main.py": program(n) for n in range(16)}
+    files |= {f"s{n}/{top}last/main.py": program("starter", 100) + program(f"last {n}") for n in range(6)}
+    findings = find(files | {f"s{n}/{top}last/given.py": program("given") for n in range(6)})
+    assert [it.description[:23] for it in findings.shared] == ["6 of 6 submissions hold"] * 2
+    assert not findings.matches

@@ -8,7 +8,7 @@ import numpy as np
 
 from aicd.code.arrays import distinct
 from aicd.core.rows import Array
-from aicd.scan.find.fingerprints import RUN_TOKENS, Code, Work
+from aicd.scan.find.fingerprints import RUN_TOKENS, Code
 from aicd.scan.values.documents import Document
 from aicd.scan.values.findings import Passage, Place
 
@@ -29,10 +29,10 @@ class Overlap(NamedTuple):
 
 
 class Target:
-    """One work's files end to end, with a sorted list of their fingerprints."""
+    """Another author's files end to end, with a sorted list of their fingerprints."""
 
-    def __init__(self, work: Work) -> None:
-        self._documents, codes = list(work.files), work.files.values()
+    def __init__(self, files: dict[Document, Code]) -> None:
+        self._documents, codes = list(files), files.values()
         self._files = np.repeat(np.arange(len(codes)), [len(code.runs) for code in codes])
         self._sizes = np.array([code.size for code in codes])
         parts = zip(*((code.runs, code.lines, code.is_own) for code in codes), strict=True)

@@ -91,6 +91,10 @@ class Work:
         return distinct(np.concatenate([code.fingerprints for code in self.files.values()]))
 
     @cached_property
+    def traits(self) -> Array:
+        return distinct(np.concatenate([code.traits for code in self.files.values()]))
+
+    @cached_property
     def shape(self) -> bytes:
         """A hash that a renamed copy shares."""
         return sha256(self.fingerprints.tobytes()).digest()

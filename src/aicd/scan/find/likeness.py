@@ -13,7 +13,7 @@ from aicd.scan.find.alignment import Overlap, Target
 from aicd.scan.find.fingerprints import Work, works_of
 from aicd.scan.find.index import Index
 from aicd.scan.find.interface import once_per_assignment
-from aicd.scan.find.pasted import pasted_files
+from aicd.scan.find.pasted import pasted_files, reworked_answers
 from aicd.scan.find.starter import most_of
 from aicd.scan.values.documents import Assignment, Document
 from aicd.scan.values.findings import CLASSMATE, KNOWN_SOLUTION, MODEL_ANSWER, REFERENCE, Extent, Passage
@@ -52,10 +52,7 @@ class Likeness:
         self._answers = {self.works[number]: number for number in self._groups[MODEL_ANSWER]}
         self._pasted_files = pasted_files(groups[CLASSMATE], groups[MODEL_ANSWER])
         self._versions = _versions(self.works[: self._groups[MODEL_ANSWER].start])
-        pasters = {number for number, document, _ in self._files if document in self._pasted_files}
-        # Too few others can't show what the starter code is, so it must look common by the pasters who hold it.
-        others = self._versions - pasters
-        counted = sorted(self._versions | pasters if len(others) < most_of(len(others)) else self._versions)
+        counted = self._counted()
         self.traits = Index(self.works, counted, lambda code: code.traits)
         self._runs = Index(self.works, counted, lambda code: code.fingerprints)
         self._holders = self._runs.holders(self.students)
@@ -86,8 +83,18 @@ class Likeness:
         return found
 
     def overlaps(self, student: int, other: int) -> dict[Document, Overlap]:
-        target = Target(self.works[other])
+        target = Target(self.works[other].files)
         return {it: found for it, code in self.works[student].files.items() if (found := target.overlap(it, code))}
+
+    def _counted(self) -> list[int]:
+        """Return the works that show which code is common. All who took one AI answer count as one."""
+        reworked = reworked_answers(self.works[: len(self.students)], list(self._answers))
+        sources = {number: self._answers[reworked[it]] for number, it in enumerate(self.works) if it in reworked}
+        sources |= {student: answer for student, answer, _ in self._pasted()}
+        others = self._versions - sources.keys()
+        # One or two others can't show what the starter code is, so it must look common by the pasters who hold it.
+        takers = sources if 0 < len(others) < most_of(len(others)) else {it: at for at, it in sources.items()}.values()
+        return sorted(others.union(takers))
 
     def _pasted(self) -> Iterator[tuple[int, int, Document]]:
         for student, document, _ in self._files:
@@ -116,8 +123,8 @@ class Likeness:
 
     def _long_passages(self) -> Iterator[tuple[int, int, Document]]:
         for it in chain(*(self._runs.closest_files(self.students, group) for group in self._groups.values())):
-            (student, document, code), other = self._files[it.row], self._files[it.other][0]
-            overlap = it.weight >= _LONG_PASSAGE and Target(self.works[other]).overlap(document, code)
+            (student, document, code), (other, source, source_code) = self._files[it.row], self._files[it.other]
+            overlap = it.weight >= _LONG_PASSAGE and Target({source: source_code}).overlap(document, code)
             if overlap and max(map(self._runs.weigh, overlap.fingerprints)) >= _LONG_PASSAGE:
                 yield student, other, document
 

@@ -2,10 +2,10 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from pathlib import PurePosixPath
 
 import numpy as np
 
+from aicd.code.arrays import among
 from aicd.core.rows import Array
 from aicd.scan.find.fingerprints import RUN_TOKENS, Work
 from aicd.scan.values.documents import Document
@@ -36,28 +36,39 @@ def pasted_files(students: Sequence[Work], answers: Sequence[Work]) -> dict[Docu
     return pasted
 
 
+def reworked_answers(students: Sequence[Work], answers: Sequence[Work]) -> dict[Work, Work]:
+    """Return the answer that each student seems to have edited, as they hold half of what only that answer has."""
+    in_answers = np.sort(np.concatenate([np.zeros(0, np.uint64), *(it.traits for it in answers)]))
+    reworked: dict[Work, Work] = {}
+    for answer in answers:
+        own = answer.traits[2 * _counts(in_answers, answer.traits) < len(answers)]
+        reworked |= {it: answer for it in students if among(own, it.traits).sum() >= len(own) / 2 + _MARGIN}
+    return reworked
+
+
 def _solutions(students: Sequence[Work], answers: Sequence[Work]) -> Iterator[tuple[Work, Array, int]]:
     """Yield the fingerprints of each answer's files without those that the AI was given, and how much they count for.
 
-    Starter code, and lines that the task dictates, are in most answers' files of the same name. They are also in most
-    of those submissions that don't hold the whole answer.
+    Starter code, and lines that the task dictates, are in most of the submissions that don't hold the whole answer.
     """
     in_class = np.sort(np.concatenate([work.fingerprints for work in students]))
-    namesakes = defaultdict(list)
-    for answer in answers:
-        for document, code in answer.files.items():
-            namesakes[PurePosixPath(document.path).name].append(code.fingerprints)
-    in_namesakes = {name: np.sort(np.concatenate(sets)) for name, sets in namesakes.items()}
+    namesakes, is_one_file = defaultdict(list), all(len(it.files) == 1 for it in answers)
     for answer in answers:
         # This many hold all of it, but for an edit or two.
         pasters = np.sort(_counts(in_class, answer.fingerprints))[: 2 * RUN_TOKENS].max()
         for document, code in answer.files.items():
-            name, own = PurePosixPath(document.path).name, code.fingerprints
-            is_given = 2 * _counts(in_namesakes[name], own) > len(namesakes[name])
-            is_given &= 2 * (_counts(in_class, own) - pasters) > len(students) - pasters
-            # Where most have pasted it, the few others can't show that the rest of it was given.
-            if len(solution := own[~is_given]):
-                yield answer, solution, len(own if 2 * pasters > len(students) else solution)
+            is_rare = 2 * (_counts(in_class, code.fingerprints) - pasters) <= len(students) - pasters
+            file = answer, code.fingerprints, code.fingerprints[is_rare], 2 * pasters > len(students)
+            namesakes["" if is_one_file else document.path.rpartition("/")[2]].append(file)
+    for files in namesakes.values():
+        in_files = np.sort(np.concatenate([it[1] for it in files]))
+        usual_size = np.median([len(it[2]) for it in files])
+        for answer, own, solution, is_pasted_by_most in files:
+            # If the other answers have far more that the class lacks, most of the class holds this one's solution.
+            if 2 * len(solution) < usual_size:
+                solution = own[2 * _counts(in_files, own) <= len(files)]
+            if len(solution):
+                yield answer, solution, len(own if is_pasted_by_most else solution)
 
 
 def _bounds(ordered: Array, values: Array) -> tuple[Array, Array]:

@@ -4,6 +4,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from itertools import chain, pairwise
+from posixpath import commonpath
 from typing import NamedTuple, TypeVar
 
 import attrs
@@ -17,6 +18,7 @@ from aicd.scan.values.documents import Assignment, Document
 from aicd.scan.values.findings import Place, SharedCode
 from aicd.scan.values.known import KnownCode
 
+_FEWEST_IN_A_TASK = 5
 # Honest answers to a short task have lines in common too, but seldom this many words in a row.
 _TELLING_WORDS = 30
 _BLOCK_WORDS = 6
@@ -47,12 +49,38 @@ def with_shared_code(assignment: Assignment) -> tuple[Assignment, list[SharedCod
 
 
 def _find_shared_code(assignment: Assignment) -> list[SharedCode]:
-    """Return the shared code of each file that has some, from the copy with the most. Named code is not included."""
+    """Return the shared code of the whole class, and then that of each task. Named starter code is not included."""
     submissions = [own for it in assignment.submissions if (own := list(filter(is_searched, it.documents)))]
     if len(submissions) < most_of(len(submissions)):
         return []
+    groups = [assignment.submissions, assignment.answers]
+    pasted = pasted_files(*works_of(groups, assignment.starter)) if assignment.answers else {}
+    # Copies count once, whatever their comments, and a pasted AI answer not at all.
+    texts = {it: unspaced("".join(it.bare_lines())) for own in submissions for it in own if it not in pasted}
+    found, told = list[SharedCode](), set[str]()
+    for part in [submissions, *_tasks(submissions)]:
+        unpasted = ([file for file in own if file in texts] for own in part)
+        witnesses = list({frozenset(map(texts.get, own)): own for own in unpasted if own}.values())
+        found += _shared_in(part, witnesses, assignment.starter, told)
+    return found
+
+
+def _tasks(submissions: list[list[Document]]) -> Iterator[list[list[Document]]]:
+    """Yield the students' files for each folder or file name that a good part of the class has beside others."""
+    tasks: dict[str, dict[int, list[Document]]] = defaultdict(lambda: defaultdict(list))
+    for number, own in enumerate(submissions):
+        top = commonpath([f"/{file.inner_path}" for file in own])
+        for file in own if len(own) > 1 else ():
+            tasks[f"/{file.inner_path}".removeprefix(top).strip("/").partition("/")[0]][number].append(file)
+    fewest = max(_FEWEST_IN_A_TASK, len(submissions) / 4)
+    return (list(it.values()) for it in tasks.values() if fewest <= len(it) < len(submissions))
+
+
+def _shared_in(
+    submissions: list[list[Document]], witnesses: list[list[Document]], named: KnownCode, told: set[str]
+) -> Iterator[SharedCode]:
+    """Yield the shared code of each file that has some, from the copy with the most, and add its lines to `told`."""
     lines = {file: _filled_lines(file) for own in submissions for file in own}
-    witnesses = _witnesses(assignment, submissions)
     common = _held_by_most([{it.spelling for file in own for it in lines[file]} for own in witnesses])
     joined = _held_by_most(
         [
@@ -66,23 +94,13 @@ def _find_shared_code(assignment: Assignment) -> list[SharedCode]:
         for line in common.intersection(it.spelling for it in filled):
             holding[line].append(file)
 
-    found, told = [], set[str]()
     for file in sorted(blocks, key=lambda it: -sum(map(len, blocks[it]))):
         if not (new := _telling(file, blocks[file], told)):
             continue
         told.update(line.spelling for block in new for line in block)
-        known = assignment.starter.find(file.lines, file.language) if assignment.starter else set()
+        known = named.find(file.lines, file.language) if named else set()
         if unnamed := _telling(file, [[line for line in block if line.position not in known] for block in new], set()):
-            found.append(_shared(file, unnamed, holding, len(submissions)))
-    return found
-
-
-def _witnesses(assignment: Assignment, submissions: list[list[Document]]) -> list[list[Document]]:
-    """Return the submissions that show what was handed out. Copies count once, and a pasted AI answer not at all."""
-    groups = [assignment.submissions, assignment.answers]
-    pasted = pasted_files(*works_of(groups, assignment.starter)) if assignment.answers else {}
-    unpasted = ([file for file in own if file not in pasted] for own in submissions)
-    return list({frozenset(unspaced("".join(it.bare_lines())) for it in own): own for own in unpasted if own}.values())
+            yield _shared(file, unnamed, holding, len(submissions))
 
 
 def _held_by_most(sets: list[set[Held]]) -> set[Held]:
