@@ -25,6 +25,7 @@ from aicd.scan.read.ignoring import ProjectRules
 from aicd.scan.read.revisions import blob_sizes, comparison, own_edits
 from aicd.scan.read.roots import STANDARD_INPUT
 from aicd.scan.read.scratch import scratch_space
+from aicd.scan.read.sources import CopySources
 from aicd.scan.read.templates import starter_code
 from aicd.scan.read.versions import Selection, Versions, attribute_rules
 from aicd.scan.results import Scan, scan_of, with_reasons
@@ -125,7 +126,7 @@ def _from_repository(
             raise InputError(f"There is no file or folder {as_text(str(path))!r} in the repository {repository.top}.")
     relation = "in" if ".." in (base or "") else "since"
     bases, head, target = compared = comparison(repository, base, staged=staged)
-    edits = own_edits(repository, compared)
+    edits = CopySources(repository).with_sources(own_edits(repository, compared), bases[0])
     # A partial clone that lacks source code is refused here, before that code could pass as unreadable.
     blob_sizes(repository, {blob for edit in edits if is_code(edit.path) for blob in edit.blobs})
     # The merge base would not do, since a branch can start from a commit that is older than the policy.

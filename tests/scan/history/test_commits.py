@@ -178,10 +178,11 @@ def test_nothing_that_the_repository_configures_is_run(git, commit, history, cod
     assert not Path("ran").exists()
 
 
-def test_a_copied_file_is_new_only_where_it_was_changed(commit, history, code, detector):
+@pytest.mark.parametrize(("others", "copy"), [(0, "copies/changed.py"), (300, "copies/a.py"), (300, "changed.py")])
+def test_a_copied_file_is_new_only_where_it_was_changed(others, copy, commit, history, code, detector):
     original = code.machine("original", 40)
-    commit({"a.py": original}, day="2020-01-01")
-    commit({"copies/same.py": original, "copies/changed.py": original + code.human()})
+    commit({"a.py": original} | {f"others/{at}.py": "" for at in range(others)}, day="2020-01-01")
+    commit({"copies/same.py": original, copy: original + code.human()})
     found = history()
     assert outline(found.commits[0].record()) == (None, None, "likely-human", 12)
     assert found.lines.total == {"older": 120, "unknown": 12}

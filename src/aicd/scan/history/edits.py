@@ -11,7 +11,8 @@ from aicd.scan.history.log import Commit
 from aicd.scan.read import limits
 from aicd.scan.read.entries import EMBEDDING_SUFFIXES
 from aicd.scan.read.hunks import COMPARING, Hunks, hunks_in
-from aicd.scan.read.revisions import FINDING_COPIES, RAW_DIFF, Edit, parse_edits, present_blobs
+from aicd.scan.read.revisions import RAW_DIFF, Edit, parse_edits, present_blobs
+from aicd.scan.read.sources import CopySources
 
 _PATCH = ("diff-tree", "--stdin", "-r", "--find-renames", "--patch", "--full-index", "--diff-filter=MR", *COMPARING)
 _SOURCE_FILES = [f":(icase)*{suffix}" for suffixes in (*EXTENSIONS.values(), EMBEDDING_SUFFIXES) for suffix in suffixes]
@@ -21,16 +22,13 @@ _MAX_NAMED_PATHS = 200
 
 def edits_of(repository: Repository, commits: Sequence[Commit]) -> dict[str, list[Edit]]:
     """Each commit's changed source files. A merge has only those that differ from every parent."""
-    edits = _edits(repository, commits, "--find-renames=100%")
-    # The search for renamed and copied files is slow, so it is made only where there is a new file to explain.
-    adding = [it for it in commits if it.parents and any(len(edit.earlier) < len(it.parents) for edit in edits[it.id])]
-    merges, others = ([it for it in adding if (len(it.parents) > 1) == is_merge] for is_merge in (True, False))
-    try:
-        return edits | _edits(repository, merges, "--find-renames") | _edits(repository, others, *FINDING_COPIES)
-    except InputError:  # That search needs texts which a partial clone may lack.
-        present = present_blobs(repository, {blob for found in edits.values() for it in found for blob in it.blobs})
     with suppress(InputError):
-        whole = [it for it in adding if all(present.issuperset(edit.blobs) for edit in edits[it.id])]
+        return _edits(repository, commits, "--find-renames")
+    # To find a file that was renamed and changed, git needs its text, which a partial clone may lack.
+    edits = _edits(repository, commits, "--find-renames=100%")
+    present = present_blobs(repository, {blob for found in edits.values() for it in found for blob in it.blobs})
+    with suppress(InputError):
+        whole = [it for it in commits if all(present.issuperset(edit.blobs) for edit in edits[it.id])]
         edits |= _edits(repository, whole, "--find-renames")
     return edits
 
@@ -40,7 +38,8 @@ def _edits(repository: Repository, commits: Sequence[Commit], *options: str) -> 
         return {}
     command = ("diff-tree", "--stdin", *RAW_DIFF, "-c", "--root", "--always", *options, "--", *_SOURCE_FILES)
     edits = parse_edits(repository.output(*command, lines=[it.id for it in commits]))
-    return {commit.id: edits.get(commit.id, []) for commit in commits}
+    sources = CopySources(repository)
+    return {it.id: sources.with_sources(edits[it.id], it.parents[0]) if it.parents else edits[it.id] for it in commits}
 
 
 def hunks_of(

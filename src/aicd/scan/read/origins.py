@@ -8,7 +8,7 @@ from aicd.scan.read.hunks import Hunks, with_context
 from aicd.scan.values.known import KnownCode
 
 # A shorter line, such as a lone bracket, stands in too many places to show where it came from.
-_TELLING_LENGTH = 8
+TELLING_LENGTH = 8
 
 
 class Link(NamedTuple):
@@ -81,4 +81,4 @@ def joined(links: Iterable[Link]) -> list[Link]:
 def line_key(line: str) -> int:
     """A hash of the line without its white space, or 0 if it is too short to tell anything."""
     squeezed = unspaced(line)
-    return hash(squeezed) if len(squeezed) >= _TELLING_LENGTH else 0
+    return hash(squeezed) if len(squeezed) >= TELLING_LENGTH else 0

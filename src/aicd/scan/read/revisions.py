@@ -9,8 +9,6 @@ from aicd.core.errors import InputError
 from aicd.scan.read.entries import as_text, is_code
 
 RAW_DIFF = ("-r", "-z", "--raw", "--no-abbrev", "--no-ext-diff", "--no-textconv")
-# Git compares each new file with each old one, up to the square of this limit.
-FINDING_COPIES = ("--find-copies", "--find-copies-harder", "-l2000")
 
 NOT_FOLLOWED = "a link or a submodule, which is not followed"
 # Any other remote may be a contributor's, whose branch of the same name holds the very change to judge.
@@ -113,9 +111,9 @@ def own_edits(repository: Repository, compared: Comparison) -> list[Edit]:
 
     def since(base: str) -> dict[str, Edit]:
         try:
-            edits = changes_since(repository, base, compared.head, *FINDING_COPIES)
-        except InputError:  # To find a file that was copied and changed, git needs texts that a partial clone lacks.
-            edits = changes_since(repository, base, compared.head, *FINDING_COPIES, "--find-copies=100%")
+            edits = changes_since(repository, base, compared.head, "--find-renames")
+        except InputError:  # To find a file that was renamed and changed, git needs texts that a partial clone lacks.
+            edits = changes_since(repository, base, compared.head, "--find-renames=100%")
         return {edit.path: edit for edit in edits}
 
     by_base = list(map(since, compared.bases))
