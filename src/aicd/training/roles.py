@@ -50,7 +50,7 @@ def load_roles(recipe: Recipe) -> Roles:
     if not has_tune_split:
         train, tune = set_aside(train, settings.tune_share, (seed / "tune").rng())
         if len(tune):
-            note(f"The data has no validation split, so {len(tune):,} train rows are set aside as one.")
+            note(f"No validation split is left to tune on, so {len(tune):,} rows of {settings.train} are set aside.")
     else:
         tune = read(str(tune_split))
     report = read(settings.report) if settings.report else None

@@ -99,6 +99,8 @@ def _file_alone(scored: Scored, findings: tuple[Finding, ...], limit: float | No
         verdict=verdict,
         reason=reason,
         score=score.value,
+        predicted_class=score.predicted_class,
+        probabilities=score.probabilities,
         lines=scored.lines,
         spans=scored.spans,
         flagged_lines=scored.flagged_lines,

@@ -24,6 +24,9 @@ class FileResult:
     """The detector's own score, from this file alone."""
     human_tail: float | None = None
     """The score's p-value: the share of held-out human code that scores at least as high."""
+    predicted_class: str | None = None
+    probabilities: dict[str, float] | None = attrs.field(default=None, hash=False)
+    """The detector's class for it, and each class's probability. They are None unless it has over two classes."""
     spans: tuple[Span, ...] = ()
     lines: int = 0
     """How many lines were judged. Blank lines, starter code and lines older than a change don't count."""
@@ -50,12 +53,21 @@ class FileResult:
     def submission(self) -> str | None:
         return self.document.submission
 
+    @property
+    def likely_classes(self) -> str:
+        """The probabilities in words, the highest first, without those that would round to 0%."""
+        ranked = sorted((self.probabilities or {}).items(), key=lambda it: -it[1])
+        return ", ".join(f"{name} {share:.0%}" for name, share in ranked if round(100 * share))
+
     def record(self) -> dict[str, Any]:
         """Return the fields of the JSONL format."""
         fields = ("path", "language", "verdict", "score", "reason", "submission")
         record = {name: getattr(self, name) for name in fields}
         spans, findings = ([it.record() for it in items] for items in (self.spans, self.findings))
-        return record | {"spans": spans, "declared": self.declared, "findings": findings}
+        return record | {"spans": spans, "declared": self.declared, "findings": findings} | self.class_record()
+
+    def class_record(self) -> dict[str, Any]:
+        return {"class": self.predicted_class, "probabilities": self.probabilities} if self.probabilities else {}
 
 
 @attrs.frozen(kw_only=True)

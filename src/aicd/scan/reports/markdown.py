@@ -57,6 +57,9 @@ def _report(scan: Scan) -> Iterator[str]:
     yield f"**Inferred: {verdict}.** {_FINDINGS[verdict]} {tally('file', [file.verdict for file in scan.files])}"
     if flagged := sorted((file for file in scan.files if file.spans or file.verdict == LIKELY_MACHINE), key=strength):
         yield _some([_flagged(file) for file in flagged])
+    if classed := sorted((file for file in scan.files if file.probabilities), key=strength):
+        yield "The detector's probabilities of each class:"
+        yield _some([f"- {_code(it.path)}: {_code(f'{it.predicted_class} ({it.likely_classes})')}" for it in classed])
     if unjudged := [f"- {_code(file.path)}: {_code(str(file.reason))}" for file in scan.files if file.unjudged]:
         yield from ["These files could not be judged, which says nothing of who wrote them:", _some(unjudged)]
 

@@ -96,6 +96,8 @@ def _row(number: int, file: FileResult, code: CodeStore, room: PageRoom) -> dict
         "language": file.language,
         "verdict": file.verdict,
         "score": file.score,
+        "predicted_class": printable(file.predicted_class or ""),
+        "probabilities": printable(file.likely_classes),
         "reason": printable(file.reason or ""),
         "found": labels_of(file.findings),
         "lines": file.lines,

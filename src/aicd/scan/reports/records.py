@@ -2,7 +2,7 @@
 
 import io
 import json
-from typing import TextIO
+from typing import Any, TextIO
 
 from aicd.output.cells import write_table
 from aicd.scan.decide.results import FileResult
@@ -24,8 +24,14 @@ def write_jsonl(scan: Scan, out: TextIO) -> None:
 
 
 def write_csv(scan: Scan, out: TextIO) -> None:
-    records = (file.record() for file in scan.files)
-    write_table(out, FILE_COLUMNS, ((it | {key: json.dumps(it[key]) for key in _LISTS}).values() for it in records))
+    names = next((list(file.probabilities) for file in scan.files if file.probabilities), [])
+    columns = [*FILE_COLUMNS, *["class"] * bool(names), *(f"p_{name}" for name in names)]
+
+    def cells(file: FileResult) -> list[Any]:
+        record = file.record() | {f"p_{name}": it for name, it in (file.probabilities or {}).items()}
+        return [json.dumps(record[key]) if key in _LISTS else record.get(key) for key in columns]
+
+    write_table(out, columns, map(cells, scan.files))
 
 
 def write_sheet(scan: Scan, out: TextIO) -> None:

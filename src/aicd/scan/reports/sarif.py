@@ -50,7 +50,7 @@ def write_sarif(scan: Scan, out: TextIO) -> None:
         note(message, warning=True)
         notices.append(_notice("warning", message))
         spans = sorted(spans, key=lambda it: strength(it[0]))[:MAX_RESULTS]
-    run = {
+    run: dict[str, Any] = {
         "tool": {"driver": {"name": "aicd", "version": version("aicd-detect"), "rules": rules}},
         "invocations": [{"executionSuccessful": True, "toolExecutionNotifications": notices}],
         "results": [_result(file, span, level) for file, span in spans],
@@ -60,6 +60,8 @@ def write_sarif(scan: Scan, out: TextIO) -> None:
             "judgedFiles": sum(file.verdict != SKIPPED for file in scan.files),
         },
     }
+    if classed := [file for file in scan.files if file.probabilities]:
+        run["artifacts"] = [{"location": _location(file), "properties": file.class_record()} for file in classed]
     schema = "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json"
     json.dump({"version": "2.1.0", "$schema": schema, "runs": [run]}, out, indent=1)
     out.write("\n")
@@ -67,7 +69,7 @@ def write_sarif(scan: Scan, out: TextIO) -> None:
 
 def _result(file: FileResult, span: Span, level: str) -> dict[str, Any]:
     is_flagged = file.verdict == LIKELY_MACHINE
-    location: dict[str, Any] = {"artifactLocation": {"uri": quote(os.fsencode(_repository_path(file)))}}
+    location: dict[str, Any] = {"artifactLocation": _location(file)}
     # A cell's lines are not the lines of the notebook's JSON.
     first, last = (1, 1) if is_notebook(file.path) else (span.start_line, span.end_line)
     location["region"] = {"startLine": first, "endLine": last}
@@ -82,8 +84,13 @@ def _result(file: FileResult, span: Span, level: str) -> dict[str, Any]:
             "fileScore": file.score,
             "submission": file.submission,
             "declared": file.declared,
+            **file.class_record(),
         },
     }
+
+
+def _location(file: FileResult) -> dict[str, str]:
+    return {"uri": quote(os.fsencode(_repository_path(file)))}
 
 
 def _notice(level: str, text: str) -> dict[str, Any]:

@@ -6,6 +6,7 @@ from aicd.core.decisions import SKIPPED, UNCERTAIN
 from aicd.output.terminal import print_table, say
 from aicd.output.text import counted, figure, percent, printable
 from aicd.scan.decide.results import FileResult, Rollup, skip_counts, strength
+from aicd.scan.decide.rollup import UNCALIBRATED
 from aicd.scan.reports.comparisons import chance_of_error, comparisons
 from aicd.scan.reports.pairs import ShortList, short_list
 from aicd.scan.reports.wording import LEADS, declarations, false_flags, findings, tally
@@ -23,7 +24,8 @@ def print_scan(scan: Scan) -> None:
     if len(submissions) > 1 or scan.is_case or comparisons(scan):
         _print_submissions(submissions)
     # In a class of one-file submissions, a table of files would only repeat the one above.
-    if len(submissions) <= 1 or len(submissions) < len(scan.files) or not comparisons(scan):
+    has_classes = any(file.probabilities for file in scan.files)
+    if len(submissions) <= 1 or len(submissions) < len(scan.files) or not comparisons(scan) or has_classes:
         _print_files(scan.files)
     if len(submissions) <= 1:
         _print_shares("folder", by_folder(scan, _FOLDER_DEPTH))
@@ -41,7 +43,8 @@ def print_scan(scan: Scan) -> None:
         hint = " Edits that are not committed, or with --staged not staged, don't count." * scan.is_change
         say(f"There is nothing to score.{hint}")
         return
-    say(f"{percent(whole.share)} of {counted(whole.lines, 'judged line')} look machine-written.")
+    if scan.false_positive_limit is not None or whole.flagged_lines:
+        say(f"{percent(whole.share)} of {counted(whole.lines, 'judged line')} look machine-written.")
     if len(submissions) <= 1 < whole.judged_files:
         say(f"Taken together: {whole.verdict}" + (f" ({whole.reason})." if whole.reason else "."), "bold")
     for paragraph in comparisons(scan):
@@ -89,16 +92,33 @@ def _print_files(files: Sequence[FileResult]) -> None:
     shown = shown or [file for file in ranked if file.verdict != SKIPPED][:_MAX_ROWS]
     if shown:
         has_agents = any(file.declared for file in shown)
-        rows = [[it.path, it.verdict, _note(it), figure(it.score), *[it.declared or "-"] * has_agents] for it in shown]
-        print_table(["file", "verdict", "note", "score", *["declared"] * has_agents], rows, text_columns=3)
+        of_class = ["class", "probabilities"] * any(file.probabilities for file in shown)
+        rows = [
+            [
+                it.path,
+                it.verdict,
+                *_class_of(it) * bool(of_class),
+                _note(it),
+                figure(it.score),
+                *[it.declared or "-"] * has_agents,
+            ]
+            for it in shown
+        ]
+        headers = ["file", "verdict", *of_class, "note", "score", *["declared"] * has_agents]
+        print_table(headers, rows, text_columns=3 + len(of_class))
     if len(shown) < len(files):
         say(f"Not shown: {counted(len(files) - len(shown), 'file')}. The html, csv and jsonl formats list them all.")
         say()
 
 
+def _class_of(file: FileResult) -> list[str]:
+    return [file.predicted_class or "-", file.likely_classes]
+
+
 def _note(file: FileResult) -> str:
     if not file.spans:
-        return file.reason or ""
+        # That a detector has no threshold is said once, below the tables.
+        return "" if file.reason == UNCALIBRATED else file.reason or ""
     more = f" and {len(file.spans) - _MAX_SPANS} more" if len(file.spans) > _MAX_SPANS else ""
     lines = f"lines {', '.join(map(str, file.spans[:_MAX_SPANS]))}{more}"
     return f"{lines}: {file.reason}" if file.verdict == UNCERTAIN else lines

@@ -18,6 +18,9 @@ class Score(NamedTuple):
     verdict: str
     human_tail: float
     """The share of human code that scores at least as high. It is 1 if the detector isn't calibrated."""
+    predicted_class: str | None = None
+    probabilities: dict[str, float] | None = None
+    """These two are given only by a detector of more than two classes, whose score doesn't say it all."""
 
 
 class Scorer:
@@ -55,4 +58,8 @@ def _scores(decide: Callable[[], Decisions]) -> list[Score]:
     count = len(decisions.labels)
     verdicts = [UNCERTAIN] * count if decisions.verdicts is None else decisions.verdicts.tolist()
     tails = [1.0] * count if decisions.human_tails is None else decisions.human_tails.tolist()
-    return list(map(Score, decisions.scores.round(_DIGITS).tolist(), verdicts, tails))
+    columns, names = [decisions.scores.round(_DIGITS).tolist(), verdicts, tails], decisions.classes.names
+    if len(names) > 2:
+        columns.append([names[label] for label in decisions.labels])
+        columns.append([dict(zip(names, row, strict=True)) for row in decisions.probabilities.round(_DIGITS).tolist()])
+    return list(map(Score, *columns))

@@ -115,7 +115,8 @@ function showFile(file) {
   find("#file").hidden = !file;
   if (!file) return;
   const listing = file.listing;
-  const facts = [file.score === null ? "" : `the detector's own score ${file.score.toFixed(3)}`, file.language, file.reason];
+  const score = file.score === null ? "" : `the detector's own score ${file.score.toFixed(3)}`;
+  const facts = [score, file.predicted_class && `class ${file.predicted_class} (${file.probabilities})`, file.language, file.reason];
   find("#file h2").textContent = file.name;
   find("#summary").append(badge(file.verdict), " ", facts.filter(Boolean).join(" \u00b7 "));
   find("#evidence").append(...copyOf(`#found-${file.id}`), ...copyOf(`#reasons-${file.id}`));

@@ -13,6 +13,7 @@ const COLUMNS = {
   found: { title: "Found", isText: true },
   language: { title: "Language", isText: true },
   verdict: { title: "Verdict", isText: true, show: badge, rank: (verdict) => VERDICTS.indexOf(verdict) },
+  predicted_class: { title: "Class", isText: true },
   reason: { title: "Note", isText: true },
   score: { title: "Score", show: (score) => score.toFixed(3) },
   files: { title: "Files", show: count },
@@ -21,6 +22,7 @@ const COLUMNS = {
   lines: { title: "Lines", show: count },
   share: { title: "Flagged lines", show: (share) => `${(100 * share).toFixed(1)}%` },
 };
+const OPTIONAL = ["found", "predicted_class"];
 const SHARES = ["name", "judged_files", "flagged_files", "lines", "share"];
 const VIEWS = {
   submissions: {
@@ -30,7 +32,11 @@ const VIEWS = {
     rowsInPage: 200,
     holds: (row, file) => file.submission === row.name,
   },
-  files: { title: "File", columns: ["name", "language", "verdict", "reason", "found", "score", "lines", "share"], sort: "verdict" },
+  files: {
+    title: "File",
+    columns: ["name", "language", "verdict", "predicted_class", "reason", "found", "score", "lines", "share"],
+    sort: "verdict",
+  },
   folders: {
     title: "Folder",
     columns: SHARES,
@@ -52,7 +58,7 @@ const sortOf = (place) => place.sort ?? VIEWS[place.view].sort;
 function shownRows(place) {
   const words = folded(place.search).split(/\s+/).filter(Boolean);
   const matches = (row) => {
-    row.text ??= folded([row.name, row.submission, row.language, row.verdict, row.reason, row.found].join(" "));
+    row.text ??= folded([row.name, row.submission, row.language, row.verdict, row.predicted_class, row.reason, row.found].join(" "));
     return words.every((word) => row.text.includes(word));
   };
   const isInScope = (row) => !place.scope || VIEWS[place.of].holds(place.scope, row);
@@ -86,7 +92,7 @@ function cell(row, key) {
 /** Draws one page of the rows, or for printing `everyRow`. */
 function drawTable(rows, place, openFile, everyRow) {
   const { columns: possible, rowsInPage = ROWS_IN_PAGE } = VIEWS[place.view];
-  const columns = possible.filter((key) => key !== "found" || data[place.view].some((row) => row.found));
+  const columns = possible.filter((key) => !OPTIONAL.includes(key) || data[place.view].some((row) => row[key]));
   const size = everyRow ? Math.max(rows.length, 1) : rowsInPage;
   const first = Math.min(place.page, Math.max(Math.ceil(rows.length / size) - 1, 0)) * size;
   const page = rows.slice(first, first + size);
