@@ -58,7 +58,7 @@ def test_a_built_in_conforms(kind, name, tiny_models, sample_records, write_json
             "git init -q; git add .; GIT_COMMITTER_DATE=$D git -c user.name=a -c user.email=a@b commit -qm a --date=$D"
         )
         subprocess.run(f"D=2020-01-01T00:00:00; {script}", shell=True, cwd="repository", check=True)
-    settings = with_models(SETTINGS.get(name, {}), tiny_models) | {"type": name}
+    settings = with_models({} if kind == "format" else SETTINGS.get(name, {}), tiny_models) | {"type": name}
     component = structure(settings, registry.find(kind, name))
     assert len(testing.checks_for(component)) > 2
     testing.check_component(component)

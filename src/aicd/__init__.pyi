@@ -35,6 +35,7 @@ from .core.component import positive as positive
 from .core.component import transient as transient
 from .core.decisions import LIKELY_HUMAN as LIKELY_HUMAN
 from .core.decisions import LIKELY_MACHINE as LIKELY_MACHINE
+from .core.decisions import SKIPPED as SKIPPED
 from .core.decisions import UNCERTAIN as UNCERTAIN
 from .core.decisions import Decisions as Decisions
 from .core.decisions import Evidence as Evidence
@@ -101,6 +102,13 @@ from .neural.pretrained import PretrainedEncoder as PretrainedEncoder
 from .neural.weights import load_weights as load_weights
 from .neural.weights import save_weights as save_weights
 from .neural.zero_shot import ZeroShotEncoder as ZeroShotEncoder
+from .output.cells import write_table as write_table
+from .output.terminal import print_table as print_table
+from .output.terminal import say as say
+from .output.text import counted as counted
+from .output.text import figure as figure
+from .output.text import percent as percent
+from .output.text import printable as printable
 from .recipe.loading import check as check
 from .recipe.merging import recipe_file as recipe_file
 from .scan.find.interface import Finder as Finder
@@ -108,6 +116,7 @@ from .scan.find.interface import is_searched as is_searched
 from .scan.group.vocabulary import could_be_a_student as could_be_a_student
 from .scan.group.vocabulary import is_person_word as is_person_word
 from .scan.group.vocabulary import is_task_name as is_task_name
+from .scan.reports.formats import Format as Format
 from .scan.values.documents import Assignment as Assignment
 from .scan.values.documents import Document as Document
 from .scan.values.documents import Submission as Submission

@@ -16,9 +16,9 @@ import aicd
 from aicd.output.cells import write_rows
 from aicd.output.text import printable
 from aicd.scan import FileResult, Scan, Span, scan_paths
-from aicd.scan.reports.sarif import write_sarif
 from aicd.scan.score import workers
 from aicd.scan.values.documents import Document
+from aicd_plugins.formats.sarif import Sarif
 
 PROJECT = Path(__file__).parents[2]
 FIELDS = ["path", "language", "verdict", "score", "reason", "submission", "spans", "declared", "findings"]
@@ -148,7 +148,7 @@ def test_sarif_keeps_the_strongest_results_that_github_accepts():
         for at in range(25_001)
     ]
     scan = Scan(subject="many", files=files, detector="fake", false_positive_limit=0.01, measured=None)
-    write_sarif(scan, out := io.StringIO())
+    Sarif().write(scan, out := io.StringIO())
     (run,) = json.loads(out.getvalue())["runs"]
     assert len(run["results"]) == 25_000
     assert '"0.py"' not in out.getvalue()

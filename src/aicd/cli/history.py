@@ -50,7 +50,8 @@ def history(
     from aicd.scan.history.api import read_history
     from aicd.scan.history.log import CHATGPT_RELEASE
     from aicd.scan.history.reports import figures, page, records, terminal
-    from aicd.scan.reports.output import STANDARD_OUTPUT, check_targets, format_of, writing
+    from aicd.scan.reports.formats import format_of
+    from aicd.scan.reports.output import STANDARD_OUTPUT, check_targets, writing
 
     writers = {
         "table": terminal.write_table,
@@ -79,7 +80,7 @@ def history(
             cache=not no_cache,
             listings=chosen == "html" and not no_code,
         )
-    with writing(out, chosen, overwrite=overwrite) as file:
+    with writing(out, for_terminal=chosen == "table", overwrite=overwrite) as file:
         writers[chosen](result, file)
     with showing_progress():
         if out != STANDARD_OUTPUT or chosen != "table":

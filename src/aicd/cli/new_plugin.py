@@ -5,7 +5,7 @@ from typer import Argument, Option
 
 _KINDS = (
     "encoder, token-encoder, head, objective, chunker, sampler, augmenter, postprocessor, ensembler, source, "
-    "listener, platform or finder."
+    "listener, platform, finder or format."
 )
 
 

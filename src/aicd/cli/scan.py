@@ -11,13 +11,19 @@ from aicd.cli import options
 from aicd.cli.exiting import GATE_FAILED
 from aicd.core.errors import InputError
 
-Format = StrEnum("Format", ["table", "jsonl", "csv", "html", "sarif", "markdown"])
 Gate = StrEnum("Gate", ["likely-machine", "uncertain", "any-file", "undisclosed", "declared", "policy"])
 
 Paths = Annotated[
     list[str] | None, Argument(metavar="PATH", help="Files, folders, zip or tar archives, or - for standard input.")
 ]
-OutputFormat = Annotated[Format | None, Option("--format", help="Default: by the extension of -o, or else table.")]
+OutputFormat = Annotated[
+    str | None,
+    Option(
+        "--format",
+        metavar="NAME",
+        help="table, jsonl, csv, html, sarif, markdown or a plugin's. Default: by the extension of -o, or else table.",
+    ),
+]
 Out = Annotated[Path | None, Option("--out", "-o", help="Write to this file, not to standard output.")]
 Sheet = Annotated[Path | None, Option(help="Also write a CSV file with a row for each submission.")]
 Templates = Annotated[
@@ -120,7 +126,9 @@ def scan(
     from aicd.scan import scan_diff, scan_paths
     from aicd.scan.gate import DECLARED, NEEDS_COMMITS, POLICY, UNDISCLOSED, clean_line, gate, is_clean, outcome_text
     from aicd.scan.hook import scan_for_hook
-    from aicd.scan.reports.output import SHEET, STANDARD_OUTPUT, check_targets, format_of, write_scan
+    from aicd.scan.reports.formats import format_of, open_format
+    from aicd.scan.reports.output import STANDARD_OUTPUT, check_targets, write_scan, writing
+    from aicd.scan.reports.sheet import write_sheet
     from aicd.scan.reports.wording import summary
 
     paths, templates, is_change = paths or [], templates or [], diff is not None or staged or pre_commit
@@ -135,12 +143,12 @@ def scan(
         raise InputError("--policy and --pull-request are for a change, so they need --diff.")
     if fail_on in (UNDISCLOSED, DECLARED, POLICY) and diff is None and not pre_commit:
         raise InputError(NEEDS_COMMITS.format(fail_on))
-    chosen_format = output_format or format_of(out)
+    chosen_format = open_format(output_format or format_of(out))
     targets = [target for target in (out, sheet) if target]
     inputs = [*paths, *templates, *model_answers, *reference, *filter(None, [roster, diff, policy, pull_request])]
     check_targets(targets, inputs, overwrite=overwrite)
     with showing_progress():
-        opened = options.open_detector(detector, quiet=is_change and detector == "fast")
+        opened = options.open_detector(detector, quiet=detector == "fast")
         if fail_on and fail_on != DECLARED and opened.false_positive_limit is None:
             raise InputError(f"--fail-on needs a detector with a calibrated threshold, and {detector} has none.")
         if pre_commit:
@@ -165,7 +173,7 @@ def scan(
             exclude=exclude or (),
             encoding=encoding,
             everything=everything,
-            listings=chosen_format == "html",
+            listings=chosen_format.needs_code,
         )
     outcome = gate(result, fail_on) if fail_on else None
     result = attrs.evolve(result, outcome=outcome)
@@ -174,10 +182,11 @@ def scan(
         return
     # The sheet comes first, since a pager may hold standard output up until the user interrupts it.
     if sheet:
-        write_scan(result, SHEET, sheet, overwrite=overwrite)
+        with writing(sheet, overwrite=overwrite) as file:
+            write_sheet(result, file)
     write_scan(result, chosen_format, out or STANDARD_OUTPUT, overwrite=overwrite)
     with showing_progress():
-        if out or chosen_format != "table":
+        if out or not chosen_format.is_for_terminal:
             note(clean_line(result) if is_clean(result) else summary(result))
         for target in targets:
             if target != STANDARD_OUTPUT:

@@ -14,7 +14,7 @@ from aicd.core.errors import InputError, needing_extra, unknown
 DISTRIBUTION = "aicd-detect"
 KINDS = ("source", "encoder", "head", "objective", "chunker", "sampler", "augmenter", "postprocessor", "ensembler")
 """The parts of a recipe."""
-SCAN_KINDS = ("platform", "finder")
+SCAN_KINDS = ("platform", "finder", "format")
 
 _all_entry_points = cache(importlib.metadata.entry_points)
 _names: dict[type[Component], EntryPoint] = {}

@@ -3,8 +3,6 @@
 from pathlib import Path
 from typing import Any, TextIO
 
-from jinja2 import ChoiceLoader, Environment, PackageLoader, StrictUndefined
-
 from aicd.output.targets import writing_result
 from aicd.output.text import figure
 
@@ -17,6 +15,8 @@ def write_page(path: Path, package: str, template: str, **values: Any) -> None:
 
 def render_page(out: TextIO, package: str, template: str, **values: Any) -> None:
     """Render a template from the `templates` folder of `package`. It may extend this package's `page.html`."""
+    from jinja2 import ChoiceLoader, Environment, PackageLoader, StrictUndefined
+
     environment = Environment(
         loader=ChoiceLoader([PackageLoader(package), PackageLoader("aicd.output")]),
         autoescape=True,

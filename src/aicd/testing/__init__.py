@@ -25,9 +25,11 @@ from aicd.core.interfaces import (
 from aicd.core.objectives import Objective
 from aicd.core.platforms import Platform
 from aicd.scan.find.interface import Finder
-from aicd.testing import common, finding, modelling, platforms, shaping
+from aicd.scan.reports.formats import Format
+from aicd.testing import common, finding, modelling, platforms, reporting, shaping
 from aicd.testing.by_hand import make_decisions, make_examples, make_rows
 from aicd.testing.finding import make_assignment
+from aicd.testing.reporting import sample_scan
 from aicd.testing.samples import sample_rows
 
 __all__ = [
@@ -39,6 +41,7 @@ __all__ = [
     "make_rows",
     "parametrize_with_checks",
     "sample_rows",
+    "sample_scan",
 ]
 
 Check = Callable[[Any], None]
@@ -51,6 +54,13 @@ CHECKS: dict[tuple[type, ...], list[Check]] = {
         finding.names_no_other_student,
         finding.passes_over_starter_code,
         finding.takes_odd_files,
+    ],
+    (Format,): [
+        reporting.has_valid_suffixes,
+        reporting.reports_the_flagged_file,
+        reporting.writes_only_to_its_file,
+        reporting.takes_odd_scans,
+        reporting.escapes_control_characters,
     ],
     (Source,): [shaping.source_gives_code, shaping.source_is_repeatable],
     (Augmenter, Sampler): [shaping.annotation_keeps_the_rows, shaping.follows_its_seed, shaping.leaves_its_input_alone],

@@ -25,12 +25,18 @@ _PLACES = {
     "listener": None,
     "platform": None,
     "finder": None,
+    "format": None,
 }
 
 
 def trial(kind: str, name: str) -> str:
     """Return a command that uses the new plugin."""
-    scans = {"platform": f"aicd scan EXPORT --group {name.replace('-', '_')}", "finder": "aicd scan FOLDER"}
+    name = name.replace("-", "_")
+    scans = {
+        "platform": f"aicd scan EXPORT --group {name}",
+        "finder": "aicd scan FOLDER",
+        "format": f"aicd scan FOLDER --format {name}",
+    }
     return scans.get(kind, "aicd run quickstart recipe.toml")
 
 

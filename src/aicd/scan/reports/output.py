@@ -1,34 +1,22 @@
-"""Where a scan's results go, and in which format."""
+"""Where a scan's results go."""
 
 import io
 import os
 import sys
-from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager, redirect_stdout
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import TextIO
 
 from aicd.core.errors import InputError
+from aicd.core.plugin_calls import PluginError, call
 from aicd.output.files import is_stream
 from aicd.output.targets import check_target, writing_result
 from aicd.scan.read.entries import archive_suffix, is_code
-from aicd.scan.reports.markdown import write_markdown
-from aicd.scan.reports.records import write_csv, write_jsonl, write_sheet
-from aicd.scan.reports.sarif import write_sarif
-from aicd.scan.reports.terminal import print_scan
+from aicd.scan.reports.formats import Format
 from aicd.scan.results import Scan
 
-SHEET = "sheet"
 STANDARD_OUTPUT = Path("-")
-FORMAT_OF_SUFFIX = {
-    **{".html": "html", ".htm": "html", ".csv": "csv", ".txt": "table", ".md": "markdown"},
-    **{".sarif": "sarif", ".sarif.json": "sarif", ".jsonl": "jsonl", ".json": "jsonl"},
-}
-
-
-def format_of(out: Path | None) -> str:
-    name = out.name.lower() if out else ""
-    return next((kind for suffix, kind in FORMAT_OF_SUFFIX.items() if name.endswith(suffix)), "table")
 
 
 def check_targets(targets: Iterable[Path], inputs: Iterable[str | Path], *, overwrite: bool = False) -> None:
@@ -46,41 +34,25 @@ def check_targets(targets: Iterable[Path], inputs: Iterable[str | Path], *, over
         check_target(target, overwrite=overwrite)
 
 
-def write_scan(scan: Scan, output_format: str, out: Path = STANDARD_OUTPUT, *, overwrite: bool = False) -> None:
-    with writing(out, output_format, overwrite=overwrite) as file:
-        _WRITERS[output_format](scan, file)
+def write_scan(scan: Scan, output_format: Format, out: Path = STANDARD_OUTPUT, *, overwrite: bool = False) -> None:
+    with writing(out, for_terminal=output_format.is_for_terminal, overwrite=overwrite) as file:
+        try:
+            call(output_format.write, scan, file)
+        except PluginError as error:
+            # A full disk or a closed pipe is no fault of the format's.
+            if isinstance(error.__cause__, OSError):
+                raise error.__cause__ from None
+            raise
 
 
 @contextmanager
-def writing(out: Path, output_format: str, *, overwrite: bool = False) -> Iterator[TextIO]:
-    """Give the file or standard output. Only a table is written in the terminal's own encoding."""
+def writing(out: Path, *, for_terminal: bool = False, overwrite: bool = False) -> Iterator[TextIO]:
+    """Give the file or standard output. It takes UTF-8, unless the text is meant for a terminal."""
     if out == STANDARD_OUTPUT:
         if isinstance(sys.stdout, io.TextIOWrapper):
-            sys.stdout.reconfigure(encoding=None if output_format == "table" else "utf-8", errors="backslashreplace")
+            sys.stdout.reconfigure(encoding=None if for_terminal else "utf-8", errors="backslashreplace")
         yield sys.stdout
         sys.stdout.flush()
     else:
         with writing_result(out, overwrite=overwrite) as file:
             yield file
-
-
-def _write_table(scan: Scan, out: TextIO) -> None:
-    with redirect_stdout(out):
-        print_scan(scan)
-
-
-def _write_html(scan: Scan, out: TextIO) -> None:
-    from aicd.scan.reports.page import write_scan_page
-
-    write_scan_page(scan, out)
-
-
-_WRITERS: dict[str, Callable[[Scan, TextIO], None]] = {
-    "table": _write_table,
-    "jsonl": write_jsonl,
-    "csv": write_csv,
-    "html": _write_html,
-    "sarif": write_sarif,
-    "markdown": write_markdown,
-    SHEET: write_sheet,
-}

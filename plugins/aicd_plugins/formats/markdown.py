@@ -1,16 +1,23 @@
-"""A scan as a short summary for a job's page or a comment, which the code's author may well read."""
-
 import re
 from collections.abc import Iterator
 from typing import TextIO
 
-from aicd.core.decisions import LIKELY_HUMAN, LIKELY_MACHINE, SKIPPED, UNCERTAIN
-from aicd.output.text import counted, figure, printable
-from aicd.scan.decide.results import FileResult, strength
-from aicd.scan.gate import clean_line, is_clean
-from aicd.scan.policy.contributions import Outcome
-from aicd.scan.reports.wording import LEADS, false_flags, findings, tally
-from aicd.scan.results import Scan, overall
+import attrs
+
+from aicd import LIKELY_HUMAN, LIKELY_MACHINE, SKIPPED, UNCERTAIN, Format, counted, figure, printable
+from aicd.scan import (
+    LEADS,
+    FileResult,
+    Outcome,
+    Scan,
+    clean_line,
+    false_flags,
+    findings,
+    is_clean,
+    overall,
+    strength,
+    tally,
+)
 
 # With these, the summary stays within the 65,536 characters of a comment on GitHub.
 _MAX_ROWS = 25
@@ -25,16 +32,22 @@ _FINDINGS = {
 }
 
 
-def write_markdown(scan: Scan, out: TextIO) -> None:
-    if is_clean(scan):
-        out.write(f"{clean_line(scan)}\n")
-        return
-    outcome = scan.outcome
-    blocks = _failure(outcome) if outcome and outcome.fails else _report(scan)
-    notice = [_code(scan.notice)] if scan.notice else []
-    is_scored = overall(scan).verdict in (LIKELY_MACHINE, UNCERTAIN)
-    caution = [f"<sub>{LEADS} {false_flags(scan)}</sub>"] if is_scored or not scan.is_change else []
-    out.write("\n\n".join([f"### aicd: {_code(scan.subject)}", *blocks, *notice, *caution]) + "\n")
+@attrs.define(kw_only=True, slots=False)
+class Markdown(Format):
+    """A short summary for a job's page or a comment, which the code's author may well read."""
+
+    suffixes = (".md",)
+
+    def write(self, scan: Scan, out: TextIO) -> None:
+        if is_clean(scan):
+            out.write(f"{clean_line(scan)}\n")
+            return
+        outcome = scan.outcome
+        blocks = _failure(outcome) if outcome and outcome.fails else _report(scan)
+        notice = [_code(scan.notice)] if scan.notice else []
+        is_scored = overall(scan).verdict in (LIKELY_MACHINE, UNCERTAIN)
+        caution = [f"<sub>{LEADS} {false_flags(scan)}</sub>"] if is_scored or not scan.is_change else []
+        out.write("\n\n".join([f"### aicd: {_code(scan.subject)}", *blocks, *notice, *caution]) + "\n")
 
 
 def _failure(outcome: Outcome) -> Iterator[str]:

@@ -1,23 +1,49 @@
-"""A scan as tables."""
-
 from collections.abc import Sequence
+from contextlib import redirect_stdout
+from typing import TextIO
 
-from aicd.core.decisions import SKIPPED, UNCERTAIN
-from aicd.output.terminal import print_table, say
-from aicd.output.text import counted, figure, percent, printable
-from aicd.scan.decide.results import FileResult, Rollup, skip_counts, strength
-from aicd.scan.decide.rollup import UNCALIBRATED
-from aicd.scan.reports.comparisons import chance_of_error, comparisons
-from aicd.scan.reports.pairs import ShortList, short_list
-from aicd.scan.reports.wording import LEADS, declarations, false_flags, findings, tally
-from aicd.scan.results import Scan, by_folder, by_language, overall
+import attrs
+
+from aicd import SKIPPED, UNCERTAIN, Format, counted, figure, percent, print_table, printable, say
+from aicd.scan import (
+    LEADS,
+    UNCALIBRATED,
+    FileResult,
+    Rollup,
+    Scan,
+    ShortList,
+    by_folder,
+    by_language,
+    chance_of_error,
+    comparisons,
+    declarations,
+    false_flags,
+    findings,
+    overall,
+    short_list,
+    skip_counts,
+    strength,
+    tally,
+)
 
 _MAX_ROWS = 50
 _MAX_SPANS = 3
 _FOLDER_DEPTH = 2
 
 
-def print_scan(scan: Scan) -> None:
+@attrs.define(kw_only=True, slots=False)
+class Table(Format):
+    """Tables and sentences for the terminal."""
+
+    suffixes = (".txt",)
+    is_for_terminal = True
+
+    def write(self, scan: Scan, out: TextIO) -> None:
+        with redirect_stdout(out):
+            _print_scan(scan)
+
+
+def _print_scan(scan: Scan) -> None:
     say(f"Scan of {scan.subject}", "bold")
     say()
     submissions, whole = scan.submissions, overall(scan)
