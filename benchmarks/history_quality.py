@@ -13,6 +13,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import aicd
+from aicd.core.decisions import SKIPPED
 from aicd.scan import read_history, scan_diff
 from aicd.scan.gate import gate
 from aicd.scan.results import overall
@@ -46,7 +47,7 @@ def gate_counts(detector, policy, most):
     for commit in changes:
         scan = scan_diff(f"{commit}~..{commit}", detector, policy=policy)
         verdict, outcome = overall(scan).verdict, gate(scan, "policy")
-        counts.update(all=1, scored=verdict != aicd.SKIPPED, fails=outcome.fails, **{verdict: 1})
+        counts.update(all=1, scored=verdict != SKIPPED, fails=outcome.fails, **{verdict: 1})
         if not in_history[commit].is_merge:
             counts.update(commits=1, differs=in_history[commit].verdict != verdict)
             if in_history[commit].verdict != verdict:

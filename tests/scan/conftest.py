@@ -1,6 +1,7 @@
 import io
 import json
 import random
+import shutil
 import subprocess
 import zipfile
 from pathlib import Path
@@ -8,6 +9,7 @@ from types import SimpleNamespace
 
 import numpy as np
 import pytest
+from playwright.sync_api import sync_playwright
 
 import aicd
 from aicd.detector.saved import Measured
@@ -193,6 +195,33 @@ def git(write, monkeypatch):
     run("init", "--initial-branch=main")
     run.commit = commit
     return run
+
+
+@pytest.fixture(scope="module")
+def browser():
+    if not (chromium := shutil.which("chromium") or shutil.which("chromium-browser")):
+        pytest.skip("needs Chromium")
+    quiet = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=chromium, args=quiet)
+
+
+@pytest.fixture
+def open_page(browser):
+    """Opens a file in a browser. The page must raise no error and request nothing."""
+    page, problems, opened = browser.new_page(), [], set()
+    page.on("pageerror", lambda error: problems.append(error))
+    page.on("console", lambda message: problems.append(message.text))
+    page.on("request", lambda request: request.url in opened or problems.append(request.url))
+
+    def open_file(name):
+        opened.add(url := Path(name).resolve().as_uri())
+        page.goto(url)
+        return page
+
+    yield open_file
+    page.close()
+    assert problems == []
 
 
 def _as_bytes(content):

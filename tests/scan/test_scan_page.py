@@ -1,40 +1,19 @@
 import hashlib
 import re
-import shutil
 from pathlib import Path
 
 import pytest
-from playwright.sync_api import sync_playwright
 
-CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
-QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
 MARKUP = "</script><!--<img src=x onerror=alert(1)>"
-
-pytestmark = pytest.mark.skipif(not CHROMIUM, reason="needs Chromium")
-
-
-@pytest.fixture(scope="module")
-def browser():
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=CHROMIUM, args=QUIET)
 
 
 @pytest.fixture
-def report(browser, scan_command):
-    """Scans, and opens the report, which must raise no error and request nothing."""
-    page, problems, url = browser.new_page(), [], Path("report.html").resolve().as_uri()
-    page.on("pageerror", lambda error: problems.append(error))
-    page.on("console", lambda message: problems.append(message.text))
-    page.on("request", lambda request: request.url == url or problems.append(request.url))
-
+def report(open_page, scan_command):
     def open_report(*arguments):
         assert scan_command(*arguments, "-o", "report.html").status == 0
-        page.goto(url)
-        return page
+        return open_page("report.html")
 
-    yield open_report
-    page.close()
-    assert problems == []
+    return open_report
 
 
 @pytest.fixture

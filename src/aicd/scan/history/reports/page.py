@@ -62,7 +62,8 @@ def _row(commit: CommitResult, history: History, listing: str | None) -> dict[st
         "date": commit.day.isoformat(),
         "rebased": figures.rebase_notice(commit, history),
         "subject": printable(commit.subject),
-        "author": printable(commit.author),
+        # As in the tables by author, a flag is not put beside a name unless the user asks for that.
+        "author": printable(commit.author) if commit.origin != INFERRED or history.inferred_authors else "",
         "origin": commit.origin,
         "agents": printable(declared.agent) if declared else "",
         "evidence": [printable(it) for it in declared.evidence] if declared else [],

@@ -116,7 +116,7 @@ function fileSection(file, isJudged) {
   const side = (title, isForModel) => {
     const items = file.reasons.filter((it) => it[1] === isForModel).map(([text, , at]) => {
       const link = lines.has(at) && make("button", { onclick: pointAt(lines.get(at)) }, `line ${lines.get(at).dataset.number}`);
-      return make("li", {}, visible(text).split("`").map((part, index) => (index % 2 ? make("code", {}, part) : part)), " ", link);
+      return make("li", {}, visible(text).split("`").map((part, index) => (index % 2 ? make("code", {}, part) : part)), link && ", ", link);
     });
     return items.length > 0 && make("div", {}, make("b", {}, title), make("ul", {}, items));
   };
@@ -144,7 +144,7 @@ async function route() {
   byId("commit").replaceChildren(...[
     make("p", {}, make("a", { href: "#" }, "Back to the history")),
     make("h2", { tabIndex: -1 }, commit.subject),
-    make("p", { className: "soft" }, make("code", {}, commit.id.slice(0, 12)), ` by ${commit.author} on ${commit.date}. `, commit.rebased),
+    make("p", { className: "soft" }, make("code", {}, commit.id.slice(0, 12)), commit.author && ` by ${commit.author}`, `, written on ${commit.date}. `, commit.rebased),
     make("p", {}, make("b", {}, "Declared: "), isDeclared(commit) ? `the commit names ${commit.agents}.` : "the commit names no agent."),
     isDeclared(commit) && make("ul", {}, commit.evidence.map((line) => make("li", {}, line))),
     make("p", {}, make("b", {}, "Inferred: "), commit.verdict, commit.reason && `, ${commit.reason}`, ". ", isLead && `${chance} of people's code scores as high. That is a lead, never proof.`),
