@@ -19,7 +19,7 @@ def test_each_score_equals_that_of_a_fit_without_the_work_and_its_copies():
     vectors = rng.normal(size=(50, 400)) + (np.arange(50) >= 44)[:, None] / 3
     vectors[[11, 12]] = vectors[10]
     vectors /= np.linalg.norm(vectors, axis=1, keepdims=True)
-    scores, _ = likeness_to_answers(vectors, range(10, 44), range(44, 50))
+    scores, _ = likeness_to_answers(vectors, np.arange(10, 44), range(44, 50))
     kernel, is_answer = vectors @ vectors.T + 1, np.arange(50) >= 44
     weights = 0.5 / np.where(is_answer, 6 / 40, 34 / 40)
     for left_out in ([0, 9], [10, 11, 12], [20], [49]):

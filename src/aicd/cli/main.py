@@ -13,6 +13,7 @@ from aicd.cli import (
     audit,
     check,
     compare,
+    course,
     evaluate,
     export,
     history,
@@ -36,6 +37,7 @@ app = typer.Typer(
     rich_markup_mode=None,
 )
 for command in (
+    course.course,
     scan.scan,
     answers.answers,
     history.history,

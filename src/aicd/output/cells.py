@@ -1,5 +1,6 @@
 """CSV whose text stays text in a spreadsheet, with each record on one line."""
 
+import io
 import re
 from collections.abc import Iterable, Sequence
 from typing import TextIO
@@ -19,6 +20,13 @@ def write_rows(out: TextIO, rows: Iterable[Iterable[object]], *, quote_text: boo
 def write_table(out: TextIO, columns: Sequence[str], rows: Iterable[Iterable[object]]) -> None:
     write_rows(out, [columns])
     write_rows(out, rows, quote_text=True)
+
+
+def write_sheet_rows(out: TextIO, columns: Sequence[str], rows: Iterable[Iterable[object]]) -> None:
+    """Write a table for a spreadsheet. Excel needs a byte-order mark to read names with accents."""
+    write_table(sheet := io.StringIO(), columns, rows)
+    text = sheet.getvalue()
+    out.write(text if text.isascii() else f"\ufeff{text}")
 
 
 def _cell(value: object, quote_text: bool) -> str:

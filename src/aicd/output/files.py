@@ -1,6 +1,7 @@
 """Writing results so that a half-written one never looks complete."""
 
 import json
+import os
 import shutil
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -29,6 +30,11 @@ def replacing(target: Path) -> Iterator[Path]:
         move_over(draft, target)
     finally:
         remove(draft)
+
+
+def cache_folder(name: str) -> Path:
+    """Return where this user's cache of one kind lies."""
+    return Path(os.environ.get("XDG_CACHE_HOME") or Path("~/.cache").expanduser()) / "aicd" / name
 
 
 def is_stream(target: Path) -> bool:

@@ -1,6 +1,6 @@
 """Users' text, made safe to show, and figures as text."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 
 def printable(text: str, *, lines: bool = False) -> str:
@@ -20,6 +20,10 @@ def percent(share: float | None) -> str:
 
 def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def listed(names: Sequence[str]) -> str:
+    return " and ".join(filter(None, [", ".join(names[:-1]), names[-1]]))
 
 
 def about(count: float) -> str:

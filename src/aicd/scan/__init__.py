@@ -1,6 +1,7 @@
 """Files, archives and changes in a repository -> verdicts."""
 
 from aicd.scan.api import scan_paths
+from aicd.scan.course.api import open_course
 from aicd.scan.decide.results import FileResult, Rollup, skip_counts, strength
 from aicd.scan.decide.rollup import UNCALIBRATED, roll_up
 from aicd.scan.diff import scan_diff
@@ -57,6 +58,7 @@ __all__ = [
     "is_notebook",
     "most_of",
     "overall",
+    "open_course",
     "read_history",
     "roll_up",
     "scan_diff",

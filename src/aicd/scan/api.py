@@ -3,28 +3,23 @@
 from collections.abc import Iterable
 from pathlib import Path
 
-import attrs
-
 from aicd.code.languages import EXTENSIONS, language_name
 from aicd.core.errors import InputError, unknown
 from aicd.core.events import note
 from aicd.detector.saved import DEFAULT, Detector
 from aicd.scan.arguments import PathName, Paths, check_encoding, names_of, opened
 from aicd.scan.case_file import case_of
-from aicd.scan.clones import commit_findings
-from aicd.scan.compare.standings import compare
+from aicd.scan.class_scan import scan_class
 from aicd.scan.decide.decision import decide
-from aicd.scan.find.pairs import closest_pairs
 from aicd.scan.group.ambiguity import AUTO, FILES, NONE, some_of
 from aicd.scan.group.examples import gather_examples
 from aicd.scan.group.exports import is_needed
-from aicd.scan.group.gathering import Gathered, gather
+from aicd.scan.group.gathering import gather
 from aicd.scan.group.naming import one_submission
 from aicd.scan.group.roster import Roster
 from aicd.scan.group.roster_files import read_students
 from aicd.scan.history.old_lines import without_old_lines
-from aicd.scan.history.timeline import read_timelines
-from aicd.scan.pipeline import examine_class, examine_project, read_submissions
+from aicd.scan.pipeline import examine_project, read_submissions
 from aicd.scan.read.archives import Unpacker
 from aicd.scan.read.entries import Entry
 from aicd.scan.read.roots import STANDARD_INPUT, Root, open_roots
@@ -105,32 +100,10 @@ def scan_paths(
             read_submissions(entries), read_submissions(answers), read_submissions(known_human), starter=starter
         )
         only = own[0].submission if own else None
-        scan = _scan_class(subject, assignment, gathered, detector, only, listings=listings)
+        scan, _ = scan_class(subject, assignment, gathered, detector, only=only, listings=listings)
         # A case file is for its student to see, so only a relative path that the user typed may stay in it.
         own_paths = any(Path(name).is_absolute() for name in names)
         return case_of(scan, only, {it.path: it.checksum() for it in own}, own_paths=own_paths) if only else scan
-
-
-def _scan_class(
-    subject: str, assignment: Assignment, gathered: Gathered, detector: Detector, only: str | None, *, listings: bool
-) -> Scan:
-    """With `only`, the whole class is still judged, but only that submission gets reasons."""
-    entries, clones = gathered
-    examined = examine_class(assignment, detector)
-    found, comparison = examined.found, compare(examined.judged, examined.by_document, detector.false_positive_limit)
-    timelines = read_timelines(clones, detector, known=found.starter)
-    # A file beside the submissions is listed, and judged alone.
-    loose, findings = examine_project(
-        [it for it in entries if not it.submission], detector, found.starter, listings=listings
-    )
-    findings += [*found.findings, *commit_findings(assignment.submissions, timelines)]
-    order = {entry.path: place for place, entry in enumerate(entries)}
-    scored = sorted([*examined.scored, *loose], key=lambda it: order[it.document.path])
-    decision = decide(scored, findings, detector.false_positive_limit, comparison)
-    scan = scan_of(subject, decision, detector, comparison=comparison, shared=found.shared, timelines=timelines)
-    scan = scan if only else attrs.evolve(scan, pairs=closest_pairs(assignment))
-    judged = examined.judged if comparison and comparison.is_calibrated else attrs.evolve(examined.judged, reference=())
-    return with_reasons(scan, detector, judged, only) if listings else scan
 
 
 def _subject(names: list[str], roots: list[Root]) -> str:

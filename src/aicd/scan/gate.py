@@ -43,6 +43,8 @@ def gate(scan: Scan, fail_on: str) -> Outcome:
     # Files that are merely too short can make a report's verdict uncertain, but they fail no gate.
     scored = [file for file in scan.files if file.human_tail is not None and not file.unjudged]
     whole = roll_up(scan.subject, scored or scan.files, scan.false_positive_limit)
+    if scan.submissions and scan.submissions[0].verdict == LIKELY_MACHINE:
+        whole = scan.submissions[0]  # Its files may each be too short for a verdict of their own.
     leads, others = list(_leads(scan, whole, rule, contribution)), list(_other_problems(scan, rule))
     if not (leads or others):
         nothing = "nothing in the change names a coding agent"

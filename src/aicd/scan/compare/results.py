@@ -2,6 +2,8 @@
 
 import attrs
 
+from aicd.scan.compare.styles import Styles
+
 FEWEST_IN_A_CLASS = 5
 LIKE_THE_ANSWERS = 4.5
 """From this lead on, a submission is closer to the AI answers than honest work usually comes."""
@@ -42,12 +44,16 @@ class Comparison:
     """The share of honest work like the reference that may be flagged."""
     answers: Examples = Examples()
     reference: Examples = Examples()
-    uses_answers: bool = False
-    """Whether the leads include each submission's likeness to the AI answers."""
+    styles: Styles | None = attrs.field(default=None, repr=False)
+    """The styles that were compared with the AI answers', if any were."""
     misfit: str | None = None
     """Why the reference was set aside."""
     threshold: float | None = None
     """The score that a submission must pass to be flagged, if the verdicts rest on the reference."""
+
+    @property
+    def uses_answers(self) -> bool:
+        return self.styles is not None
 
     @property
     def is_calibrated(self) -> bool:

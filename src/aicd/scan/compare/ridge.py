@@ -11,7 +11,7 @@ _RIDGE = 0.15
 _COPY_COSINE = 0.5
 
 
-def likeness_to_answers(vectors: Array, people: range, answers: range) -> tuple[Array, Array]:
+def likeness_to_answers(vectors: Array, people: Array, answers: range) -> tuple[Array, Array]:
     """Score each row from about -1, like the people's, to 1, like the answers. Also return the fitted weights.
 
     Both sides count equally. No row is scored by a fit that saw it, or that saw a person's copy of it.

@@ -2,7 +2,7 @@
 
 import hashlib
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Container, Mapping, Sequence
 
 import attrs
 import numpy as np
@@ -23,9 +23,9 @@ _SMALLEST_CHANCE = 1e-6
 
 
 def compare(
-    judged: Assignment, scored: Mapping[Document, Scored], limit: float | None, styles: Styles | None = None
+    judged: Assignment, scored: Mapping[Document, Scored], limit: float | None, pasters: Container[str] = ()
 ) -> Comparison | None:
-    """`judged` holds only the authors' own code. `styles` are those of the class and the answers, if already made."""
+    """`judged` holds only the authors' own code. `pasters` are known to have copied an AI answer."""
     if not judged.answers:
         # The detector's score is then all that there is to compare.
         sides = (judged.submissions, judged.reference)
@@ -36,12 +36,12 @@ def compare(
     limit, problem = limit or _DEFAULT_LIMIT, None
     needed = math.ceil(round(1 / limit, 6)) - 1
     if len(judged.reference) >= needed:
-        comparison = _compared(judged, scored, limit, None)
+        comparison = _compared(judged, scored, limit, pasters)
         if not (problem := misfit(judged, np.array(comparison.scores), np.array(comparison.reference.scores))):
             return comparison
     elif judged.reference:
         problem = f"it has {len(judged.reference):,} of the {needed:,} submissions needed to judge by"
-    return attrs.evolve(_compared(attrs.evolve(judged, reference=()), scored, limit, styles), misfit=problem)
+    return attrs.evolve(_compared(attrs.evolve(judged, reference=()), scored, limit, pasters), misfit=problem)
 
 
 def styles_of(judged: Assignment) -> Styles:
@@ -50,19 +50,22 @@ def styles_of(judged: Assignment) -> Styles:
     return Styles([it.documents for it in people + judged.answers], len(people))
 
 
-def _compared(judged: Assignment, scored: Mapping[Document, Scored], limit: float, styles: Styles | None) -> Comparison:
+def _compared(
+    judged: Assignment, scored: Mapping[Document, Scored], limit: float, pasters: Container[str]
+) -> Comparison:
     """The reference is the people's side. Without one the class stands in, though it may hold a model's work."""
     works, size = judged.submissions + judged.reference + judged.answers, len(judged.submissions)
     answers = range(len(works) - len(judged.answers), len(works))
-    people = range(size, answers.start) or range(size)
+    people = np.array(range(size, answers.start) or [at for at in range(size) if works[at].name not in pasters])
+    people, styles = people if len(people) >= FEWEST_IN_A_CLASS else np.arange(size), None
     log_odds = np.array([_detector_log_odds(it, scored) for it in works])
     known = log_odds[people][~np.isnan(log_odds[people])]
     middle = float(np.median(known)) if len(known) else 0
     leads, shift = np.nan_to_num(log_odds - middle), middle
     among_answers = np.zeros(len(works), dtype=bool)
     highest = [_highest_by_detector(it, scored) for it in judged.submissions]
-    if uses_answers := bool(answers) and len(people) >= FEWEST_IN_A_CLASS:
-        styles = styles or styles_of(judged)
+    if answers and len(people) >= FEWEST_IN_A_CLASS:
+        styles = styles_of(judged)
         likeness, weights = likeness_to_answers(styles.vectors, people, answers)
         # The detector rates disguised answers as more human than people, so here it counts only against.
         leads = _ANSWERS_WEIGHT * (likeness - np.median(likeness[people])) + np.maximum(leads, 0)
@@ -91,7 +94,7 @@ def _compared(judged: Assignment, scored: Mapping[Document, Scored], limit: floa
         limit=limit,
         answers=_examples(judged.answers, scores[answers]),
         reference=of_reference,
-        uses_answers=uses_answers,
+        styles=styles,
         threshold=of_reference.scores[-int(round(limit * (len(reference) + 1), 6))] if judged.reference else None,
     )
 

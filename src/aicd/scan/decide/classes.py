@@ -9,18 +9,29 @@ from aicd.core.decisions import LIKELY_MACHINE, SKIPPED, UNCERTAIN
 from aicd.scan.compare.results import LIKE_THE_ANSWERS, Comparison, Standing
 from aicd.scan.decide.results import FileResult
 from aicd.scan.decide.rollup import Call, call_unremarkable
+from aicd.scan.values.findings import MODEL_ANSWER, Finding, Match
 
 _FLAG_LEAD, _DOUBT_LEAD = 3, 1.5
 _FLAG_LEAD_WITH_ANSWERS = 9
 _UNUSUAL_P = 0.05
 _MUCH_OF_A_CLASS = 0.3
+_SHARE_OF_A_PASTE = 0.75
+
+
+def is_pasted_answer(finding: Finding) -> bool:
+    """Return whether this finding shows that most of a submission is one of the teacher's own AI answers."""
+    return isinstance(finding, Match) and finding.kind == MODEL_ANSWER and finding.share >= _SHARE_OF_A_PASTE
 
 
 def count_high_scorers(alone: Mapping[str, Call], comparison: Comparison | None) -> int:
-    """Count the submissions that look like a model's by themselves, if those are much of the class."""
+    """Count the submissions that look like a model's but don't stand out, if those are much of the class."""
     if not comparison or not comparison.is_class or comparison.is_calibrated:
         return 0
-    count = sum(alone[name][0] == LIKELY_MACHINE or it.is_among_answers for name, it in comparison.standings.items())
+    standing_out = LIKE_THE_ANSWERS if comparison.uses_answers else _FLAG_LEAD
+    count = sum(
+        (alone[name][0] == LIKELY_MACHINE or it.is_among_answers) and it.lead < standing_out
+        for name, it in comparison.standings.items()
+    )
     return count if count >= max(_MUCH_OF_A_CLASS * len(comparison.scores), 3) else 0
 
 
@@ -34,8 +45,11 @@ def call_in_class(
     is_class_high: bool,
 ) -> Call:
     """Judge a submission beside the reference or its classmates. `alone` is what the detector says without them."""
-    verdict, call = alone[0], None
-    if standing.p_value is not None:
+    verdict = alone[0]
+    call: Call | None = None
+    if any(is_pasted_answer(it) for file in files for it in file.findings):
+        call = LIKELY_MACHINE, "most of its code is that answer"
+    elif standing.p_value is not None:
         call = _by_reference(standing.p_value, comparison)
     elif comparison.uses_answers and standing.lead >= _FLAG_LEAD_WITH_ANSWERS:
         call = LIKELY_MACHINE, "its code is far more like the AI answers than its classmates' code is"

@@ -3,14 +3,13 @@
 import math
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from itertools import groupby
 
 import attrs
 
 from aicd.core.decisions import LIKELY_HUMAN, LIKELY_MACHINE, SKIPPED, UNCERTAIN
 from aicd.scan.compare.results import Comparison, Standing
-from aicd.scan.decide.classes import call_in_class, count_high_scorers
-from aicd.scan.decide.results import STRONGEST_FIRST, FileResult, Rollup
+from aicd.scan.decide.classes import call_in_class, count_high_scorers, is_pasted_answer
+from aicd.scan.decide.results import STRONGEST_FIRST, FileResult, Rollup, ranks_of
 from aicd.scan.decide.rollup import UNCALIBRATED, Call, call_together
 from aicd.scan.score.files import Scored, spans_of
 from aicd.scan.values.documents import Unjudged
@@ -107,22 +106,23 @@ def _file_alone(scored: Scored, findings: tuple[Finding, ...], limit: float | No
     )
 
 
-def _evidence(files: Iterable[FileResult]) -> str:
+def evidence_in(files: Iterable[FileResult]) -> str:
     """Name what was found or declared in these files that points to a model."""
     return labels_of(it for file in files for it in file.findings if it.points_to_a_model)
 
 
 def _with_findings(file: FileResult) -> FileResult:
-    if file.verdict == LIKELY_HUMAN and (evidence := _evidence([file])):
+    if file.verdict == LIKELY_HUMAN and (evidence := evidence_in([file])):
         return attrs.evolve(file, verdict=UNCERTAIN, reason=f"it has {evidence}")
     return file
 
 
 def _submission(name: str, files: list[FileResult], call: Call, standing: Standing | None) -> Rollup:
-    carriers = standing.highest_files if standing else ()
+    carriers = {file.path for file in files if any(map(is_pasted_answer, file.findings))}
+    carriers = carriers or set(standing.highest_files if standing else ())
     members = [_with_findings(_following(file, call, is_highest=file.path in carriers)) for file in files]
     verdict, reason = call
-    if evidence := _evidence(files):
+    if evidence := evidence_in(files):
         rest = f", and {reason}" if verdict in (LIKELY_MACHINE, UNCERTAIN) and evidence not in str(reason) else ""
         verdict, reason = verdict if verdict == LIKELY_MACHINE else UNCERTAIN, f"it has {evidence}{rest}"
     return Rollup(
@@ -155,10 +155,10 @@ def _ranked(submissions: list[Rollup], standings: dict[str, Standing]) -> list[R
 
     def key(it: Rollup) -> tuple[int, bool, float]:
         lead = standings[it.name].lead if it.name in standings else 0
-        return STRONGEST_FIRST.index(it.verdict), not _evidence(it.members), -lead
+        return STRONGEST_FIRST.index(it.verdict), not evidence_in(it.members), -lead
 
-    ranked: list[Rollup] = []
-    for _, tied in groupby(sorted(submissions, key=lambda it: (key(it), it.name.casefold())), key=key):
-        rank = len(ranked) + 1
-        ranked += [attrs.evolve(it, rank=None if it.verdict == SKIPPED else rank) for it in tied]
-    return ranked
+    ordered = sorted(submissions, key=lambda it: (key(it), it.name.casefold()))
+    ranks = ranks_of(list(map(key, ordered)))
+    return [
+        attrs.evolve(it, rank=None if it.verdict == SKIPPED else rank) for it, rank in zip(ordered, ranks, strict=True)
+    ]

@@ -1,7 +1,8 @@
 """What was decided about a file, and about a set of files."""
 
+from bisect import bisect_left
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 import attrs
@@ -131,6 +132,12 @@ def highest_score(files: Iterable[FileResult]) -> float | None:
 def strength(file: FileResult) -> tuple[int, bool, float]:
     """Return a key that sorts the strongest leads first."""
     return STRONGEST_FIRST.index(file.verdict), not file.spans, -(file.score or 0)
+
+
+def ranks_of(keys: Sequence[tuple[float, ...]]) -> list[int]:
+    """Rank the smallest key as 1. Equal keys share a rank."""
+    ordered = sorted(keys)
+    return [bisect_left(ordered, key) + 1 for key in keys]
 
 
 def skip_counts(files: Iterable[FileResult]) -> list[tuple[str, int]]:

@@ -14,6 +14,7 @@ import attrs
 
 from aicd.core.errors import InputError
 from aicd.core.events import note
+from aicd.output.files import cache_folder
 from aicd.scan.history.log import Commit
 from aicd.scan.history.reader import FileReading, Reading, Summary
 from aicd.scan.read.origins import Link
@@ -79,8 +80,7 @@ class Cache:
 @contextmanager
 def open_cache(top: Path, settings: str, *, keep: bool) -> Iterator[Cache]:
     """The cache of the repository at `top`. It lies outside of it, where the repository's authors can't write."""
-    home = Path(os.environ.get("XDG_CACHE_HOME") or Path("~/.cache").expanduser())
-    path = home / "aicd" / "history" / f"{hashlib.sha256(os.fsencode(top)).hexdigest()[:16]}.sqlite"
+    path = cache_folder("history") / f"{hashlib.sha256(os.fsencode(top)).hexdigest()[:16]}.sqlite"
     with closing(_kept_database(path) if keep else _database(_TEMPORARY)) as database:
         try:
             yield Cache(database, settings)

@@ -113,6 +113,14 @@ def with_code(text: str) -> Markup:
     return Markup("{}<code>{}</code>{}").format(before, code, after) if found else Markup("{}").format(_visible(text))
 
 
+def with_quotes(text: str) -> Markup:
+    """Escape a sentence, and set each piece between two backticks as code."""
+    pieces = _visible(text).split("`")
+    if len(pieces) % 2 == 0:
+        return with_code(text)
+    return Markup().join(Markup("<code>{}</code>" if at % 2 else "{}").format(it) for at, it in enumerate(pieces))
+
+
 def timeline(scan: Scan, submission: str) -> Markup:
     if submission not in scan.timelines:
         return Markup()

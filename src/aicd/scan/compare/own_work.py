@@ -1,0 +1,100 @@
+"""Compare each student's submissions with each other, over a term."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from aicd.core.parallel import batches_of
+from aicd.core.rows import Array
+from aicd.scan.compare.results import FEWEST_IN_A_CLASS
+from aicd.scan.compare.styles import DIMENSIONS
+
+# So many students are enough to show how alike two strangers' submissions are.
+_STRANGERS = 64
+_STUDENTS_AT_ONCE = 64
+# A likeness varies this much around what is usual, and students' habits differ this much in strength.
+_LIKENESS_VARIANCE = 2
+_STRENGTH_VARIANCE = 0.25
+
+
+class Term(NamedTuple):
+    vectors: Sequence[Array]
+    """The styles of each assignment's submissions."""
+    rows: Array
+    """Students x assignments: the row of each student's own submission, or -1 if they have none to compare."""
+
+    def styles(self, students: Sequence[int]) -> Array:
+        """Return an array of students x assignments x dimensions, with zeros for missing work."""
+        styles = np.zeros((len(students), len(self.vectors), DIMENSIONS), dtype=np.float32)
+        for assignment, (vectors, rows) in enumerate(zip(self.vectors, self.rows[students].T, strict=True)):
+            styles[rows >= 0, assignment] = vectors[rows[rows >= 0]]
+        return styles
+
+
+class OwnWork:
+    """How alike each student's work on any two assignments is, in standard deviations above two strangers' work.
+
+    The course measures what is usual for each two assignments. Where students pair up, use a formatter or change
+    language, that is close to 0, and the two assignments then count for nothing.
+    """
+
+    def __init__(self, term: Term) -> None:
+        self._term, has = term, term.rows >= 0
+        self._first, self._second = np.triu_indices(has.shape[1], 1)
+        self._mean, self._spread, is_measured = self._of_strangers()
+        batches = (term.styles(it) for it in batches_of(range(len(has)), _STUDENTS_AT_ONCE))
+        cosines = np.concatenate([it @ it.transpose(0, 2, 1) for it in batches])
+        known = (has[:, :, None] & has[:, None] & is_measured)[:, self._first, self._second]
+        known &= known.sum(axis=0) >= FEWEST_IN_A_CLASS
+        self._likeness = known * ((cosines - self._mean) / self._spread)[:, self._first, self._second]
+        self._usual = known * np.maximum(self._likeness.sum(axis=0) / np.maximum(known.sum(axis=0), 1), 0)
+
+    @property
+    def usual_likeness(self) -> float:
+        """How well this course knows its authors: 0 if not at all, and 2 or more if well."""
+        return float(np.mean(self._usual, where=self._usual > 0)) if self._usual.any() else 0.0
+
+    def log_odds_of_another_author(self, students: Sequence[int], sets: Array) -> Array:
+        """Return students x sets: the evidence that someone else wrote just these assignments.
+
+        Work by two authors is as alike as strangers' work is, while each author's own submissions still agree.
+        """
+        is_one_author = np.vstack([np.ones(len(self._first)), sets[:, self._first] == sets[:, self._second]]).T
+        likeness, usual = self._likeness[students], self._usual[students]
+        # This is the normal likelihood, with the strength of the student's habits integrated out.
+        agreement = (likeness * usual) @ is_one_author / _LIKENESS_VARIANCE + 1 / _STRENGTH_VARIANCE
+        precision = usual**2 @ is_one_author / _LIKENESS_VARIANCE + 1 / _STRENGTH_VARIANCE
+        likelihood = (agreement**2 / precision - np.log(precision)) / 2
+        return np.asarray(likelihood[:, 1:] - likelihood[:, :1])
+
+    def authorship(self, first: int, second: int, assignment: int, others: Sequence[int]) -> float:
+        """Return how much more two students' shared code is like the first's work on `others` than like the second's.
+
+        The result is in standard deviations of what strangers would give.
+        """
+        styles = self._term.styles([first, second])
+        shared = styles[:, assignment].sum(axis=0)
+        likeness = styles[:, others] @ shared / max(np.linalg.norm(shared), 1e-9) / self._spread[assignment, others]
+        counts = (self._term.rows[[first, second]][:, others] >= 0).sum(axis=1)
+        if not counts.all():
+            return 0.0
+        means = likeness.sum(axis=1) / counts
+        return float((means[0] - means[1]) / np.sqrt((1 / counts).sum()))
+
+    def _of_strangers(self) -> tuple[Array, Array, Array]:
+        """For each two assignments, return the mean and spread of strangers' cosines, and whether there were enough."""
+        has = self._term.rows >= 0
+        students = np.argsort(-has.sum(axis=1), kind="stable")[:_STRANGERS].tolist()
+        flat = self._term.styles(students).reshape(-1, DIMENSIONS)
+        cosines = (flat @ flat.T).reshape(2 * (len(students), has.shape[1]))
+        counted = has[students][:, :, None, None] & has[students] & ~np.eye(len(students), dtype=bool)[:, None, :, None]
+        counts = np.maximum(counted.sum(axis=(0, 2)), 1)
+        mean = cosines.sum(axis=(0, 2), where=counted) / counts
+        variance = (cosines**2).sum(axis=(0, 2), where=counted) / counts - mean**2
+        # Hashing alone gives a variance of 1 / DIMENSIONS.
+        return (
+            mean,
+            np.sqrt(np.maximum(variance, 1 / DIMENSIONS)),
+            counts >= FEWEST_IN_A_CLASS * (FEWEST_IN_A_CLASS - 1),
+        )

@@ -1,0 +1,70 @@
+"""Add up a student's evidence over a term, and find the assignments that it points to."""
+
+from itertools import combinations
+
+import attrs
+import numpy as np
+
+from aicd.core.parallel import batches_of
+from aicd.core.rows import Array
+from aicd.scan.compare.own_work import OwnWork
+
+MOST_FROM_OWN_WORK = 4
+"""Being unlike one's own work adds at most these log-odds, since a tutor or a friend looks the same."""
+
+# A tidy student's submissions all lean the same way, so no more than this many add up.
+_MOST_THAT_ADD_UP = 3
+_MOST_SETS = 5000
+_STUDENTS_AT_ONCE = 256
+
+
+@attrs.frozen
+class TermStanding:
+    log_odds: float
+    assignments: tuple[int, ...]
+    """The set of assignments that is likeliest not to be the student's own."""
+    from_own_work: float
+    """The log-odds that this set gets for being unlike their other work."""
+    from_models: float
+    """The log-odds that it gets for being like the AI answers, or for the detector's scores."""
+
+
+def log_odds_of_a_model(lead: float, *, uses_answers: bool) -> float:
+    """Turn a submission's lead over its class into evidence. The detector alone counts lightly."""
+    return 0.7 * (lead - 3.5) if uses_answers else min(max(lead, -1), 2) - 0.5
+
+
+def compare_term(of_models: Array, own_work: OwnWork) -> list[TermStanding]:
+    """Weigh each student's assignments in sets, and average the odds that a set is not their own.
+
+    `of_models` is students x assignments, with each submission's log-odds of being a model's, or NaN if it is missing.
+    Judging sets keeps three pasted tasks from vouching for each other.
+    """
+    sets = _sets_of(of_models.shape[1])
+    sizes = np.minimum(sets.sum(axis=1), _MOST_THAT_ADD_UP + 1).astype(int)
+    priors = 1 / np.bincount(sizes)[sizes]
+    standings = []
+    for students in batches_of(range(len(of_models)), _STUDENTS_AT_ONCE):
+        has = ~np.isnan(of_models[students])
+        counts = has @ sets.T
+        models = np.nan_to_num(of_models[students]) @ sets.T * _MOST_THAT_ADD_UP / np.maximum(counts, _MOST_THAT_ADD_UP)
+        own = MOST_FROM_OWN_WORK * np.tanh(own_work.log_odds_of_another_author(students, sets) / 10)
+        weights = priors * np.maximum(counts > 0, 1e-300)
+        shares = models + own + np.log(weights / weights.sum(axis=1, keepdims=True))
+        for at, (total, best) in enumerate(
+            zip(np.logaddexp.reduce(shares, axis=1), shares.argmax(axis=1), strict=True)
+        ):
+            chosen = tuple(np.flatnonzero(sets[best] * has[at]).tolist())
+            standings.append(
+                TermStanding(round(float(total), 3), chosen, float(own[at, best]), float(models[at, best]))
+            )
+    return standings
+
+
+def _sets_of(count: int) -> Array:
+    """Return a row of 0s and 1s for each set of up to three assignments, and for each that runs to the term's end."""
+    sets = {tuple(range(start, count)) for start in range(count)}
+    for size in range(1, _MOST_THAT_ADD_UP + 1):
+        if len(chosen := list(combinations(range(count), size))) <= _MOST_SETS:
+            sets.update(chosen)
+    return np.array([[at in chosen for at in range(count)] for chosen in sorted(sets)], dtype=float)

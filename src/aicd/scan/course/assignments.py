@@ -1,0 +1,218 @@
+"""Scan one assignment of a course, and keep the little that the term needs of it."""
+
+import hashlib
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import NamedTuple
+
+import attrs
+import numpy as np
+
+from aicd.core.errors import InputError
+from aicd.core.rows import Array
+from aicd.detector.saved import Detector
+from aicd.scan.class_scan import ClassScan, scan_class
+from aicd.scan.compare.standings import styles_of
+from aicd.scan.compare.styles import DIMENSIONS
+from aicd.scan.course import layout
+from aicd.scan.course.layout import AssignmentFolder
+from aicd.scan.decide.classes import is_pasted_answer
+from aicd.scan.decide.decision import evidence_in
+from aicd.scan.decide.results import Rollup
+from aicd.scan.decide.terms import Outcome
+from aicd.scan.group.ambiguity import AUTO, FILES
+from aicd.scan.group.examples import gather_examples
+from aicd.scan.group.exports import is_needed
+from aicd.scan.group.gathering import Gathered, gather
+from aicd.scan.group.roster import Roster
+from aicd.scan.pipeline import read_submissions
+from aicd.scan.read.archives import Unpacker
+from aicd.scan.read.entries import as_text, is_archive, is_code
+from aicd.scan.read.roots import open_roots
+from aicd.scan.read.scratch import scratch_space
+from aicd.scan.read.templates import starter_code
+from aicd.scan.results import Scan
+from aicd.scan.values.documents import Assignment, Submission
+from aicd.scan.values.findings import CLASSMATE, Pair
+from aicd.scan.values.known import KnownCode
+
+_MOST_QUOTED = 5
+
+
+@attrs.frozen
+class Settings:
+    """How to read an assignment's files."""
+
+    group: str = AUTO
+    roster: Roster | None = None
+    exclude: tuple[str, ...] = ()
+    encoding: str | None = None
+
+
+class Code(NamedTuple):
+    """A file without its starter code."""
+
+    language: str
+    text: str
+
+
+@attrs.frozen(kw_only=True, eq=False)
+class HandIn:
+    """One submission, as the term sees it."""
+
+    name: str
+    ids: tuple[str, ...]
+    people: tuple[str, ...]
+    is_absent: bool
+    outcome: Outcome
+    lead: float | None
+    """How many log-odds it lies above its class, if it could be compared."""
+    row: int
+    """Its row in the assignment's `vectors`, or -1 if its style can't be compared with its classmates'."""
+    code: tuple[Code, ...] = attrs.field(repr=False)
+    checksum: str
+    """It changes when the submission's source code does."""
+    found: tuple[str, ...]
+    """A sentence for each of the first few findings, other than matches with classmates."""
+
+
+@attrs.frozen(kw_only=True, eq=False)
+class ScannedAssignment:
+    name: str
+    hand_ins: tuple[HandIn, ...] = attrs.field(repr=False)
+    answers: tuple[tuple[Code, ...], ...] = attrs.field(repr=False)
+    pairs: tuple[Pair, ...] = attrs.field(repr=False)
+    """The closest pairs, by their submissions' names and without their passages."""
+    high_scorers: int
+    misfit: str | None
+    """Why its reference was set aside."""
+    vectors: Array = attrs.field(repr=False)
+
+
+@contextmanager
+def gathered_files(assignment: AssignmentFolder, settings: Settings) -> Iterator[tuple[Gathered, Unpacker]]:
+    """List and group what was handed in, without reading any code. An error names the assignment."""
+    handed_in = assignment.handed_in
+    is_one_export = len(handed_in) == 1 and (assignment.parts(layout.SUBMISSIONS) or is_archive(handed_in[0].name))
+    with scratch_space() as scratch, _naming(assignment):
+        unpacker = Unpacker(scratch, settings.encoding, is_needed)
+        (root,) = open_roots([str((handed_in[0] if is_one_export else assignment.path).absolute())], unpacker)
+        if not is_one_export:
+            names = {as_text(it.name) for it in handed_in}
+            root = root.holding(it for it in root.entries if it.inner_path.partition("/")[0] in names)
+        options = {"group": settings.group, "roster": settings.roster, "patterns": settings.exclude}
+        yield gather([root], unpacker, handed_in=True, **options), unpacker  # type: ignore[arg-type]
+
+
+def scan_folder(
+    folder: AssignmentFolder, settings: Settings, detector: Detector, only: str | None = None
+) -> tuple[ClassScan, Assignment, dict[str, str | None]]:
+    """Scan an assignment as `aicd scan` would. With `only`, also explain and hash that submission's files."""
+    with gathered_files(folder, settings) as (gathered, unpacker):
+
+        def examples(name: str) -> tuple[Submission, ...]:
+            return read_submissions(
+                gather_examples(name, _with_code(folder, name), unpacker, [AUTO, FILES], settings.exclude)
+            )
+
+        assignment = Assignment(
+            read_submissions(gathered.entries),
+            answers=examples(layout.ANSWERS),
+            reference=examples(layout.REFERENCE),
+            known=examples(layout.KNOWN),
+            starter=KnownCode(starter_code(_with_code(folder, layout.STARTER), unpacker)),
+        )
+        scanned = scan_class(folder.name, assignment, gathered, detector, only=only, listings=bool(only))
+        return (
+            scanned,
+            assignment,
+            {it.path: it.checksum() for it in gathered.entries if only and it.submission == only},
+        )
+
+
+def scan_assignment(folder: AssignmentFolder, settings: Settings, detector: Detector) -> ScannedAssignment:
+    (scan, judged), assignment, _ = scan_folder(folder, settings, detector)
+    comparison, own_code = scan.comparison, {it.name: _code_of(it) for it in judged.submissions}
+    languages = {name: _main_language(code) for name, code in own_code.items()}
+    usual = Counter(languages.values()).most_common(1)[0][0] if languages else ""
+    # Code in another language than the class's is unlike anyone's, whoever wrote it.
+    rows = {name: row for row, (name, language) in enumerate(languages.items()) if language == usual}
+    vectors = np.empty((0, DIMENSIONS))
+    if judged.submissions:
+        vectors = ((comparison and comparison.styles) or styles_of(judged)).vectors[: len(own_code)]
+    results, standings = {it.name: it for it in scan.submissions}, comparison.standings if comparison else {}
+    hand_ins = tuple(
+        HandIn(
+            name=it.name,
+            ids=it.ids,
+            people=it.people,
+            is_absent=it.is_absent,
+            outcome=_outcome(results[it.name], scan),
+            lead=standings[it.name].lead if it.name in standings else 0.0 if it.name in own_code else None,
+            row=rows.get(it.name, -1),
+            code=own_code.get(it.name, ()),
+            checksum=hashlib.sha256(
+                "\0".join(sorted(one.text for one in it.documents if one.lines)).encode(errors="replace")
+            ).hexdigest(),
+            found=tuple(_found(results[it.name]))[:_MOST_QUOTED],
+        )
+        for it in assignment.submissions
+    )
+    return ScannedAssignment(
+        name=folder.name,
+        hand_ins=hand_ins,
+        answers=tuple(map(_code_of, judged.answers)),
+        pairs=tuple(attrs.evolve(it, passages=()) for it in scan.pairs),
+        high_scorers=scan.high_scorers,
+        misfit=comparison.misfit if comparison else None,
+        vectors=vectors.astype(np.float16),
+    )
+
+
+@contextmanager
+def _naming(assignment: AssignmentFolder) -> Iterator[None]:
+    try:
+        yield
+    except InputError as error:
+        # The same exception goes on, since a caller may know its kind.
+        error.args = (f"In the assignment {assignment.name}: {error}", *error.args[1:])
+        raise
+
+
+def _with_code(folder: AssignmentFolder, name: str) -> list[str]:
+    """Return the paths of one of its optional parts. An empty folder, or one of only pictures and text, is none."""
+
+    def has_code(path: Path) -> bool:
+        return any(is_code(it.name) or is_archive(it.name) for it in (path, *path.rglob("*")))
+
+    return [str(it.absolute()) for it in folder.parts(name) if has_code(it)]
+
+
+def _code_of(submission: Submission) -> tuple[Code, ...]:
+    return tuple(Code(it.language, it.code) for it in submission.documents)
+
+
+def _main_language(code: Sequence[Code]) -> str:
+    return max(code, key=lambda it: sum(len(one.text) for one in code if one.language == it.language)).language
+
+
+def _outcome(result: Rollup, scan: Scan) -> Outcome:
+    standing = scan.comparison.standings.get(result.name) if scan.comparison else None
+    is_high = any((it.human_tail or 1) <= (scan.false_positive_limit or 0) for it in result.members)
+    return Outcome(
+        verdict=result.verdict,
+        reason=result.reason,
+        evidence=evidence_in(result.members),
+        is_pasted_answer=bool(standing)
+        and any(is_pasted_answer(it) for file in result.members for it in file.findings),
+        is_unsettled=bool(scan.high_scorers and standing and (is_high or standing.is_among_answers)),
+        uses_answers=bool(scan.comparison and scan.comparison.uses_answers),
+    )
+
+
+def _found(result: Rollup) -> Iterator[str]:
+    for it in (it for file in result.members for it in file.findings if it.label and it.kind != CLASSMATE):
+        where = it.place.document.inner_path + (f", {it.place.where}" if it.place.lines else "")
+        yield f"{where}: {it.description}" + (f" `{it.quote}`" if it.quote else "")

@@ -1,0 +1,73 @@
+"""The scanned assignments of earlier runs, so that a late hand-in rescans only its own assignment."""
+
+import hashlib
+import json
+import os
+import shutil
+from collections.abc import Iterable
+from contextlib import suppress
+from functools import cache
+from pathlib import Path
+from zipfile import BadZipFile
+
+import numpy as np
+from cattrs import BaseValidationError, Converter
+
+from aicd.core.rows import Array
+from aicd.output.files import cache_folder, replacing
+from aicd.scan.course.assignments import ScannedAssignment
+
+FORMAT = 1
+"""Raise it whenever an assignment would be scanned differently."""
+
+
+class Cache:
+    """It holds students' code, so it lies in a folder that only its owner can read."""
+
+    def __init__(self, course: Path) -> None:
+        self._folder = cache_folder("courses") / hashlib.sha256(os.fsencode(course.resolve())).hexdigest()[:16]
+
+    def get(self, key: str) -> ScannedAssignment | None:
+        """Return None if it is missing or damaged."""
+        try:
+            with np.load(self._folder / key, allow_pickle=False) as stored:
+                fields = json.loads(stored["fields"].tobytes()) | {"vectors": stored["vectors"]}
+            return _converter().structure(fields, ScannedAssignment)
+        except (OSError, EOFError, ValueError, KeyError, BadZipFile, BaseValidationError):
+            return None
+
+    def put(self, key: str, scanned: ScannedAssignment) -> None:
+        fields = json.dumps(_converter().unstructure(scanned) | {"vectors": None}).encode()
+        # Without room for a cache, the next run is only slower.
+        with suppress(OSError):
+            self._folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+            with replacing(self._folder / key) as draft, draft.open("wb") as file:
+                np.savez(file, fields=np.frombuffer(fields, dtype=np.uint8), vectors=scanned.vectors)
+
+    def keep_only(self, keys: Iterable[str]) -> None:
+        """Delete the rest, so that work which has left the course leaves the cache too."""
+        with suppress(OSError):
+            for name in {it.name for it in self._folder.glob("[!.]*")}.difference(keys):
+                (self._folder / name).unlink()
+
+    def forget(self) -> None:
+        shutil.rmtree(self._folder, ignore_errors=True)
+
+
+def listing_of(path: Path) -> list[tuple[str, int, int, int]]:
+    """Return the name, size and times of everything under a path. Any change to its files changes this."""
+    paths = [str(path)]
+    for folder, folders, files in os.walk(path):
+        paths += (f"{folder}/{name}" for name in (*folders, *files))
+    return [(name, it.st_size, it.st_mtime_ns, it.st_ctime_ns) for name in sorted(paths) for it in [os.lstat(name)]]
+
+
+def key_of(*inputs: object) -> str:
+    return hashlib.sha256(repr((FORMAT, inputs)).encode(errors="replace")).hexdigest()[:32]
+
+
+@cache
+def _converter() -> Converter:
+    converter = Converter()
+    converter.register_structure_hook_func(lambda kind: kind is Array, lambda value, _: value)
+    return converter

@@ -1,0 +1,71 @@
+"""The pairs of students whose code is alike, over a whole term."""
+
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+
+import attrs
+
+from aicd.scan.compare.own_work import OwnWork
+from aicd.scan.course.assignments import ScannedAssignment
+from aicd.scan.course.students import Followed
+from aicd.scan.values.findings import Grade
+
+# Own work must lean this many standard deviations toward one of a pair before it names them.
+_CLEARLY_ONE = 1.5
+_COPIES = (Grade.IDENTICAL, Grade.MATCHING)
+
+
+@attrs.frozen
+class Likeness:
+    assignment: str
+    similarity: float
+    grade: Grade
+    likelier_author: str | None = None
+    """For a copy: the one of the pair whose other work it resembles, if that is clear."""
+
+
+@attrs.frozen
+class TermPair:
+    first: str
+    second: str
+    assignments: tuple[Likeness, ...]
+    """Each assignment in which they are among the closest pairs."""
+
+    @property
+    def grade(self) -> Grade:
+        return min((it.grade for it in self.assignments), key=list(Grade).index)
+
+    @property
+    def telling(self) -> list[Likeness]:
+        """The assignments in which they are more alike than is ordinary."""
+        return [it for it in self.assignments if it.grade != Grade.ORDINARY]
+
+
+def pairs_of(
+    assignments: Sequence[ScannedAssignment], students: Sequence[Followed], own_work: OwnWork
+) -> list[TermPair]:
+    """Return the pairs with the strongest grades first, and among those the ones that recur."""
+    found: dict[tuple[int, int], dict[int, Likeness]] = defaultdict(dict)
+    for at, assignment in enumerate(assignments):
+        owners = defaultdict(list)
+        for number, student in enumerate(students):
+            owners[student.own.get(assignment.name) or student.in_groups.get(assignment.name)].append(number)
+        for pair in assignment.pairs:
+            for one, other in ((one, other) for one in owners[pair.first] for other in owners[pair.second]):
+                found[min(one, other), max(one, other)][at] = Likeness(assignment.name, pair.similarity, pair.grade)
+
+    def with_authors(pair: tuple[int, int], own: Mapping[int, Likeness]) -> tuple[Likeness, ...]:
+        others = [at for at in range(len(assignments)) if at not in own or own[at].grade == Grade.ORDINARY]
+        leans = {at: own_work.authorship(*pair, at, others) for at, it in own.items() if it.grade in _COPIES}
+        authors = {at: students[pair[lean < 0]].name for at, lean in leans.items() if abs(lean) >= _CLEARLY_ONE}
+        return tuple(attrs.evolve(it, likelier_author=authors.get(at)) for at, it in own.items())
+
+    pairs = [TermPair(students[a].name, students[b].name, with_authors((a, b), own)) for (a, b), own in found.items()]
+    return sorted(
+        pairs,
+        key=lambda it: (
+            it.grade not in _COPIES,
+            -len(it.telling),
+            -sum(one.similarity for one in it.telling or it.assignments),
+        ),
+    )

@@ -1,0 +1,143 @@
+"""Where a course folder keeps its assignments, its roster and its teacher's choices."""
+
+import re
+from collections.abc import Mapping
+from pathlib import Path
+
+import attrs
+import tomli
+import tomli_w
+
+from aicd.core.errors import InputError
+from aicd.output.files import replacing
+from aicd.recipe.migrations import COURSE_FORMAT
+from aicd.scan.read.entries import archive_suffix, as_text, is_archive, is_clutter
+
+SUBMISSIONS, STARTER, ANSWERS, REFERENCE, KNOWN, TASK = (
+    "submissions",
+    "starter",
+    "answers",
+    "reference",
+    "known",
+    "task",
+)
+CHOICES_FILE = "course.toml"
+MAX_ASSIGNMENTS = 60
+
+_ROSTER = re.compile(r"roster\.(?:csv|tsv|txt|xlsx|xls|ods)", re.IGNORECASE)
+
+
+@attrs.frozen
+class AssignmentFolder:
+    name: str
+    path: Path
+    """A folder, or an export's archive."""
+
+    @property
+    def task(self) -> Path | None:
+        return next((it for it in _items(self.path) if it.name.lower() == f"{TASK}.md"), None)
+
+    def parts(self, name: str) -> list[Path]:
+        """Return the folder or the archives that hold its starter code, answers, reference or known solutions."""
+        return [
+            it for it in _items(self.path) if _stem(it).lower() == name and (it.is_dir() or archive_suffix(it.name))
+        ]
+
+    @property
+    def teachers_own(self) -> list[Path]:
+        """The items in it that no student handed in."""
+        parts = [it for name in (STARTER, ANSWERS, REFERENCE, KNOWN) for it in self.parts(name)]
+        return [*parts, *filter(None, [self.task])]
+
+    @property
+    def handed_in(self) -> list[Path]:
+        """The items that hold the students' work. Beside `submissions`, only archives and folders do."""
+        if not self.path.is_dir():
+            return [self.path]
+        teachers_own = self.teachers_own
+        items = [it for it in _items(self.path) if it not in teachers_own]
+        return [it for it in items if it.is_dir() or is_archive(it.name)] if self.parts(SUBMISSIONS) else items
+
+
+@attrs.frozen
+class Choices:
+    """What the teacher has settled, where names alone are ambiguous."""
+
+    groups: Mapping[str, str] = attrs.Factory(dict)
+    """For an assignment, how to find its submissions, as `--group` takes it."""
+    students: Mapping[str, tuple[str, ...]] = attrs.Factory(dict)
+    """For `ASSIGNMENT/SUBMISSION`, the student or students whose work it is."""
+
+
+@attrs.frozen
+class Layout:
+    folder: Path
+    assignments: tuple[AssignmentFolder, ...]
+    roster: Path | None
+    choices: Choices
+
+
+def read_layout(folder: Path) -> Layout:
+    """List a course's assignments, in the natural order of their names."""
+    if not folder.is_dir():
+        raise InputError(
+            f"There is no folder {as_text(str(folder))!r}. A course has a folder or a zip for each assignment."
+        )
+    items = _items(folder)
+    found = [AssignmentFolder(as_text(_stem(it)), it) for it in items if it.is_dir() or is_archive(it.name)]
+    if len(found) > MAX_ASSIGNMENTS:
+        raise InputError(
+            f"{folder} has {len(found):,} assignments, and the limit is {MAX_ASSIGNMENTS}. "
+            "If it holds one assignment's submissions, use aicd scan."
+        )
+    by_name: dict[str, AssignmentFolder] = {}
+    for it in found:
+        if (other := by_name.setdefault(it.name, it)) is not it:
+            raise InputError(
+                f"{other.path.name} and {it.path.name} are both the assignment {it.name}. "
+                "Move the archive into the folder, or remove one of them."
+            )
+    rosters = [it for it in items if _ROSTER.fullmatch(it.name)]
+    if len(rosters) > 1:
+        raise InputError(f"{folder} has several rosters: {', '.join(it.name for it in rosters)}. Keep one.")
+    ordered = sorted(found, key=lambda it: _natural(it.name))
+    return Layout(folder, tuple(ordered), rosters[0] if rosters else None, _read_choices(folder / CHOICES_FILE))
+
+
+def write_choices(folder: Path, choices: Choices) -> None:
+    stored = {"format": COURSE_FORMAT, "groups": dict(choices.groups), "students": dict(choices.students)}
+    with replacing(folder / CHOICES_FILE) as draft:
+        draft.write_text(tomli_w.dumps(stored), encoding="utf-8")
+
+
+def _read_choices(path: Path) -> Choices:
+    if not path.is_file():
+        return Choices()
+    try:
+        stored = tomli.loads(path.read_text(encoding="utf-8-sig"))
+    except (tomli.TOMLDecodeError, UnicodeError) as error:
+        raise InputError(f"{path} is not valid TOML in UTF-8: {error}") from None
+    if stored.pop("format", COURSE_FORMAT) != COURSE_FORMAT:
+        raise InputError(f"{path} was written by a newer aicd. Upgrade aicd to open this course.")
+    groups, students = stored.pop("groups", {}), stored.pop("students", {})
+    if isinstance(groups, dict) and isinstance(students, dict) and not stored:
+        names = {key: tuple(it) if isinstance(it, list) else (it,) for key, it in students.items()}
+        if all(own and all(isinstance(it, str) and it.strip() for it in own) for own in names.values()):
+            return Choices({key: str(it) for key, it in groups.items()}, names)
+    raise InputError(
+        f'{path} may hold only [groups], with lines such as "01-loops" = "files", '
+        'and [students], with lines such as "01-loops/SUBMISSION" = "NAME".'
+    )
+
+
+def _items(folder: Path) -> list[Path]:
+    items = sorted(folder.iterdir()) if folder.is_dir() else []
+    return [it for it in items if not (it.name.startswith(".") or is_clutter(it.name))]
+
+
+def _stem(path: Path) -> str:
+    return path.name if path.is_dir() else path.name[: len(path.name) - len(archive_suffix(path.name))]
+
+
+def _natural(name: str) -> list[str | int]:
+    return [int(part) if at % 2 else part.casefold() for at, part in enumerate(re.split(r"(\d+)", name))]

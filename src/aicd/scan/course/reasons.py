@@ -1,0 +1,81 @@
+"""What a teacher can check for themselves about a student on the short list."""
+
+from collections import Counter
+from collections.abc import Sequence
+from itertools import chain, zip_longest
+
+from aicd.code.lexing import unspaced
+from aicd.output.text import counted
+from aicd.scan.course.assignments import ScannedAssignment
+from aicd.scan.course.habits import Work, departures
+from aicd.scan.course.results import Course, Student
+from aicd.scan.values.findings import quotation
+
+_MOST_HABITS, _MOST_LINES = 3, 2
+_CLASSMATES_ASKED = 8
+_SHORTEST_LINE = 20
+_RARE_SHARE = 0.05
+
+
+class Reasons:
+    """Works out reasons when they are asked for, since only a few students' are ever read."""
+
+    def __init__(self, course: Course) -> None:
+        self._course = course
+        self._assignments = {it.name: it for it in course.assignments}
+        self._holders: dict[str, Counter[str]] = {}
+
+    def strongest(self, student: Student, most: int) -> list[tuple[str, str]]:
+        """Return up to `most` sentences, each with its assignment. The assignments take turns."""
+        each = [[(name, text) for text in self.about(student, name)] for name in student.concerns[:most]]
+        told: dict[str, tuple[str, str]] = {}
+        for name, text in filter(None, chain.from_iterable(zip_longest(*each))):
+            # A habit's sentence begins the same way in each assignment that breaks it.
+            told.setdefault(text.partition("). Here the code")[0], (name, text))
+        return list(told.values())[:most]
+
+    def about(self, student: Student, name: str) -> list[str]:
+        """Return sentences about one assignment: findings, broken habits, and lines shared with the AI answers."""
+        hand_in, assignment = student.hand_ins[name], self._assignments[name]
+        if name in student.in_groups:
+            return list(hand_in.found)
+        classmates = [it for it in reversed(self._course.students) if it is not student and it.code_of([name])]
+        theirs = (
+            (it.hand_ins[name].code, it.code_of(it.hand_ins.keys() - {name})) for it in classmates[:_CLASSMATES_ASKED]
+        )
+        others = student.code_of(student.hand_ins.keys() - {name, *student.concerns})
+        habits = departures(hand_in.code, others, assignment.answers, theirs)
+        return [*hand_in.found, *habits[:_MOST_HABITS], *self._shared_lines(hand_in.code, assignment)[:_MOST_LINES]]
+
+    def _shared_lines(self, work: Work, assignment: ScannedAssignment) -> list[str]:
+        if not assignment.answers:
+            return []
+        works = [it.code for it in assignment.hand_ins if it.code]
+        if assignment.name not in self._holders:
+            self._holders[assignment.name] = _count_holders(works)
+        in_class, in_answers, lines = (
+            self._holders[assignment.name],
+            _count_holders(assignment.answers),
+            _lines_of(work),
+        )
+        rare = [
+            it
+            for it in lines
+            if in_answers[it] and in_class[it] - 1 <= min(_RARE_SHARE * len(works), in_answers[it] - 1)
+        ]
+        return [
+            f"The line `{quotation(lines[it])}` is also in "
+            f"{in_answers[it]:,} of {counted(len(assignment.answers), 'AI answer')}, "
+            f"and in {in_class[it] - 1 or 'none'} of {counted(len(works) - 1, 'other submission')}."
+            for it in sorted(rare, key=lambda it: (in_class[it] - in_answers[it], -len(it)))
+        ]
+
+
+def _lines_of(work: Work) -> dict[str, str]:
+    """Return each long line by its text without spaces."""
+    lines = {unspaced(line): line for file in work for line in file.text.split("\n")}
+    return {key: line for key, line in lines.items() if len(key) >= _SHORTEST_LINE}
+
+
+def _count_holders(works: Sequence[Work]) -> Counter[str]:
+    return Counter(line for work in works for line in _lines_of(work))

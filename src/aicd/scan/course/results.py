@@ -1,0 +1,91 @@
+"""A judged term."""
+
+from collections.abc import Container, Mapping, Sequence
+from difflib import get_close_matches
+from typing import Any
+
+import attrs
+
+from aicd.core.errors import InputError
+from aicd.scan.course.assignments import Code, HandIn, ScannedAssignment
+from aicd.scan.course.copies import TermPair
+from aicd.scan.group.ambiguity import some_of
+from aicd.scan.group.roster_files import words_of
+
+
+@attrs.frozen(kw_only=True, eq=False)
+class Student:
+    name: str
+    ids: tuple[str, ...]
+    verdict: str
+    reason: str | None
+    rank: int | None
+    """1 is the strongest lead. A student with nothing to judge has none."""
+    concerns: tuple[str, ...]
+    """The assignments that the verdict is about. A student with any is on the short list."""
+    changed_in: str | None
+    """The first assignment that is unlike their other work, if any is."""
+    verdicts: Mapping[str, str]
+    """The verdict on each assignment that they handed in."""
+    log_odds: float
+    hand_ins: Mapping[str, HandIn] = attrs.field(repr=False)
+    """Their submission to each assignment, be it their own or their group's."""
+    in_groups: frozenset[str]
+    """The assignments that they did in a group."""
+
+    def code_of(self, assignments: Container[str]) -> list[tuple[Code, ...]]:
+        """Return what they wrote alone for these assignments."""
+        return [
+            it.code
+            for name, it in self.hand_ins.items()
+            if name in assignments and name not in self.in_groups and it.code
+        ]
+
+    def record(self) -> dict[str, Any]:
+        """Return the fields of the JSONL format."""
+        assignments = {
+            name: {
+                "submission": it.name,
+                "verdict": self.verdicts[name],
+                "group": name in self.in_groups,
+                "found": it.found,
+            }
+            for name, it in self.hand_ins.items()
+        }
+        fields = ("rank", "verdict", "reason", "concerns", "changed_in", "ids")
+        return {"student": self.name, **{it: getattr(self, it) for it in fields}, "assignments": assignments}
+
+
+@attrs.frozen(kw_only=True, eq=False)
+class Course:
+    name: str
+    assignments: Sequence[ScannedAssignment]
+    """Those that anyone has handed in, in order."""
+    students: Sequence[Student]
+    """The strongest lead comes first."""
+    pairs: Sequence[TermPair]
+    usual_likeness: float
+    """How well the course knows its authors: 0 if not at all, and 2 or more if well."""
+    detector: str
+    notice: str
+
+    @property
+    def short_list(self) -> list[Student]:
+        return [it for it in self.students if it.concerns]
+
+    def student(self, wanted: str) -> Student:
+        """Return the student with this name, id or submission. The order of a name's words doesn't matter."""
+
+        def aliases(it: Student) -> list[str]:
+            own = (one.name for name, one in it.hand_ins.items() if name not in it.in_groups)
+            return [it.name, it.name.rpartition(" (")[0], *it.ids, *own]
+
+        words = sorted(words_of(wanted))
+        found = [it for it in self.students if it.name == wanted]
+        found = found or [it for it in self.students if words and words in map(sorted, map(words_of, aliases(it)))]
+        if len(found) != 1:
+            names = [it.name for it in found or self.students]
+            near = names if found else get_close_matches(wanted, names, cutoff=0.4) or names
+            problem = "fits several students" if found else "is none of the students"
+            raise InputError(f"--student {wanted!r} {problem}. Give a name as the course lists it: {some_of(near)}.")
+        return found[0]

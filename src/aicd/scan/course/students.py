@@ -1,0 +1,173 @@
+"""Follow each student from one assignment to the next, by their ids and names."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Protocol
+
+import attrs
+
+from aicd.core.errors import InputError
+from aicd.scan.course.layout import CHOICES_FILE
+from aicd.scan.group.roster_files import folded, words_of
+
+_BETWEEN_MEMBERS = re.compile(r"\s*[&+;,]\s*|[-_ ](?:and|und|et|y)[-_ ]|_")
+
+
+class Named(Protocol):
+    """A submission, of which only the owner matters here."""
+
+    @property
+    def name(self) -> str: ...
+    @property
+    def ids(self) -> tuple[str, ...]: ...
+    @property
+    def people(self) -> tuple[str, ...]: ...
+
+
+@attrs.define(eq=False)
+class Followed:
+    name: str
+    ids: dict[str, None] = attrs.Factory(dict)
+    spellings: set[str] = attrs.Factory(set)
+    own: dict[str, str] = attrs.Factory(dict)
+    """The name of their submission to each assignment."""
+    in_groups: dict[str, str] = attrs.Factory(dict)
+
+
+class AmbiguousStudentError(InputError):
+    """A submission could belong to more than one student, or to a student who already has one."""
+
+    def __init__(self, assignment: str, submission: str, candidates: Sequence[str]) -> None:
+        self.assignment, self.submission, self.candidates = assignment, submission, tuple(candidates)
+        super().__init__(
+            f"It is not clear whose the submission {submission!r} of {assignment} is. It could be the work of "
+            f"{' or '.join(map(repr, candidates))}, or of someone else. Add a roster.csv with the students' ids, or "
+            f'name its student in {CHOICES_FILE}:\n  [students]\n  "{assignment}/{submission}" = "{candidates[0]}"'
+        )
+
+
+def follow_students(term: Mapping[str, Sequence[Named]], chosen: Mapping[str, Sequence[str]]) -> list[Followed]:
+    """Return the students, each with their submissions. `chosen` gives the students of `ASSIGNMENT/SUBMISSION`."""
+    everyone = _Everyone()
+    submissions = [(assignment, it) for assignment, own in term.items() for it in own]
+    settled = [(assignment, it) for assignment, it in submissions if f"{assignment}/{it.name}" in chosen]
+    rest = [(assignment, it) for assignment, it in submissions if f"{assignment}/{it.name}" not in chosen]
+    alone = [(assignment, it) for assignment, it in rest if len(it.people) <= 1]
+    # Ids come first, so that all namesakes are known before a bare name is given to anyone.
+    for assignment, it in sorted(alone, key=lambda pair: not pair[1].ids):
+        everyone.add(
+            assignment, it, [one for one in term[assignment] if one.people == it.people] if it.people else [it]
+        )
+    everyone.name_namesakes()
+    groups = [(assignment, it.name, it.people) for assignment, it in rest if len(it.people) > 1]
+    groups += everyone.split_groups()
+    groups += [(assignment, it.name, tuple(chosen[f"{assignment}/{it.name}"])) for assignment, it in settled]
+    for assignment, submission, names in groups:
+        for name in names:
+            student = everyone.called(name, assignment, submission)
+            (student.in_groups if len(names) > 1 else student.own)[assignment] = submission
+    return sorted(everyone.students, key=lambda it: folded(it.name))
+
+
+class _Everyone:
+    def __init__(self) -> None:
+        self.students: dict[Followed, None] = {}
+        self._by_id: dict[str, Followed] = {}
+        self._by_spelling: dict[str, list[Followed]] = defaultdict(list)
+
+    def add(self, assignment: str, submission: Named, namesakes: Sequence[Named]) -> None:
+        """`namesakes` are the submissions to this assignment under the same name, itself included."""
+        name = submission.people[0] if submission.people else f"{submission.name} in {assignment}"
+        ids = {_id_key(it): it for it in submission.ids}
+        found = list(dict.fromkeys(self._by_id[it] for it in ids if it in self._by_id))
+        if not found:
+            found = [it for it in self._spelt([name, *ids]) if assignment not in it.own]
+            if len(found) > 1 or len(namesakes) > 1:
+                # Namesakes in two sections keep their sections' names from one assignment to the next.
+                found = [it for it in found if submission.name in it.own.values()] or found
+            if (
+                found
+                and (len(namesakes) > 1 or _have_other_numbers(found[0], ids))
+                and submission.name not in found[0].own.values()
+            ):
+                found = [] if ids and len(namesakes) > 1 else found * 2
+        if len(found) > 1 or (found and assignment in found[0].own):
+            self.name_namesakes()
+            raise AmbiguousStudentError(assignment, submission.name, list(dict.fromkeys(it.name for it in found)))
+        student = found[0] if found else self._new(name)
+        student.own[assignment] = submission.name
+        student.ids |= dict.fromkeys(ids.values())
+        self._by_id |= dict.fromkeys(ids, student)
+        self._learn(student, [name, *(it for it in ids if not it.isdecimal())])
+        # A platform that writes names in full says more than one that runs them together.
+        student.name = name if " " in name and " " not in student.name else student.name
+
+    def name_namesakes(self) -> None:
+        uses = Counter(it.name for it in self.students)
+        for student in (it for it in self.students if uses[it.name] > 1):
+            student.name = (
+                f"{student.name} ({next(iter(student.ids))})" if student.ids else next(iter(student.own.values()))
+            )
+            self._learn(student, [student.name])
+
+    def split_groups(self) -> list[tuple[str, str, tuple[str, ...]]]:
+        """Remove each student whose name is really several known students' names, and return their submissions."""
+        groups = []
+        for student in list(self.students):
+            names = tuple(filter(None, _BETWEEN_MEMBERS.split(student.name)))
+            members = [[it for it in self._spelt([name]) if it is not student] for name in names]
+            if len(names) > 1 and all(len(it) == 1 and it[0].own.keys().isdisjoint(student.own) for it in members):
+                groups += [(assignment, submission, names) for assignment, submission in student.own.items()]
+                del self.students[student]
+        return groups
+
+    def called(self, name: str, assignment: str, submission: str) -> Followed:
+        """Return the student with this name or id, who is new if there is none."""
+        found = self._spelt([name])
+        found = [it for it in found if it.name == name] or found or [*filter(None, [self._by_id.get(_id_key(name))])]
+        if len(found) > 1:
+            raise AmbiguousStudentError(assignment, submission, [it.name for it in found])
+        if found and assignment in found[0].own:
+            raise InputError(
+                f"{found[0].name} has two submissions to {assignment}: {found[0].own[assignment]!r} and "
+                f"{submission!r}. Put them in one folder, or remove the one that doesn't count."
+            )
+        return found[0] if found else self._new(name)
+
+    def _new(self, name: str) -> Followed:
+        self.students[student := Followed(name)] = None
+        self._learn(student, [name])
+        return student
+
+    def _learn(self, student: Followed, names: Iterable[str]) -> None:
+        for spelling in _spellings(names) - student.spellings:
+            student.spellings.add(spelling)
+            self._by_spelling[spelling].append(student)
+
+    def _spelt(self, names: Iterable[str]) -> list[Followed]:
+        found = (it for spelling in sorted(_spellings(names)) for it in self._by_spelling.get(spelling, ()))
+        return [it for it in dict.fromkeys(found) if it in self.students]
+
+
+def _spellings(names: Iterable[str]) -> set[str]:
+    """Return each name without case, accents and separators, with the family name first or last."""
+    spellings = set()
+    for name in names:
+        words = words_of(name.partition("@")[0]) or [name]
+        turns = 1 if any(it.isdecimal() for it in words) else len(words)
+        spellings |= {"".join(words[at:] + words[:at]) for at in range(turns)}
+    return spellings
+
+
+def _id_key(number: str) -> str:
+    return number.lstrip("0") if number.isdecimal() else folded(number)
+
+
+def _have_other_numbers(student: Followed, ids: Iterable[str]) -> bool:
+    """Two ids of one kind are two people's, unless the course has moved to another platform."""
+
+    def kinds(numbers: Iterable[str]) -> set[str]:
+        return {"number" if it.isdecimal() else "address" if "@" in it else it.rpartition(":")[0] for it in numbers}
+
+    return bool(kinds(student.ids) & kinds(ids))

@@ -1,0 +1,125 @@
+"""A student's verdict, rank and reason for a whole term. benchmarks/course_quality.py measures the thresholds."""
+
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+
+import attrs
+
+from aicd.core.decisions import LIKELY_HUMAN, LIKELY_MACHINE, SKIPPED, UNCERTAIN
+from aicd.output.text import listed
+from aicd.scan.compare.terms import TermStanding
+from aicd.scan.decide.results import STRONGEST_FIRST, ranks_of
+
+_FLAG, _DOUBT = 4.5, 1.5
+# A kind of evidence is named in a reason from these log-odds on.
+_TELLING = 1
+
+
+@attrs.frozen(kw_only=True)
+class Outcome:
+    """What the scan of one assignment decided about one submission."""
+
+    verdict: str
+    reason: str | None
+    evidence: str = ""
+    """What was found or declared in it that points to a model, in a few words."""
+    is_pasted_answer: bool = False
+    is_unsettled: bool = False
+    """It scores high in an assignment where much of the class does."""
+    uses_answers: bool = False
+
+
+@attrs.frozen(kw_only=True)
+class Record:
+    """One student's term, by assignment."""
+
+    own: Mapping[str, Outcome]
+    in_groups: Mapping[str, Outcome]
+    standing: TermStanding
+
+
+@attrs.frozen(kw_only=True)
+class TermDecision:
+    verdict: str
+    reason: str | None = None
+    rank: int | None = None
+    concerns: tuple[str, ...] = ()
+    """The assignments that the verdict is about. A student with any is on the short list."""
+    changed_in: str | None = None
+    """The first assignment that is unlike the student's other work, if any is."""
+    verdicts: Mapping[str, str] = attrs.Factory(dict)
+    """The verdict on each assignment that they handed in. None is stronger than the term's."""
+
+
+def decide_term(records: Sequence[Record], assignments: Sequence[str]) -> list[TermDecision]:
+    """Judge and rank every student. The order is by verdict, then by found evidence, then by score."""
+    decisions = [_decided(it, assignments) for it in records]
+    keys = [
+        (STRONGEST_FIRST.index(it.verdict), not _with_evidence(record), not it.concerns, -record.standing.log_odds)
+        for it, record in zip(decisions, records, strict=True)
+    ]
+    return [
+        attrs.evolve(it, rank=None if it.verdict == SKIPPED else rank)
+        for it, rank in zip(decisions, ranks_of(keys), strict=True)
+    ]
+
+
+def _with_evidence(record: Record) -> dict[str, Outcome]:
+    return {name: it for name, it in (*record.own.items(), *record.in_groups.items()) if it.evidence}
+
+
+def _decided(record: Record, assignments: Sequence[str]) -> TermDecision:
+    standing, outcomes = record.standing, {**record.in_groups, **record.own}
+    inferred = [assignments[at] for at in standing.assignments] if standing.log_odds >= _DOUBT else []
+    # One assignment's scan flags a few honest students a term, so alone it only puts a student on the short list.
+    by_scan = {name: it for name, it in outcomes.items() if it.verdict == LIKELY_MACHINE and name not in inferred}
+    found = _with_evidence(record)
+    flagged = {name for name, it in record.own.items() if it.is_pasted_answer}
+    flagged |= set(inferred if standing.log_odds >= _FLAG else ())
+    concerns = tuple(name for name in assignments if name in inferred or name in by_scan or name in found)
+    unsettled = [name for name in assignments if name in outcomes and outcomes[name].is_unsettled]
+
+    def whose(name: str) -> str:
+        return name if name in record.own else f"{name} (in a group)"
+
+    by_evidence = defaultdict(list)
+    for name, it in found.items():
+        by_evidence[it.evidence].append(whose(name))
+    reasons = [f"their work on {listed(names)} has {evidence}" for evidence, names in by_evidence.items()]
+    reasons += [_inferred_reason(record, inferred, assignments)] if inferred else []
+    reasons += [f"in {whose(name)}, {it.reason}" for name, it in by_scan.items() if name not in found]
+    if concerns:
+        verdict = LIKELY_MACHINE if flagged else UNCERTAIN
+    elif unsettled:
+        verdict, reasons = (
+            UNCERTAIN,
+            [f"their work on {listed(unsettled)} scores high, but so does much of the class's"],
+        )
+    elif all(it.verdict == SKIPPED for it in outcomes.values()):
+        verdict, reasons = SKIPPED, ["none of their work could be judged" if outcomes else "they handed in nothing"]
+    else:
+        verdict = LIKELY_HUMAN
+    verdicts = {name: SKIPPED if it.verdict == SKIPPED else LIKELY_HUMAN for name, it in outcomes.items()}
+    verdicts |= dict.fromkeys([*concerns, *unsettled], UNCERTAIN) | dict.fromkeys(flagged, LIKELY_MACHINE)
+    return TermDecision(
+        verdict=verdict,
+        reason="; ".join(reasons) or None,
+        concerns=concerns,
+        changed_in=inferred[0] if inferred and standing.from_own_work >= _TELLING else None,
+        verdicts=verdicts,
+    )
+
+
+def _inferred_reason(record: Record, names: list[str], assignments: Sequence[str]) -> str:
+    standing, handed_in = record.standing, [name for name in assignments if name in record.own]
+    is_a_run = len(names) > 3 and names == handed_in[-len(names) :]
+    work = f"their work from {names[0]} on" if is_a_run else f"their work on {listed(names)}"
+    has_answers = any(record.own[name].uses_answers for name in names)
+    like = (
+        "is more like the AI answers than their classmates' work is"
+        if has_answers
+        else "reads more like a model's than their classmates' work does"
+    )
+    if standing.from_models < _TELLING <= standing.from_own_work:
+        return f"{work} is unlike their other work, which a tutor, a friend or a new editor could also explain"
+    return f"{work} {like}" + ", and is unlike their other work" * (standing.from_own_work >= _TELLING)

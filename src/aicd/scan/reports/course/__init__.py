@@ -1,0 +1,1 @@
+"""A judged term as text, records and pages."""

@@ -1,0 +1,31 @@
+"""A term as JSONL, and as a sheet with a row for each student."""
+
+import json
+from collections.abc import Callable, Mapping, Sequence
+from typing import TextIO
+
+from aicd.output.cells import write_sheet_rows
+from aicd.scan.course.results import Course, Student
+
+_COLUMNS = ("student", "rank", "verdict", "reason")
+
+
+def write_jsonl(course: Course, students: Sequence[Student], out: TextIO) -> None:
+    """`closest` names another student, so it is left out of a report on one."""
+    closest: dict[str, str] = {}
+    for pair in reversed(course.pairs if len(students) > 1 else ()):
+        closest |= {pair.first: pair.second, pair.second: pair.first}
+    out.writelines(json.dumps(it.record() | {"closest": closest.get(it.name)}) + "\n" for it in students)
+
+
+def write_sheet(
+    course: Course, students: Sequence[Student], out: TextIO, more: Mapping[str, Callable[[Student], object]] = {}
+) -> None:
+    """`more` gives any further columns, by their headers."""
+    names = [it.name for it in course.assignments]
+    headers = [f"{it} (assignment)" if it in (*_COLUMNS, *more) else it for it in names]
+    rows = (
+        [it.name, it.rank, it.verdict, it.reason, *map(it.verdicts.get, names), *(cell(it) for cell in more.values())]
+        for it in students
+    )
+    write_sheet_rows(out, [*_COLUMNS, *headers, *more], rows)

@@ -1,0 +1,103 @@
+"""What every report of a term says in words."""
+
+from collections.abc import Iterator
+
+from aicd.core.decisions import LIKELY_HUMAN, LIKELY_MACHINE, SKIPPED, UNCERTAIN
+from aicd.output.text import counted, listed
+from aicd.scan.course.copies import TermPair
+from aicd.scan.course.results import Course, Student
+from aicd.scan.find.pairs import clusters
+from aicd.scan.values.findings import Grade, Pair
+
+IN_WORDS = {
+    LIKELY_MACHINE: "strong lead",
+    UNCERTAIN: "worth a look",
+    LIKELY_HUMAN: "nothing found",
+    SKIPPED: "not judged",
+}
+MARKS = {LIKELY_MACHINE: "!!", UNCERTAIN: "?", LIKELY_HUMAN: "·", SKIPPED: "-"}
+NO_HABIT = "No single habit or line stands out, so there is only the score."
+
+_FEWEST_PAIRS, _MOST_PAIRS = 5, 30
+# Below this usual likeness, a student's own submissions are hardly more alike than two strangers' are.
+_KNOWS_ITS_AUTHORS = 1
+
+
+def headline(course: Course) -> str:
+    listed_count, size = len(course.short_list), counted(len(course.students), "student")
+    strong = [it.name for it in course.short_list if it.verdict == LIKELY_MACHINE]
+    if not listed_count:
+        return f"Nobody stands out among {size}. That clears nobody: it means that nothing was found."
+    first = (
+        f"Talk to {listed(strong) if len(strong) <= 3 else counted(len(strong), 'student')} first. " if strong else ""
+    )
+    rest = listed_count - len(strong)
+    look = f"{rest:,} {'more' if strong else 'of ' + size} {'is' if rest == 1 else 'are'} worth a look." if rest else ""
+    return f"{first or 'There is no strong lead. '}{look}".strip()
+
+
+def sentence(reason: str | None) -> str:
+    return f"{reason[0].upper()}{reason[1:]}." if reason else ""
+
+
+def notes(course: Course) -> list[str]:
+    """Say what holds for a whole assignment or for the whole course, and what would sharpen the list."""
+    return [*_of_assignments(course), *_of_own_work(course)]
+
+
+def closest(course: Course) -> list[TermPair]:
+    """Return the pairs that are more than ordinary, or at least the few closest."""
+    telling = sum(bool(it.telling) for it in course.pairs)
+    return list(course.pairs[: min(max(telling, _FEWEST_PAIRS), _MOST_PAIRS)])
+
+
+def pair_text(pair: TermPair) -> str:
+    shown = pair.telling or [max(pair.assignments, key=lambda it: it.similarity)]
+    parts = [
+        f"{it.assignment}: {it.grade}, {it.similarity:.0%} alike"
+        + (f", and more like the other work of {it.likelier_author}" if it.likelier_author else "")
+        for it in shown
+    ]
+    return "; ".join(parts)
+
+
+def term_clusters(course: Course) -> list[tuple[str, ...]]:
+    """Return each group of three or more students that matching code links."""
+    return [it for it in clusters(Pair(it.first, it.second, 1, it.grade) for it in course.pairs) if len(it) > 2]
+
+
+def own_matches(course: Course, student: Student) -> list[str]:
+    """Say where the student's code matches a classmate's, without naming anyone."""
+    own = [it for pair in course.pairs if student.name in (pair.first, pair.second) for it in pair.assignments]
+    names = dict.fromkeys(it.assignment for it in own if it.grade in (Grade.IDENTICAL, Grade.MATCHING))
+    return [f"Their code matches a classmate's in {listed(list(names))}."] if names else []
+
+
+def _of_assignments(course: Course) -> Iterator[str]:
+    for it in course.assignments:
+        if it.high_scorers:
+            yield (
+                f"In {it.name}, much of the class scores high ({it.high_scorers:,} submissions). Either the task leads "
+                "to code like a model's, or many students used one, so that accuses nobody and clears nobody. "
+                "To settle it, add a class from before 2022 as its reference, "
+                "or ask a few students to explain their code."
+            )
+        if it.misfit:
+            yield f"The reference of {it.name} was set aside, because {it.misfit}."
+        present = [one for one in course.students if it.name in one.hand_ins]
+        strangers = sum(len(one.hand_ins) == 1 for one in present)
+        if len(course.assignments) > 2 and 2 * strangers > len(present):
+            yield (
+                f"{strangers:,} of the {len(present):,} names in {it.name} are in no other assignment, so they are "
+                "listed as students of their own. A roster.csv with the students' names and ids would join them."
+            )
+    if missing := [it.name for it in course.assignments if not it.answers]:
+        which = "any assignment" if len(missing) == len(course.assignments) else listed(missing)
+        yield f"There are no AI answers for {which}. Add about five to each, and pasted work will stand out far more."
+
+
+def _of_own_work(course: Course) -> Iterator[str]:
+    if len(course.assignments) < 3 or not course.usual_likeness:
+        yield "There is too little work so far to learn each student's habits, so the list rests on other evidence."
+    elif course.usual_likeness < _KNOWS_ITS_AUTHORS:
+        yield "These students write much alike, as with a formatter or pair work, so their own habits count for little."
