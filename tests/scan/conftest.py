@@ -66,6 +66,12 @@ class FakeDetector:
         ]
 
 
+@pytest.fixture(autouse=True)
+def cache_folder(tmp_path_factory, monkeypatch):
+    monkeypatch.setenv("XDG_CACHE_HOME", str(folder := tmp_path_factory.mktemp("cache")))
+    return folder
+
+
 @pytest.fixture
 def detector():
     return FakeDetector()

@@ -5,12 +5,6 @@ import pytest
 from aicd.scan.history.api import read_history
 
 
-@pytest.fixture(autouse=True)
-def cache_folder(tmp_path_factory, monkeypatch):
-    monkeypatch.setenv("XDG_CACHE_HOME", str(folder := tmp_path_factory.mktemp("cache")))
-    return folder
-
-
 @pytest.fixture
 def commit(git, write, monkeypatch):
     """Commits these files, where None removes one, and gives the commit's hash."""

@@ -14,6 +14,7 @@ MOST_FROM_OWN_WORK = 4
 
 # A tidy student's submissions all lean the same way, so no more than this many add up.
 _MOST_THAT_ADD_UP = 3
+_OVERCONFIDENCE = 2.5
 _MOST_SETS = 5000
 _STUDENTS_AT_ONCE = 256
 
@@ -48,17 +49,23 @@ def compare_term(of_models: Array, own_work: OwnWork) -> list[TermStanding]:
         has = ~np.isnan(of_models[students])
         counts = has @ sets.T
         models = np.nan_to_num(of_models[students]) @ sets.T * _MOST_THAT_ADD_UP / np.maximum(counts, _MOST_THAT_ADD_UP)
-        own = MOST_FROM_OWN_WORK * np.tanh(own_work.log_odds_of_another_author(students, sets) / 10)
+        own = own_work.log_odds_of_another_author(students, sets)
         weights = priors * np.maximum(counts > 0, 1e-300)
-        shares = models + own + np.log(weights / weights.sum(axis=1, keepdims=True))
-        for at, (total, best) in enumerate(
-            zip(np.logaddexp.reduce(shares, axis=1), shares.argmax(axis=1), strict=True)
-        ):
+        log_priors = np.log(weights / weights.sum(axis=1, keepdims=True))
+        # The other author may be a model, or a person, of whom the answers and the detector say nothing.
+        by_model, by_person = models + _bounded(own) + log_priors, own + log_priors
+        for at, (model, person) in enumerate(zip(by_model, by_person, strict=True)):
+            totals = float(np.logaddexp.reduce(model)), float(_bounded(np.logaddexp.reduce(person)))
+            is_model = totals[0] >= totals[1]
+            best = (model if is_model else person).argmax()
             chosen = tuple(np.flatnonzero(sets[best] * has[at]).tolist())
-            standings.append(
-                TermStanding(round(float(total), 3), chosen, float(own[at, best]), float(models[at, best]))
-            )
+            standings.append(TermStanding(round(max(totals), 3), chosen, float(own[at, best]), float(models[at, best])))
     return standings
+
+
+def _bounded(log_odds: Array) -> Array:
+    """The likelihood takes each pair of submissions as independent, so it is also scaled down."""
+    return np.asarray(MOST_FROM_OWN_WORK * np.tanh(log_odds / _OVERCONFIDENCE / MOST_FROM_OWN_WORK))
 
 
 def _sets_of(count: int) -> Array:

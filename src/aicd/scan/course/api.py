@@ -28,6 +28,7 @@ from aicd.scan.decide.terms import Record, decide_term
 from aicd.scan.group.ambiguity import AUTO, NONE
 from aicd.scan.group.roster import Roster
 from aicd.scan.group.roster_files import read_students
+from aicd.scan.group.vocabulary import could_be_a_student
 from aicd.scan.read.entries import as_text
 from aicd.scan.results import Scan
 from aicd.scan.score.workers import MAX_WORKERS, MIN_PARALLEL_BYTES, can_be_copied
@@ -53,6 +54,14 @@ class CourseFolder:
                 "and each of those holds the students' work."
             )
         followed = follow_students({it.name: it.hand_ins for it in scanned}, self.layout.choices.students)
+        are_students = sum(could_be_a_student(it.name) and len(it.own) > 1 for it in followed)
+        if len(scanned) > 2 and (
+            max(len(it.hand_ins) for it in scanned) < 2 or (not are_students and len(followed) < len(scanned))
+        ):
+            raise InputError(
+                f"The folders in {self.layout.folder} seem to be students. A course has a folder or a zip for each "
+                "assignment, with the students' work inside. For one assignment's submissions, use aicd scan."
+            )
         name = as_text(self.layout.folder.resolve().name)
         return judge_term(name, scanned, followed, self.detector)
 

@@ -30,7 +30,7 @@ from aicd.scan.group.roster import Roster
 from aicd.scan.pipeline import read_submissions
 from aicd.scan.read.archives import Unpacker
 from aicd.scan.read.entries import as_text, is_archive, is_code
-from aicd.scan.read.roots import open_roots
+from aicd.scan.read.roots import open_archives, open_root
 from aicd.scan.read.scratch import scratch_space
 from aicd.scan.read.templates import starter_code
 from aicd.scan.results import Scan
@@ -94,16 +94,23 @@ class ScannedAssignment:
 @contextmanager
 def gathered_files(assignment: AssignmentFolder, settings: Settings) -> Iterator[tuple[Gathered, Unpacker]]:
     """List and group what was handed in, without reading any code. An error names the assignment."""
-    handed_in = assignment.handed_in
-    is_one_export = len(handed_in) == 1 and (assignment.parts(layout.SUBMISSIONS) or is_archive(handed_in[0].name))
+    items = assignment.handed_in
+    exports = assignment.parts(layout.SUBMISSIONS) or [it for it in items if len(items) == 1 and is_archive(it.name)]
+    others = {as_text(it.name) for it in items if it not in exports[:1]}
     with scratch_space() as scratch, _naming(assignment):
         unpacker = Unpacker(scratch, settings.encoding, is_needed)
-        (root,) = open_roots([str((handed_in[0] if is_one_export else assignment.path).absolute())], unpacker)
-        if not is_one_export:
-            names = {as_text(it.name) for it in handed_in}
-            root = root.holding(it for it in root.entries if it.inner_path.partition("/")[0] in names)
-        options = {"group": settings.group, "roster": settings.roster, "patterns": settings.exclude}
-        yield gather([root], unpacker, handed_in=True, **options), unpacker  # type: ignore[arg-type]
+        # The paths start within the export, so that a submission's name doesn't depend on where the course lies.
+        root = open_root(str(exports[0] if exports else assignment.path), ".", unpacker)
+        if others:
+            # What lies beside the export, such as a folder of late work, counts as lying in it.
+            whole = open_root(str(assignment.path), ".", unpacker) if exports else root
+            beside = whole.holding(it for it in whole.entries if it.inner_path.partition("/")[0] in others)
+            beside = open_archives(beside, unpacker)
+            root = attrs.evolve(root, entries=[*root.entries, *beside.entries]) if exports else beside
+        gathered = gather(
+            [root], unpacker, group=settings.group, roster=settings.roster, handed_in=True, patterns=settings.exclude
+        )
+        yield gathered, unpacker
 
 
 def scan_folder(
@@ -177,7 +184,12 @@ def _naming(assignment: AssignmentFolder) -> Iterator[None]:
         yield
     except InputError as error:
         # The same exception goes on, since a caller may know its kind.
-        error.args = (f"In the assignment {assignment.name}: {error}", *error.args[1:])
+        choice = f"\nTo choose for this assignment alone, write in {layout.CHOICES_FILE}:"
+        choice += f'\n  [groups]\n  "{assignment.name}" = "CHOICE"'
+        error.args = (
+            f"In the assignment {assignment.name}: {error}{choice * ('--group' in str(error))}",
+            *error.args[1:],
+        )
         raise
 
 

@@ -16,6 +16,7 @@ from cattrs import BaseValidationError, Converter
 from aicd.core.rows import Array
 from aicd.output.files import cache_folder, replacing
 from aicd.scan.course.assignments import ScannedAssignment
+from aicd.scan.values.findings import Passage
 
 FORMAT = 1
 """Raise it whenever an assignment would be scanned differently."""
@@ -69,5 +70,6 @@ def key_of(*inputs: object) -> str:
 @cache
 def _converter() -> Converter:
     converter = Converter()
-    converter.register_structure_hook_func(lambda kind: kind is Array, lambda value, _: value)
+    # The vectors are stored apart, and a stored pair has no passages.
+    converter.register_structure_hook_func(lambda kind: kind in (Array, Passage), lambda value, _: value)
     return converter

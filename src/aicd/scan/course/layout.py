@@ -85,6 +85,8 @@ def read_layout(folder: Path) -> Layout:
         )
     items = _items(folder)
     found = [AssignmentFolder(as_text(_stem(it)), it) for it in items if it.is_dir() or is_archive(it.name)]
+    if (itself := AssignmentFolder(as_text(folder.resolve().name), folder)).parts(SUBMISSIONS):
+        found = [itself]
     if len(found) > MAX_ASSIGNMENTS:
         raise InputError(
             f"{folder} has {len(found):,} assignments, and the limit is {MAX_ASSIGNMENTS}. "

@@ -39,13 +39,17 @@ class Reasons:
         hand_in, assignment = student.hand_ins[name], self._assignments[name]
         if name in student.in_groups:
             return list(hand_in.found)
+        lines = self._shared_lines(hand_in.code, assignment)
+        return [*hand_in.found, *self.habits(student, name)[:_MOST_HABITS], *lines[:_MOST_LINES]]
+
+    def habits(self, student: Student, name: str) -> list[str]:
+        """Return a sentence for each of the student's habits that their work on this assignment breaks."""
         classmates = [it for it in reversed(self._course.students) if it is not student and it.code_of([name])]
         theirs = (
             (it.hand_ins[name].code, it.code_of(it.hand_ins.keys() - {name})) for it in classmates[:_CLASSMATES_ASKED]
         )
         others = student.code_of(student.hand_ins.keys() - {name, *student.concerns})
-        habits = departures(hand_in.code, others, assignment.answers, theirs)
-        return [*hand_in.found, *habits[:_MOST_HABITS], *self._shared_lines(hand_in.code, assignment)[:_MOST_LINES]]
+        return departures(student.hand_ins[name].code, others, self._assignments[name].answers, theirs)
 
     def _shared_lines(self, work: Work, assignment: ScannedAssignment) -> list[str]:
         if not assignment.answers:

@@ -55,7 +55,7 @@ class Root:
 
 
 def open_roots(names: Sequence[str], unpacker: Unpacker, language: str | None = None) -> list[Root]:
-    return [_open(name, shown, unpacker, language) for name, shown in zip(names, _shown_paths(names), strict=True)]
+    return [open_root(name, shown, unpacker, language) for name, shown in zip(names, _shown_paths(names), strict=True)]
 
 
 def open_archives(root: Root, unpacker: Unpacker) -> Root:
@@ -88,7 +88,8 @@ def _shown_paths(names: Sequence[str]) -> list[str]:
             kept[at] += 1
 
 
-def _open(name: str, shown: str, unpacker: Unpacker, language: str | None) -> Root:
+def open_root(name: str, shown: str, unpacker: Unpacker, language: str | None = None) -> Root:
+    """Open a file, folder or archive. The paths of its entries begin with `shown`."""
     if name == STANDARD_INPUT:
         return _piped(name, sys.stdin.buffer, unpacker, language)
     path = Path(name)

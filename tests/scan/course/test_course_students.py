@@ -1,0 +1,136 @@
+"""Students are followed from one assignment to the next, and two are never joined on a guess."""
+
+from pathlib import Path
+
+import pytest
+
+from aicd import InputError
+
+
+@pytest.fixture
+def followed(write, zipped, program, judge):
+    """Gives each student's submissions, for assignments that are each a list of paths."""
+
+    def follow(*assignments, more=None):
+        for number, paths in enumerate(assignments, 1):
+            write({f"course/hw{number}.zip": zipped({path: program(path, number) for path in paths})})
+        write(more or {}, "course")
+        return {it.name: [one.name for one in it.hand_ins.values()] for it in judge().students}
+
+    return follow
+
+
+def moodle(name, number):
+    return f"{name}_{number}_assignsubmission_file/a.js"
+
+
+def test_students_are_followed_across_platforms_without_a_roster(followed):
+    canvas = ["bbaa_101_9001_a.js", "ddcc_102_9002_a.js"]
+    # A participant's number changes with the assignment, and may be another student's of before.
+    found = followed(
+        canvas,
+        [moodle("Aa Bb", 502), moodle("Cc Dd", 501)],
+        [moodle("Aa Bb", 501), moodle("Cç Dd", 502)],
+        ["aa-bb/a.js", "Dd, Cc/a.js"],
+    )
+    assert found == {
+        "Aa Bb": ["bbaa_101", "Aa Bb_502", "Aa Bb_501", "aa-bb"],
+        "Cc Dd": ["ddcc_102", "Cc Dd_501", "Cç Dd_502", "Dd, Cc"],
+    }
+
+
+def test_an_id_outlasts_a_change_of_name_and_tells_namesakes_apart(followed):
+    found = followed(
+        ["aa_101_9_a.js", "aa_102_9_a.js", "bb_103_9_a.js"], ["aa_102_8_a.js", "cc_103_8_a.js", "aa_101_8_a.js"]
+    )
+    assert found == {"aa (101)": ["aa_101"] * 2, "aa (102)": ["aa_102"] * 2, "bb": ["bb_103", "cc_103"]}
+
+
+def test_a_bare_name_that_fits_two_students_stops_the_course_until_it_is_settled(followed, write):
+    term = ["bbaa_101_9_a.js", "bbaa_102_9_a.js", "cc_103_9_a.js"], ["Aa Bb/a.js", "cc/a.js"]
+    with pytest.raises(
+        InputError, match=r"'Aa Bb' of hw2 is. It could be the work of 'bbaa \(101\)' or 'bbaa \(102\)'"
+    ) as error:
+        followed(*term)
+    assert '"hw2/Aa Bb" = "bbaa (101)"' in str(error.value)
+    settled = followed(*term, more={"course.toml": '[students]\n"hw2/Aa Bb" = "bbaa (102)"\n'})
+    assert (settled["bbaa (101)"], settled["bbaa (102)"]) == (["bbaa_101"], ["bbaa_102", "Aa Bb"])
+
+
+def test_one_name_with_two_ids_is_not_joined_on_a_guess(followed):
+    with pytest.raises(InputError, match="not clear whose the submission 'aa_102' of hw2"):
+        followed(["aa_101_9_a.js", "cc_103_9_a.js"], ["aa_102_9_a.js", "cc_103_9_a.js"])
+
+
+def test_namesakes_in_two_sections_stay_apart(followed):
+    paths = [
+        f"section-{section}/{name}/a.js"
+        for section, names in {1: ("Aa Bb", "Cc Dd"), 2: ("Aa Bb", "Ee Ff")}.items()
+        for name in names
+    ]
+    found = followed(paths, paths)
+    assert len(found) == 4
+    assert all(len(own) == 2 and own[0].split("/")[-2:] == own[1].split("/")[-2:] for own in found.values())
+
+
+def test_a_roster_joins_logins_to_names(followed):
+    roster = {"roster.csv": "Name,Username\nAa Bb,ab12\nCc Dd,cd34\n"}
+    found = followed(["ab12/a.js", "cd34/a.js"], [moodle("Aa Bb", 7001), moodle("Cc Dd", 7002)], more=roster)
+    assert {name: len(own) for name, own in found.items()} == {"Aa Bb (ab12)": 2, "Cc Dd (cd34)": 2}
+
+
+def test_a_groups_work_is_each_members_and_flags_neither(term, judge, write, program):
+    write(
+        {
+            f"course/5-pairs/submissions/s{at:02} & s{at + 1:02}/main.js": program("model" if at == 0 else at, 5)
+            for at in range(0, 12, 2)
+        }
+    )
+    term.add_answers(["5-pairs"])
+    course = judge()
+    assert len(course.students) == 12
+    assert [(it.name, it.verdict, it.in_groups) for it in course.short_list] == [
+        (it, "uncertain", {"5-pairs"}) for it in ("s00", "s01")
+    ]
+    assert "(in a group)" in course.students[0].reason
+
+
+def test_a_team_is_given_its_members_in_the_course_file(term, judge, write, program):
+    write({f"course/5-teams/team-{at}/main.js": program(at, 5) for at in (1, 2)})
+    write({"course/course.toml": '[students]\n"5-teams/team-1" = ["s00", "s01"]\n'})
+    course = judge()
+    assert [course.student(it).in_groups for it in ("s00", "s02", "team-2")] == [{"5-teams"}, set(), set()]
+
+
+def test_a_resubmission_in_a_late_folder_is_the_same_student(term, judge, write, program):
+    write({f"course/{term.tasks[0]}/late/s03/main.js": program("s03", "again")})
+    assert len(judge().students) == 12
+
+
+@pytest.mark.parametrize(
+    ("files", "message"),
+    [
+        ({"course/course.toml": "[groups"}, "not valid TOML"),
+        ({"course/course.toml": "[student]\na = 1"}, "may hold only"),
+        ({"course/course.toml": "format = 2"}, "a newer aicd"),
+        ({"course/roster.csv": "Name\ns00", "course/roster.tsv": "Name\ns00"}, "several rosters"),
+        ({"course/1-task.zip": "x"}, "are both the assignment 1-task"),
+        ({"course/7.zip": "damaged"}, "In the assignment 7: "),
+        ({f"course/more-{at}/a.txt": "" for at in range(60)}, "use aicd scan"),
+        ({"course/7/lab_1_aa.js": "", "course/7/lab_1_bb.js": ""}, "course.toml"),
+    ],
+)
+def test_bad_input_is_named(term, write, course_command, files, message):
+    write(files)
+    result = course_command("course")
+    assert (result.status, message in result.err, "Unexpected" in result.err) == (2, True, False)
+
+
+def test_a_folder_that_is_no_course_is_refused(term, course_command, scan_command):
+    Path("empty").mkdir()
+    assert "holds no submissions" in course_command("empty").err
+    assert "There is no folder" in course_command("missing").err
+    assert "use aicd scan" in course_command("course/1-task/submissions").err
+    assert "12 students, 1 assignment" in course_command("course/1-task").out
+    result = scan_command("course")
+    assert (result.status, "aicd course" in result.err) == (2, True)
