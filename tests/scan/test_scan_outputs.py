@@ -194,7 +194,7 @@ def test_a_files_result_is_the_same_alone_among_others_and_in_a_worker(monkeypat
 
 def test_workers_import_nothing_from_the_scanned_folder(write, code):
     write({f"{name}.py": "open('ran', 'w')\n" + code.human() for name in ("joblib", "pickle", "random", "threading")})
-    script = "import aicd.scan as s; s.score.workers.MIN_PARALLEL_BYTES = 0; s.scan_paths('.')"
+    script = "import aicd.scan.score.workers, aicd.scan as s; s.score.workers.MIN_PARALLEL_BYTES = 0; s.scan_paths('.')"
     subprocess.run([sys.executable, "-P", "-c", script], check=True, timeout=60)
     assert not Path("ran").exists()
 

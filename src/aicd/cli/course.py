@@ -39,7 +39,8 @@ def course(
     from aicd.output.progress import showing_progress
     from aicd.scan.course.api import open_course
     from aicd.scan.reports.course import pages, records, terminal, wording
-    from aicd.scan.reports.output import STANDARD_OUTPUT, check_targets, format_of, writing
+    from aicd.scan.reports.formats import format_of
+    from aicd.scan.reports.output import STANDARD_OUTPUT, check_targets, writing
 
     chosen = output_format or format_of(out)
     if chosen not in list(Format):
@@ -54,9 +55,9 @@ def course(
         students = term.students if student is None else [term.student(student)]
         cases = opened.case(students[0]) if student is not None and chosen == "html" else {}
     if sheet:
-        with writing(sheet, "csv", overwrite=overwrite) as file:
+        with writing(sheet, overwrite=overwrite) as file:
             records.write_sheet(term, students, file)
-    with writing(out or STANDARD_OUTPUT, chosen, overwrite=overwrite) as file:
+    with writing(out or STANDARD_OUTPUT, for_terminal=chosen == "table", overwrite=overwrite) as file:
         if chosen != "html":
             writers = {"table": terminal.write_table, "jsonl": records.write_jsonl, "csv": records.write_sheet}
             writers[chosen](term, students, file)

@@ -1,9 +1,8 @@
 """The sheet, a CSV file with a row for each submission."""
 
-import io
 from typing import TextIO
 
-from aicd.output.cells import write_table
+from aicd.output.cells import write_sheet_rows
 from aicd.scan.reports.pairs import pairs_by_name
 from aicd.scan.results import Scan, overall
 
@@ -27,7 +26,4 @@ def write_sheet(scan: Scan, out: TextIO) -> None:
         )
         for it in scan.submissions or [overall(scan)]
     ]
-    write_table(sheet := io.StringIO(), SHEET_COLUMNS, rows)
-    text = sheet.getvalue()
-    # Excel needs the mark to read names with accents.
-    out.write(text if text.isascii() else f"\ufeff{text}")
+    write_sheet_rows(out, SHEET_COLUMNS, rows)
