@@ -12,7 +12,6 @@ from aicd.scan.read import limits
 from aicd.scan.read.entries import EMBEDDING_SUFFIXES
 from aicd.scan.read.hunks import COMPARING, Hunks, hunks_in
 from aicd.scan.read.revisions import RAW_DIFF, Edit, parse_edits, present_blobs
-from aicd.scan.read.sources import CopySources
 
 _PATCH = ("diff-tree", "--stdin", "-r", "--find-renames", "--patch", "--full-index", "--diff-filter=MR", *COMPARING)
 _SOURCE_FILES = [f":(icase)*{suffix}" for suffixes in (*EXTENSIONS.values(), EMBEDDING_SUFFIXES) for suffix in suffixes]
@@ -38,8 +37,7 @@ def _edits(repository: Repository, commits: Sequence[Commit], *options: str) -> 
         return {}
     command = ("diff-tree", "--stdin", *RAW_DIFF, "-c", "--root", "--always", *options, "--", *_SOURCE_FILES)
     edits = parse_edits(repository.output(*command, lines=[it.id for it in commits]))
-    sources = CopySources(repository)
-    return {it.id: sources.with_sources(edits[it.id], it.parents[0]) if it.parents else edits[it.id] for it in commits}
+    return {commit.id: edits[commit.id] for commit in commits}
 
 
 def hunks_of(

@@ -21,6 +21,7 @@ from aicd.scan.history.log import Commit
 from aicd.scan.read.changes import Change
 from aicd.scan.read.entries import is_code
 from aicd.scan.read.origins import Link
+from aicd.scan.read.sources import CopySources
 from aicd.scan.read.versions import Selection, Versions
 from aicd.scan.score.files import Scored, score_documents
 from aicd.scan.values.documents import NOTHING_NEW, Document, Unjudged
@@ -100,7 +101,8 @@ class Reader:
 
 def read_additions(repository: Repository, selection: Selection, commits: Sequence[Commit]) -> Iterator[Reading]:
     """Yield each commit's reading, without a verdict."""
-    edits, entry_of = edits_of(repository, commits), cache(selection.entry)
+    edits, entry_of, sources = edits_of(repository, commits), cache(selection.entry), CopySources(repository)
+    edits |= {it.id: sources.with_sources(edits[it.id], it.parents[0]) for it in commits if it.parents}
     blobs = {blob for found in edits.values() for it in found for blob in it.blobs}
     versions, hunks = Versions.in_clone(repository, blobs, selection.encoding), hunks_of(repository, commits, edits)
     for commit in commits:
