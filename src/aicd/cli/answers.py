@@ -1,13 +1,26 @@
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option
 
 from aicd.cli.scan import Encoding
 from aicd.core.errors import InputError, needing_extra, unknown
 
-Task = Annotated[Path, Argument(metavar="TASK", help="The assignment, as a text or Markdown file.")]
-Folder = Annotated[Path, Option("--out", "-o", metavar="DIR", help="Each answer becomes a folder in this one.")]
+if TYPE_CHECKING:
+    from aicd.scan.answers.prompts import Question
+
+Task = Annotated[
+    Path,
+    Argument(
+        metavar="TASK",
+        help="The assignment, as a text or Markdown file. Or a course's folder, to answer each assignment that has "
+        "a task.md.",
+    ),
+]
+Folder = Annotated[
+    Path | None,
+    Option("--out", "-o", metavar="DIR", help="Each answer becomes a folder in this one. A course needs none."),
+]
 Models = Annotated[list[str], Option("--model", metavar="NAME", help="A model of that server. Repeat it for several.")]
 BaseUrl = Annotated[
     str | None,
@@ -37,8 +50,8 @@ Jobs = Annotated[int, Option(min=1, max=64, help="How many calls to make at once
 
 def answers(
     task: Task,
-    out: Folder,
     models: Models,
+    out: Folder = None,
     base_url: BaseUrl = None,
     key_variable: KeyVariable = None,
     templates: Templates = None,
@@ -50,14 +63,10 @@ def answers(
     jobs: Jobs = 4,
     encoding: Encoding = None,
 ) -> None:
-    """Ask models to solve an assignment, for `aicd scan --model-answers`."""
+    """Ask models to solve an assignment, or each one of a course, to compare a class with."""
     from aicd.code.languages import EXTENSIONS, language_name
     from aicd.core.events import note
     from aicd.output.progress import showing_progress
-    from aicd.scan.answers.prompts import assignment_text, read_task
-    from aicd.scan.read.archives import Unpacker
-    from aicd.scan.read.scratch import scratch_space
-    from aicd.scan.read.templates import starter_code
 
     with needing_extra("answers", "aicd answers"):
         from aicd.scan.answers.collecting import Collector
@@ -65,19 +74,56 @@ def answers(
 
     if language and (language := language_name(language)) not in EXTENSIONS:
         raise InputError(f"--language names an {unknown('language', language, EXTENSIONS)}")
-    with scratch_space() as scratch:
-        starter = list(starter_code(templates or (), Unpacker(scratch, encoding)))
-    collector = Collector(
-        assignment=assignment_text(read_task(task, encoding), starter, language),
-        endpoint=Endpoint(base_url, key_variable, timeout),
-        folder=out,
-        language=language,
-        max_tokens=max_tokens,
-        temperature=temperature,
-    )
+    questions = _questions(task, out, templates or [], language, encoding)
+    endpoint, given_up = Endpoint(base_url, key_variable, timeout), set[str]()
+    collectors = [
+        Collector(
+            endpoint=endpoint,
+            question=it,
+            folder=folder,
+            max_tokens=max_tokens,
+            temperature=temperature,
+            given_up=given_up,
+        )
+        for folder, it in questions.items()
+    ]
+    for collector in collectors:
+        collector.prepare_folder()
     with showing_progress():
-        written, kept, missing = collector.collect(models, count, jobs)
-        summary = f"Answers in {out}: {written:,} new" + (f", {kept:,} from before" if kept else "")
+        outcomes = [it.collect(models, count, jobs) for it in collectors]
+        written, kept, missing = map(sum, zip(*outcomes, strict=True))
+        summary = f"Answers in {out or task}: {written:,} new" + (f", {kept:,} from before" if kept else "")
         if missing:
             raise InputError(f"{summary}, {missing:,} missing. The same command asks for only the missing ones.")
-        note(f"{summary}. Compare a class with them: aicd scan CLASS --model-answers {out}")
+        then = f"aicd scan CLASS --model-answers {out}" if out else f"aicd course {task}"
+        note(f"{summary}. Compare a class with them: {then}")
+
+
+def _questions(
+    task: Path, out: Path | None, templates: list[str], language: str | None, encoding: str | None
+) -> dict[Path, "Question"]:
+    """Return what to ask, by the folder that its answers go to."""
+    from aicd.core.events import note
+    from aicd.output.progress import showing_progress
+    from aicd.output.text import listed
+    from aicd.scan.answers.courses import answers_folder, question_about
+    from aicd.scan.answers.prompts import read_question
+    from aicd.scan.course.layout import read_layout
+
+    if not task.is_dir():
+        question = read_question(task, templates, language, encoding)
+        if not out:
+            raise InputError("Name a folder for the answers, with -o.")
+        return {out: question}
+    if out or templates:
+        raise InputError(
+            f"{task} is a folder, so it is read as a course, whose assignments have their own answers/ and starter/. "
+            "Leave out -o and --template, or name one task's file."
+        )
+    assignments = read_layout(task).assignments
+    if not any(it.task for it in assignments):
+        raise InputError(f"No assignment in {task} has a task.md. Save each one's text as ASSIGNMENT/task.md.")
+    if without := [it.name for it in assignments if not it.task]:
+        with showing_progress():
+            note(f"There is no task.md in {listed(without)}, so no answers are asked for there.")
+    return {answers_folder(it): question_about(it, language, encoding) for it in assignments if it.task}

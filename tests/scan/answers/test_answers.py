@@ -14,6 +14,7 @@ class Handler(BaseHTTPRequestHandler):
     def do_POST(self):
         body = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
         self.server.calls.append((self.headers, body))
+        self.server.last_path = self.path
         status, reply = self.server.respond(len(self.server.calls), body)
         if status == 200 and isinstance(reply, str):
             reply = {"choices": [{"message": {"role": "assistant", "content": reply}, "finish_reason": "stop"}]}
@@ -89,6 +90,11 @@ def test_answers_to_two_tasks_are_not_mixed(ask, write):
         (401, {"error": {"message": "Wrong key sk-secret"}}, "Check the key"),
         (404, {}, "model's name"),
         (200, {"choices": []}, "no chat completion"),
+        (402, {}, "credit"),
+        (200, {"error": {"code": 502, "message": "The provider is down"}}, "provider is down"),
+        (200, {"choices": [{"message": {"content": "x = 1"}, "finish_reason": "content_filter"}]}, "stopped the reply"),
+        (200, {"choices": [{"message": {"content": "Okay.\n```py\nx = 1"}, "finish_reason": "length"}]}, "cut off"),
+        (200, {"choices": [{"message": {"content": None, "reasoning": "```py\nx = 1\n```"}}]}, "no code"),
         (200, b"<html>", "no chat completion"),
         (200, "I can't help with that.", "no code"),
     ],
@@ -100,6 +106,45 @@ def test_a_bad_reply_is_explained(ask, server, monkeypatch, status, reply, messa
     assert (result.status, len(server.calls), list(Path("out").iterdir())) == (2, 2 if status == 200 else 1, [])
     assert message in result.err
     assert "sk-secret" not in result.err
+
+
+def test_content_may_be_a_list_of_parts(ask, server, code):
+    thoughts = {"type": "thinking", "thinking": [{"type": "text", "text": f"```python\n{code.human()}```"}]}
+    parts = [thoughts, {"type": "text", "text": "```python\n"}, {"type": "text", "text": f"{code.machine()}```"}]
+    server.respond = lambda *_: (200, {"choices": [{"message": {"content": parts}}]})
+    assert ask("-n", "1").status == 0
+    assert [it.read_text() for it in Path("out").glob("*/*.py")] == [code.machine()]
+
+
+@pytest.mark.parametrize("path", ["", "/", "/chat/completions"])
+def test_the_query_of_a_base_url_is_sent(ask, server, monkeypatch, path):
+    monkeypatch.setenv("OPENAI_API_KEY", "sk-secret")
+    server.url += f"{path}?api-version=2024-10-21"
+    assert ask("-n", "1").status == 0
+    assert server.last_path == "/v1/chat/completions?api-version=2024-10-21"
+    assert server.calls[0][0]["api-key"] == "sk-secret"
+
+
+def test_the_limit_takes_the_name_that_the_server_asks_for(ask, server):
+    working, refusal = server.respond, {"error": {"message": "Use 'max_completion_tokens' instead."}}
+    server.respond = lambda number, body: (400, refusal) if "max_tokens" in body else working(number, body)
+    assert ask("-n", "2", "--jobs", "1", "--max-tokens", "900").status == 0
+    assert [body.get("max_completion_tokens") for _, body in server.calls] == [None, 900, 900]
+
+
+def test_a_course_gets_answers_for_each_assignment_with_a_task(command, server, write):
+    files = {"1/task.md": "First task.", "1/starter/a.py": "def given(): ...\n", "2/Task.md": "Second task."}
+    write(files | {"1/submissions/s1/a.py": "PRIVATE = 1\n", "3/s1/a.py": "PRIVATE = 1\n"}, "term")
+    arguments = ("answers", "term", "--model", "m", "--base-url", server.url, "-n", "2")
+    result = command(*arguments)
+    assert (result.status, "no task.md in 3" in result.err) == (0, True)
+    assert sorted(it.parts[1] for it in Path("term").glob("*/answers/*/main.py")) == ["1", "1", "2", "2"]
+    first, _, second, _ = (body["messages"][0]["content"] for _, body in server.calls)
+    assert all(it in first for it in ("First task.", "def given()", "The language is python."))
+    assert ("Second task." in second, "given" in second, "PRIVATE" in str(server.calls)) == (True, False, False)
+    write({"2/submissions/s1/a.py": "x = 1\n"}, "term")
+    assert (command(*arguments).status, len(server.calls)) == (0, 4)
+    assert "Leave out -o" in command(*arguments, "-o", "out").err
 
 
 def test_no_endpoint_is_chosen_for_the_user(server, monkeypatch):

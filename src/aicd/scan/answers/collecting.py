@@ -4,8 +4,6 @@ import asyncio
 import re
 from collections import Counter
 from collections.abc import Callable, Sequence
-from datetime import UTC, datetime
-from hashlib import sha256
 from pathlib import Path
 from tempfile import TemporaryFile
 from textwrap import shorten
@@ -15,12 +13,14 @@ import attrs
 
 from aicd.core.errors import InputError
 from aicd.core.events import note, progress
-from aicd.output.files import remove, replacing, write_json
+from aicd.output.files import remove
 from aicd.scan.answers.endpoint import CallError, Endpoint
-from aicd.scan.answers.prompts import prompt
+from aicd.scan.answers.prompts import Question, prompt
 from aicd.scan.answers.replies import source_files
+from aicd.scan.answers.saving import RECORD, save_answer
+from aicd.scan.answers.thoughts import is_still_thinking
 
-RECORD = "answer.json"
+_DIGEST = re.compile(r'^ *"assignment_sha256": "(\w+)"', re.MULTILINE)
 
 
 class _Request(NamedTuple):
@@ -39,23 +39,23 @@ class Outcome(NamedTuple):
 @attrs.define(kw_only=True)
 class Collector:
     endpoint: Endpoint
-    assignment: str
+    question: Question
     folder: Path
-    language: str | None = None
     max_tokens: int | None = None
     temperature: float | None = None
-    _given_up: set[str] = attrs.field(init=False, factory=set)
+    given_up: set[str] = attrs.Factory(set)
+    """The models that are not worth asking again. The collectors of a course share it."""
     _codes: Counter[tuple[str, ...]] = attrs.field(init=False, factory=Counter)
 
     def collect(self, models: Sequence[str], count: int, at_once: int) -> Outcome:
-        """`count` answers from each model, each in a folder of its own."""
+        """Get `count` answers from each model, each in a folder of its own."""
         names = _folder_names(models)
         wanted = [
             _Request(model, number, self.folder / f"{name}-{prompt('', number).style}-{number + 1:02}")
             for number in range(count)
             for model, name in names.items()
         ]
-        self._prepare_folder()
+        self.prepare_folder()
         missing = [request for request in wanted if not request.folder.exists()]
         if missing:
             note(f"Sending the assignment to {self.endpoint.origin}. Answers to get: {len(missing):,}.")
@@ -66,11 +66,7 @@ class Collector:
         written = self._codes.total()
         return Outcome(written, len(wanted) - len(missing), len(missing) - written)
 
-    @property
-    def _digest(self) -> str:
-        return sha256(self.assignment.encode(errors="replace")).hexdigest()
-
-    def _prepare_folder(self) -> None:
+    def prepare_folder(self) -> None:
         """Fail before any call is paid for."""
         if self.folder.exists() and not self.folder.is_dir():
             raise InputError(f"{self.folder} is a file. Name a folder for the answers.")
@@ -78,10 +74,13 @@ class Collector:
         TemporaryFile(dir=self.folder).close()
         for draft in self.folder.glob(".*-[0-9][0-9]*.????????.tmp"):
             remove(draft)
+        # A course's language is known only once work is handed in, so earlier answers may have been asked without it.
+        own = {self.question.digest, self.question._replace(language=None).digest}
         for record in self.folder.glob(f"*/{RECORD}"):
-            if self._digest not in record.read_text(encoding="utf-8", errors="replace"):
+            if not own.issuperset(_DIGEST.findall(record.read_text(encoding="utf-8", errors="replace"))):
                 raise InputError(
-                    f"{self.folder} holds answers to another task, starter code or language. Name another folder."
+                    f"{self.folder} holds answers to another task, starter code or language. "
+                    "Move them away, or name another folder."
                 )
 
     async def _ask_all(self, requests: list[_Request], at_once: int, advance: Callable[[int], None]) -> None:
@@ -89,44 +88,38 @@ class Collector:
 
         async def work() -> None:
             for request in waiting:
-                if request.model not in self._given_up:
+                if request.model not in self.given_up:
                     await self._ask(request)
                 advance(1)
 
-        try:
+        async with self.endpoint.connected():
             await asyncio.gather(*(work() for _ in range(at_once)))
-        finally:
-            await self.endpoint.close()
 
     async def _ask(self, request: _Request) -> None:
-        style, text = prompt(self.assignment, request.number)
+        style, text = prompt(self.question.text, request.number)
         try:
             reply = await self.endpoint.ask(request.model, text, self.max_tokens, self.temperature)
         except CallError as error:
             note(f"{request.model}: {error}", warning=True)
-            self._given_up.update([request.model] if error.is_lasting else [])
+            self.given_up.update([request.model] if error.is_lasting else [])
             return
-        files = source_files(reply.text, self.language)
+        is_only_thoughts = reply.is_cut_off and is_still_thinking(reply.text)
+        files = {} if is_only_thoughts else source_files(reply.text, self.question.language)
         if reply.is_cut_off:
             note(f"{request.folder.name}: the reply was cut off. See --max-tokens.", warning=True)
         if not files:
             said = shorten(reply.text, 100, placeholder=" …")
             note(f"{request.folder.name}: the reply has no code in a language that aicd reads: {said!r}", warning=True)
             return
-        with replacing(request.folder) as draft:
-            draft.mkdir()
-            for name, code in files.items():
-                (draft / name).write_text(code, encoding="utf-8", errors="replace")
-            record = {
-                "model": request.model,
-                "style": style,
-                "time": datetime.now(UTC).isoformat(timespec="seconds"),
-                "assignment_sha256": self._digest,
-                "cut_off": reply.is_cut_off,
-                "prompt": text,
-                "reply": reply.text,
-            }
-            write_json(draft / RECORD, record)
+        record = {
+            "model": request.model,
+            "style": style,
+            "assignment_sha256": self.question.digest,
+            "cut_off": reply.is_cut_off,
+            "prompt": text,
+            "reply": reply.text,
+        }
+        save_answer(request.folder, files, record)
         self._codes[tuple(files.values())] += 1
 
 

@@ -2,11 +2,15 @@
 
 import re
 from collections.abc import Sequence
+from hashlib import sha256
 from pathlib import Path
 from typing import NamedTuple
 
 from aicd.code.decoding import decode_source
 from aicd.core.errors import InputError
+from aicd.scan.read.archives import Unpacker
+from aicd.scan.read.scratch import scratch_space
+from aicd.scan.read.templates import starter_code
 
 MAX_CHARACTERS = 400_000
 
@@ -34,6 +38,35 @@ class Prompt(NamedTuple):
     text: str
 
 
+class Question(NamedTuple):
+    task: str
+    """With the starter code."""
+    language: str | None
+
+    @property
+    def text(self) -> str:
+        """The part that every prompt has."""
+        return f"{self.task}\n\nThe language is {self.language}." if self.language else self.task
+
+    @property
+    def digest(self) -> str:
+        return sha256(self.text.encode(errors="replace")).hexdigest()
+
+
+def read_question(task: Path, templates: Sequence[str], language: str | None, encoding: str | None) -> Question:
+    """`templates` are the files, folders and archives that hold the starter code."""
+    parts = [read_task(task, encoding)]
+    with scratch_space() as scratch:
+        if starter := [_fenced("\n".join(lines)) for lines in starter_code(templates, Unpacker(scratch, encoding))]:
+            parts += ["We were given this code to start from:", *starter]
+    if len(text := "\n\n".join(parts)) > MAX_CHARACTERS:
+        raise InputError(
+            f"{task} and its starter code have over {MAX_CHARACTERS:,} characters, which is too much for a prompt. "
+            "Give as starter code only the files that students edit."
+        )
+    return Question(text, language)
+
+
 def read_task(path: Path, encoding: str | None) -> str:
     if path.is_dir() or not path.exists():
         raise InputError(f"There is no file {path}. Name a text file that holds the assignment.")
@@ -44,21 +77,6 @@ def read_task(path: Path, encoding: str | None) -> str:
     if not task.strip():
         raise InputError(f"{path} is empty.")
     return "\n".join(task.strip().splitlines())
-
-
-def assignment_text(task: str, starter: Sequence[Sequence[str]], language: str | None) -> str:
-    """The part that every prompt has. `starter` holds the lines of each file that was handed out."""
-    parts = [task]
-    if starter:
-        parts += ["We were given this code to start from:", *(_fenced("\n".join(lines)) for lines in starter)]
-    if language:
-        parts.append(f"The language is {language}.")
-    if len(text := "\n\n".join(parts)) > MAX_CHARACTERS:
-        raise InputError(
-            f"The task and the starter code have over {MAX_CHARACTERS:,} characters, which is too much for a prompt. "
-            "Give --template only the files that students edit."
-        )
-    return text
 
 
 def prompt(assignment: str, number: int) -> Prompt:

@@ -1,85 +1,122 @@
-"""The source files in a model's reply."""
+"""The source files that a student would take from a model's reply."""
 
 import re
-from collections.abc import Iterator
-from typing import NamedTuple
+from pathlib import PurePosixPath
 
-from markdown_it import MarkdownIt
+from aicd.code.languages import EXTENSIONS, guess_language
+from aicd.scan.answers.blocks import Block, blocks_of
 
-from aicd.code.languages import EXTENSIONS, guess_language, language_name, language_of_path
-
-_THOUGHTS = re.compile(r"\A.*</think>|<think>.*", re.DOTALL)
-# No folder and no leading dot, so a reply can't choose where a file is written.
-_FILE_NAME = re.compile(r"(?<![\w.-])[A-Za-z_][\w-]{0,60}\.\w{1,6}\b(?![.(]\w)", re.ASCII)
 _CODE_LINE = re.compile(
-    r"[;{}\])]$|\w ?[-+*<]?= ?\S|<-|^\s*(?:def|class|import|from|return|if|else|for|while|end|#|//)\b"
+    r"[;{}\])]$|\w ?[-+*<]?= ?\S|<-|^\s*(?:#|//|\"\"\"|/?\*)"
+    r"|^\s*(?:def|class|import|from|return|if|elif|else|for|while|try|except|end|puts|package)\b"
 )
-_LONGEST_CAPTION = 80
-
-
-class _Block(NamedTuple):
-    language: str
-    name: str | None
-    code: str
+_DEFINITION = re.compile(
+    r"^(?:[a-z]+ ){0,3}(?:def|class|function|fn|func|fun|interface|struct|enum|module) (\w+)"
+    r"|^(?:export )?const (\w+) = (?:async )?(?:\(|function)"
+    r"|^(?:[\w:<>]++[ *&]++){1,4}([\w:]++) ?\([^;\n]*\) ?\{?$",
+    re.M,
+)
+_PUBLIC_CLASS = re.compile(r"^public (?:\w+ )*?(?:class|interface|enum|record) (\w{1,60})\b", re.M | re.ASCII)
+_ASIDE = re.compile(
+    r"\b(?:usage|examples?|outputs?|prints|tests?|testing|alternative(?:ly)?|if you prefer|to use"
+    r"|(?:use|call|run|try) (?:it|this|them))\b",
+    re.IGNORECASE,
+)
+_LINES_OF_A_CALL = 3
+MAX_BLOCKS = 200
 
 
 def source_files(reply: str, language: str | None = None) -> dict[str, str]:
-    """The code by file name, without prose, commands or sample output. `language` is for blocks that name none."""
-    blocks = list(_blocks(_THOUGHTS.sub("", reply)))
-    chosen = [block for block in blocks if block.language in EXTENSIONS] or [
-        block._replace(language=language or guess_language(block.code))
-        for block in blocks
-        if not block.language and _is_code(block.code)
+    """Return the code by file name, without thoughts, prose, drafts, examples of use or sample output.
+
+    `language` is for the blocks that name none.
+    """
+    blocks = [
+        it
+        for it in blocks_of(reply)[:MAX_BLOCKS]
+        if (it.language in EXTENSIONS or (not it.language and _is_code(it.code))) and not it.code.startswith(">>>")
     ]
+    if not blocks:
+        return {}
+    program = max(blocks, key=lambda it: (bool(_defined(it)), not _is_called_an_aside(it), len(it.code)))
+    usual = program.language or language or next(filter(None, (it.language for it in blocks)), "")
+    usual = usual or guess_language(program.code)
+    parts = [it._replace(language=it.language or usual) for it in blocks if _belongs(it, program, blocks)]
     files: dict[str, str] = {}
-    for block in _without_repeats(chosen):
-        name = block.name or f"main{EXTENSIONS[block.language][0]}"
-        name = next((it for it in files if it.lower() == name.lower()), name)
+    for block in _final_versions(_with_short_paths(parts)):
+        name = block.path or f"main{EXTENSIONS[block.language][0]}"
         files[name] = f"{files[name]}\n{block.code}" if name in files else block.code
     return files
 
 
-def _blocks(reply: str) -> Iterator[_Block]:
-    tokens = MarkdownIt("commonmark").disable("html_block").parse(reply)
-    if not any(token.type == "fence" for token in tokens):
-        yield _Block("", None, reply.strip("\r\n") + "\n")
-    caption = ""
-    for token in tokens:
-        if token.type == "inline":
-            caption = token.content.rpartition("\n")[2]
-        elif token.type == "fence" and token.content.strip():
-            label, first_line = re.split(r"[\s:]", token.info.strip())[0], token.content.partition("\n")[0]
-            language = label and (language_of_path(label) or language_name(label))
-            hints = [
-                token.info,
-                first_line if first_line.startswith(("#", "//")) and "include" not in first_line else "",
-            ]
-            name = _name_in([*hints, caption if len(caption) <= _LONGEST_CAPTION else ""], language)
-            yield _Block(language or language_of_path(name or "") or "", name, token.content.rstrip() + "\n")
-            caption = ""
-
-
-def _name_in(hints: list[str], language: str) -> str | None:
-    for name in _FILE_NAME.findall("\n".join(hints)):
-        # A C++ header ends in `.h` too.
-        if (named := language_of_path(name)) and (language in ("", named) or (language, named) == ("cpp", "c")):
-            return str(name)
-    return None
-
-
 def _is_code(text: str) -> bool:
     lines = [line.rstrip() for line in text.splitlines() if line.strip()]
-    return 2 * sum(bool(_CODE_LINE.search(line)) for line in lines) > len(lines)
+    count = sum(bool(_CODE_LINE.search(line)) for line in lines)
+    return (2 + bool(_DEFINITION.search(text))) * count > len(lines)
 
 
-def _without_repeats(blocks: list[_Block]) -> list[_Block]:
-    """A reply often explains its program piece by piece, or gives a draft first."""
-    kept: list[_Block] = []
-    seen: set[str] = set()
-    for block in sorted(blocks, key=lambda it: -len(it.code)):
-        lines = {line.strip() for line in block.code.splitlines()} - {""}
-        is_new_file = block.name and all(block.name != it.name for it in kept)
-        if is_new_file or 2 * len(lines & seen) <= len(lines):
-            kept.append(block)
-            seen |= lines
-    return sorted(kept, key=blocks.index)
+def _defined(block: Block) -> set[str]:
+    return {"".join(names) for names in _DEFINITION.findall(block.code)}
+
+
+def _lines(block: Block) -> set[str]:
+    return {line.strip() for line in block.code.splitlines() if any(map(str.isalnum, line))}
+
+
+def _is_called_an_aside(block: Block) -> bool:
+    return bool(_ASIDE.search("\n".join(block.caption.splitlines()[-2:])))
+
+
+def _belongs(block: Block, program: Block, blocks: list[Block]) -> bool:
+    """Return whether it is part of the solution, rather than an example, an alternative or sample output."""
+    earlier = blocks[: blocks.index(block)]
+    if block is program or (block.path and all(block.path != it.path for it in earlier)):
+        return True
+    if _is_called_an_aside(block) and earlier:
+        return False
+    is_a_call = program in earlier and _defined(program) and len(_lines(block)) <= _LINES_OF_A_CALL
+    return bool(_defined(block) or (block.language and not is_a_call))
+
+
+def _with_short_paths(blocks: list[Block]) -> list[Block]:
+    """A file keeps its folder only if another folder has a file of that name."""
+    named = [
+        it._replace(path=f"{found[1]}.java")
+        if it.language == "java" and not it.path and (found := _PUBLIC_CLASS.search(it.code))
+        else it
+        for it in blocks
+    ]
+    in_folders = {it.path.lower() for it in named if it.path and "/" in it.path}
+    spellings: dict[str, str] = {}
+
+    def short(path: str) -> str:
+        name = PurePosixPath(path).name
+        has_namesake = sum(it.endswith(f"/{name.lower()}") for it in in_folders) > 1
+        chosen = path if has_namesake else name
+        return spellings.setdefault(chosen.lower(), chosen)
+
+    return [it._replace(path=it.path and short(it.path)) for it in named]
+
+
+def _final_versions(blocks: list[Block]) -> list[Block]:
+    """A reply often explains its program piece by piece, or corrects a first attempt."""
+    lines, defined = {it: _lines(it) for it in blocks}, {it: _defined(it) for it in blocks}
+
+    def are_versions(old: Block, new: Block) -> bool:
+        if old.language != new.language or (old.path and new.path and old.path != new.path):
+            return False
+        shared = len(lines[old] & lines[new])
+        return bool(defined[old] & defined[new]) or 2 * shared > min(len(lines[old]), len(lines[new]))
+
+    def replaces(new: Block, old: Block) -> bool:
+        is_complete = defined[new] >= defined[old] and 2 * len(new.code) > len(old.code)
+        return not lines[new] <= lines[old] and (is_complete or len(new.code) > len(old.code))
+
+    kept: list[Block] = []
+    for block in blocks:
+        versions = [it for it in kept if are_versions(it, block)]
+        if all(replaces(block, it) for it in versions):
+            path = block.path or next((it.path for it in versions), None)
+            kept = [*(it for it in kept if it not in versions), final := block._replace(path=path)]
+            lines[final], defined[final] = lines[block], defined[block]
+    return kept

@@ -121,7 +121,7 @@ def scan_folder(
 
         def examples(name: str) -> tuple[Submission, ...]:
             return read_submissions(
-                gather_examples(name, _with_code(folder, name), unpacker, [AUTO, FILES], settings.exclude)
+                gather_examples(name, with_code(folder, name), unpacker, [AUTO, FILES], settings.exclude)
             )
 
         assignment = Assignment(
@@ -129,7 +129,7 @@ def scan_folder(
             answers=examples(layout.ANSWERS),
             reference=examples(layout.REFERENCE),
             known=examples(layout.KNOWN),
-            starter=KnownCode(starter_code(_with_code(folder, layout.STARTER), unpacker)),
+            starter=KnownCode(starter_code(with_code(folder, layout.STARTER), unpacker)),
         )
         scanned = scan_class(folder.name, assignment, gathered, detector, only=only, listings=bool(only))
         return (
@@ -193,7 +193,7 @@ def _naming(assignment: AssignmentFolder) -> Iterator[None]:
         raise
 
 
-def _with_code(folder: AssignmentFolder, name: str) -> list[str]:
+def with_code(folder: AssignmentFolder, name: str) -> list[str]:
     """Return the paths of one of its optional parts. An empty folder, or one of only pictures and text, is none."""
 
     def has_code(path: Path) -> bool:
