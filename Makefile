@@ -9,8 +9,9 @@ demo: .venv/core.installed
 	$(BIN)/aicd run quickstart --overwrite
 	$(SCAN_CLASS) -o runs/scan.html --sheet runs/students.csv
 	$(SCAN_CLASS) -o runs/case.html --submission submission-08
-	$(SCAN_CLASS) -o runs/with-reference.html --reference examples/class/reference
-	$(SCAN_CLASS)
+	$(BIN)/aicd course examples/course -o runs/course.html --sheet runs/course.csv
+	$(BIN)/aicd course examples/course --student student-04 -o runs/course-case.html
+	$(BIN)/aicd course examples/course
 
 test: .venv/dev.installed
 	$(BIN)/ruff check .

@@ -53,7 +53,9 @@ def course(
         check_targets(targets, [*filter(None, [opened.layout.roster])], overwrite=overwrite)
         term = opened.judge(cache=not no_cache)
         students = term.students if student is None else [term.student(student)]
-        cases = opened.case(students[0]) if student is not None and chosen == "html" else {}
+        cases = (
+            opened.case(students[0], term.matched_in(students[0])) if student is not None and chosen == "html" else {}
+        )
     if sheet:
         with writing(sheet, overwrite=overwrite) as file:
             records.write_sheet(term, students, file)

@@ -58,9 +58,17 @@ def compare_term(of_models: Array, own_work: OwnWork) -> list[TermStanding]:
             totals = float(np.logaddexp.reduce(model)), float(_bounded(np.logaddexp.reduce(person)))
             is_model = totals[0] >= totals[1]
             best = (model if is_model else person).argmax()
-            chosen = tuple(np.flatnonzero(sets[best] * has[at]).tolist())
+            inside, outside = (np.flatnonzero(it * has[at]).tolist() for it in (sets[best], 1 - sets[best]))
+            chosen = tuple(inside if is_model else _odd_part(inside, outside))
             standings.append(TermStanding(round(max(totals), 3), chosen, float(own[at, best]), float(models[at, best])))
     return standings
+
+
+def _odd_part(one: list[int], other: list[int]) -> list[int]:
+    """Own work only splits a term in two. Return the smaller part, or the later if the work changed for good."""
+    earlier, later = sorted((one, other))
+    changed_for_good = len(earlier) > 1 and earlier[-1] < later[0]
+    return later if changed_for_good or not earlier or len(later) <= len(earlier) else earlier
 
 
 def _bounded(log_odds: Array) -> Array:

@@ -65,13 +65,15 @@ class CourseFolder:
         name = as_text(self.layout.folder.resolve().name)
         return judge_term(name, scanned, followed, self.detector)
 
-    def case(self, student: Student) -> dict[str, Scan]:
-        """Return the student's part of the scan of each assignment that their verdict is about."""
-        cases = {}
-        for folder in (it for it in self.layout.assignments if it.name in student.concerns):
+    def case(self, student: Student, also: Iterable[str] = ()) -> dict[str, Scan]:
+        """Return the student's part of the scan of each assignment that their verdict is about, and `also` of these."""
+        cases, names = {}, {*student.concerns, *also}
+        for folder in (it for it in self.layout.assignments if it.name in names):
             only = student.hand_ins[folder.name].name
             (scan, _), _, checksums = scan_folder(folder, self.settings(folder), self.detector, only)
-            cases[folder.name] = case_of(scan, only, checksums, own_paths=True)
+            case = case_of(scan, only, checksums, own_paths=True)
+            # The term's verdict is the one that counts, so the lines that one scan shaded stay plain.
+            cases[folder.name] = attrs.evolve(case, files=[attrs.evolve(it, spans=()) for it in case.files])
         return cases
 
     def _scanned(self, keep: bool) -> list[ScannedAssignment]:

@@ -12,7 +12,7 @@ from aicd.scan.values.findings import Grade
 
 # Own work must lean this many standard deviations toward one of a pair before it names them.
 _CLEARLY_ONE = 1.5
-_COPIES = (Grade.IDENTICAL, Grade.MATCHING)
+COPIES = (Grade.IDENTICAL, Grade.MATCHING)
 
 
 @attrs.frozen
@@ -56,7 +56,7 @@ def pairs_of(
 
     def with_authors(pair: tuple[int, int], own: Mapping[int, Likeness]) -> tuple[Likeness, ...]:
         others = [at for at in range(len(assignments)) if at not in own or own[at].grade == Grade.ORDINARY]
-        leans = {at: own_work.authorship(*pair, at, others) for at, it in own.items() if it.grade in _COPIES}
+        leans = {at: own_work.authorship(*pair, at, others) for at, it in own.items() if it.grade in COPIES}
         authors = {at: students[pair[lean < 0]].name for at, lean in leans.items() if abs(lean) >= _CLEARLY_ONE}
         return tuple(attrs.evolve(it, likelier_author=authors.get(at)) for at, it in own.items())
 
@@ -64,8 +64,8 @@ def pairs_of(
     return sorted(
         pairs,
         key=lambda it: (
-            it.grade not in _COPIES,
+            it.grade not in COPIES,
             -len(it.telling),
-            -sum(one.similarity for one in it.telling or it.assignments),
+            -max(one.similarity for one in it.assignments),
         ),
     )

@@ -181,7 +181,9 @@ def _uses_in(file: Code) -> list[dict[str, _Use]]:
     uses = []
     for habit, patterns in zip(_HABITS, _PATTERNS, strict=True):
         found = {way: [it[0] for it in pattern.finditer(parts[habit.part])] for way, pattern in patterns.items()}
-        uses.append({way: _Use(len(own), own[0].strip()[:60]) for way, own in found.items() if own})
+        uses.append(
+            {way: _Use(len(own), Counter(own).most_common(1)[0][0].strip()[:60]) for way, own in found.items() if own}
+        )
     return uses
 
 

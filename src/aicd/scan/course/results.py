@@ -8,7 +8,7 @@ import attrs
 
 from aicd.core.errors import InputError
 from aicd.scan.course.assignments import Code, HandIn, ScannedAssignment
-from aicd.scan.course.copies import TermPair
+from aicd.scan.course.copies import COPIES, TermPair
 from aicd.scan.group.ambiguity import some_of
 from aicd.scan.group.roster_files import words_of
 
@@ -72,6 +72,12 @@ class Course:
     @property
     def short_list(self) -> list[Student]:
         return [it for it in self.students if it.concerns]
+
+    def matched_in(self, student: Student) -> list[str]:
+        """Return the assignments in which a student's code matches a classmate's."""
+        own = (it for pair in self.pairs if student.name in (pair.first, pair.second) for it in pair.assignments)
+        names = {it.assignment for it in own if it.grade in COPIES}
+        return [it.name for it in self.assignments if it.name in names]
 
     def student(self, wanted: str) -> Student:
         """Return the student with this name, id or submission. The order of a name's words doesn't matter."""

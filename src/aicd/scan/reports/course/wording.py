@@ -7,7 +7,7 @@ from aicd.output.text import counted, listed
 from aicd.scan.course.copies import TermPair
 from aicd.scan.course.results import Course, Student
 from aicd.scan.find.pairs import clusters
-from aicd.scan.values.findings import Grade, Pair
+from aicd.scan.values.findings import Pair
 
 IN_WORDS = {
     LIKELY_MACHINE: "strong lead",
@@ -66,11 +66,10 @@ def term_clusters(course: Course) -> list[tuple[str, ...]]:
     return [it for it in clusters(Pair(it.first, it.second, 1, it.grade) for it in course.pairs) if len(it) > 2]
 
 
-def own_matches(course: Course, student: Student) -> list[str]:
+def own_matches(course: Course, student: Student) -> str:
     """Say where the student's code matches a classmate's, without naming anyone."""
-    own = [it for pair in course.pairs if student.name in (pair.first, pair.second) for it in pair.assignments]
-    names = dict.fromkeys(it.assignment for it in own if it.grade in (Grade.IDENTICAL, Grade.MATCHING))
-    return [f"Their code matches a classmate's in {listed(list(names))}."] if names else []
+    names = course.matched_in(student)
+    return f"Their code matches a classmate's in {listed(names)}." if names else ""
 
 
 def _of_assignments(course: Course) -> Iterator[str]:
