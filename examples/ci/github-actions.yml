@@ -23,7 +23,7 @@ jobs:
         with:
           fetch-depth: 0 # --diff needs the merge base.
           persist-credentials: false
-      # To fail the job too, add: --fail-on likely-machine
+      # To fail the job too, add: --fail-on policy --pull-request "$GITHUB_EVENT_PATH"
       - run: aicd scan --diff "origin/$GITHUB_BASE_REF" -o "$RUNNER_TEMP/aicd.sarif"
       - uses: github/codeql-action/upload-sarif@v4
         if: ${{ !cancelled() }} # A failed gate still has results to show.
