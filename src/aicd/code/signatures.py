@@ -17,7 +17,7 @@ _PRODUCT = re.compile(
     r"|(?:cline|windsurf) <|amazon q\b|augment (?:code|agent))",
     re.IGNORECASE,
 )
-_BLANK_OR_ZERO = re.compile(r"\W*(?:0 ?%?|off|human\b.*|yes ?/ ?no)?\W*|<[^@]*>", re.IGNORECASE)
+_BLANK_OR_ZERO = re.compile(r"\W*+(?:0 ?%?|off|human\b.*|yes ?/ ?no)?\W*|<[^@]*>", re.IGNORECASE)
 # The Linux kernel's form, `TOOL:MODEL`, shows that a tool which we don't know is a model.
 _TOOL_AND_MODEL = re.compile(r"([\w -]+):[a-z][\w./-]*\d", re.IGNORECASE)
 _BETWEEN_CREDITS = re.compile(r"(?:[,;&]| and | \+ )(?![^(]{0,80}\))")

@@ -17,7 +17,7 @@ from aicd.scan.history.log import read_commits
 from aicd.scan.pipeline import examine_change
 from aicd.scan.policy.contributions import Contribution
 from aicd.scan.policy.pull_requests import read_pull_request
-from aicd.scan.policy.rules import Policy, read_policy, stored_policy
+from aicd.scan.policy.rules import POLICY_FILE, Policy, read_policy, stored_policy
 from aicd.scan.read.archives import Unpacker
 from aicd.scan.read.changes import Change
 from aicd.scan.read.entries import as_text, is_code
@@ -129,6 +129,8 @@ def _from_repository(
     edits = CopySources(repository).with_sources(own_edits(repository, compared), bases[0])
     # A partial clone that lacks source code is refused here, before that code could pass as unreadable.
     blob_sizes(repository, {blob for edit in edits if is_code(edit.path) for blob in edit.blobs})
+    if any(edit.path == POLICY_FILE for edit in edits):
+        stored_policy(repository, head or "")  # Once merged, a faulty policy would stop every later change.
     # The merge base would not do, since a branch can start from a commit that is older than the policy.
     contribution = Contribution(policy=policy or stored_policy(repository, target))
     revisions = [head or "HEAD", *(f"^{it}" for it in bases)]

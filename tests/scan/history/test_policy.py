@@ -140,6 +140,18 @@ def test_a_faulty_file_is_explained(name, text, message, commit, write, scan_com
     assert (done.status, message in done.err) == (2, True), done.err
 
 
+def test_a_policy_is_never_lost_to_a_fault_or_to_a_partial_clone(git, commit, scan_command, history, monkeypatch):
+    commit({".aicd-policy.toml": 'allow = "none"'})
+    commit({".aicd-policy.toml": 'allow = "anything"'}, agent=True)
+    git("config", "uploadpack.allowFilter", "true")
+    git("clone", "--filter=blob:none", Path.cwd().as_uri(), ".git/copy")
+    commit({".aicd-policy.toml": "allow ="})
+    assert "Can't read the policy" in scan_command("--diff", "HEAD~1").err
+    assert len(history().commits) == 3
+    monkeypatch.chdir(".git/copy")
+    assert "lacks the policy" in scan_command("--diff", "HEAD~1", "--fail-on", "policy").err
+
+
 def test_a_patch_needs_its_policy_named(git, commit, scan_command):
     commit({".aicd-policy.toml": 'allow = "none"'}, agent=True)
     Path("change.patch").write_text(git("show").stdout)

@@ -10,6 +10,7 @@ import attrs
 import numpy as np
 
 from aicd.code.git import Repository
+from aicd.core.errors import InputError
 from aicd.core.events import note, progress
 from aicd.core.parallel import batches_of, map_in_workers
 from aicd.detector.saved import Detector
@@ -81,7 +82,11 @@ def open_project(
     encoding: str | None = None,
     cache: bool = True,
 ) -> Iterator[Project]:
-    policy = stored_policy(repository, tip)
+    try:
+        policy = stored_policy(repository, tip)
+    except InputError as error:
+        policy = None
+        note(f"{error} Its `agents` and `exclude` were not applied.", warning=True)
     patterns += policy.exclude if policy else ()
     attributes = sorted(it for it in repository.files(tip).items() if it[0].endswith(".gitattributes"))
     settings = json.dumps([version("aicd-detect"), _behaviour(detector), attributes, patterns, encoding])

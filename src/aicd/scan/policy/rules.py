@@ -11,6 +11,7 @@ from aicd.code.decoding import decode_source
 from aicd.code.git import Repository
 from aicd.core.errors import InputError, SettingError
 from aicd.recipe.convert import structure
+from aicd.scan.read.revisions import present_blobs
 
 POLICY_FILE = ".aicd-policy.toml"
 ANYTHING, DISCLOSED, NONE = "anything", "disclosed", "none"
@@ -52,5 +53,10 @@ def read_policy(path: Path) -> Policy:
 
 
 def stored_policy(repository: Repository, commit: str) -> Policy | None:
-    data = repository.blob(f"{commit}:{POLICY_FILE}")
-    return None if data is None else _parsed(data, f"{POLICY_FILE} in commit {commit[:10]}")
+    """Return a commit's policy, or None if it has none. An empty `commit` stands for the index."""
+    if not (blob := repository.answer("rev-parse", "--verify", "--quiet", f"{commit}:{POLICY_FILE}")):
+        return None
+    source = f"{POLICY_FILE} in {f'commit {commit[:10]}' if commit else 'the index'}"
+    if not present_blobs(repository, {blob}):
+        raise InputError(f"This clone lacks the policy {source}. Clone it without --filter.")
+    return _parsed(repository.blob(blob) or b"", source)
