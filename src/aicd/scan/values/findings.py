@@ -124,7 +124,7 @@ class Grade(StrEnum):
     def advice(self) -> str:
         return {
             Grade.IDENTICAL: "They handed in the same code. Ask both about it.",
-            Grade.MATCHING: "They share more code than chance explains. Read the passages, then ask both.",
+            Grade.MATCHING: "Some code is the same or nearly so. Read it, and ask both unless it is very short.",
             Grade.UNUSUAL: "This could be chance or a reworked copy. It is worth a look if it happens again.",
             Grade.ORDINARY: "Honest answers are often this alike, so there is nothing to do.",
         }[self]
