@@ -27,6 +27,8 @@ class Case(NamedTuple):
     """The same job as Python statements, which can use `aicd` and `scan`."""
     is_repeated: bool = False
     """Whether the command has run once before, so that it finds its earlier results."""
+    prepare: Callable[[], object] = lambda: None
+    """Runs before each timed run, to change the input or to remove earlier results."""
 
 
 class Usage(NamedTuple):
@@ -76,7 +78,10 @@ def _figures(case: Case, size: int) -> list[str]:
         case.write(size)
         if case.is_repeated:
             measure(*arguments)
-        command, api = measure(*arguments), measure("-c", f"{imports}; {case.api}")
+        case.prepare()
+        command = measure(*arguments)
+        case.prepare()
+        api = measure("-c", f"{imports}; {case.api}")
         page = "".join(f"{it.stat().st_size / 1e6:.1f} MB" for it in Path().glob("*.html"))
     spent = [text for it in (command, api) for text in (f"{it.cpu:.1f} s", f"{it.megabytes:,.0f} MB")]
     return [f"{command.wall:.1f} s", *spent, page]

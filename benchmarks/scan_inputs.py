@@ -90,6 +90,19 @@ class Inputs:
             _write(f"answers/a{number}/main{EXTENSIONS[its_language][0]}", code)
         _write("roster.csv", "id,name\n" + "".join(f"s{number},Student {number}\n" for number in range(count)))
 
+    def term(self, count: int) -> None:
+        """Twelve assignments with five answers each. A submission is about 3 kB of lines drawn from many files."""
+        random = Random(0)
+        lines = [line for code, language in self._human if language == "python" for line in code.splitlines(True)]
+        lines = [line for line in lines if '"""' not in line]
+        for task in range(12):
+            for folder in [*(f"submissions/s{it}" for it in range(count)), *(f"answers/a{it}" for it in range(5))]:
+                starts = (random.randrange(len(lines)) for _ in range(20))
+                _write(f"term/{task}/{folder}/main.py", "".join(line for at in starts for line in lines[at : at + 4]))
+
+    def late_hand_in(self) -> None:
+        _write("term/5/submissions/s7/late.py", Random().choice(self._human)[0])
+
     def change(self, count: int) -> None:
         """One commit that adds the second half of each file, and re-indents the first."""
         files = dict(_named(self._human, count))

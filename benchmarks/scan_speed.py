@@ -1,4 +1,4 @@
-"""Time `aicd scan` and `aicd history`, and measure their memory, workers included.
+"""Time `aicd scan`, `aicd course` and `aicd history`, and measure their memory, workers included.
 
     python benchmarks/scan_speed.py [--table TABLE.parquet] [--only CASE ...] [--sizes N ...] [--repository CLONE]
 
@@ -7,6 +7,7 @@ Files are drawn from a table of the git source's rows, or else are pieces of Pyt
 
 import argparse
 import shlex
+import shutil
 from functools import partial
 from pathlib import Path
 
@@ -44,6 +45,14 @@ def scan_cases(inputs: Inputs) -> list[Case]:
     ]
 
 
+def term_cases(inputs: Inputs) -> list[Case]:
+    job = ((300, 3000), inputs.term, "course term -o term.html --sheet term.csv", "scan.open_course('term').judge()")
+    return [
+        Case("term", *job, prepare=partial(shutil.rmtree, "cache", ignore_errors=True)),
+        Case("term_late", *job, is_repeated=True, prepare=inputs.late_hand_in),
+    ]
+
+
 def history_cases(repository: str, sizes, write) -> list[Case]:
     command, call = f"history {shlex.quote(repository)} -o history.html", f"scan.read_history({repository!r}"
     return [
@@ -65,7 +74,7 @@ def main() -> None:
     else:
         sides = (table_files(options.table, it) if options.table else library_pieces() for it in ("human", "machine"))
         inputs = Inputs(*sides)
-        cases = scan_cases(inputs) + history_cases(".", COMMITS, inputs.history)
+        cases = scan_cases(inputs) + term_cases(inputs) + history_cases(".", COMMITS, inputs.history)
     print_table(cases, options)
 
 
