@@ -69,19 +69,26 @@ def reformatted(work: Work) -> Work:
     return {path: of_file(path, text) for path, text in work.items()}
 
 
+def with_other_work(term: Term, replaced: list[str]) -> list[str]:
+    """Return the students who would still have two assignments of their own to be compared with."""
+    others = [task.submissions for name, task in term.tasks.items() if name not in replaced]
+    return [it for it in term.students if sum(it in submissions for submissions in others) >= 2]
+
+
 def trials(term: Term, rng: Random) -> Iterator[tuple[str, bool, Changes]]:
     """Yield each way to cheat: its name, whether the teacher has AI answers, and the replaced work."""
     tasks = term.tasks
+    for _ in STYLES:
+        three = rng.sample(sorted(tasks), 3)
+        donors = sorted(set.intersection(*(set(tasks[it].submissions) for it in three)).difference(term.students))
+        if donors and (able := with_other_work(term, three)):
+            student, donor = rng.choice(able), rng.choice(donors)
+            yield "three tasks by another person", False, {it: {student: tasks[it].submissions[donor]} for it in three}
     names = [name for name, it in tasks.items() if it.planted]
     if len(names) < 3:
         return
     names = sorted(rng.sample(names, 3))
-    # A student needs other work to be compared with.
-    able = [
-        it
-        for it in term.students
-        if sum(it in one.submissions for name, one in tasks.items() if name not in names) >= 2
-    ]
+    able = with_other_work(term, names)
 
     def pasted(student: str, style: str, chosen: list[str]) -> Changes:
         own = {name: [it for key, it in tasks[name].planted.items() if key.startswith(style)] for name in chosen}
@@ -96,11 +103,6 @@ def trials(term: Term, rng: Random) -> Iterator[tuple[str, bool, Changes]]:
         True,
         pasted(rng.choice(able), "", [it for it in tasks if tasks[it].planted]),
     )
-    for _ in STYLES:
-        three = rng.sample(sorted(tasks), 3)
-        if donors := sorted(set.intersection(*(set(tasks[it].submissions) for it in three)).difference(term.students)):
-            student, donor = rng.choice(able), rng.choice(donors)
-            yield "three tasks by another person", False, {it: {student: tasks[it].submissions[donor]} for it in three}
     pasters = rng.sample(able, min(round(0.3 * len(term.students)), len(able)))
     many = {name: dict(zip(pasters, cycle(rng.sample(list(tasks[name].planted.values()), 6)))) for name in names}
     yield "30% of the class pastes three tasks", True, many

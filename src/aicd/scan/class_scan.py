@@ -7,7 +7,7 @@ import attrs
 from aicd.detector.saved import Detector
 from aicd.scan.clones import commit_findings
 from aicd.scan.compare.standings import compare
-from aicd.scan.decide.classes import is_pasted_answer
+from aicd.scan.decide.classes import is_mostly_an_answer
 from aicd.scan.decide.decision import decide
 from aicd.scan.find.pairs import closest_pairs
 from aicd.scan.group.gathering import Gathered
@@ -36,7 +36,7 @@ def scan_class(
     (entries, clones), limit = gathered, detector.false_positive_limit
     examined = examine_class(assignment, detector)
     found, judged = examined.found, examined.judged
-    pasters = {str(it.place.document.submission) for it in found.findings if is_pasted_answer(it)}
+    pasters = {str(it.place.document.submission) for it in found.findings if is_mostly_an_answer(it)}
     comparison = compare(judged, examined.by_document, limit, pasters)
     timelines = read_timelines(clones, detector, known=found.starter)
     # A file beside the submissions is listed, and judged alone.

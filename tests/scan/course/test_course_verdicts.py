@@ -116,6 +116,12 @@ def test_everyone_who_pastes_a_known_answer_is_flagged(term, judge, scan_command
     assert (result.status, result.out.count('"likely-machine"')) == (1, pasters)
 
 
+def test_a_very_short_task_flags_nobody_for_equalling_an_answer(term, judge, write):
+    short = "".join(f"total = total * {at} + rows[{at}];\n" for at in range(11))
+    write({f"course/5-short/{it}/main.js": short for it in ("answers/a", "submissions/s00")})
+    assert judge().student("s00").verdict == "uncertain"
+
+
 def test_a_pair_that_recurs_comes_first_with_its_likelier_author(term, judge):
     for task in term.tasks[1:3]:
         shutil.copy(f"course/{task}/submissions/s08/main.js", f"course/{task}/submissions/s02")

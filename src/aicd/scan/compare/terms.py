@@ -14,7 +14,10 @@ MOST_FROM_OWN_WORK = 4
 
 # A tidy student's submissions all lean the same way, so no more than this many add up.
 _MOST_THAT_ADD_UP = 3
-_OVERCONFIDENCE = 2.5
+_OVERCONFIDENCE = 1.5
+# At this lead, honest work and a model's are about equally common.
+_EVEN_LEAD = 3.5
+_OF_A_FLAG = 4.5
 _MOST_SETS = 5000
 _STUDENTS_AT_ONCE = 256
 
@@ -30,9 +33,11 @@ class TermStanding:
     """The log-odds that it gets for being like the AI answers, or for the detector's scores."""
 
 
-def log_odds_of_a_model(lead: float, *, uses_answers: bool) -> float:
-    """Turn a submission's lead over its class into evidence. The detector alone counts lightly."""
-    return 0.7 * (lead - 3.5) if uses_answers else min(max(lead, -1), 2) - 0.5
+def log_odds_of_a_model(lead: float, *, uses_answers: bool, is_flagged: bool) -> float:
+    """Turn a submission's lead over its class into evidence. The detector counts lightly, unless it flagged it."""
+    if uses_answers:
+        return lead - _EVEN_LEAD
+    return _OF_A_FLAG if is_flagged else min(max(lead, -1), 2) - 0.5
 
 
 def compare_term(of_models: Array, own_work: OwnWork) -> list[TermStanding]:

@@ -10,6 +10,7 @@ import attrs
 import numpy as np
 
 from aicd.core import registry
+from aicd.core.decisions import LIKELY_MACHINE
 from aicd.core.errors import InputError
 from aicd.core.events import progress
 from aicd.core.parallel import map_in_workers
@@ -176,4 +177,7 @@ def _scan_quietly(detector: Detector, job: tuple[AssignmentFolder, Settings]) ->
 def _of_a_model(hand_in: HandIn | None) -> float:
     if not hand_in or hand_in.lead is None:
         return np.nan
-    return log_odds_of_a_model(hand_in.lead, uses_answers=hand_in.outcome.uses_answers)
+    outcome = hand_in.outcome
+    return log_odds_of_a_model(
+        hand_in.lead, uses_answers=outcome.uses_answers, is_flagged=outcome.verdict == LIKELY_MACHINE
+    )

@@ -18,7 +18,7 @@ from aicd.scan.compare.standings import styles_of
 from aicd.scan.compare.styles import DIMENSIONS
 from aicd.scan.course import layout
 from aicd.scan.course.layout import AssignmentFolder
-from aicd.scan.decide.classes import is_pasted_answer
+from aicd.scan.decide.classes import pasted_files
 from aicd.scan.decide.decision import evidence_in
 from aicd.scan.decide.results import Rollup
 from aicd.scan.decide.terms import Outcome
@@ -217,8 +217,7 @@ def _outcome(result: Rollup, scan: Scan) -> Outcome:
         verdict=result.verdict,
         reason=result.reason,
         evidence=evidence_in(result.members),
-        is_pasted_answer=bool(standing)
-        and any(is_pasted_answer(it) for file in result.members for it in file.findings),
+        is_pasted_answer=bool(standing and pasted_files(result.members)),
         is_unsettled=bool(scan.high_scorers and standing and (is_high or standing.is_among_answers)),
         uses_answers=bool(scan.comparison and scan.comparison.uses_answers),
     )

@@ -4,6 +4,7 @@ The thresholds are leads over the class's median, in log-odds. benchmarks/class_
 """
 
 from collections.abc import Mapping, Sequence
+from typing import TypeGuard
 
 from aicd.core.decisions import LIKELY_MACHINE, SKIPPED, UNCERTAIN
 from aicd.scan.compare.results import LIKE_THE_ANSWERS, Comparison, Standing
@@ -16,11 +17,24 @@ _FLAG_LEAD_WITH_ANSWERS = 9
 _UNUSUAL_P = 0.05
 _MUCH_OF_A_CLASS = 0.3
 _SHARE_OF_A_PASTE = 0.75
+# Honest answers to a very short task, such as FizzBuzz, can equal an AI answer.
+_LINES_OF_THE_SAME_TEXT, _LINES_OF_THE_SAME_SHAPE = 15, 40
 
 
-def is_pasted_answer(finding: Finding) -> bool:
-    """Return whether this finding shows that most of a submission is one of the teacher's own AI answers."""
+def is_mostly_an_answer(finding: Finding) -> TypeGuard[Match]:
+    """Return whether this finding shows that most of a submission matches one of the teacher's own AI answers."""
     return isinstance(finding, Match) and finding.kind == MODEL_ANSWER and finding.share >= _SHARE_OF_A_PASTE
+
+
+def pasted_files(files: Sequence[FileResult]) -> set[str]:
+    """Return the paths of a submission's files that match an AI answer, if that is too much code for chance."""
+    lines = sum(it.lines + it.skipped_lines for it in files if it.document.lines)
+    return {
+        file.path
+        for file in files
+        for it in filter(is_mostly_an_answer, file.findings)
+        if lines >= (_LINES_OF_THE_SAME_TEXT if it.is_identical else _LINES_OF_THE_SAME_SHAPE)
+    }
 
 
 def count_high_scorers(alone: Mapping[str, Call], comparison: Comparison | None) -> int:
@@ -47,7 +61,7 @@ def call_in_class(
     """Judge a submission beside the reference or its classmates. `alone` is what the detector says without them."""
     verdict = alone[0]
     call: Call | None = None
-    if any(is_pasted_answer(it) for file in files for it in file.findings):
+    if pasted_files(files):
         call = LIKELY_MACHINE, "most of its code is that answer"
     elif standing.p_value is not None:
         call = _by_reference(standing.p_value, comparison)

@@ -8,7 +8,7 @@ import attrs
 
 from aicd.core.decisions import LIKELY_HUMAN, LIKELY_MACHINE, SKIPPED, UNCERTAIN
 from aicd.scan.compare.results import Comparison, Standing
-from aicd.scan.decide.classes import call_in_class, count_high_scorers, is_pasted_answer
+from aicd.scan.decide.classes import call_in_class, count_high_scorers, pasted_files
 from aicd.scan.decide.results import STRONGEST_FIRST, FileResult, Rollup, ranks_of
 from aicd.scan.decide.rollup import UNCALIBRATED, Call, call_together
 from aicd.scan.score.files import Scored, spans_of
@@ -118,8 +118,7 @@ def _with_findings(file: FileResult) -> FileResult:
 
 
 def _submission(name: str, files: list[FileResult], call: Call, standing: Standing | None) -> Rollup:
-    carriers = {file.path for file in files if any(map(is_pasted_answer, file.findings))}
-    carriers = carriers or set(standing.highest_files if standing else ())
+    carriers = pasted_files(files) or set(standing.highest_files if standing else ())
     members = [_with_findings(_following(file, call, is_highest=file.path in carriers)) for file in files]
     verdict, reason = call
     if evidence := evidence_in(files):
