@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 from aicd.scan import FileResult, by_submission, roll_up, scan_paths
-from aicd.scan.reports.wording import summary
+from aicd.scan.reports.leads import summary
 from aicd.scan.values.documents import Document
 
 
@@ -158,7 +158,7 @@ def test_found_evidence_is_recorded_and_changes_no_score(course, write, scan_com
 def test_starter_code_that_nobody_named_flags_nobody(course, write, code, scan_command):
     write({str(folder / "given.py"): code.machine("given", 30) for folder in Path("class").iterdir()})
     out = scan_command("class").out
-    assert "likely-machine" not in out
+    assert "strong lead" not in out
     assert "22 of 22 submissions hold this code" in out
 
 
@@ -176,9 +176,9 @@ def test_a_case_file_counts_the_class_that_its_student_was_picked_from(course, w
     arguments = ("class", "--model-answers", "answers", "--reference", "old", "--format", "html")
     whole, case = scan_command(*arguments).out, scan_command(*arguments, "--submission", "m000").out
     for page in (whole, case):
-        assert "expect up to about 0.22 false flags in 22 submissions" in page
+        assert "all 22 submissions, expect up to one false flag in 5 such scans" in page
     # 1 - (120/121)^22
-    assert "the chance that at least one does is about 17%" in case
+    assert "the chance that someone would score this high is about 17%" in case
     assert str(date.today()) in case
     assert f"aicd {version('aicd-detect')}" in case
 
@@ -189,22 +189,6 @@ def test_a_case_file_lists_files_that_were_not_judged(course, write, zipped, sca
     result = scan_command("class", "--model-answers", "answers", "--submission", "late", "--format", output_format)
     assert (result.status, "tiny.py" in result.out, "essay.pdf" in result.out) == (0, True, True)
     assert output_format == "table" or "x = &#39;&lt;b&gt;&#39;" in result.out
-
-
-def test_reasons_are_counted_and_leave_out_the_tasks_own_words(course, detector):
-    scan = scan_paths("class", detector, model_answers="answers", listings=True)
-    (file,) = [file for file in scan.files if file.submission == "m000"]
-    for_model = [it for it in scan.reasons[file.path] if it.is_for_model]
-    assert for_model
-    for reason in for_model:
-        quote = reason.text.split("`")[1]
-        assert quote in file.document.lines[reason.line]
-        assert "weigh" not in quote
-        holders = [sum(quote in it.read_text() for it in Path(top).glob("*/*")) for top in ("class", "answers")]
-        assert [tuple(it) for it in reason.tallies] == [
-            ("classmates", holders[0] - 1, 21),
-            ("AI answers", holders[1], 10),
-        ]
 
 
 def test_many_flagged_files_are_not_called_chance():
@@ -232,7 +216,7 @@ def test_a_students_commits_are_shown(course, git, scan_command):
 def test_a_case_file_speaks_only_of_what_it_shows(course, write, scan_command):
     write({"class/late/essay.pdf": "text"})
     skipped, judged = (scan_command("class", "--submission", it, "--format", "html").out for it in ("late", "s001"))
-    for sign in ('class="own"', "The large one is this submission.", "No chat residue was found"):
+    for sign in ('class="own"', "The large one is this submission.", "no text left from a chat"):
         assert (sign in skipped, sign in judged) == (False, True)
     assert "This submission has no score, so it has no dot." in skipped
     assert "or an answer" not in judged

@@ -5,7 +5,7 @@ from random import Random
 import pytest
 
 from aicd.scan import scan_paths
-from aicd.scan.reports.wording import summary
+from aicd.scan.reports.leads import summary
 
 ORDER = ["likely-machine", "uncertain", "likely-human", "skipped"]
 

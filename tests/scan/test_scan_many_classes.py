@@ -6,7 +6,6 @@ import json
 from pathlib import Path
 
 import pytest
-from tests.scan.test_scan_page import CHROMIUM, browser  # noqa: F401
 
 import aicd
 import aicd.scan
@@ -55,8 +54,7 @@ def test_text_gives_the_class_and_then_the_likeliest_first(scanned, kind):
     assert "hybrid hybrid 9" in " ".join(line.replace("(", "").replace("100%", "99%").split())
 
 
-@pytest.mark.skipif(not CHROMIUM, reason="needs Chromium")
-def test_the_page_has_a_column_of_classes_and_each_files_probabilities(scanned, browser):  # noqa: F811
+def test_the_page_has_a_column_of_classes_and_each_files_probabilities(scanned, browser):
     scanned("-o", "report.html")
     page = browser.new_page()
     page.goto(Path("report.html").resolve().as_uri())

@@ -1,14 +1,12 @@
 """How much work a scan does, counted and never timed."""
 
 import io
-from random import Random
 
 import pytest
 
 import aicd
 from aicd.scan import scan_paths
 from aicd.scan.case_file import case_of
-from aicd.scan.explain.text_index import TextIndex
 from aicd.scan.read import documents
 from aicd.scan.reports.page import write_scan_page
 from aicd.scan.values.documents import Document
@@ -20,17 +18,6 @@ def test_each_file_is_decoded_once(write, assignment, detector, monkeypatch, opt
     monkeypatch.setattr(documents, "decode_source", lambda *given: decoded.append(given) or decode(*given))
     scan_paths(write(assignment.folder("s", 8, "person"), "class"), detector, listings=True, **options)
     assert len(decoded) == 8
-
-
-def test_reasons_take_one_more_reading_of_the_strongest_leads(write, code, monkeypatch):
-    fast, read = aicd.load(), []
-    encoders = {it.model.encoder.identity(): type(it.model.encoder) for it in fast.voters.values()}
-    (kind,) = {it for it in encoders.values() if hasattr(it, "encode_lines")}
-    encode = kind.encode_lines
-    monkeypatch.setattr(kind, "encode_lines", lambda self, rows: read.append(len(rows)) or encode(self, rows))
-    write({f"{number}.py": code.machine(f"n{number}") for number in range(200)}, "project")
-    assert len(scan_paths("project", fast, group="none", listings=True).reasons) == 70
-    assert sum(read) <= len(encoders) * (200 + 70)
 
 
 def test_rows_are_explained_together_as_they_are_alone(code):
@@ -54,23 +41,7 @@ def test_a_page_tells_of_a_match_once_for_each_file_that_it_spans(write, assignm
     copies = {f"{name}/{at}.py": f"{text}{name} = 1\n" for name in ("one", "other") for at, text in enumerate(texts)}
     scan = scan_paths(write(assignment.folder("s", 9, "person") | copies, "class"), detector, listings=True)
     write_scan_page(scan, page := io.StringIO())
-    assert (page.getvalue().count(">other</a></b>"), page.getvalue().count(">one</a></b>")) == (3, 3)
-
-
-def test_a_quotation_is_looked_for_only_in_the_texts_that_may_hold_it():
-    random, searched = Random(0), []
-
-    class Text(str):
-        def __contains__(self, part):
-            searched.append(part)
-            return super().__contains__(part)
-
-    texts = ["".join(random.choices("abcdefé(), ", k=random.randrange(400))) for _ in range(203)]
-    index = TextIndex(list(map(Text, texts)))
-    for quotation in [text[20 : 20 + length] for text in texts[::5] for length in (0, 2, 7, 8, 9, 30)]:
-        searched.clear()
-        assert index.holding(quotation) == [at for at, text in enumerate(texts) if quotation in text]
-        assert len(quotation) < 30 or len(searched) == 1
+    assert [page.getvalue().count(f">{name}</a></b></summary>") for name in ("one", "other")] == [3, 3]
 
 
 def test_a_case_file_reads_a_classmates_file_once_for_all_its_passages(write, assignment, detector, monkeypatch):

@@ -67,7 +67,7 @@ def _report(scan: Scan) -> Iterator[str]:
     if found := [f"- {_code(line.strip())}" for line in findings(scan) if line.startswith(" ")]:
         yield from ["**Found.** These passages may be worth a look.", _some(found)]
     verdict = overall(scan).verdict
-    yield f"**Inferred: {verdict}.** {_FINDINGS[verdict]} {tally('file', [file.verdict for file in scan.files])}"
+    yield f"**Inferred: {verdict}.** {_FINDINGS[verdict]} {tally(scan, 'file', scan.files)}"
     if flagged := sorted((file for file in scan.files if file.spans or file.verdict == LIKELY_MACHINE), key=strength):
         yield _some([_flagged(file) for file in flagged])
     if classed := sorted((file for file in scan.files if file.probabilities), key=strength):

@@ -1,24 +1,25 @@
-from collections.abc import Sequence
 from contextlib import redirect_stdout
 from typing import TextIO
 
 import attrs
 
-from aicd import SKIPPED, UNCERTAIN, Format, counted, figure, percent, print_table, printable, say
+from aicd import LIKELY_HUMAN, SKIPPED, UNCERTAIN, Format, counted, figure, percent, print_table, say
 from aicd.scan import (
     LEADS,
     UNCALIBRATED,
     FileResult,
     Rollup,
     Scan,
-    ShortList,
     by_folder,
     by_language,
     chance_of_error,
+    checks_of,
     comparisons,
     declarations,
     false_flags,
     findings,
+    in_words,
+    opening_of,
     overall,
     short_list,
     skip_counts,
@@ -48,23 +49,26 @@ def _print_scan(scan: Scan) -> None:
     say()
     submissions, whole = scan.submissions, overall(scan)
     if len(submissions) > 1 or scan.is_case or comparisons(scan):
-        _print_submissions(submissions)
+        _print_leads(scan)
+        _print_submissions(scan)
     # In a class of one-file submissions, a table of files would only repeat the one above.
     has_classes = any(file.probabilities for file in scan.files)
-    if len(submissions) <= 1 or len(submissions) < len(scan.files) or not comparisons(scan) or has_classes:
-        _print_files(scan.files)
+    is_compared = scan.comparison and scan.comparison.uses_answers
+    if len(submissions) <= 1 or len(submissions) < len(scan.files) or not is_compared or has_classes:
+        _print_files(scan)
     if len(submissions) <= 1:
         _print_shares("folder", by_folder(scan, _FOLDER_DEPTH))
-    _print_shares("language", by_language(scan))
+    if len(languages := by_language(scan)) > 1 or len(submissions) <= 1:
+        _print_shares("language", languages)
     if len(scan.files) > _MAX_ROWS and (reasons := skip_counts(scan.files)):
         print_table(["skipped", "files"], [[reason, f"{count:,}"] for reason, count in reasons])
     if len(submissions) > 1:
-        say(tally("submission", [it.verdict for it in submissions]), "bold")
-    say(tally("file", [file.verdict for file in scan.files]), "bold")
+        say(tally(scan, "submission", submissions), "bold")
+    say(tally(scan, "file", scan.files), "bold")
     for line in [*declarations(scan), *findings(scan)]:
         say(line, None if line.startswith(" ") else "bold")
     if scan.pairs:
-        _print_pairs(short_list(scan.pairs))
+        _print_pairs(scan)
     if not whole.lines:
         hint = " Edits that are not committed, or with --staged not staged, don't count." * scan.is_change
         say(f"There is nothing to score.{hint}")
@@ -72,7 +76,7 @@ def _print_scan(scan: Scan) -> None:
     if scan.false_positive_limit is not None or whole.flagged_lines:
         say(f"{percent(whole.share)} of {counted(whole.lines, 'judged line')} look machine-written.")
     if len(submissions) <= 1 < whole.judged_files:
-        say(f"Taken together: {whole.verdict}" + (f" ({whole.reason})." if whole.reason else "."), "bold")
+        say(f"Taken together: {in_words(scan, whole)}" + (f" ({whole.reason})." if whole.reason else "."), "bold")
     for paragraph in comparisons(scan):
         say(paragraph)
     if scan.is_case and scan.comparison:
@@ -81,7 +85,21 @@ def _print_scan(scan: Scan) -> None:
     say(LEADS)
 
 
-def _print_submissions(submissions: Sequence[Rollup]) -> None:
+def _print_leads(scan: Scan) -> None:
+    if len(scan.submissions) == 1:
+        lines = checks_of(scan, scan.submissions[0])
+    else:
+        opening, lines = opening_of(scan), []
+        say(opening.headline, "bold")
+        for lead in opening.leads:
+            lines += [f"  {lead.name}: {lead.reason}", *(f"    {it}" for it in lead.checks)]
+        lines += [f"  Matching code links {', '.join(group)}." for group in opening.groups]
+        lines += [opening.rest] * bool(opening.rest)
+    for line in [*lines, ""]:
+        say(line)
+
+
+def _print_submissions(scan: Scan) -> None:
     def note(it: Rollup) -> str:
         is_told = not it.found or it.found in (it.reason or "")
         return "; ".join(filter(None, [it.reason, None if is_told else f"found {it.found}"]))
@@ -89,30 +107,34 @@ def _print_submissions(submissions: Sequence[Rollup]) -> None:
     rows = [
         [
             it.name,
-            it.verdict,
+            in_words(scan, it),
             note(it),
             it.rank or "-",
             figure(it.score),
             f"{it.judged_files:,} of {it.files:,}",
             percent(it.share),
         ]
-        for it in submissions
+        for it in scan.submissions
+        if len(scan.submissions) <= _MAX_ROWS or it.verdict != LIKELY_HUMAN or it.found
     ]
     print_table(["submission", "verdict", "note", "rank", "score", "files", "flagged lines"], rows, text_columns=3)
+    if hidden := len(scan.submissions) - len(rows):
+        say(f"Not shown: {counted(hidden, 'submission')} with nothing found. --sheet lists them all.")
+        say()
 
 
-def _print_pairs(closest: ShortList) -> None:
+def _print_pairs(scan: Scan) -> None:
+    closest = short_list(scan.pairs)
     rows = [[it.first, it.second, it.grade, f"{it.similarity:.0%}"] for it in closest.pairs]
     say()
     print_table(["closest pairs", "", "grade", "similarity"], rows, text_columns=3)
-    for group in closest.clusters:
-        say(printable(f"A cluster of {len(group):,} is linked by matching code: {', '.join(group)}."))
     for note in closest.notes:
         say(note)
     say()
 
 
-def _print_files(files: Sequence[FileResult]) -> None:
+def _print_files(scan: Scan) -> None:
+    files = scan.files
     ranked = sorted(files, key=strength)
     shown = ranked if len(files) <= _MAX_ROWS else [file for file in ranked if file.spans][:_MAX_ROWS]
     shown = shown or [file for file in ranked if file.verdict != SKIPPED][:_MAX_ROWS]
@@ -122,7 +144,7 @@ def _print_files(files: Sequence[FileResult]) -> None:
         rows = [
             [
                 it.path,
-                it.verdict,
+                in_words(scan, it),
                 *_class_of(it) * bool(of_class),
                 _note(it),
                 figure(it.score),

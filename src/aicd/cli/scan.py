@@ -31,7 +31,7 @@ Templates = Annotated[
 ]
 ModelAnswers = Annotated[
     list[str] | None,
-    Option(metavar="PATH", help="Models' answers to the assignment, to fit the detector to it. It can be repeated."),
+    Option(metavar="PATH", help="AI answers to the assignment, to compare the class with. It can be repeated."),
 ]
 Reference = Annotated[
     list[str] | None,
@@ -127,9 +127,9 @@ def scan(
     from aicd.scan.gate import DECLARED, NEEDS_COMMITS, POLICY, UNDISCLOSED, clean_line, gate, is_clean, outcome_text
     from aicd.scan.hook import scan_for_hook
     from aicd.scan.reports.formats import format_of, open_format
+    from aicd.scan.reports.leads import summary
     from aicd.scan.reports.output import STANDARD_OUTPUT, check_targets, write_scan, writing
     from aicd.scan.reports.sheet import write_sheet
-    from aicd.scan.reports.wording import summary
 
     paths, templates, is_change = paths or [], templates or [], diff is not None or staged or pre_commit
     if is_change and (group != "auto" or roster or submission or language):
@@ -148,7 +148,7 @@ def scan(
     inputs = [*paths, *templates, *model_answers, *reference, *filter(None, [roster, diff, policy, pull_request])]
     check_targets(targets, inputs, overwrite=overwrite)
     with showing_progress():
-        opened = options.open_detector(detector, quiet=detector == "fast")
+        opened = options.open_detector(detector, quiet=True)
         if fail_on and fail_on != DECLARED and opened.false_positive_limit is None:
             raise InputError(f"--fail-on needs a detector with a calibrated threshold, and {detector} has none.")
         if pre_commit:

@@ -20,13 +20,15 @@ from .read.entries import embeds_code as embeds_code
 from .read.entries import is_notebook as is_notebook
 from .reports.comparisons import chance_of_error as chance_of_error
 from .reports.comparisons import comparisons as comparisons
+from .reports.leads import checks_of as checks_of
+from .reports.leads import opening_of as opening_of
 from .reports.page import write_scan_page as write_scan_page
-from .reports.pairs import ShortList as ShortList
 from .reports.pairs import short_list as short_list
 from .reports.wording import LEADS as LEADS
 from .reports.wording import declarations as declarations
 from .reports.wording import false_flags as false_flags
 from .reports.wording import findings as findings
+from .reports.wording import in_words as in_words
 from .reports.wording import tally as tally
 from .results import Scan as Scan
 from .results import by_folder as by_folder

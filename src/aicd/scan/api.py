@@ -98,12 +98,12 @@ def scan_paths(
             # A student can set a commit's date, so an old one clears nothing in handed-in work.
             scored = scored if handed_in or starter else without_old_lines(scored, entries, detector)
             scan = scan_of(subject, decide(scored, findings, detector.false_positive_limit), detector)
-            return with_reasons(scan, detector) if listings else scan
+            return with_reasons(scan) if listings else scan
         assignment = Assignment(
             read_submissions(entries), read_submissions(answers), read_submissions(known_human), starter=starter
         )
         only = own[0].submission if own else None
-        scan, _ = scan_class(subject, assignment, gathered, detector, only=only, listings=listings)
+        scan, _ = scan_class(subject, assignment, gathered, detector, only=only, listings=True)
         # A case file is for its student to see, so only a relative path that the user typed may stay in it.
         own_paths = any(Path(name).is_absolute() for name in names)
         return case_of(scan, only, {it.path: it.checksum() for it in own}, own_paths=own_paths) if only else scan

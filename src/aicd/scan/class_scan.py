@@ -50,4 +50,4 @@ def scan_class(
     scan = scan_of(subject, decision, detector, comparison=comparison, shared=found.shared, timelines=timelines)
     scan = scan if only else attrs.evolve(scan, pairs=closest_pairs(assignment))
     judged = judged if comparison and comparison.is_calibrated else attrs.evolve(judged, reference=())
-    return ClassScan(with_reasons(scan, detector, judged, only) if listings else scan, judged)
+    return ClassScan(with_reasons(scan, judged, only) if listings else scan, judged)

@@ -103,7 +103,7 @@ def scan_diff(
     has_messages = base or pending or request
     scan = scan_of(read.subject, attrs.evolve(decision, files=files), detector, is_change=True)
     scan = attrs.evolve(scan, declared=tuple(declared) if has_messages else None, contribution=contribution)
-    return with_reasons(scan, detector) if listings else scan
+    return with_reasons(scan) if listings else scan
 
 
 def _documents(read: _Proposal, selection: Selection) -> Iterator[Document]:

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 import attrs
 
+from aicd.core.decisions import LIKELY_MACHINE, UNCERTAIN
 from aicd.detector.saved import Detector, Measured
 from aicd.scan.compare.results import Comparison
 from aicd.scan.decide.decision import Decision
@@ -21,6 +22,9 @@ from aicd.scan.values.findings import Pair, SharedCode
 
 if TYPE_CHECKING:
     from aicd.scan.history.timeline import Timeline
+
+# Of a large project's files, only the strongest leads are ever opened.
+_MOST_EXPLAINED = 200
 
 
 @attrs.frozen(kw_only=True)
@@ -73,10 +77,12 @@ def scan_of(subject: str, decision: Decision, detector: Detector, **fields: Any)
     )
 
 
-def with_reasons(scan: Scan, detector: Detector, judged: Assignment | None = None, only: str | None = None) -> Scan:
-    """Add the reasons for the strongest leads, or for every file of the submission `only`."""
-    files = [it.document for it in strongest_files(scan) if it.lines and only in (None, it.submission)]
-    return attrs.evolve(scan, reasons=explain([it for it in files if it.lines], detector, judged, every=bool(only)))
+def with_reasons(scan: Scan, judged: Assignment | None = None, only: str | None = None) -> Scan:
+    """Add the reasons for the leads of a class or a project, or for every file of the submission `only`."""
+    leads = (LIKELY_MACHINE, UNCERTAIN)
+    files = [it for it in strongest_files(scan) if (it.submission == only if only else it.verdict in leads)]
+    documents = [it.document for it in files if it.lines and it.document.lines]
+    return attrs.evolve(scan, reasons=explain(documents if judged else documents[:_MOST_EXPLAINED], judged))
 
 
 def overall(scan: Scan) -> Rollup:

@@ -24,7 +24,7 @@ def test_the_table_and_the_sheet_name_the_closest_classmates(folder, command):
     rows = [line.split() for line in out.partition("closest pairs")[2].splitlines()[2:7]]
     assert rows[0] == ["s0", "twin", "identical", "100%"]
     assert [row[2] for row in rows[1:]] == ["ordinary"] * 4
-    assert "A cluster of 3 is linked by matching code: renamed, s0, twin." in out
+    assert "Matching code links renamed, s0, twin." in out
     closest = {it["submission"]: it["closest"] for it in csv.DictReader(io.StringIO(Path("sheet.csv").read_text()))}
     assert (closest.pop("s0"), closest.pop("twin"), closest.pop("idle")) == ("twin", "s0", "")
     assert all(other not in ("", name) for name, other in closest.items())
@@ -42,7 +42,7 @@ def test_the_page_links_both_ways_and_a_case_file_has_no_pairs(folder):
 
 def test_a_long_list_is_cut_and_says_so():
     pairs = [Pair(f"a{n}", f"b{n}", 0.5, Grade.UNUSUAL) for n in range(12)] + [Pair("x", "y", 0.2, Grade.MATCHING)]
-    shown, _, notes = short_list(pairs)
+    shown, notes = short_list(pairs)
     assert shown == [pairs[-1], *pairs[:9]]
     assert notes[-1].startswith("Not listed: 3 more pairs")
 

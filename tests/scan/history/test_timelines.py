@@ -1,9 +1,11 @@
+import time
+from datetime import UTC, datetime
 from pathlib import Path
 
 import pytest
 
 from aicd.scan.history.reports.timeline import timeline_html
-from aicd.scan.history.timeline import read_timelines
+from aicd.scan.history.timeline import Step, Timeline, read_timelines
 from aicd.scan.read.archives import Unpacker
 from aicd.scan.read.roots import open_roots
 
@@ -68,3 +70,20 @@ def test_a_damaged_clone_spoils_only_its_own_timeline(write, detector):
     found = read_timelines(clones_in(Path(), ["first", "second"]), detector)
     assert list(found) == ["first"]
     assert "can't read" in timeline_html(found["first"]).unescape()
+
+
+def test_times_are_local(monkeypatch):
+    step = Step(
+        commit="a" * 40,
+        time=datetime(2026, 3, 2, 2, 30, tzinfo=UTC),
+        subject="Solve",
+        lines=3,
+        is_starter=False,
+        declaration=None,
+    )
+    with monkeypatch.context() as patch:
+        patch.setenv("TZ", "EST5")
+        time.tzset()
+        html = timeline_html(Timeline(steps=(step,)))
+    time.tzset()
+    assert "2026-03-01</span> 21:30 EST" in html

@@ -44,7 +44,7 @@ def _about_findings(files: Sequence[FileResult]) -> Iterator[str]:
 
 def _about_code(file: FileResult, reasons: Sequence[Reason]) -> Iterator[str]:
     document = file.document
-    pointed = [it.line for it in reasons if it.is_for_model and it.line is not None]
+    pointed = [it.line for it in reasons if it.is_for_model]
     # Longer lines have more to explain.
     order = dict.fromkeys([*pointed, *sorted(document.judged, key=lambda at: -len(document.lines[at].strip()))])
     statements = {at: code for at in order if (code := without_comments(document.lines[at], document.language).strip())}

@@ -1,119 +1,103 @@
-"""The reasons that a report gives for a file, on both sides."""
+"""Reasons that a reader can check in a file: its habits, and the lines that it shares with the AI answers."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 
 import attrs
 
-from aicd.core.decisions import Evidence
-from aicd.core.parallel import batches_of
-from aicd.detector.saved import Detector
-from aicd.scan.explain.habits import habits_of
-from aicd.scan.explain.peers import ANSWERS, Peers, Tally
-from aicd.scan.score.scoring import explain_all
-from aicd.scan.values.documents import Assignment, Document
+from aicd.code.lexing import unspaced
+from aicd.output.text import counted, listed
+from aicd.scan.explain.habits import Habit, habits_of
+from aicd.scan.values.documents import Assignment, Document, Submission
+from aicd.scan.values.findings import quotation
 
-# Explaining is slow, and of a large scan's files only the strongest leads are ever opened.
-_ALWAYS_EXPLAINED = 60
-_FURTHER_SHARE = 0.05
 _MOST_OF_A_KIND = 3
-_UNCOMMON_SHARE = 1 / 3
-"""What more of the people have than this comes with the assignment, and points to no model."""
-_RARE_SHARE = 0.1
-_FILES_AT_ONCE = 50
+_SHORTEST_LINE = 20
+# What more of the class has than this comes with the assignment, and points to no model.
+_UNCOMMON_HABIT, _RARE_LINE = 1 / 3, 0.05
 
 
 @attrs.frozen
 class Reason:
-    """Something in a file that points to a model or to a person, with how many others have it."""
+    """A sentence on something in a file that points to a model or to a person."""
 
     text: str
     is_for_model: bool
-    line: int | None = None
+    line: int
     """A position in the document's lines."""
-    tallies: tuple[Tally, ...] = ()
 
 
-_Quoted = tuple[Reason, str]
-"""A reason, with the code that it quotes, if any."""
+class _Group:
+    """Counts the submissions or answers that have each habit and each line."""
+
+    def __init__(self, works: Sequence[Submission], noun: str, *, holds_the_student: bool = False) -> None:
+        self._noun, self._own = noun, int(holds_the_student)
+        self._holders = Counter(sign for work in works for sign in _signs_of(work))
+        self.size = max(len(works) - self._own, 0)
+
+    def count(self, sign: Habit | str) -> int:
+        return max(self._holders[sign] - self._own, 0)
+
+    def share(self, sign: Habit | str) -> float:
+        return self.count(sign) / max(self.size, 1)
+
+    def in_words(self, sign: Habit | str) -> str:
+        return f"{self.count(sign) or 'none'} of {counted(self.size, self._noun)}"
 
 
-def explain(
-    strongest_first: Sequence[Document], detector: Detector, judged: Assignment | None, *, every: bool = False
-) -> dict[str, list[Reason]]:
-    """Return the reasons for the strongest leads, or for `every` file, by path. `judged` is their class, if any."""
-    most = len(strongest_first) if every else _ALWAYS_EXPLAINED + int(_FURTHER_SHARE * len(strongest_first))
-    peers = Peers(judged) if judged and len(judged.submissions + judged.answers + judged.reference) > 1 else None
-    return {
-        document.path: _among_peers(document, found, peers) if peers else [reason for reason, _ in found]
-        for batch in batches_of(strongest_first[:most], _FILES_AT_ONCE)
-        for document, found in zip(batch, _of_detector(batch, detector), strict=True)
-    }
+def explain(documents: Sequence[Document], judged: Assignment | None = None) -> dict[str, list[Reason]]:
+    """Return each document's reasons by path. `judged` is their class, among which each reason is then counted."""
+    judged = judged if judged and documents else Assignment(())
+    classmates = _Group(judged.submissions, "classmate", holds_the_student=True)
+    people, answers = (
+        [classmates, _Group(judged.reference, "reference submission")],
+        _Group(judged.answers, "AI answer"),
+    )
+    return {it.path: _reasons(it, people, answers) for it in documents}
 
 
-def _of_detector(documents: list[Document], detector: Detector) -> Iterator[list[_Quoted]]:
-    # To some encoders a form feed ends a line, which would shift the numbers.
-    texts = ("".join(f"{' '.join(line.splitlines())}\n" for line in it.judged_lines) for it in documents)
-    pieces = [(text, it.language) for text, it in zip(texts, documents, strict=True)]
-    for document, evidence in zip(documents, explain_all(detector, pieces), strict=True):
-        yield [_reason(it, document.judged) for it in evidence]
+def _reasons(document: Document, people: list[_Group], answers: _Group) -> list[Reason]:
+    def of_people(sign: Habit | str) -> float:
+        return max(group.share(sign) for group in people)
 
+    def margin(line: str) -> int:
+        return answers.count(line) - max(group.count(line) for group in people)
 
-def _reason(evidence: Evidence, positions: Sequence[int]) -> _Quoted:
-    line = positions[min(evidence.line, len(positions)) - 1] if evidence.line else None
-    return Reason(evidence.text, evidence.weight > 0, line), evidence.quote
+    def counts(sign: Habit | str) -> str:
+        return listed([group.in_words(sign) for group in (answers, *people) if group.size] or [""])
 
+    def is_borne_out(habit: Habit) -> bool:
+        if habit.is_models:
+            return of_people(habit) <= _UNCOMMON_HABIT and (answers.share(habit) > of_people(habit) or not answers.size)
+        return answers.share(habit) <= min(of_people(habit), _UNCOMMON_HABIT)
 
-def _among_peers(document: Document, of_detector: list[_Quoted], peers: Peers) -> list[Reason]:
-    """Only what can be counted among the others is given, and only if the counts bear it out."""
-    student = str(document.submission)
-    habits = [
-        Reason(
-            habit.description + (f" ({len(lines):,} times)" if len(lines) > 1 else ""),
-            habit.is_models,
-            document.judged[lines[0]],
-            peers.tallies(habit, student),
-        )
-        for habit, lines in habits_of(document.code, document.language)
+    lines = dict(_long_lines(document))
+    # A line that as many people as answers have is merely the obvious one to write.
+    rare = [it for it in lines if answers.count(it) and margin(it) > 0 and of_people(it) <= _RARE_LINE]
+    rare.sort(key=lambda it: (-margin(it), -len(it)))
+    reasons = [
+        Reason(f"`{quotation(document.lines[lines[it]])}` is also in {counts(it)}.", True, lines[it])
+        for it in rare[:_MOST_OF_A_KIND]
     ]
-    quoted = [attrs.evolve(reason, tallies=peers.tallies(quote, student)) for reason, quote in of_detector if quote]
-    kinds = [
-        list(filter(_is_borne_out, kind)) for kind in (habits, _shared_with_answers(document, peers, student), quoted)
-    ]
-    chosen = [
-        reason
-        for side in (True, False)
-        for kind in kinds
-        for reason in [it for it in kind if it.is_for_model == side][:_MOST_OF_A_KIND]
-    ]
-    return list({reason.text: reason for reason in chosen}.values())
+    habits = [it for it in habits_of(document.code, document.language) if is_borne_out(it[0])]
+    habits.sort(key=lambda it: of_people(it[0]) - answers.share(it[0]))
+    for side in (True, False):
+        for habit, places in [it for it in habits if it[0].is_models == side][:_MOST_OF_A_KIND]:
+            # No line may stand as an example on both sides.
+            taken = {it.line for it in reasons if it.is_for_model != side}
+            if free := [document.judged[at] for at in places if document.judged[at] not in taken]:
+                others = f" That is true of {counts(habit)}." if counts(habit) else ""
+                reasons.append(Reason(f"{habit.description} ({counted(len(places), 'place')}).{others}", side, free[0]))
+    return reasons
 
 
-def _shared_with_answers(document: Document, peers: Peers, student: str) -> list[Reason]:
-    """The best phrase of each line that the answers have and people seldom do, the most telling first."""
-
-    def contrast(reason: Reason) -> float:
-        return _of_answers(reason.tallies) - 3 * _of_people(reason.tallies)
-
-    best: dict[str, Reason] = {}
-    for at, line in zip(document.judged, document.judged_lines, strict=True):
-        phrases = peers.answers_phrases(line)
-        reasons = [Reason(f"It has `{it}`", True, at, peers.tallies(it, student)) for it in phrases]
-        if rare := [it for it in reasons if _of_people(it.tallies) <= _RARE_SHARE]:
-            reason = max(rare, key=contrast)
-            best.setdefault(reason.text, reason)
-    return sorted(best.values(), key=contrast, reverse=True)
+def _long_lines(document: Document) -> Iterator[tuple[str, int]]:
+    """Yield each long line without its spaces, and its position, from the last to the first."""
+    for at in reversed(document.judged):
+        if len(line := unspaced(document.lines[at])) >= _SHORTEST_LINE:
+            yield line, at
 
 
-def _is_borne_out(reason: Reason) -> bool:
-    people, has_answers = _of_people(reason.tallies), any(it.group == ANSWERS for it in reason.tallies)
-    if reason.is_for_model:
-        return people <= _UNCOMMON_SHARE and not (has_answers and _of_answers(reason.tallies) < people)
-    return _of_answers(reason.tallies) <= min(people, _UNCOMMON_SHARE)
-
-
-def _of_people(tallies: Sequence[Tally]) -> float:
-    return max((it.holders / it.size for it in tallies if it.group != ANSWERS), default=0)
-
-
-def _of_answers(tallies: Sequence[Tally]) -> float:
-    return next((it.holders / it.size for it in tallies if it.group == ANSWERS), 0)
+def _signs_of(work: Submission) -> set[Habit | str]:
+    habits = {habit for it in work.documents for habit, _ in habits_of(it.code, it.language)}
+    return habits | {line for it in work.documents for line, _ in _long_lines(it)}

@@ -95,7 +95,7 @@ class Reader:
                 summary, verdict=whole.verdict, reason=whole.reason, score=whole.score, human_tail=tail
             )
         leads = [it.document for it in files if limit and it.verdict in (LIKELY_MACHINE, UNCERTAIN)]
-        listing = listing_of(commit, files, explain(leads, self.detector, None))
+        listing = listing_of(commit, files, explain(leads))
         return Reading(summary, reading.files, [], listing)
 
 

@@ -1,6 +1,6 @@
 """What a class was compared with, and what that can and can't show, in words."""
 
-from aicd.output.text import about, counted
+from aicd.output.text import counted
 from aicd.scan.compare.results import FEWEST_IN_A_CLASS, Comparison
 from aicd.scan.decide.results import Rollup
 from aicd.scan.results import Scan
@@ -12,7 +12,8 @@ def comparisons(scan: Scan) -> list[str]:
     """Return a paragraph on a class that scores high, one on the AI answers, and one on the reference."""
     if not (comparison := scan.comparison):
         return []
-    return [it for it in (_of_high_class(scan, comparison), _of_answers(comparison), _of_reference(comparison)) if it]
+    answers = _of_answers(comparison, is_case=scan.is_case)
+    return [it for it in (_of_high_class(scan, comparison), answers, _of_reference(comparison)) if it]
 
 
 def _of_high_class(scan: Scan, comparison: Comparison) -> str:
@@ -26,14 +27,15 @@ def _of_high_class(scan: Scan, comparison: Comparison) -> str:
     )
 
 
-def _of_answers(comparison: Comparison) -> str:
+def _of_answers(comparison: Comparison, *, is_case: bool) -> str:
     if not comparison.answers.scores:
-        return ""
+        advice = "Pasted work stands out far more if you give about five AI answers to the task, with --model-answers."
+        return advice if comparison.is_class and not comparison.is_calibrated and not is_case else ""
     answers = counted(len(comparison.answers.scores), "AI answer")
     if not comparison.uses_answers:
-        return f"The scores don't use your {answers}, because that needs at least {FEWEST_IN_A_CLASS} submissions."
-    advice = " Add a few more to sharpen this list." * (len(comparison.answers.scores) < _AMPLE_ANSWERS)
-    return f"A submission's score includes how much it resembles your {answers}.{advice}"
+        return f"The scores don't use the {answers}, because that needs at least {FEWEST_IN_A_CLASS} submissions."
+    advice = " Add a few more to sharpen this list." * (len(comparison.answers.scores) < _AMPLE_ANSWERS and not is_case)
+    return f"A submission's score includes how much it resembles the {answers}.{advice}"
 
 
 def _of_reference(comparison: Comparison) -> str:
@@ -58,7 +60,6 @@ def chance_of_error(comparison: Comparison, submission: Rollup) -> str:
             f"scan the whole class to count it. {basis}"
         )
     return (
-        f"This submission was picked from a class of {size:,}. If all of them were honest, "
-        f"{about(size * submission.p_value)} would score this high, and the chance that at least one does is "
-        f"{percent}. {basis}"
+        f"This submission was picked from a class of {size:,}. If all of them were honest, the chance that someone "
+        f"would score this high is {percent}. {basis}"
     )

@@ -4,7 +4,8 @@ The page's script draws only the rows and the file in view, so it stays quick at
 """
 
 import json
-from collections import Counter, defaultdict
+from collections import defaultdict
+from functools import partial
 from itertools import groupby
 from pathlib import Path
 from typing import Any, TextIO
@@ -13,13 +14,14 @@ from markupsafe import Markup
 
 from aicd.output.pages import render_page
 from aicd.output.text import percent, printable
-from aicd.scan.decide.results import STRONGEST_FIRST, FileResult, Rollup, skip_counts
+from aicd.scan.decide.results import FileResult, Rollup, skip_counts
 from aicd.scan.pipeline import PageRoom
 from aicd.scan.reports import page_parts
 from aicd.scan.reports.comparisons import chance_of_error, comparisons
+from aicd.scan.reports.leads import checks_of, opening_of
 from aicd.scan.reports.page_code import LINES_IN_PART, CodeStore
 from aicd.scan.reports.pairs import pairs_by_name, short_list
-from aicd.scan.reports.wording import ALIKE, LEADS, declarations, false_flags
+from aicd.scan.reports.wording import ALIKE, LEADS, declarations, false_flags, in_words, tally
 from aicd.scan.results import Scan, by_folder, by_language, overall, strongest_files
 from aicd.scan.values.findings import labels_of
 
@@ -45,6 +47,8 @@ def write_scan_page(scan: Scan, out: TextIO) -> None:
         leads=LEADS,
         alike=ALIKE,
         comparisons=comparisons(scan),
+        in_words=partial(in_words, scan),
+        checks_of=partial(checks_of, scan),
         false_flags=false_flags(scan),
         chance_of_error=chance_of_error,
         parts=page_parts,
@@ -58,7 +62,7 @@ def _overview(scan: Scan, files: list[FileResult], submissions: list[Rollup]) ->
     rollups = {"submissions": submissions * is_class, "folders": by_folder(scan), "languages": by_language(scan)}
     tables: dict[str, Any] = {
         kind: [
-            {"name": printable(it.name), "reason": printable(it.reason or "")}
+            {"name": printable(it.name), "reason": printable(it.reason or ""), "words": in_words(scan, it)}
             | {field: getattr(it, field) for field in _ROLLUP_FIELDS}
             for it in rows
         ]
@@ -66,11 +70,11 @@ def _overview(scan: Scan, files: list[FileResult], submissions: list[Rollup]) ->
     }
     tables["skipped"] = [{"name": printable(reason), "files": count} for reason, count in skip_counts(files)]
     code, room = CodeStore(), PageRoom()
-    tables["files"] = [_row(number, file, code, room) for number, file in enumerate(files)]
-    verdicts = Counter([it.verdict for it in submissions] if is_class else [file.verdict for file in files])
+    tables["files"] = [_row(number, file, in_words(scan, file), code, room) for number, file in enumerate(files)]
     return {
         "is_class": is_class,
-        "counts": {verdict: verdicts[verdict] for verdict in STRONGEST_FIRST},
+        "opening": opening_of(scan),
+        "tally": tally(scan, "submission", submissions) if is_class else tally(scan, "file", files),
         "declarations": declarations(scan),
         "closest": short_list(scan.pairs),
         "pairs_of": pairs_by_name(scan.pairs),
@@ -87,7 +91,7 @@ def _packed(rows: list[dict[str, Any]]) -> list[list[Any]]:
     return [list(rows[0] if rows else ()), *(list(row.values()) for row in rows)]
 
 
-def _row(number: int, file: FileResult, code: CodeStore, room: PageRoom) -> dict[str, Any]:
+def _row(number: int, file: FileResult, words: str, code: CodeStore, room: PageRoom) -> dict[str, Any]:
     is_listed = file.lines and file.document.lines and room.takes(file.document, has_spans=bool(file.spans))
     return {
         "id": number,
@@ -95,6 +99,7 @@ def _row(number: int, file: FileResult, code: CodeStore, room: PageRoom) -> dict
         "submission": printable(file.submission or ""),
         "language": file.language,
         "verdict": file.verdict,
+        "words": words,
         "score": file.score,
         "predicted_class": printable(file.predicted_class or ""),
         "probabilities": printable(file.likely_classes),

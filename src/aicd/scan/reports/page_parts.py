@@ -15,6 +15,8 @@ from aicd.scan.decide.results import FileResult
 from aicd.scan.explain.questions import questions_about as questions_about
 from aicd.scan.reports.side_by_side import WORD
 from aicd.scan.reports.side_by_side import side_by_side as side_by_side
+from aicd.scan.reports.wording import ONLY_THE_SCORE as ONLY_THE_SCORE
+from aicd.scan.reports.wording import sentence as sentence
 from aicd.scan.results import Scan
 from aicd.scan.values.documents import Document
 from aicd.scan.values.findings import Finding, Match, Place
@@ -61,6 +63,10 @@ def plot_rows(comparison: Comparison) -> dict[str, list[Dot]]:
 
 def link_to(submission: str) -> str:
     return "#" + urlencode({"view": "files", "of": "submissions", "name": printable(submission)})
+
+
+def link_to_file(path: str) -> str:
+    return "#" + urlencode({"view": "files", "file": printable(path)})
 
 
 def residue_in(files: Sequence[FileResult]) -> list[Finding]:
@@ -130,7 +136,12 @@ def timeline(scan: Scan, submission: str) -> Markup:
 
 
 def date() -> str:
-    return datetime.now().astimezone().isoformat(sep=" ", timespec="minutes")
+    return datetime.now().astimezone().strftime("%Y-%m-%d at %H:%M %Z")
+
+
+def css_string(text: str) -> Markup:
+    """Quote text for a style sheet. Every character is escaped, so that none can end the string or the sheet."""
+    return Markup('"{}"').format("".join(f"\\{ord(it):06x}" for it in printable(text)))
 
 
 def versions() -> str:

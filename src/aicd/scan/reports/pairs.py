@@ -13,13 +13,12 @@ _FEWEST, _MOST = 5, 10
 
 class ShortList(NamedTuple):
     pairs: list[Pair]
-    clusters: list[tuple[str, ...]]
-    """The groups of three or more. One pair stands for each, so that a large one can't fill the list."""
     notes: list[str]
 
 
 def short_list(pairs: Sequence[Pair]) -> ShortList:
     """Return the pairs to look at first, by grade and then by similarity. Ordinary ones fill it up to five."""
+    # One pair stands for each group of three or more, so that a large one can't fill the list.
     groups = [group for group in clusters(pairs) if len(group) > 2]
     numbers = {name: number for number, group in enumerate(groups) for name in group}
     kept: dict[tuple[int | str, ...], Pair] = {}
@@ -30,7 +29,7 @@ def short_list(pairs: Sequence[Pair]) -> ShortList:
     notes = [f"{grade.capitalize()}: {grade.advice}" for grade in dict.fromkeys(it.grade for it in shown)]
     if notable > _MOST:
         notes.append(f"Not listed: {counted(notable - _MOST, 'more pair')} above ordinary. See `closest` in --sheet.")
-    return ShortList(shown, groups, notes)
+    return ShortList(shown, notes)
 
 
 def pairs_by_name(pairs: Iterable[Pair]) -> dict[str, list[Pair]]:

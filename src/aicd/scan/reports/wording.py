@@ -1,12 +1,11 @@
 """What every report of a scan says about its verdicts."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
-from aicd.core.decisions import SKIPPED
-from aicd.output.text import about, counted, printable
-from aicd.scan.decide.results import STRONGEST_FIRST, FileResult, skip_counts
-from aicd.scan.reports.comparisons import comparisons
+from aicd.core.decisions import LIKELY_HUMAN, LIKELY_MACHINE, SKIPPED, UNCERTAIN
+from aicd.output.text import counted, printable
+from aicd.scan.decide.results import STRONGEST_FIRST, FileResult, Rollup
 from aicd.scan.results import Scan, strongest_files
 from aicd.scan.values.findings import Finding, Match, quotation
 
@@ -15,27 +14,37 @@ LEADS = (
     "Read the code and talk to its author before you conclude anything."
 )
 ALIKE = "A match shows that code is alike, not why: it may come from a lecture, a tutorial or pair work."
+ONLY_THE_SCORE = "No single habit or line stands out, so there is only the score."
+IN_WORDS = {
+    LIKELY_MACHINE: "strong lead",
+    UNCERTAIN: "worth a look",
+    LIKELY_HUMAN: "nothing found",
+    SKIPPED: "not judged",
+}
 _MAX_DECLARED = 10
 _MAX_FOUND = 20
 
 
-def tally(noun: str, verdicts: list[str]) -> str:
-    counts = Counter(verdicts)
-    parts = ", ".join(f"{counts[verdict]:,} {verdict}" for verdict in STRONGEST_FIRST if counts[verdict])
-    return f"{counted(len(verdicts), noun)}: {parts}." if parts else f"No {noun}s."
+def in_words(scan: Scan, it: FileResult | Rollup) -> str:
+    """Name a verdict for a reader. Records keep its own name."""
+    if it.verdict == LIKELY_HUMAN:
+        found = [one for file in (it.members if isinstance(it, Rollup) else [it]) for one in file.findings if one.label]
+        if any(isinstance(one, Match) for one in found):
+            return "matching code"
+        return "something found" if found else IN_WORDS[it.verdict]
+    # Where the scores single nobody out, a whole class must not read as worth a look.
+    is_open = it.verdict == UNCERTAIN and (scan.high_scorers or scan.false_positive_limit is None)
+    return IN_WORDS[it.verdict] if scan.submissions and not is_open else it.verdict
 
 
-def summary(scan: Scan) -> str:
-    """A few lines for the terminal, when the results themselves go elsewhere."""
-    submissions = [it.verdict for it in scan.submissions]
-    lines = [tally("submission", submissions)] if submissions else []
-    lines.append(tally("file", [file.verdict for file in scan.files]))
-    lines += [f"  skipped, {reason}: {count:,}" for reason, count in skip_counts(scan.files)]
-    if found := sum(any(it.label for it in file.findings) for file in scan.files):
-        lines.append(f"Found evidence, such as a match or text left from a chat, in {counted(found, 'file')}.")
-    if scan.shared:
-        lines.append("Code that most of the class shares was left out of the scores. The results show it.")
-    return "\n".join([*lines, *declarations(scan), *comparisons(scan), LEADS])
+def sentence(reason: str | None) -> str:
+    return f"{reason[0].upper()}{reason[1:]}." if reason else ""
+
+
+def tally(scan: Scan, noun: str, results: Sequence[FileResult | Rollup]) -> str:
+    counts = Counter(in_words(scan, it) for it in sorted(results, key=lambda it: STRONGEST_FIRST.index(it.verdict)))
+    parts = ", ".join(f"{count:,} {words}" for words, count in counts.items())
+    return f"{counted(len(results), noun)}: {parts}." if parts else f"No {noun}s."
 
 
 def declarations(scan: Scan) -> list[str]:
@@ -87,8 +96,7 @@ def false_flags(scan: Scan) -> str:
         size = len(comparison.scores)
         return (
             f"On average, at most {comparison.limit * 100:g}% of honest submissions like the reference are flagged. "
-            f"If people wrote all of this, expect up to {about(comparison.limit * size)} false flags in "
-            f"{counted(size, 'submission')}."
+            f"If people wrote all {counted(size, 'submission')}, expect up to {_flags(comparison.limit * size)}."
         )
     if limit is None:
         return "This detector has no calibrated threshold, so it gives scores and flags nothing."
@@ -108,7 +116,13 @@ def false_flags(scan: Scan) -> str:
         rate, text = limit, f"This detector's false-positive rate is set to {limit:.2%}, and was not measured. "
     if judged := sum(file.verdict != SKIPPED for file in scan.files):
         # A test that happened to find no false flag doesn't show that there are none.
-        expected = about(rate * judged) if rate else f"up to {about(limit * judged)}"
-        text += f"If people wrote all of this, expect {expected} false flags in {counted(judged, 'judged file')}"
+        expected = _flags(rate * judged) if rate else f"up to {_flags(limit * judged)}"
+        text += f"If people wrote {f'all {judged:,} judged files' if judged > 1 else 'this'}, expect {expected}"
         text += ". That is an average: one author's files tend to be flagged together. " if judged > 1 else ". "
     return f"{text}Code unlike the detector's training data can be flagged more often."
+
+
+def _flags(expected: float) -> str:
+    if 0 < expected < 0.5:
+        return f"one false flag in {1 / expected:,.0f} such scans"
+    return f"about {counted(round(expected + 1e-9), 'false flag')}"

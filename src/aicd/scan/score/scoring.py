@@ -5,7 +5,7 @@ from contextvars import Context
 from functools import partial
 from typing import NamedTuple
 
-from aicd.core.decisions import UNCERTAIN, Decisions, Evidence
+from aicd.core.decisions import UNCERTAIN, Decisions
 from aicd.core.rows import Rows
 from aicd.detector.reading import Reading
 from aicd.detector.saved import Detector
@@ -41,11 +41,6 @@ class Scorer:
 def score_all(detector: Detector, pieces: Sequence[tuple[str, str]]) -> list[Score]:
     """Score each (code, language)."""
     return _scores(partial(detector.decide, _as_rows(pieces))) if pieces else []
-
-
-def explain_all(detector: Detector, pieces: Sequence[tuple[str, str]]) -> list[list[Evidence]]:
-    """The strongest evidence in each (code, language)."""
-    return Context().run(detector.explain_rows, _as_rows(pieces)) if pieces else []
 
 
 def _as_rows(pieces: Sequence[tuple[str, str]]) -> Rows:

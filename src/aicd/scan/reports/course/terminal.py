@@ -28,7 +28,7 @@ def write_table(course: Course, students: Sequence[Student], out: TextIO) -> Non
             for name, text in reasons.strongest(student, _REASONS_EACH):
                 say(f"  {name}: {text}")
             if student.concerns and not reasons.strongest(student, 1):
-                say(f"  {wording.NO_HABIT}")
+                say(f"  {wording.ONLY_THE_SCORE}")
         say()
         _print_grid(course, students)
         if is_whole:

@@ -7,16 +7,12 @@ from aicd.output.text import counted, listed
 from aicd.scan.course.copies import TermPair
 from aicd.scan.course.results import Course, Student
 from aicd.scan.find.pairs import clusters
+from aicd.scan.reports.wording import IN_WORDS as IN_WORDS
+from aicd.scan.reports.wording import ONLY_THE_SCORE as ONLY_THE_SCORE
+from aicd.scan.reports.wording import sentence as sentence
 from aicd.scan.values.findings import Pair
 
-IN_WORDS = {
-    LIKELY_MACHINE: "strong lead",
-    UNCERTAIN: "worth a look",
-    LIKELY_HUMAN: "nothing found",
-    SKIPPED: "not judged",
-}
 MARKS = {LIKELY_MACHINE: "!!", UNCERTAIN: "?", LIKELY_HUMAN: "·", SKIPPED: "-"}
-NO_HABIT = "No single habit or line stands out, so there is only the score."
 
 _FEWEST_PAIRS, _MOST_PAIRS = 5, 30
 # Below this usual likeness, a student's own submissions are hardly more alike than two strangers' are.
@@ -34,10 +30,6 @@ def headline(course: Course) -> str:
     rest = listed_count - len(strong)
     look = f"{rest:,} {'more' if strong else 'of ' + size} {'is' if rest == 1 else 'are'} worth a look." if rest else ""
     return f"{first or 'There is no strong lead. '}{look}".strip()
-
-
-def sentence(reason: str | None) -> str:
-    return f"{reason[0].upper()}{reason[1:]}." if reason else ""
 
 
 def notes(course: Course) -> list[str]:

@@ -12,7 +12,7 @@ const INVISIBLE = /[\x00-\x08\x0b-\x1f\x7f\u202a-\u202e\u2066-\u2069]/g;
 const LINES_IN_CHUNK = 200;
 
 const find = (selector) => document.querySelector(selector);
-const badge = (verdict) => element("span", `verdict ${verdict}`, verdict);
+const badge = (row) => element("span", `verdict ${row.verdict}`, row.words);
 const spelled = (mark) => `\\u${mark.charCodeAt(0).toString(16).padStart(4, "0")}`;
 
 function element(tag, className, ...children) {
@@ -118,12 +118,9 @@ function showFile(file) {
   const score = file.score === null ? "" : `the detector's own score ${file.score.toFixed(3)}`;
   const facts = [score, file.predicted_class && `class ${file.predicted_class} (${file.probabilities})`, file.language, file.reason];
   find("#file h2").textContent = file.name;
-  find("#summary").append(badge(file.verdict), " ", facts.filter(Boolean).join(" \u00b7 "));
+  find("#summary").append(badge(file), " ", facts.filter(Boolean).join(" \u00b7 "));
   find("#evidence").append(...copyOf(`#found-${file.id}`), ...copyOf(`#reasons-${file.id}`));
   find("#code").hidden = find("#legend").hidden = !listing;
   if (listing) showCode(listing);
-  if (file.lines && !find(`#reasons-${file.id}`)) {
-    const lack = listing ? "Only the strongest leads come with reasons." : "This report has no room for more code.";
-    find("#evidence").append(element("p", "soft", `${lack} Use --submission, or scan this file alone.`));
-  }
+  else if (file.lines) find("#evidence").append(element("p", "soft", "This report has no room for more code. Scan this file alone."));
 }

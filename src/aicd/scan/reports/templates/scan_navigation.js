@@ -67,7 +67,11 @@ function draw(everyRow = false) {
   const student = place.of === "submissions" ? place.scope : file && data.submissions.find((it) => it.name === file.submission);
   drawTable(rows, place, file, everyRow);
   if (find("#search").value !== place.search) find("#search").value = place.search;
-  find("#whole").hidden = place.of === "submissions" || (isClass && Boolean(file));
+  // The opening names students, so it gives way to a search for one of them.
+  find("#whole").hidden = Boolean(student || (isClass && place.search));
+  // On paper, one student's code comes with their name on every page, and without a list of the others.
+  document.body.classList.toggle("among-others", Boolean(student) && place.of !== "submissions");
+  document.documentElement.style.setProperty("--running-name", JSON.stringify(student?.name ?? ""));
   find("#scope").hidden = !place.scope;
   find("#scope span").textContent = place.scope ? `${VIEWS[place.of].title}: ${place.name}` : "";
   find("#standing").hidden = place.of !== "submissions";
@@ -104,7 +108,7 @@ for (const [id, step, other] of [["previous", -1, "next"], ["next", 1, "previous
 find("#search").dataset.focus = "search";
 find("#search").oninput = (event) => search(event.target.value);
 find("#scope button").onclick = () => go({ view: place.of === "submissions" ? place.of : "files" }, { focus: "search" });
-find("#plot")?.addEventListener("click", remember);
+addEventListener("click", (event) => event.target.closest("a") && remember());
 
 // The rows are drawn by this script, so the browser can't restore the scroll position by itself.
 history.scrollRestoration = "manual";
@@ -117,7 +121,7 @@ addEventListener("beforeunload", remember);
 addEventListener("popstate", arrive);
 addEventListener("beforeprint", () => {
   draw(true);
-  for (const details of document.querySelectorAll("#dossier details")) details.open = true;
+  for (const details of document.querySelectorAll("#dossier details, #closest, #method")) details.open = true;
 });
 addEventListener("afterprint", () => draw());
 matchMedia("print").addEventListener("change", (event) => draw(event.matches));

@@ -12,9 +12,9 @@ const COLUMNS = {
   name: { isText: true },
   found: { title: "Found", isText: true },
   language: { title: "Language", isText: true },
-  verdict: { title: "Verdict", isText: true, show: badge, rank: (verdict) => VERDICTS.indexOf(verdict) },
+  verdict: { title: "Verdict", isText: true, show: (_, row) => badge(row), rank: (verdict) => VERDICTS.indexOf(verdict) },
   predicted_class: { title: "Class", isText: true },
-  reason: { title: "Note", isText: true },
+  reason: { title: "Why", isText: true },
   score: { title: "Score", show: (score) => score.toFixed(3) },
   files: { title: "Files", show: count },
   judged_files: { title: "Judged files", show: count },
@@ -27,7 +27,7 @@ const SHARES = ["name", "judged_files", "flagged_files", "lines", "share"];
 const VIEWS = {
   submissions: {
     title: "Submission",
-    columns: ["name", "rank", "score", "verdict", "reason", "found", "judged_files", "lines", "share"],
+    columns: ["name", "verdict", "reason", "found", "rank", "score"],
     sort: "rank",
     rowsInPage: 200,
     holds: (row, file) => file.submission === row.name,
@@ -52,13 +52,14 @@ const VIEWS = {
   },
 };
 
-const folded = (text) => text.normalize("NFD").replace(/\p{M}/gu, "").toLowerCase();
+// Exports drop accents, apostrophes and hyphens from names, so the search ignores them.
+const folded = (text) => text.normalize("NFD").replace(/[\p{M}'\u2019-]/gu, "").toLowerCase();
 const sortOf = (place) => place.sort ?? VIEWS[place.view].sort;
 
 function shownRows(place) {
-  const words = folded(place.search).split(/\s+/).filter(Boolean);
+  const words = folded(place.search).split(/[\s,]+/).filter(Boolean);
   const matches = (row) => {
-    row.text ??= folded([row.name, row.submission, row.language, row.verdict, row.predicted_class, row.reason, row.found].join(" "));
+    row.text ??= folded([row.name, row.submission].join(" "));
     return words.every((word) => row.text.includes(word));
   };
   const isInScope = (row) => !place.scope || VIEWS[place.of].holds(place.scope, row);
@@ -73,7 +74,7 @@ function shownRows(place) {
 
 function heading(key, place) {
   const { isText, rank } = COLUMNS[key];
-  // A file's score is the detector's alone, where a submission's may include a fit.
+  // A file's score is the detector's alone, where a submission's may include its likeness to the AI answers.
   const isOwnScore = key === "score" && place.view === "files" && find("#comparisons");
   const title = isOwnScore ? "Detector" : (COLUMNS[key].title ?? VIEWS[place.view].title);
   const isSorted = sortOf(place) === key;
@@ -86,7 +87,7 @@ function heading(key, place) {
 function cell(row, key) {
   const { isText, show = String } = COLUMNS[key];
   const link = () => button("link", row.name, () => openRow(row), `row ${row.name}`);
-  return element("td", `${key} ${isText ? "text" : ""}`, key === "name" ? link() : row[key] === null ? "" : show(row[key]));
+  return element("td", `${key} ${isText ? "text" : ""}`, key === "name" ? link() : row[key] === null ? "" : show(row[key], row));
 }
 
 /** Draws one page of the rows, or for printing `everyRow`. */

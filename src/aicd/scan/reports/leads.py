@@ -1,0 +1,130 @@
+"""What a report opens with: whom to talk to, and why."""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from aicd.core.decisions import LIKELY_HUMAN, LIKELY_MACHINE, SKIPPED, UNCERTAIN
+from aicd.output.text import counted, listed, printable
+from aicd.scan.decide.results import FileResult, Rollup, skip_counts
+from aicd.scan.find.pairs import clusters
+from aicd.scan.reports.comparisons import comparisons
+from aicd.scan.reports.wording import LEADS, ONLY_THE_SCORE, declarations, sentence, tally
+from aicd.scan.results import Scan, strongest_files
+from aicd.scan.values.findings import Finding, Match, Place
+
+_MOST_LEADS, _MOST_NAMED, _MOST_REASONS = 15, 3, 2
+
+
+class Lead(NamedTuple):
+    name: str
+    """A submission, or a project's file."""
+    reason: str
+    checks: list[str]
+    """Sentences that a reader can check in the code. Code within them stands between backticks."""
+
+
+class Opening(NamedTuple):
+    headline: str
+    leads: list[Lead]
+    """The students to talk to first. In a project, they are the files in which something was found."""
+    groups: Sequence[tuple[str, ...]]
+    """The classmates that matching code links."""
+    rest: str
+    """A sentence on the leads and groups that there was no room for."""
+
+
+def opening_of(scan: Scan) -> Opening:
+    groups = clusters(scan.pairs)
+    if len(scan.submissions) > 1:
+        # What was found or declared comes before any score, since anyone can check it.
+        first = [it for it in scan.submissions if it.verdict == LIKELY_MACHINE or _has_evidence(it.members)]
+        first.sort(key=lambda it: not _has_evidence(it.members))
+        headline = _of_class(scan, [it.name for it in first], [name for group in groups for name in group])
+        leads = [Lead(it.name, sentence(it.reason), checks_of(scan, it)) for it in first]
+    else:
+        leads = [Lead(it.path, "", list(_found_in([it]))) for it in strongest_files(scan) if _has_evidence([it])]
+        headline = _of_files(scan, len(leads))
+    more = len(leads[_MOST_LEADS:]) + sum(map(len, groups[_MOST_LEADS:]))
+    rest = f"The table below has {more:,} more of these." if more else ""
+    return Opening(headline, leads[:_MOST_LEADS], groups[:_MOST_LEADS], rest)
+
+
+def summary(scan: Scan) -> str:
+    """Return a few lines for the terminal, when the results themselves go elsewhere."""
+    lines = [
+        printable(opening_of(scan).headline),
+        *[tally(scan, "submission", scan.submissions)] * bool(scan.submissions),
+    ]
+    lines.append(tally(scan, "file", scan.files))
+    lines += [f"  skipped, {reason}: {count:,}" for reason, count in skip_counts(scan.files)]
+    if scan.shared:
+        lines.append("Code that most of the class shares was left out of the scores. The results show it.")
+    return "\n".join([*lines, *declarations(scan), *comparisons(scan), LEADS])
+
+
+def checks_of(scan: Scan, submission: Rollup) -> list[str]:
+    """Say what was found or declared in a submission, and what else in its code points to a model."""
+    found = list(_found_in(submission.members))
+    explained = [it for it in submission.members if it.path in scan.reasons]
+    if submission.verdict in (LIKELY_HUMAN, SKIPPED) or _has_evidence(submission.members) or not explained:
+        return found
+    reasons = [
+        f"{_where(Place(file.document, range(it.line, it.line + 1)))}: {it.text}"
+        for file in sorted(explained, key=lambda it: (it.verdict != submission.verdict, -it.lines))
+        for it in scan.reasons[file.path]
+        if it.is_for_model
+    ]
+    return found + (reasons[:_MOST_REASONS] or [ONLY_THE_SCORE])
+
+
+def _of_class(scan: Scan, first: Sequence[str], sharing: Sequence[str]) -> str:
+    size, named = counted(len(scan.submissions), "submission"), set(first)
+    doubtful = sum(it.verdict == UNCERTAIN and it.name not in named for it in scan.submissions)
+    said = [f"Talk to {_named(first)} first."] if first else []
+    if sharing:
+        said.append(f"Ask {_named(sharing)} about matching code.")
+    if doubtful and (scan.high_scorers or scan.false_positive_limit is None):
+        said.append(f"The scores can't settle {'the rest of ' * bool(first)}this class.")
+    elif doubtful:
+        count = f"{doubtful:,} more" if first else f"There is no strong sign of AI, but {doubtful:,} of {size}"
+        said.append(f"{count} {'is' if doubtful == 1 else 'are'} worth a look.")
+    judged = sum(it.verdict != SKIPPED for it in scan.submissions)
+    nothing = f"Nothing was found in {counted(judged, 'judged submission')}. That clears nobody."
+    return " ".join(said) or (nothing if judged else f"None of the {size} could be judged.")
+
+
+def _of_files(scan: Scan, found: int) -> str:
+    said = f"Signs of AI that you can check were found in {counted(found, 'file')}. " if found else ""
+    if not (judged := sum(it.verdict != SKIPPED for it in scan.files)):
+        return f"{said}There is nothing to score."
+    if scan.false_positive_limit is None:
+        return f"{said}This detector scores {counted(judged, 'file')}, and flags nothing."
+    flagged = sum(it.verdict == LIKELY_MACHINE for it in scan.files)
+    return f"{said}The detector flags {flagged:,} of {counted(judged, 'judged file')}."
+
+
+def _has_evidence(files: Sequence[FileResult]) -> bool:
+    return any(it.points_to_a_model for file in files for it in file.findings)
+
+
+def _found_in(files: Sequence[FileResult]) -> Iterator[str]:
+    """Yield a sentence for each kind of finding. Of several matches, the longest stands for all."""
+    kinds: dict[str, Finding] = {}
+    for it in sorted((it for file in files for it in file.findings if it.label), key=_weight, reverse=True):
+        kinds.setdefault(it.kind, it)
+    for it in kinds.values():
+        where = "" if "commit" in it.details else f"{_where(it.place)}: "
+        yield where + it.description + (f" `{it.quote}`" if it.quote else "")
+
+
+def _weight(finding: Finding) -> tuple[bool, int]:
+    lines = sum(len(it.own.lines) for it in finding.passages) if isinstance(finding, Match) else 0
+    return finding.points_to_a_model, lines
+
+
+def _where(place: Place) -> str:
+    return place.document.path.rpartition("/")[2] + (f", {place.where}" if place.lines else "")
+
+
+def _named(names: Sequence[str]) -> str:
+    return listed(names) if len(names) <= _MOST_NAMED else counted(len(names), "student")
