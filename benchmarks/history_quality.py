@@ -45,7 +45,11 @@ def gate_counts(detector, policy, most):
     in_history = {it.commit: it for it in read_history(".", detector, revisions=recent, lines=False).commits}
     counts = Counter()
     for commit in changes:
-        scan = scan_diff(f"{commit}~..{commit}", detector, policy=policy)
+        try:
+            scan = scan_diff(f"{commit}~..{commit}", detector, policy=policy)
+        except aicd.InputError as error:
+            print(" ", commit[:10], "was left out:", error)
+            continue
         verdict, outcome = overall(scan).verdict, gate(scan, "policy")
         counts.update(all=1, scored=verdict != SKIPPED, fails=outcome.fails, **{verdict: 1})
         if not in_history[commit].is_merge:

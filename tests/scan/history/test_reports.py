@@ -33,6 +33,7 @@ def test_the_table_gives_an_authors_inferred_share_only_on_request(commits, hist
     def author_table(*options):
         out = history_command(*options).out
         assert "\x1b" not in out
+        assert "at most 1% of people's commits, and it flagged 0.80%" in " ".join(out.split())
         assert "declared in 1 of 3 commits, and inferred in 1 more" in out
         return out.partition("by author")[2].partition("\n\n")[0]
 

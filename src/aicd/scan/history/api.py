@@ -69,6 +69,7 @@ def read_history(
                 human_before=human_before,
                 detector=Path(detector.name).name,
                 false_positive_limit=detector.false_positive_limit,
+                measured=detector.settings.measured,
                 hidden=_hidden(project),
                 inferred_authors=inferred_authors,
             )

@@ -7,6 +7,7 @@ from typing import Any
 import attrs
 
 from aicd.core.decisions import LIKELY_MACHINE, SKIPPED
+from aicd.detector.saved import Measured
 from aicd.scan.history.claims import AGENT, ASSISTED, Declaration
 
 INFERRED, PERSON, OLDER, UNKNOWN = "inferred", "person", "older", "unknown"
@@ -117,6 +118,7 @@ class History:
     human_before: date
     detector: str
     false_positive_limit: float | None
+    measured: Measured | None
     hidden: str | None
     """What a shallow clone hides, in words."""
     inferred_authors: bool

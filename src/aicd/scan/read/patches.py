@@ -77,7 +77,8 @@ def read_patch(name: str, encoding: str | None) -> Patch:
         raise InputError(f"The patch {as_text(name)} is too large: the limit is {limits.in_megabytes(MAX_BYTES)}.")
     try:
         text = decode_source(data, encoding) or decode_source(data.replace(b"\0", b""), encoding) or ""
-        text = _COLOUR.sub("", text) if text.startswith("\x1b[") else text
+        text = _COLOUR.sub("", text) if "\n\x1b[" in f"\n{text}" else text
+        text = text if "\n" in text else text.replace("\r", "\n")
         commits = [(message, _files(message)) for message in messages_in(re.sub(r"\r+\n", "\n", text))]
         if data.strip() and not any(files or message.commit for message, files in commits):
             raise UnidiffParseError("it holds no unified diff")
@@ -156,7 +157,7 @@ def _is_created_by_diff(file: PatchedFile) -> bool:
 
 def _path(file: PatchedFile) -> str:
     name = file.source_file if file.target_file == _NO_FILE else file.target_file
-    return _moved(file, "to") or re.sub(r"^(?:[abciow]|\.)/", "", _unquoted(name))
+    return _moved(file, "to") or re.sub(r"^(?:[abciow]|\.)/", "", _unquoted(name.rstrip(" ")))
 
 
 def _moved(file: PatchedFile, direction: str) -> str | None:

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable
 from datetime import timedelta
 
 from aicd.core.decisions import SKIPPED
-from aicd.output.text import counted, percent
+from aicd.output.text import about, counted, percent
 from aicd.scan.history.claims import AGENT, ASSISTED
 from aicd.scan.history.results import INFERRED, ORIGINS, UNKNOWN, CommitResult, History, Lines, Tally
 
@@ -111,8 +111,10 @@ def false_flags(history: History) -> str:
     if history.false_positive_limit is None:
         return "This detector has no calibrated threshold, so it gives scores and flags nothing."
     judged = sum(it.verdict != SKIPPED and it.origin in (INFERRED, UNKNOWN) for it in history.commits)
-    expected = history.false_positive_limit * judged
+    limit, measured = history.false_positive_limit, history.measured
+    tested = f", and it flagged {measured.false_positive_rate:.2%} of their files in a test" if measured else ""
     return (
-        f"If people wrote all {counted(judged, 'recent commit')} that were judged and declare "
-        f"nothing, expect about {expected:,.{0 if expected >= 10 else 1}f} false flags."
+        f"The detector is set to flag at most {limit * 100:g}% of people's commits{tested}. If people wrote all "
+        f"{counted(judged, 'recent commit')} that were judged and declare nothing, expect up to "
+        f"{about(limit * judged)} false flags. Some projects get several times more."
     )
