@@ -241,3 +241,10 @@ def test_badges_have_enough_contrast(report, course, write, scheme):
     for colours in badges:
         darker, lighter = sorted(map(luminance, colours))
         assert lighter / darker >= 4.5
+
+
+def test_a_printed_view_has_no_classmate_in_its_title(report, course):
+    page = report("class/s001", "class/s002", "--sheet", "sheet.csv")
+    page.get_by_role("button", name="s002").click()
+    assert "s001" in page.inner_text("h1")
+    assert "s001" not in printed_text(page) + page.title()

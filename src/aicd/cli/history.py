@@ -68,7 +68,7 @@ def history(
     with showing_progress():
         result = read_history(
             repository,
-            options.open_detector(detector),
+            options.open_detector(detector, quiet=True),
             revisions=revisions,
             since=since.date() if since else None,
             until=until.date() if until else None,

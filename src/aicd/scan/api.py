@@ -53,7 +53,7 @@ def scan_paths(
     """Judge files, folders and archives; "-" is standard input.
 
     `handed_in` says that they are submissions, and `roster` is a table of the students' ids and names.
-    `model_answers` holds models' answers to the assignment, and `reference` submissions known to be human.
+    `model_answers` holds AI answers to the assignment, and `reference` submissions known to be human.
     `submission` narrows the result to one student, and `listings` keeps the code and the evidence, for a report.
     """
     names, templates, patterns = names_of(paths), names_of(templates), names_of(exclude)

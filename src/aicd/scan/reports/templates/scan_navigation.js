@@ -2,6 +2,8 @@
 
 const PLACE_KEYS = ["view", "of", "name", "search", "sort", "reversed", "page", "file"];
 const views = Object.keys(VIEWS).filter((view) => data[view].length || view === "files");
+// A scan of a few paths is titled with their names, which may be students'.
+const title = document.title;
 const isClass = views[0] === "submissions";
 
 function readPlace() {
@@ -70,6 +72,8 @@ function draw(everyRow = false) {
   // The opening names students, so it gives way to a search for one of them.
   find("#whole").hidden = Boolean(student || (isClass && place.search));
   // On paper, one student's code comes with their name on every page, and without a list of the others.
+  document.title = student?.name ?? title;
+  find("h1").classList.toggle("other", Boolean(student));
   document.body.classList.toggle("among-others", Boolean(student) && place.of !== "submissions");
   document.documentElement.style.setProperty("--running-name", JSON.stringify(student?.name ?? ""));
   find("#scope").hidden = !place.scope;
