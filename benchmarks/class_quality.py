@@ -142,6 +142,7 @@ def measure_corpus(detector: aicd.Detector, tables: list[Path], source: str, dra
             own, of_one = some(works[generator], rng, min(ANSWERS, len(works[generator]) // 2), cheat_count)
             (others,) = some({name: it for name, it in every.items() if name not in works[generator]}, rng, ANSWERS)
             trials |= {"both, one generator": (of_one, own, reference), "both, others'": (of_one, others, reference)}
+            trials["answers alone, others'"] = (of_one, others, {})
         for how, (models, given, known) in trials.items():
             results = scanned(detector, students=people | models, model_answers=given, reference=known)
             flags[f"{how}: caught"] += flagged(results, models)

@@ -1,7 +1,7 @@
 """The real courses that term_courses.py wrote, with the model-written answers in course_answers.zip.
 
 One model wrote all the answers. Its answers for the teacher and its planted ones were written apart, without sight of
-each other or of any student's work. Lines of the starter code were then taken out of both.
+each other or, but for the imitations, of any student's work. Lines of the starter code were then taken out of both.
 """
 
 from pathlib import Path
@@ -24,6 +24,8 @@ class Task(NamedTuple):
     """The five answers that a teacher would collect, if any were written for this task."""
     planted: dict[str, Work]
     """The answers that students would paste: two plain, two like a beginner's, and two bare of comments."""
+    imitations: dict[str, Work]
+    """For some students, an answer by a model that was shown their earlier work and asked to imitate it."""
 
 
 def read_course(top: Path, course: str) -> dict[str, Task]:
@@ -31,7 +33,7 @@ def read_course(top: Path, course: str) -> dict[str, Task]:
     for folder in sorted((top / course).iterdir()):
         submissions = {it.name: _read_work(it) for it in sorted((folder / "submissions").iterdir())}
         starter = {"starter": work} if (work := _read_work(folder / "starter")) else {}
-        tasks[folder.name] = Task(submissions, starter, {}, {})
+        tasks[folder.name] = Task(submissions, starter, {}, {}, {})
     with ZipFile(Path(__file__).with_name("course_answers.zip")) as archive:
         for member in archive.namelist():
             side, of_course, task, answer, path = member.split("/", 4)

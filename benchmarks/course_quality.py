@@ -98,14 +98,24 @@ def trials(term: Term, rng: Random) -> Iterator[tuple[str, bool, Changes]]:
         yield f"three pasted tasks, {style}", True, pasted(rng.choice(able), style, names)
         yield f"three pasted tasks, {style}", False, pasted(rng.choice(able), style, names)
         yield "one pasted task", True, pasted(rng.choice(able), style, [rng.choice(names)])
-    yield (
-        "every task that has planted answers",
-        True,
-        pasted(rng.choice(able), "", [it for it in tasks if tasks[it].planted]),
-    )
     pasters = rng.sample(able, min(round(0.3 * len(term.students)), len(able)))
     many = {name: dict(zip(pasters, cycle(rng.sample(list(tasks[name].planted.values()), 6)))) for name in names}
     yield "30% of the class pastes three tasks", True, many
+
+
+def harder_trials(detector: aicd.Detector, tasks: dict[str, Task], rng: Random) -> Iterator[tuple[str, Term, Changes]]:
+    """Yield a student who pastes a whole short term, and one who showed the model their earlier work."""
+    planted = {name: it for name, it in tasks.items() if it.planted}
+    imitated = {name: it.imitations for name, it in tasks.items() if it.imitations}
+    imitators = sorted({student for own in imitated.values() for student in own})
+    everyone = sorted({student for it in tasks.values() for student in it.submissions}.difference(imitators))
+    students = rng.sample(everyone, min(CLASS_SIZE - 1, len(everyone)))
+    short_term = Term(detector, planted, students)
+    for key in next(iter(planted.values())).planted if planted else ():
+        yield "every task pasted", short_term, {name: {students[0]: it.planted[key]} for name, it in planted.items()}
+    for student in imitators:
+        changes = {name: {student: own[student]} for name, own in imitated.items()}
+        yield "three tasks imitated", Term(detector, tasks, [*students, student]), changes
 
 
 def measure(detector: aicd.Detector, top: Path, courses: list[str], draws: int) -> None:
@@ -148,6 +158,10 @@ def measure(detector: aicd.Detector, top: Path, courses: list[str], draws: int) 
                     term.judged(changes, answers=answers),
                     names,
                 )
+        for title, term, changes in harder_trials(detector, tasks, rng):
+            names = [student for own in changes.values() for student in own]
+            for how, answers in {"with answers": True, "no answers": False}.items():
+                count(f"{title}, {how}", course, term.judged(changes, answers=answers), names)
     for title, total in sorted(counts.items()):
         print(f"{title}: {dict(total)}")
 
