@@ -43,6 +43,11 @@ def flagged(results: dict[str, Rollup], names: dict[str, Work]) -> list[bool]:
     return [results[name].verdict == aicd.LIKELY_MACHINE for name in names if name in results]
 
 
+def flagged_alone(detector: aicd.Detector, works: dict[str, Work]) -> list[bool]:
+    """Scan each work with no class around it, so that the detector's threshold alone decides."""
+    return [it for name, work in works.items() for it in flagged(scanned(detector, students={name: work}), works)]
+
+
 def some(works: dict[str, Work], rng: Random, *counts: int) -> list[dict[str, Work]]:
     """Random samples of these sizes that share nothing."""
     names = iter(rng.sample(sorted(works), len(works)))
@@ -80,10 +85,12 @@ def measure_courses(detector: aicd.Detector, top: Path, names: list[str]) -> Non
     """Scan each assignment in classes of about 30, and then with some of the work replaced by planted answers."""
     verdicts: dict[tuple[str, str], list[str]] = defaultdict(list)
     worst: Counter[str] = Counter()
+    alone: list[bool] = []
     for course in names:
         for name, task in read_course(top, course).items():
             rng, parts = Random(name), max(round(len(task.submissions) / CLASS_SIZE), 1)
             classes = some(task.submissions, rng, *[-(-len(task.submissions) // parts)] * parts)
+            alone += flagged_alone(detector, task.planted)
             for how, answers in {"no answers": {}, **({"answers": task.answers} if task.answers else {})}.items():
                 scan = partial(scanned, detector, templates=task.starter, model_answers=answers)
                 for people in classes:
@@ -100,6 +107,7 @@ def measure_courses(detector: aicd.Detector, top: Path, names: list[str]) -> Non
     for (how, who), own in sorted(verdicts.items()):
         rates = (f"{it} {share([one == it for one in own])}" for it in (aicd.LIKELY_MACHINE, aicd.UNCERTAIN))
         print(f"{how}; {who}:", ", ".join(rates))
+    print(f"Planted answers that the detector flags with no class around them: {share(alone)}")
     print(f"The most flagged in one honest class: {dict(worst)}")
 
 
@@ -143,6 +151,10 @@ def measure_corpus(detector: aicd.Detector, tables: list[Path], source: str, dra
             (others,) = some({name: it for name, it in every.items() if name not in works[generator]}, rng, ANSWERS)
             trials |= {"both, one generator": (of_one, own, reference), "both, others'": (of_one, others, reference)}
             trials["answers alone, others'"] = (of_one, others, {})
+        for percent, count in {5: 1, 30: 6, 70: 14}.items():
+            honest, pasted = some(people, rng, 20 - count)[0], some(every, rng, count)[0]
+            flags[f"{percent}% of 20 paste: caught"] += flagged(scanned(detector, students=honest | pasted), pasted)
+        flags["each scanned by itself: caught"] += flagged_alone(detector, cheats)
         for how, (models, given, known) in trials.items():
             results = scanned(detector, students=people | models, model_answers=given, reference=known)
             flags[f"{how}: caught"] += flagged(results, models)
@@ -159,7 +171,14 @@ def measure_corpus(detector: aicd.Detector, tables: list[Path], source: str, dra
     for how, values in aurocs.items():
         caught, people_flagged = share(flags[f"{how}: caught"]), share(flags[f"{how}: people"])
         print(f"  {how}: caught {caught}, people flagged {people_flagged}, AUROC {mean(values):.3f}")
-    print(*(f"  {what} {share(it)}" for what, it in flags.items() if what.endswith("turned")), sep="\n")
+    print(
+        *(
+            f"  {what} {share(it)}"
+            for what, it in flags.items()
+            if what.endswith("turned") or what.partition(":")[0] not in aurocs
+        ),
+        sep="\n",
+    )
 
 
 def main() -> None:

@@ -31,7 +31,7 @@ def test_a_class_that_scores_high_is_told_of_once_and_nobody_is_accused_or_clear
     assert "likely-machine" not in {it.verdict for it in scan.files}
     for output_format in ("table", "html"):
         result = scan_command("class", "--format", output_format, "--fail-on", "likely-machine")
-        assert (result.status, result.out.count("Much of this class scores high: 15 of 21")) == (0, 1)
+        assert (result.status, result.out.count("Much of this class scores high: 15 of 21 ")) == (0, 1)
         assert "To settle it" in result.out
 
 

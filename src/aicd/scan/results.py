@@ -47,8 +47,8 @@ class Scan:
     """Whether it fails the gate, if one was asked for."""
     comparison: Comparison | None = None
     """For submissions: where each stands, and what they were compared with."""
-    high_scorers: int = 0
-    """If much of a class scores high, how many do."""
+    high_class: str | None = None
+    """If much of a class scores high, what shows that."""
     shared: Sequence[SharedCode] = ()
     """The code that most of the class holds, which was left out as starter code."""
     pairs: Sequence[Pair] = ()
@@ -68,7 +68,7 @@ def scan_of(subject: str, decision: Decision, detector: Detector, **fields: Any)
         subject=subject,
         files=decision.files,
         submissions=decision.submissions,
-        high_scorers=decision.high_scorers,
+        high_class=decision.high_class,
         detector=Path(detector.name).name if Path(detector.name).is_absolute() else detector.name,
         false_positive_limit=detector.false_positive_limit,
         measured=detector.settings.measured,

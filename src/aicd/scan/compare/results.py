@@ -17,8 +17,6 @@ class Standing:
     """The same order on a scale from 0, like people's work, to 1, like a model's."""
     p_value: float | None = None
     """With a reference: the chance that honest work like it scores at least as high."""
-    is_among_answers: bool = False
-    """Whether it resembles the AI answers as much as they resemble each other."""
     highest_files: frozenset[str] = frozenset()
     """The paths of the files that its lead mostly comes from."""
 
@@ -46,6 +44,8 @@ class Comparison:
     reference: Examples = Examples()
     styles: Styles | None = attrs.field(default=None, repr=False)
     """The styles that were compared with the AI answers', if any were."""
+    answers_lead: float | None = None
+    """The median lead of the AI answers, each left out in turn. It falls below 0 if the class holds many like them."""
     misfit: str | None = None
     """Why the reference was set aside."""
     threshold: float | None = None

@@ -19,6 +19,7 @@ from aicd.scan.values.documents import Assignment, Document, Submission, documen
 _DEFAULT_LIMIT = 0.01
 # This turns the fit's scores into log-odds. It gave the best recall at a fixed false-positive rate.
 _ANSWERS_WEIGHT = 12
+_FEWEST_TO_TELL = 3
 _SMALLEST_CHANCE = 1e-6
 
 
@@ -62,7 +63,6 @@ def _compared(
     known = log_odds[people][~np.isnan(log_odds[people])]
     middle = float(np.median(known)) if len(known) else 0
     leads, shift = np.nan_to_num(log_odds - middle), middle
-    among_answers = np.zeros(len(works), dtype=bool)
     highest = [_highest_by_detector(it, scored) for it in judged.submissions]
     if answers and len(people) >= FEWEST_IN_A_CLASS:
         styles = styles_of(judged)
@@ -70,7 +70,7 @@ def _compared(
         # The detector rates disguised answers as more human than people, so here it counts only against.
         leads = _ANSWERS_WEIGHT * (likeness - np.median(likeness[people])) + np.maximum(leads, 0)
         # Identical submissions must tie, whichever rounding errors the fit made for each.
-        leads, shift, among_answers = leads.round(3), -LIKE_THE_ANSWERS, _among_answers(styles.plain, answers)
+        leads, shift = leads.round(3), -LIKE_THE_ANSWERS
         for at in np.flatnonzero(leads[:size] > LIKE_THE_ANSWERS / 2):
             highest[at] = _highest_by_fit(works[at], styles, weights)
     scores = (0.5 + 0.5 * np.tanh((leads + shift) / 2)).round(6)
@@ -82,7 +82,6 @@ def _compared(
             score=float(scores[at]),
             # This is the conformal p-value, in which a tie counts against a flag.
             p_value=float(as_high[at] + 1) / (len(reference) + 1) if judged.reference else None,
-            is_among_answers=bool(among_answers[at]),
             highest_files=highest[at],
         )
         for at, submission in enumerate(judged.submissions)
@@ -95,6 +94,7 @@ def _compared(
         answers=_examples(judged.answers, scores[answers]),
         reference=of_reference,
         styles=styles,
+        answers_lead=float(np.median(leads[answers])) if styles and len(answers) >= _FEWEST_TO_TELL else None,
         threshold=of_reference.scores[-int(round(limit * (len(reference) + 1), 6))] if judged.reference else None,
     )
 
@@ -117,14 +117,6 @@ def _highest_by_fit(submission: Submission, styles: Styles, weights: Array) -> f
     scores = {it.path: float(styles.vector_of(it) @ weights) for it in submission.documents}
     top = max(scores.values())
     return frozenset(path for path, score in scores.items() if score >= min(top, top / 2))
-
-
-def _among_answers(plain: Array, answers: range) -> Array:
-    """This doesn't rest on the class's median, so it still tells something when most of the class has pasted."""
-    if len(answers) < 3:
-        return np.zeros(len(plain), dtype=bool)
-    totals = plain @ plain[answers].sum(axis=0)
-    return np.asarray(totals / len(answers) > np.median(totals[answers] - 1) / (len(answers) - 1))
 
 
 def _examples(submissions: Sequence[Submission], scores: Array) -> Examples:

@@ -33,9 +33,9 @@ class Styles:
             holders[shape] += 1
         self._rarity = np.log((1 + len(works)) / (1 + np.arange(len(works) + 1))) + 1
         self._holders = holders
-        self.plain = np.array([self._plain(it) for it in runs], dtype=np.float32)
-        self._mean = self.plain[:class_size].mean(axis=0)
-        self.vectors = _unit(self.plain - self._mean)
+        plain = np.array([self._plain(it).astype(np.float32) for it in runs])
+        self._mean = plain[:class_size].mean(axis=0)
+        self.vectors = _unit(plain - self._mean)
 
     def vector_of(self, document: Document) -> Array:
         return _unit(self._plain(_runs_in([document])) - self._mean)

@@ -85,7 +85,7 @@ class ScannedAssignment:
     answers: tuple[tuple[Code, ...], ...] = attrs.field(repr=False)
     pairs: tuple[Pair, ...] = attrs.field(repr=False)
     """The closest pairs, by their submissions' names and without their passages."""
-    high_scorers: int
+    high_class: str | None
     misfit: str | None
     """Why its reference was set aside."""
     vectors: Array = attrs.field(repr=False)
@@ -172,7 +172,7 @@ def scan_assignment(folder: AssignmentFolder, settings: Settings, detector: Dete
         hand_ins=hand_ins,
         answers=tuple(map(_code_of, judged.answers)),
         pairs=tuple(attrs.evolve(it, passages=()) for it in scan.pairs),
-        high_scorers=scan.high_scorers,
+        high_class=scan.high_class,
         misfit=comparison.misfit if comparison else None,
         vectors=vectors.astype(np.float16),
     )
@@ -212,13 +212,12 @@ def _main_language(code: Sequence[Code]) -> str:
 
 def _outcome(result: Rollup, scan: Scan) -> Outcome:
     standing = scan.comparison.standings.get(result.name) if scan.comparison else None
-    is_high = any((it.human_tail or 1) <= (scan.false_positive_limit or 0) for it in result.members)
     return Outcome(
         verdict=result.verdict,
         reason=result.reason,
         evidence=evidence_in(result.members),
         is_pasted_answer=bool(standing and pasted_files(result.members)),
-        is_unsettled=bool(scan.high_scorers and standing and (is_high or standing.is_among_answers)),
+        is_unsettled=bool(scan.high_class and standing),
         uses_answers=bool(scan.comparison and scan.comparison.uses_answers),
     )
 

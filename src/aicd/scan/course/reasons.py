@@ -4,17 +4,15 @@ from collections import Counter
 from collections.abc import Sequence
 from itertools import chain, zip_longest
 
-from aicd.code.lexing import unspaced
 from aicd.output.text import counted
 from aicd.scan.course.assignments import ScannedAssignment
 from aicd.scan.course.habits import Work, departures
 from aicd.scan.course.results import Course, Student
+from aicd.scan.explain.lines import long_lines, telling_lines
 from aicd.scan.values.findings import quotation
 
 _MOST_HABITS, _MOST_LINES = 3, 2
 _CLASSMATES_ASKED = 8
-_SHORTEST_LINE = 20
-_RARE_SHARE = 0.05
 
 
 class Reasons:
@@ -62,23 +60,17 @@ class Reasons:
             _count_holders(assignment.answers),
             _lines_of(work),
         )
-        rare = [
-            it
-            for it in lines
-            if in_answers[it] and in_class[it] - 1 <= min(_RARE_SHARE * len(works), in_answers[it] - 1)
-        ]
+        rare = telling_lines(lines, in_answers.__getitem__, [(lambda it: in_class[it] - 1, len(works) - 1)])
         return [
             f"The line `{quotation(lines[it])}` is also in "
             f"{in_answers[it]:,} of {counted(len(assignment.answers), 'AI answer')}, "
             f"and in {in_class[it] - 1 or 'none'} of {counted(len(works) - 1, 'other submission')}."
-            for it in sorted(rare, key=lambda it: (in_class[it] - in_answers[it], -len(it)))
+            for it in rare
         ]
 
 
 def _lines_of(work: Work) -> dict[str, str]:
-    """Return each long line by its text without spaces."""
-    lines = {unspaced(line): line for file in work for line in file.text.split("\n")}
-    return {key: line for key, line in lines.items() if len(key) >= _SHORTEST_LINE}
+    return long_lines((line, line) for file in work for line in file.text.split("\n"))
 
 
 def _count_holders(works: Sequence[Work]) -> Counter[str]:

@@ -16,6 +16,7 @@ _FLAG_LEAD, _DOUBT_LEAD = 3, 1.5
 _FLAG_LEAD_WITH_ANSWERS = 9
 _UNUSUAL_P = 0.05
 _MUCH_OF_A_CLASS = 0.3
+_LOW_END, _ANSWERS_BLEND_IN = 0.15, -4
 _SHARE_OF_A_PASTE = 0.75
 # Honest answers to a very short task, such as FizzBuzz, can equal an AI answer.
 _LINES_OF_THE_SAME_TEXT, _LINES_OF_THE_SAME_SHAPE = 15, 40
@@ -37,16 +38,19 @@ def pasted_files(files: Sequence[FileResult]) -> set[str]:
     }
 
 
-def count_high_scorers(alone: Mapping[str, Call], comparison: Comparison | None) -> int:
-    """Count the submissions that look like a model's but don't stand out, if those are much of the class."""
+def why_class_is_high(alone: Mapping[str, Call], comparison: Comparison | None) -> str | None:
+    """Return what shows that much of a class looks like a model's work, if anything does."""
     if not comparison or not comparison.is_class or comparison.is_calibrated:
-        return 0
-    standing_out = LIKE_THE_ANSWERS if comparison.uses_answers else _FLAG_LEAD
-    count = sum(
-        (alone[name][0] == LIKELY_MACHINE or it.is_among_answers) and it.lead < standing_out
-        for name, it in comparison.standings.items()
-    )
-    return count if count >= max(_MUCH_OF_A_CLASS * len(comparison.scores), 3) else 0
+        return None
+    standing_out, size = LIKE_THE_ANSWERS if comparison.uses_answers else _FLAG_LEAD, len(comparison.scores)
+    leads = [it.lead for name, it in comparison.standings.items() if alone[name][0] == LIKELY_MACHINE]
+    if sum(it < standing_out for it in leads) >= max(_MUCH_OF_A_CLASS * size, 3):
+        return f"{len(leads):,} of {size:,} submissions read like a model's"
+    # Where most of a class pastes, the answers sink to its median, and its honest students lie far below that.
+    low_lead = sorted(it.lead for it in comparison.standings.values())[int(_LOW_END * size)]
+    if comparison.answers_lead is not None and comparison.answers_lead + low_lead < _ANSWERS_BLEND_IN:
+        return "the AI answers blend in among its submissions"
+    return None
 
 
 def call_in_class(
@@ -62,7 +66,7 @@ def call_in_class(
     verdict = alone[0]
     call: Call | None = None
     if pasted_files(files):
-        call = LIKELY_MACHINE, "most of its code is that answer"
+        call = LIKELY_MACHINE, "that match covers most of its code"
     elif standing.p_value is not None:
         call = _by_reference(standing.p_value, comparison)
     elif comparison.uses_answers and standing.lead >= _FLAG_LEAD_WITH_ANSWERS:

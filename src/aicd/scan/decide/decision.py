@@ -8,7 +8,7 @@ import attrs
 
 from aicd.core.decisions import LIKELY_HUMAN, LIKELY_MACHINE, SKIPPED, UNCERTAIN
 from aicd.scan.compare.results import Comparison, Standing
-from aicd.scan.decide.classes import call_in_class, count_high_scorers, pasted_files
+from aicd.scan.decide.classes import call_in_class, pasted_files, why_class_is_high
 from aicd.scan.decide.results import STRONGEST_FIRST, FileResult, Rollup, ranks_of
 from aicd.scan.decide.rollup import UNCALIBRATED, Call, call_together
 from aicd.scan.score.files import Scored, spans_of
@@ -24,8 +24,8 @@ class Decision:
     files: list[FileResult]
     submissions: list[Rollup]
     """The strongest lead comes first."""
-    high_scorers: int
-    """If much of a class scores high, how many do. That tells of the assignment, and flags nobody."""
+    high_class: str | None
+    """If much of a class scores high, what shows that. That tells of the assignment, and flags nobody."""
 
 
 def decide(
@@ -45,21 +45,21 @@ def decide(
             by_name[file.submission].append(file)
     standings = comparison.standings if comparison else {}
     alone = {name: call_together(own, limit) for name, own in by_name.items()}
-    high_scorers = count_high_scorers(alone, comparison)
+    high_class = why_class_is_high(alone, comparison)
     submissions = []
     for name, own in by_name.items():
         standing, call = standings.get(name), alone[name]
         if comparison and standing:
-            call = call_in_class(own, call, standing, comparison, limit, is_class_high=bool(high_scorers))
+            call = call_in_class(own, call, standing, comparison, limit, is_class_high=bool(high_class))
         submissions.append(_submission(name, own, call, standing))
     decided = {file.document: file for it in submissions for file in it.members}
     files = [decided[file.document] if file.submission else _with_findings(file) for file in files]
-    return Decision(files, _ranked(submissions, standings), high_scorers)
+    return Decision(files, _ranked(submissions, standings), high_class)
 
 
 def decide_change(scored: Sequence[Scored], findings: Iterable[Finding], limit: float | None) -> Decision:
     """Judge the files of a commit or a pull request, by the detector's own threshold."""
-    return Decision([_with_findings(_in_change(it, limit)) for it in decide(scored, findings, limit).files], [], 0)
+    return Decision([_with_findings(_in_change(it, limit)) for it in decide(scored, findings, limit).files], [], None)
 
 
 def _in_change(file: FileResult, limit: float | None) -> FileResult:
@@ -112,7 +112,7 @@ def evidence_in(files: Iterable[FileResult]) -> str:
 
 
 def _with_findings(file: FileResult) -> FileResult:
-    if file.verdict == LIKELY_HUMAN and (evidence := evidence_in([file])):
+    if file.verdict in (LIKELY_HUMAN, UNCERTAIN) and (evidence := evidence_in([file])):
         return attrs.evolve(file, verdict=UNCERTAIN, reason=f"it has {evidence}")
     return file
 

@@ -25,7 +25,7 @@ class Outcome:
     """What was found or declared in it that points to a model, in a few words."""
     is_pasted_answer: bool = False
     is_unsettled: bool = False
-    """It scores high in an assignment where much of the class does."""
+    """Much of its class scores high, so its own score clears nobody."""
     uses_answers: bool = False
 
 
@@ -93,7 +93,7 @@ def _decided(record: Record, assignments: Sequence[str]) -> TermDecision:
     elif unsettled:
         verdict, reasons = (
             UNCERTAIN,
-            [f"their work on {listed(unsettled)} scores high, but so does much of the class's"],
+            [f"much of the class scores high in {listed(unsettled)}, which neither accuses nor clears them"],
         )
     elif all(it.verdict == SKIPPED for it in outcomes.values()):
         verdict, reasons = SKIPPED, ["none of their work could be judged" if outcomes else "they handed in nothing"]

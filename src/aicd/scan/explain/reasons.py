@@ -1,20 +1,19 @@
 """Reasons that a reader can check in a file: its habits, and the lines that it shares with the AI answers."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
 import attrs
 
-from aicd.code.lexing import unspaced
 from aicd.output.text import counted, listed
 from aicd.scan.explain.habits import Habit, habits_of
+from aicd.scan.explain.lines import long_lines, telling_lines
 from aicd.scan.values.documents import Assignment, Document, Submission
 from aicd.scan.values.findings import quotation
 
 _MOST_OF_A_KIND = 3
-_SHORTEST_LINE = 20
 # What more of the class has than this comes with the assignment, and points to no model.
-_UNCOMMON_HABIT, _RARE_LINE = 1 / 3, 0.05
+_UNCOMMON_HABIT = 1 / 3
 
 
 @attrs.frozen
@@ -60,9 +59,6 @@ def _reasons(document: Document, people: list[_Group], answers: _Group) -> list[
     def of_people(sign: Habit | str) -> float:
         return max(group.share(sign) for group in people)
 
-    def margin(line: str) -> int:
-        return answers.count(line) - max(group.count(line) for group in people)
-
     def counts(sign: Habit | str) -> str:
         return listed([group.in_words(sign) for group in (answers, *people) if group.size] or [""])
 
@@ -71,10 +67,8 @@ def _reasons(document: Document, people: list[_Group], answers: _Group) -> list[
             return of_people(habit) <= _UNCOMMON_HABIT and (answers.share(habit) > of_people(habit) or not answers.size)
         return answers.share(habit) <= min(of_people(habit), _UNCOMMON_HABIT)
 
-    lines = dict(_long_lines(document))
-    # A line that as many people as answers have is merely the obvious one to write.
-    rare = [it for it in lines if answers.count(it) and margin(it) > 0 and of_people(it) <= _RARE_LINE]
-    rare.sort(key=lambda it: (-margin(it), -len(it)))
+    lines = _long_lines(document)
+    rare = telling_lines(lines, answers.count, [(it.count, it.size) for it in people])
     reasons = [
         Reason(f"`{quotation(document.lines[lines[it]])}` is also in {counts(it)}.", True, lines[it])
         for it in rare[:_MOST_OF_A_KIND]
@@ -91,13 +85,10 @@ def _reasons(document: Document, people: list[_Group], answers: _Group) -> list[
     return reasons
 
 
-def _long_lines(document: Document) -> Iterator[tuple[str, int]]:
-    """Yield each long line without its spaces, and its position, from the last to the first."""
-    for at in reversed(document.judged):
-        if len(line := unspaced(document.lines[at])) >= _SHORTEST_LINE:
-            yield line, at
+def _long_lines(document: Document) -> dict[str, int]:
+    return long_lines((at, document.lines[at]) for at in document.judged)
 
 
 def _signs_of(work: Submission) -> set[Habit | str]:
     habits = {habit for it in work.documents for habit, _ in habits_of(it.code, it.language)}
-    return habits | {line for it in work.documents for line, _ in _long_lines(it)}
+    return habits | {line for it in work.documents for line in _long_lines(it)}

@@ -13,14 +13,14 @@ def comparisons(scan: Scan) -> list[str]:
     if not (comparison := scan.comparison):
         return []
     answers = _of_answers(comparison, is_case=scan.is_case)
-    return [it for it in (_of_high_class(scan, comparison), answers, _of_reference(comparison)) if it]
+    return [it for it in (_of_high_class(scan), answers, _of_reference(comparison)) if it]
 
 
-def _of_high_class(scan: Scan, comparison: Comparison) -> str:
-    if not scan.high_scorers:
+def _of_high_class(scan: Scan) -> str:
+    if not scan.high_class:
         return ""
     return (
-        f"Much of this class scores high: {scan.high_scorers:,} of {len(comparison.scores):,} submissions. Either the "
+        f"Much of this class scores high: {scan.high_class}. Either the "
         "assignment leads to code that reads like a model's, as a style guide or a worked example can, or many "
         "students used one. So a high score alone accuses nobody here, and it clears nobody. To settle it, scan a "
         "class that did this assignment before 2022, or ask a few students to explain their code."

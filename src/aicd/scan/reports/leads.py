@@ -83,7 +83,7 @@ def _of_class(scan: Scan, first: Sequence[str], sharing: Sequence[str]) -> str:
     said = [f"Talk to {_named(first)} first."] if first else []
     if sharing:
         said.append(f"Ask {_named(sharing)} about matching code.")
-    if doubtful and (scan.high_scorers or scan.false_positive_limit is None):
+    if doubtful and (scan.high_class or scan.false_positive_limit is None):
         said.append(f"The scores can't settle {'the rest of ' * bool(first)}this class.")
     elif doubtful:
         count = f"{doubtful:,} more" if first else f"There is no strong sign of AI, but {doubtful:,} of {size}"

@@ -33,7 +33,7 @@ def in_words(scan: Scan, it: FileResult | Rollup) -> str:
             return "matching code"
         return "something found" if found else IN_WORDS[it.verdict]
     # Where the scores single nobody out, a whole class must not read as worth a look.
-    is_open = it.verdict == UNCERTAIN and (scan.high_scorers or scan.false_positive_limit is None)
+    is_open = it.verdict == UNCERTAIN and (scan.high_class or scan.false_positive_limit is None)
     return IN_WORDS[it.verdict] if scan.submissions and not is_open else it.verdict
 
 

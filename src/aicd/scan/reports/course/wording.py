@@ -66,9 +66,9 @@ def own_matches(course: Course, student: Student) -> str:
 
 def _of_assignments(course: Course) -> Iterator[str]:
     for it in course.assignments:
-        if it.high_scorers:
+        if it.high_class:
             yield (
-                f"In {it.name}, much of the class scores high ({it.high_scorers:,} submissions). Either the task leads "
+                f"In {it.name}, much of the class scores high: {it.high_class}. Either the task leads "
                 "to code like a model's, or many students used one, so that accuses nobody and clears nobody. "
                 "To settle it, add a class from before 2022 as its reference, "
                 "or ask a few students to explain their code."
