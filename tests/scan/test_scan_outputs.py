@@ -107,7 +107,6 @@ def test_a_gate_needs_a_threshold(scan_command, detector):
     "edit",
     [
         lambda text: "name,grade\nfirst,7\n",
-        lambda text: text.replace("\n", ",8\n"),
         lambda text: text.replace("likely-machine", "likely-human"),
         lambda text: text + "talked to first\n",
     ],

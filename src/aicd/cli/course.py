@@ -1,4 +1,6 @@
+from collections.abc import Callable
 from enum import StrEnum
+from functools import partial
 from pathlib import Path
 from typing import Annotated
 
@@ -38,7 +40,10 @@ def course(
     from aicd.core.events import note
     from aicd.output.progress import showing_progress
     from aicd.scan.course.api import open_course
+    from aicd.scan.course.decisions import Decisions
+    from aicd.scan.reports.added_columns import edited_sheet, writing_sheet
     from aicd.scan.reports.course import pages, records, terminal, wording
+    from aicd.scan.reports.course.decisions import decision_columns
     from aicd.scan.reports.formats import format_of
     from aicd.scan.reports.output import STANDARD_OUTPUT, check_targets, writing
 
@@ -50,23 +55,30 @@ def course(
         opened = open_course(
             folder, options.open_detector(detector, quiet=True), group=group, exclude=exclude or (), encoding=encoding
         )
-        check_targets(targets, [*filter(None, [opened.layout.roster])], overwrite=overwrite)
+        merged = sheet if edited_sheet(sheet, "student") else None
+        check_targets(targets, [*filter(None, [opened.layout.roster])], overwrite=overwrite, merged=merged)
         term = opened.judge(cache=not no_cache)
         students = term.students if student is None else [term.student(student)]
         cases = (
             opened.case(students[0], term.matched_in(students[0])) if student is not None and chosen == "html" else {}
         )
+    reviews = Decisions(folder).reviews(term).by_student
+    write_sheet = partial(records.write_sheet, more=decision_columns(reviews))
     if sheet:
-        with writing(sheet, overwrite=overwrite) as file:
-            records.write_sheet(term, students, file)
+        with writing_sheet(sheet, overwrite=overwrite) as file:
+            write_sheet(term, students, file)
     with writing(out or STANDARD_OUTPUT, for_terminal=chosen == "table", overwrite=overwrite) as file:
         if chosen != "html":
-            writers = {"table": terminal.write_table, "jsonl": records.write_jsonl, "csv": records.write_sheet}
+            writers: dict[str, Callable[..., None]] = {
+                "table": terminal.write_table,
+                "jsonl": records.write_jsonl,
+                "csv": write_sheet,
+            }
             writers[chosen](term, students, file)
         elif student is None:
             pages.write_course_page(term, file)
         else:
-            pages.write_case_page(term, students[0], cases, file)
+            pages.write_case_page(term, students[0], cases, file, review=reviews.get(students[0].name))
     with showing_progress():
         if student is None and (out or chosen != "table"):
             note("\n".join([wording.headline(term), *wording.notes(term)]))

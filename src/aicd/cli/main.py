@@ -23,6 +23,7 @@ from aicd.cli import (
     reproduce,
     run,
     scan,
+    serve,
     sweep,
 )
 from aicd.cli.exiting import FAILURE, report_failure, reporting_failures, stopping_on_signals
@@ -37,6 +38,7 @@ app = typer.Typer(
     rich_markup_mode=None,
 )
 for command in (
+    serve.serve,
     course.course,
     scan.scan,
     answers.answers,

@@ -126,9 +126,10 @@ def scan(
     from aicd.scan import scan_diff, scan_paths
     from aicd.scan.gate import DECLARED, NEEDS_COMMITS, POLICY, UNDISCLOSED, clean_line, gate, is_clean, outcome_text
     from aicd.scan.hook import scan_for_hook
+    from aicd.scan.reports.added_columns import edited_sheet, writing_sheet
     from aicd.scan.reports.formats import format_of, open_format
     from aicd.scan.reports.leads import summary
-    from aicd.scan.reports.output import STANDARD_OUTPUT, check_targets, write_scan, writing
+    from aicd.scan.reports.output import STANDARD_OUTPUT, check_targets, write_scan
     from aicd.scan.reports.sheet import write_sheet
 
     paths, templates, is_change = paths or [], templates or [], diff is not None or staged or pre_commit
@@ -146,7 +147,7 @@ def scan(
     chosen_format = open_format(output_format or format_of(out))
     targets = [target for target in (out, sheet) if target]
     inputs = [*paths, *templates, *model_answers, *reference, *filter(None, [roster, diff, policy, pull_request])]
-    check_targets(targets, inputs, overwrite=overwrite)
+    check_targets(targets, inputs, overwrite=overwrite, merged=sheet if edited_sheet(sheet, "submission") else None)
     with showing_progress():
         opened = options.open_detector(detector, quiet=True)
         if fail_on and fail_on != DECLARED and opened.false_positive_limit is None:
@@ -182,7 +183,7 @@ def scan(
         return
     # The sheet comes first, since a pager may hold standard output up until the user interrupts it.
     if sheet:
-        with writing(sheet, overwrite=overwrite) as file:
+        with writing_sheet(sheet, overwrite=overwrite) as file:
             write_sheet(result, file)
     write_scan(result, chosen_format, out or STANDARD_OUTPUT, overwrite=overwrite)
     with showing_progress():

@@ -1,10 +1,13 @@
 """HTML pages that stand alone: everything is inline, and every value is escaped."""
 
 from pathlib import Path
-from typing import Any, TextIO
+from typing import TYPE_CHECKING, Any, TextIO
 
 from aicd.output.targets import writing_result
 from aicd.output.text import figure
+
+if TYPE_CHECKING:
+    from jinja2 import Environment
 
 
 def write_page(path: Path, package: str, template: str, **values: Any) -> None:
@@ -15,14 +18,19 @@ def write_page(path: Path, package: str, template: str, **values: Any) -> None:
 
 def render_page(out: TextIO, package: str, template: str, **values: Any) -> None:
     """Render a template from the `templates` folder of `package`. It may extend this package's `page.html`."""
+    out.writelines(environment_of(package).get_template(template).generate(**values))
+
+
+def environment_of(*packages: str) -> "Environment":
+    """Return an environment that finds templates in each of these packages, and then in this one."""
     from jinja2 import ChoiceLoader, Environment, PackageLoader, StrictUndefined
 
     environment = Environment(
-        loader=ChoiceLoader([PackageLoader(package), PackageLoader("aicd.output")]),
+        loader=ChoiceLoader([PackageLoader(it) for it in (*packages, "aicd.output")]),
         autoescape=True,
         undefined=StrictUndefined,
         trim_blocks=True,
         lstrip_blocks=True,
     )
     environment.filters |= {"figure": figure, "count": "{:,}".format}
-    out.writelines(environment.get_template(template).generate(**values))
+    return environment

@@ -11,6 +11,7 @@ from aicd.core.errors import InputError
 RECIPE_FORMAT = 1
 RUN_FORMAT = 1
 COURSE_FORMAT = 1
+DECISIONS_FORMAT = 1
 DETECTOR_FORMAT = 2
 """Format 1 has a checksum for each file but `detector.json`. Format 2 adds that one, and the plugins' versions."""
 

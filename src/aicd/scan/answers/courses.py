@@ -1,6 +1,7 @@
 """What to ask about an assignment of a course."""
 
 from collections import Counter
+from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
 
@@ -29,12 +30,16 @@ def answers_folder(assignment: AssignmentFolder) -> Path:
 
 def language_handed_in(assignment: AssignmentFolder, encoding: str | None = None) -> str | None:
     """Return the most common language among the students' files, going by their names alone."""
-    languages: Counter[str | None] = Counter()
+    paths: list[str] = []
     # A damaged export is reported when the course is judged.
     with scratch_space() as scratch, suppress(InputError):
         unpacker = Unpacker(scratch, encoding)
         for root in open_roots([str(it.absolute()) for it in assignment.handed_in], unpacker):
-            paths = [it.inner_path for it in open_archives(root, unpacker).entries]
-            # C and C++ share the ending of headers.
-            languages.update(language_of_path(it) for it in paths if not (it.endswith(".h") or installed_folder(it)))
+            paths += (it.inner_path for it in open_archives(root, unpacker).entries)
+    return commonest_language(paths)
+
+
+def commonest_language(paths: Iterable[str]) -> str | None:
+    # C and C++ share the ending of headers.
+    languages = Counter(language_of_path(it) for it in paths if not (it.endswith(".h") or installed_folder(it)))
     return next((name for name, _ in languages.most_common() if name), None)

@@ -33,7 +33,8 @@ class CallError(Exception):
 
 
 class Endpoint:
-    def __init__(self, base_url: str | None, key_variable: str | None, timeout: float) -> None:
+    def __init__(self, base_url: str | None, key_variable: str | None, timeout: float, key: str = "") -> None:
+        """`key` is one that the user typed for this server."""
         url = (os.environ.get(_URL_VARIABLE, "") if base_url is None else base_url).strip()
         self.origin = _origin(url)
         parts = urlsplit(url)
@@ -44,10 +45,12 @@ class Endpoint:
         # The key and the account in the environment were put there for one service, and no other may see them.
         is_own = self.origin == _origin(os.environ.get(_URL_VARIABLE) or _OPENAI) or self._is_local
         self._key = os.environ.get(key_variable or _KEY_VARIABLE, "").strip() if key_variable or is_own else ""
+        self._key = key.strip() or self._key
         if key_variable and not self._key:
             raise InputError("--api-key-env takes the name of an environment variable, and the one named is not set.")
         if not (self._key.isascii() and self._key.isprintable()):
-            raise InputError(f"The key in {key_variable or _KEY_VARIABLE} has a character that no key has.")
+            source = "That key" if key else f"The key in {key_variable or _KEY_VARIABLE}"
+            raise InputError(f"{source} has a character that no key has.")
         self._headers: dict[str, Any] = {} if is_own else dict.fromkeys(_account_headers(), openai.omit)
         self._headers["Authorization"] = f"Bearer {self._key or _NO_KEY}"
         # Azure's addresses with an `api-version` take a key in a header of its own.

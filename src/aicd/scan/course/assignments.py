@@ -4,6 +4,7 @@ import hashlib
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
@@ -18,6 +19,7 @@ from aicd.scan.compare.standings import styles_of
 from aicd.scan.compare.styles import DIMENSIONS
 from aicd.scan.course import layout
 from aicd.scan.course.layout import AssignmentFolder
+from aicd.scan.course.updates import updated
 from aicd.scan.decide.classes import pasted_files
 from aicd.scan.decide.decision import evidence_in
 from aicd.scan.decide.results import Rollup
@@ -107,9 +109,12 @@ def gathered_files(assignment: AssignmentFolder, settings: Settings) -> Iterator
             beside = whole.holding(it for it in whole.entries if it.inner_path.partition("/")[0] in others)
             beside = open_archives(beside, unpacker)
             root = attrs.evolve(root, entries=[*root.entries, *beside.entries]) if exports else beside
-        gathered = gather(
-            [root], unpacker, group=settings.group, roster=settings.roster, handed_in=True, patterns=settings.exclude
-        )
+        grouped = partial(gather, unpacker=unpacker, roster=settings.roster, handed_in=True, patterns=settings.exclude)
+        gathered = grouped([root], group=settings.group)
+        for path in assignment.updates:
+            update = open_root(str(path), as_text(path.relative_to(assignment.path).as_posix()), unpacker)
+            is_one_student = path.is_dir() and [it.is_dir() for it in path.glob("[!.]*")] == [True]
+            gathered = updated(gathered, grouped([update], group="1" if is_one_student else settings.group))
         yield gathered, unpacker
 
 

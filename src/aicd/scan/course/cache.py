@@ -26,12 +26,12 @@ class Cache:
     """It holds students' code, so it lies in a folder that only its owner can read."""
 
     def __init__(self, course: Path) -> None:
-        self._folder = cache_folder("courses") / hashlib.sha256(os.fsencode(course.resolve())).hexdigest()[:16]
+        self.folder = cache_folder("courses") / hashlib.sha256(os.fsencode(course.resolve())).hexdigest()[:16]
 
     def get(self, key: str) -> ScannedAssignment | None:
         """Return None if it is missing or damaged."""
         try:
-            with np.load(self._folder / key, allow_pickle=False) as stored:
+            with np.load(self.folder / key, allow_pickle=False) as stored:
                 fields = json.loads(stored["fields"].tobytes()) | {"vectors": stored["vectors"]}
             return _converter().structure(fields, ScannedAssignment)
         except (OSError, EOFError, ValueError, KeyError, BadZipFile, BaseValidationError):
@@ -41,18 +41,18 @@ class Cache:
         fields = json.dumps(_converter().unstructure(scanned) | {"vectors": None}).encode()
         # Without room for a cache, the next run is only slower.
         with suppress(OSError):
-            self._folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-            with replacing(self._folder / key) as draft, draft.open("wb") as file:
+            self.folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+            with replacing(self.folder / key) as draft, draft.open("wb") as file:
                 np.savez(file, fields=np.frombuffer(fields, dtype=np.uint8), vectors=scanned.vectors)
 
     def keep_only(self, keys: Iterable[str]) -> None:
         """Delete the rest, so that work which has left the course leaves the cache too."""
         with suppress(OSError):
-            for name in {it.name for it in self._folder.glob("[!.]*")}.difference(keys):
-                (self._folder / name).unlink()
+            for name in {it.name for it in self.folder.glob("[!.]*")}.difference(keys):
+                (self.folder / name).unlink()
 
     def forget(self) -> None:
-        shutil.rmtree(self._folder, ignore_errors=True)
+        shutil.rmtree(self.folder, ignore_errors=True)
 
 
 def listing_of(path: Path) -> list[tuple[str, int, int, int]]:

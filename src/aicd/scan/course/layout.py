@@ -21,6 +21,7 @@ SUBMISSIONS, STARTER, ANSWERS, REFERENCE, KNOWN, TASK = (
     "known",
     "task",
 )
+UPDATES = "updates"
 CHOICES_FILE = "course.toml"
 MAX_ASSIGNMENTS = 60
 
@@ -44,6 +45,15 @@ class AssignmentFolder:
         ]
 
     @property
+    def updates(self) -> list[Path]:
+        """The folders and archives of work that came later, in order. A folder stands for the one archive in it."""
+        items = sorted(
+            (it for it in _items(self.path / UPDATES) if it.is_dir() or is_archive(it.name)),
+            key=lambda it: _natural(it.name),
+        )
+        return [own[0] if len(own := _items(it)) == 1 and is_archive(own[0].name) else it for it in items]
+
+    @property
     def teachers_own(self) -> list[Path]:
         """The items in it that no student handed in."""
         parts = [it for name in (STARTER, ANSWERS, REFERENCE, KNOWN) for it in self.parts(name)]
@@ -55,7 +65,7 @@ class AssignmentFolder:
         if not self.path.is_dir():
             return [self.path]
         teachers_own = self.teachers_own
-        items = [it for it in _items(self.path) if it not in teachers_own]
+        items = [it for it in _items(self.path) if it not in teachers_own and it.name != UPDATES]
         return [it for it in items if it.is_dir() or is_archive(it.name)] if self.parts(SUBMISSIONS) else items
 
 

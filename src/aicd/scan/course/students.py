@@ -23,6 +23,8 @@ class Named(Protocol):
     def ids(self) -> tuple[str, ...]: ...
     @property
     def people(self) -> tuple[str, ...]: ...
+    @property
+    def is_absent(self) -> bool: ...
 
 
 @attrs.define(eq=False)
@@ -60,6 +62,8 @@ def follow_students(term: Mapping[str, Sequence[Named]], chosen: Mapping[str, Se
             assignment, it, [one for one in term[assignment] if one.people == it.people] if it.people else [it]
         )
     everyone.name_namesakes()
+    # A student whom the roster gives no submission may be named as the author of one that fitted nobody.
+    everyone.absences = {(assignment, it.name) for assignment, it in submissions if it.is_absent}
     groups = [(assignment, it.name, it.people) for assignment, it in rest if len(it.people) > 1]
     groups += everyone.split_groups()
     groups += [(assignment, it.name, tuple(chosen[f"{assignment}/{it.name}"])) for assignment, it in settled]
@@ -73,6 +77,7 @@ def follow_students(term: Mapping[str, Sequence[Named]], chosen: Mapping[str, Se
 class _Everyone:
     def __init__(self) -> None:
         self.students: dict[Followed, None] = {}
+        self.absences: set[tuple[str, str]] = set()
         self._by_id: dict[str, Followed] = {}
         self._by_spelling: dict[str, list[Followed]] = defaultdict(list)
 
@@ -128,6 +133,8 @@ class _Everyone:
         found = [it for it in found if it.name == name] or found or [*filter(None, [self._by_id.get(_id_key(name))])]
         if len(found) > 1:
             raise AmbiguousStudentError(assignment, submission, [it.name for it in found])
+        if found and (assignment, found[0].own.get(assignment)) in self.absences:
+            del found[0].own[assignment]
         if found and assignment in found[0].own:
             raise InputError(
                 f"{found[0].name} has two submissions to {assignment}: {found[0].own[assignment]!r} and "

@@ -1,11 +1,18 @@
 """The refusal to guess, when a layout can be read in more than one way."""
 
+import shlex
 from collections.abc import Iterable, Mapping
 
 from aicd.core.errors import InputError
+from aicd.output.text import counted
 
 AUTO, NONE, FILES = "auto", "none", "files"
 _MAX_NAMED = 3
+
+
+class AmbiguousLayoutError(InputError):
+    readings: Mapping[str, list[str]]
+    """For each value of --group, the submissions that it would find."""
 
 
 def some_of(names: Iterable[str]) -> str:
@@ -16,9 +23,9 @@ def some_of(names: Iterable[str]) -> str:
 def ambiguous(readings: Mapping[str, Iterable[str]]) -> InputError:
     """Return the error that shows the choices. `readings` has the submissions that each value of --group would find."""
     lines = ["It is not clear whose these files are. Choose one of these readings, or give --roster:"]
-    for option, names in readings.items():
-        distinct = list(dict.fromkeys(names))
-        lines.append(
-            f"  --group {option} finds {len(distinct):,} submission{'s' * (len(distinct) != 1)}: {some_of(distinct)}"
-        )
-    return InputError("\n".join(lines))
+    distinct = {option: list(dict.fromkeys(names)) for option, names in readings.items()}
+    for option, names in distinct.items():
+        lines.append(f"  --group {shlex.quote(option)} finds {counted(len(names), 'submission')}: {some_of(names)}")
+    error = AmbiguousLayoutError("\n".join(lines))
+    error.readings = distinct
+    return error

@@ -1,7 +1,6 @@
 """Whose each item is, in a folder where each student has their own files or folder."""
 
 import re
-import shlex
 from collections import Counter
 from typing import NamedTuple
 
@@ -82,4 +81,4 @@ def refuse_doubtful_names(folder: Node, nodes: list[Node]) -> None:
         repeats = [3 * sum(count for count in side.values() if count > 1) > 2 * len(files) for side in sides]
         # Google Drive puts a student's name on either side of a dash, and people's own names hold none.
         if all(len(side) > 1 for side in sides) and (any if separator == " - " else all)(repeats):
-            raise ambiguous({FILES: alone, **dict(zip(map(shlex.quote, patterns), sides, strict=True))})
+            raise ambiguous({FILES: alone, **dict(zip(patterns, sides, strict=True))})

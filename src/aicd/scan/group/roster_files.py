@@ -46,7 +46,7 @@ def words_of(text: str) -> list[str]:
 
 def read_students(path: Path, encoding: str | None) -> list[Person]:
     """Return a student for each row. Namesakes without ids stay two students."""
-    rows = [cells for row in _rows(path, encoding) if any(cells := list(map(_plain, row)))]
+    rows = [cells for row in table_rows(path, encoding) if any(cells := list(map(_plain, row)))]
     for at, row in enumerate(rows[:_ROWS_BEFORE_HEADER]):
         kinds = [_kind_of_header(cell) for cell in row]
         # A lone word above wider rows is a title.
@@ -91,7 +91,8 @@ def _is_a_footer(last: Person, others: list[Person]) -> bool:
     return len(others) > 1 and not (is_a_person(Person(last.name, ids)) or has_login) and all(map(is_a_person, others))
 
 
-def _rows(path: Path, encoding: str | None) -> list[list[str]]:
+def table_rows(path: Path, encoding: str | None) -> list[list[str]]:
+    """Return the cells of a workbook's first sheet, or of a text table with any usual separator."""
     try:
         with path.open("rb") as file:
             data = file.read(limits.ROSTER_BYTES + 1)

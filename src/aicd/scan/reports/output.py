@@ -19,8 +19,13 @@ from aicd.scan.results import Scan
 STANDARD_OUTPUT = Path("-")
 
 
-def check_targets(targets: Iterable[Path], inputs: Iterable[str | Path], *, overwrite: bool = False) -> None:
-    """Refuse, before the scan, a target that can't be written. Not even `overwrite` replaces code or an input."""
+def check_targets(
+    targets: Iterable[Path], inputs: Iterable[str | Path], *, overwrite: bool = False, merged: Path | None = None
+) -> None:
+    """Refuse, before the scan, a target that can't be written. Not even `overwrite` replaces code or an input.
+
+    `merged` is a sheet whose edits may be kept.
+    """
     files = [target for target in targets if target != STANDARD_OUTPUT and not is_stream(target)]
     if len({os.path.realpath(target).casefold() for target in files}) < len(files):
         raise InputError("-o and --sheet name the same file.")
@@ -31,7 +36,7 @@ def check_targets(targets: Iterable[Path], inputs: Iterable[str | Path], *, over
         name = Path(os.path.realpath(target)).name
         if target.is_file() and (is_code(name) or archive_suffix(name) or any(map(target.samefile, named))):
             raise InputError(f"Writing {target} would destroy a source file or one of the inputs. Choose another name.")
-        check_target(target, overwrite=overwrite)
+        check_target(target, overwrite=overwrite or target == merged)
 
 
 def write_scan(scan: Scan, output_format: Format, out: Path = STANDARD_OUTPUT, *, overwrite: bool = False) -> None:

@@ -1,0 +1,1 @@
+"""`aicd serve`: a course in the browser."""

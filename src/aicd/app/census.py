@@ -1,0 +1,102 @@
+"""Who was found in each assignment, before any code is scored."""
+
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+
+import attrs
+
+from aicd.core.errors import InputError
+from aicd.core.events import progress
+from aicd.scan.course.api import CourseFolder
+from aicd.scan.course.assignments import gathered_files
+from aicd.scan.course.cache import key_of, listing_of
+from aicd.scan.course.layout import AssignmentFolder
+from aicd.scan.course.students import Followed, follow_students
+from aicd.scan.group.gathering import REPLACED
+from aicd.scan.read.entries import Entry
+
+
+@attrs.frozen
+class Listed:
+    """A submission whose files have been listed."""
+
+    name: str
+    ids: tuple[str, ...]
+    people: tuple[str, ...]
+    is_absent: bool
+    code_files: tuple[str, ...]
+    remark: str
+    """Why it has no code, or that it replaced earlier work."""
+
+
+@attrs.frozen
+class Listing:
+    """What one assignment holds."""
+
+    key: str
+    submissions: Sequence[Listed] = ()
+    unowned: Sequence[str] = ()
+    problem: InputError | None = None
+
+
+@attrs.frozen
+class Census:
+    listings: Mapping[str, Listing] = attrs.Factory(dict)
+    students: Sequence[Followed] = ()
+    problem: InputError | None = None
+    """Why the students can't be followed from one assignment to the next."""
+
+    def owners(self, assignment: str) -> dict[str, list[Followed]]:
+        """Return the students of each submission to an assignment."""
+        owners = defaultdict(list)
+        for student in self.students:
+            if name := student.own.get(assignment) or student.in_groups.get(assignment):
+                owners[name].append(student)
+        return owners
+
+    def problem_in(self, assignment: str) -> InputError | None:
+        listing = self.listings.get(assignment)
+        is_here = getattr(self.problem, "assignment", assignment) == assignment
+        return (listing and listing.problem) or (self.problem if is_here else None)
+
+    @property
+    def unsettled(self) -> str | None:
+        """The first assignment about which the teacher has to be asked."""
+        return next((name for name in self.listings if self.problem_in(name)), None)
+
+
+def take_census(course: CourseFolder, earlier: Census) -> Census:
+    """List the assignments that have changed since the earlier census, and follow the students through all."""
+    assignments, listings = [it for it in course.layout.assignments if it.handed_in], {}
+    roster = course.common.roster and course.common.roster.students
+    with progress("Finding the students", len(assignments)) as advance:
+        for it in assignments:
+            key = key_of(roster, course.settings(it).group, [listing_of(one) for one in (*it.handed_in, *it.updates)])
+            old = earlier.listings.get(it.name)
+            listings[it.name] = old if old and old.key == key else _listing(course, it, key)
+            advance(1)
+    try:
+        term = {name: it.submissions for name, it in listings.items()}
+        return Census(listings, follow_students(term, course.layout.choices.students))
+    except InputError as error:
+        return Census(listings, problem=error)
+
+
+def _listing(course: CourseFolder, assignment: AssignmentFolder, key: str) -> Listing:
+    by_name = defaultdict(list)
+    try:
+        with gathered_files(assignment, course.settings(assignment)) as (gathered, _):
+            for entry in gathered.entries:
+                by_name[entry.submission].append(entry)
+    except InputError as error:
+        return Listing(key, problem=error)
+    unowned = [it.inner_path for it in by_name.pop(None, ())]
+    return Listing(key, [_listed(str(name), own) for name, own in by_name.items()], unowned)
+
+
+def _listed(name: str, entries: list[Entry]) -> Listed:
+    identity, code = entries[0].identity, tuple(it.inner_path for it in entries if not it.reason)
+    remark = "replaces earlier work" if any(it.reason == REPLACED for it in entries) else ""
+    return Listed(
+        name, identity.ids, identity.people, identity.is_absent, code, remark if code else str(entries[0].reason)
+    )

@@ -1,0 +1,94 @@
+"""A course as the server holds it: who was found, and the results of its last check."""
+
+from collections.abc import Callable
+from functools import cache
+from pathlib import Path
+from threading import Lock, Thread
+from typing import Any, NamedTuple
+
+from aicd.app.census import Census, take_census
+from aicd.app.changes import changes_since_last_check
+from aicd.core.events import progress
+from aicd.scan.course.api import CourseFolder
+from aicd.scan.course.cache import Cache, key_of, listing_of
+from aicd.scan.course.decisions import Decisions
+from aicd.scan.course.layout import CHOICES_FILE, Layout, read_layout
+from aicd.scan.course.results import Course
+from aicd.scan.reports.course.pages import template_values
+
+LEADS_ON_A_PAGE, REASONS_ON_THE_LIST = 20, 3
+_SECONDS_TO_LOOK = 0.25
+
+
+class Checked(NamedTuple):
+    course: Course
+    values: dict[str, Any]
+    """For the templates."""
+    changes: list[str]
+    key: str
+    """It stands for the files as they were."""
+
+
+class ServedCourse:
+    """Only a job that holds `lock` changes it, or the course's files. Decisions need no lock."""
+
+    def __init__(self, name: str, folder: Path, open_folder: Callable[[], CourseFolder]) -> None:
+        self.name, self.folder, self.open = name, folder, open_folder
+        self.decisions, self.lock = Decisions(folder), Lock()
+        self.census: Census | None = None
+        self.checked: Checked | None = None
+        self.case_files: dict[str, str] = {}
+        self.was_opened = False
+        self._key, self._looking = "", Thread()
+
+    @property
+    def layout(self) -> Layout:
+        return read_layout(self.folder)
+
+    def find_students(self) -> Census:
+        self.census = census = take_census(self.open(), self.census or Census())
+        return census
+
+    def check(self) -> Checked | None:
+        """Judge the course if it has changed. Return None if the teacher has to settle something first."""
+        self._look()
+        key = self._key
+        if self.checked and self.checked.key == key:
+            return self.checked
+        if self.find_students().unsettled:
+            return None
+        course = self.open().judge()
+        values = template_values(course)
+        values["reasons"].strongest = strongest = cache(values["reasons"].strongest)
+        with progress("Looking for reasons", len(course.short_list)) as advance:
+            for student in course.short_list:
+                strongest(student, REASONS_ON_THE_LIST)
+                advance(1)
+        self.case_files = {}
+        self.checked = Checked(course, values, changes_since_last_check(self.folder, course), key)
+        return self.checked
+
+    def is_outdated(self) -> bool:
+        """Return whether files have changed since the check. For a large course, only the next page may know."""
+        if not self._looking.is_alive():
+            looking = Thread(target=self._look, daemon=True)
+            looking.start()
+            self._looking = looking
+        self._looking.join(_SECONDS_TO_LOOK)
+        return not self.checked or self.checked.key != self._key
+
+    def mark_changed(self) -> None:
+        self._key = ""
+
+    def forget(self) -> None:
+        """Drop every copy of the students' work, from memory and from the cache."""
+        self.census, self.checked, self.case_files = None, None, {}
+        Cache(self.folder).forget()
+
+    def _look(self) -> None:
+        try:
+            layout = self.layout
+            paths = [*(it.path for it in layout.assignments), layout.roster, self.folder / CHOICES_FILE]
+            self._key = key_of([key_of(listing_of(it.resolve())) for it in paths if it and it.exists()])
+        except (OSError, ValueError):
+            self.mark_changed()

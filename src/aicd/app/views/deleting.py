@@ -1,0 +1,114 @@
+"""Deleting a student, an assignment or a course. Each asks first."""
+
+import shutil
+from contextlib import suppress
+from pathlib import Path
+
+from flask import Blueprint, flash, redirect, request, url_for
+from flask.typing import ResponseReturnValue
+
+from aicd.app.census import Census
+from aicd.app.erasing import Eraser
+from aicd.app.jobs import Done
+from aicd.app.views.assignments import named_assignment
+from aicd.app.views.courses import last_check, to_settle
+from aicd.app.views.pages import render, served, start, workspace
+from aicd.app.views.students import named_student
+from aicd.core.errors import InputError
+from aicd.output.text import listed
+from aicd.scan.course.layout import Choices, write_choices
+from aicd.scan.read.entries import as_text
+
+routes = Blueprint("deleting", __name__, url_prefix="/courses/<course>")
+
+_MOST_NAMED = 5
+
+
+@routes.route("/student/delete", methods=["GET", "POST"])
+def student(course: str) -> ResponseReturnValue:
+    own = served()
+    found = named_student(last_check(own).course)
+    if request.method == "GET":
+        return render("app_delete.html", kind="student", name=found.name, student=found)
+    _check_typed(found.name)
+    with_groups = "groups" in request.form
+
+    def work() -> Done:
+        if not (checked := own.check()):
+            return to_settle(own)
+        name, everyone = named_student(checked.course).name, own.find_students().students
+        eraser = Eraser(own.open(), next(it for it in everyone if it.name == name), everyone, groups=with_groups)
+        if review := own.decisions.reviews(checked.course).by_student.get(name):
+            own.decisions.erase(review)
+        own.forget()
+        kept = eraser.erase()
+        # With the last student gone, there is nothing to check.
+        with suppress(InputError):
+            own.check()
+        is_gone = all(it.name != name for it in own.find_students().students)
+        named = [*kept[:_MOST_NAMED], f"{len(kept) - _MOST_NAMED:,} more"] if len(kept) > _MOST_NAMED else kept
+        rest = f" These were kept, and may still mention them: {listed(named)}." if kept else ""
+        return Done(url_for("courses.short_list"), f"The student is {'' if is_gone else 'only partly '}deleted.{rest}")
+
+    return start("Deleting the student", work)
+
+
+@routes.post("/decisions/delete")
+def unclaimed_decisions(course: str) -> ResponseReturnValue:
+    own = served()
+    for review in own.decisions.reviews(last_check(own).course).unclaimed:
+        if review.latest.thread == request.form["thread"]:
+            own.decisions.erase(review)
+            flash("Those decisions are deleted.")
+    return redirect(url_for("courses.short_list"), 303)
+
+
+@routes.route("/assignments/<assignment>/delete", methods=["GET", "POST"])
+def whole_assignment(course: str, assignment: str) -> ResponseReturnValue:
+    path = named_assignment(own := served()).path
+    if request.method == "GET":
+        return render("app_delete.html", kind="assignment", name=assignment, path=path, items=_names_in(path))
+    _check_typed(assignment)
+
+    def work() -> Done:
+        own.forget()
+        _delete(path)
+        if (choices := own.layout.choices) != Choices():
+            groups = {name: it for name, it in choices.groups.items() if name != assignment}
+            students = {key: it for key, it in choices.students.items() if not key.startswith(f"{assignment}/")}
+            write_choices(own.folder, Choices(groups, students))
+        own.find_students()
+        return Done(url_for("courses.files"), "The assignment is deleted.")
+
+    return start("Deleting the assignment", work)
+
+
+@routes.route("/delete", methods=["GET", "POST"])
+def whole_course(course: str) -> ResponseReturnValue:
+    own = served()
+    if request.method == "GET":
+        return render("app_delete.html", kind="course", name=course, path=own.folder, items=_names_in(own.folder))
+    _check_typed(course)
+
+    def work() -> Done:
+        own.forget()
+        # The folder that the server was started on stays, empty.
+        for path in list(own.folder.iterdir()) if workspace().only else [own.folder]:
+            _delete(path)
+        own.census = Census()
+        return Done(url_for("courses.index"), "The course is deleted.")
+
+    return start("Deleting the course", work)
+
+
+def _check_typed(name: str) -> None:
+    if request.form["confirm"].split() != name.split():
+        raise InputError(f"Nothing was deleted. To confirm, type the name exactly: {name}")
+
+
+def _names_in(path: Path) -> list[str]:
+    return [as_text(it.name) for it in sorted(path.glob("*"))]
+
+
+def _delete(path: Path) -> None:
+    shutil.rmtree(path) if path.is_dir() and not path.is_symlink() else path.unlink()
