@@ -24,7 +24,8 @@ from aicd.scan.read.versions import Selection, attribute_rules
 from aicd.scan.score.scoring import score_all
 from aicd.scan.score.workers import MAX_WORKERS, can_be_copied
 
-_COMMITS_AT_ONCE = 100
+# A file's text is decoded once within a batch, so a larger one is quicker.
+_COMMITS_AT_ONCE = 300
 # Fewer commits than this are read sooner than the workers can start.
 _MIN_PARALLEL_COMMITS = 400
 _PROBE = "".join(f"// Add item {at} to the total.\ntotal = add(total, items[{at}]);\n" for at in range(8))

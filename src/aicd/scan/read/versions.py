@@ -2,6 +2,8 @@
 
 from collections.abc import Callable, Mapping
 from functools import lru_cache, partial
+from heapq import nlargest
+from itertools import accumulate
 from typing import NamedTuple, Self
 
 import attrs
@@ -17,7 +19,7 @@ from aicd.scan.read.revisions import blob_sizes, present_blobs
 from aicd.scan.values.documents import Document, Exemptions, Unjudged
 
 # One commit's new text is the next one's old text, and a commit's files are gone through twice.
-_VERSIONS_KEPT, _BYTES_KEPT = 512, 64 * limits.SOURCE_BYTES
+_VERSIONS_KEPT, _BYTES_KEPT = 1024, 32 * limits.SOURCE_BYTES
 
 
 @attrs.frozen
@@ -59,9 +61,10 @@ class Versions:
 
     def __init__(self, read: Callable[[str], bytes | None], sizes: Mapping[str, int], encoding: str | None) -> None:
         self.sizes = sizes
-        largest = min(max([1, *sizes.values()]), limits.SOURCE_BYTES)
+        largest = [min(size, limits.SOURCE_BYTES) for size in nlargest(_VERSIONS_KEPT, sizes.values())]
+        room = sum(total <= _BYTES_KEPT for total in accumulate(largest))
         # A cached method would make a cycle, which would keep the documents long after this object is done with.
-        self.version = lru_cache(min(_VERSIONS_KEPT, _BYTES_KEPT // largest))(partial(_version, read, sizes, encoding))
+        self.version = lru_cache(room)(partial(_version, read, sizes, encoding))
 
     @classmethod
     def in_clone(cls, repository: Repository, blobs: set[str], encoding: str | None) -> Self:

@@ -115,6 +115,6 @@ def false_flags(history: History) -> str:
     tested = f", and it flagged {measured.false_positive_rate:.2%} of their files in a test" if measured else ""
     return (
         f"The detector is set to flag at most {limit * 100:g}% of people's commits{tested}. If people wrote all "
-        f"{counted(judged, 'recent commit')} that were judged and declare nothing, expect up to "
+        f"{counted(judged, 'recent commit')} that were judged and declare nothing, expect at most "
         f"{about(limit * judged)} false flags. Some projects get several times more."
     )
