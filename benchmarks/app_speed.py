@@ -2,7 +2,7 @@
 
     python benchmarks/app_speed.py [--students 1000] [--assignments 12]
 
-Submissions are pieces of Python's standard library. One student in ten is a lead, and has a decision.
+Submissions are pieces of Python's standard library. At least one student in ten is a lead, and each has a decision.
 """
 
 import argparse

@@ -14,7 +14,7 @@ from aicd.scan.read import limits
 from aicd.scan.read.entries import archive_suffix, as_text
 from aicd.scan.read.zip_names import member_names
 
-_UTF8_FLAG = 0x800
+_LOCKED_FLAG, _UTF8_FLAG = 0x1, 0x800
 _COMPRESSION = {".tar.gz": "gz", ".tgz": "gz", ".tar.bz2": "bz2", ".tar.xz": "xz"}
 
 
@@ -83,7 +83,7 @@ class Pruner:
                 name = name.replace("\\", "/")
                 if self._is_doomed(path := _plain(archive, name)):
                     continue
-                if self._needs_rewriting(path, name):
+                if self._needs_rewriting(path, name) and not info.flag_bits & _LOCKED_FLAG:
                     target.writestr(name, self._rewritten(path, source.open(info)))
                     continue
                 old.seek(info.header_offset)

@@ -1,5 +1,6 @@
 """A course as the server holds it: who was found, and the results of its last check."""
 
+import time
 from collections.abc import Callable
 from functools import cache
 from pathlib import Path
@@ -15,9 +16,12 @@ from aicd.scan.course.decisions import Decisions
 from aicd.scan.course.layout import CHOICES_FILE, Layout, read_layout
 from aicd.scan.course.results import Course
 from aicd.scan.reports.course.pages import template_values
+from aicd.scan.values.findings import Passage
 
 LEADS_ON_A_PAGE, REASONS_ON_THE_LIST = 20, 3
-_SECONDS_TO_LOOK = 0.25
+_SECONDS_TO_WAIT = 0.2
+# Looking for changed files takes a while in a large course, where it is done only now and then.
+_QUICK_SECONDS, _SECONDS_BETWEEN_SLOW_LOOKS = 0.05, 20
 
 
 class Checked(NamedTuple):
@@ -27,6 +31,8 @@ class Checked(NamedTuple):
     changes: list[str]
     key: str
     """It stands for the files as they were."""
+    passages: dict[tuple[str, str], dict[str, list[Passage]]]
+    """For each pair of students that has been opened, their matching code in each assignment."""
 
 
 class ServedCourse:
@@ -39,7 +45,7 @@ class ServedCourse:
         self.checked: Checked | None = None
         self.case_files: dict[str, str] = {}
         self.was_opened = False
-        self._key, self._looking = "", Thread()
+        self._key, self._looking, self._next_look = "", Thread(), 0.0
 
     @property
     def layout(self) -> Layout:
@@ -65,16 +71,16 @@ class ServedCourse:
                 strongest(student, REASONS_ON_THE_LIST)
                 advance(1)
         self.case_files = {}
-        self.checked = Checked(course, values, changes_since_last_check(self.folder, course), key)
+        self.checked = Checked(course, values, changes_since_last_check(self.folder, course), key, {})
         return self.checked
 
     def is_outdated(self) -> bool:
-        """Return whether files have changed since the check. For a large course, only the next page may know."""
-        if not self._looking.is_alive():
+        """Return whether files have changed since the check. In a large course, only a later page may know."""
+        if not self._looking.is_alive() and time.monotonic() >= self._next_look:
             looking = Thread(target=self._look, daemon=True)
             looking.start()
             self._looking = looking
-        self._looking.join(_SECONDS_TO_LOOK)
+            looking.join(0 if self._next_look else _SECONDS_TO_WAIT)
         return not self.checked or self.checked.key != self._key
 
     def mark_changed(self) -> None:
@@ -86,9 +92,12 @@ class ServedCourse:
         Cache(self.folder).forget()
 
     def _look(self) -> None:
+        started = time.thread_time()
         try:
             layout = self.layout
             paths = [*(it.path for it in layout.assignments), layout.roster, self.folder / CHOICES_FILE]
             self._key = key_of([key_of(listing_of(it.resolve())) for it in paths if it and it.exists()])
         except (OSError, ValueError):
             self.mark_changed()
+        is_quick = time.thread_time() - started < _QUICK_SECONDS
+        self._next_look = 0 if is_quick else time.monotonic() + _SECONDS_BETWEEN_SLOW_LOOKS

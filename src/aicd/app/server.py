@@ -10,7 +10,7 @@ from waitress.server import create_server
 from werkzeug.exceptions import Forbidden
 from werkzeug.utils import redirect
 
-from aicd.app.views import answers, assignments, courses, deleting, pages, students
+from aicd.app.views import answers, assignments, courses, deleting, pages, pairs, students
 from aicd.app.workspace import Workspace
 from aicd.core.errors import InputError
 from aicd.scan.read import limits
@@ -73,7 +73,7 @@ def make_app(workspace: Workspace, token: str) -> Flask:
         MAX_FORM_PARTS=_MOST_FILES,
     )
     app.extensions["workspace"] = workspace
-    for module in (pages, courses, assignments, answers, students, deleting):
+    for module in (pages, courses, assignments, answers, students, pairs, deleting):
         app.register_blueprint(module.routes)
     app.before_request(_check_origin)
     app.after_request(_add_headers)

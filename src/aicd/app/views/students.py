@@ -20,9 +20,9 @@ routes = Blueprint("students", __name__, url_prefix="/courses/<course>")
 _ROWS_ON_A_PAGE = 200
 
 
-def named_student(course: Course) -> Student:
+def named_student(course: Course, argument: str = "name") -> Student:
     """The name is in the address's query, since it may hold a slash."""
-    found = next((it for it in course.students if it.name == request.args.get("name")), None)
+    found = next((it for it in course.students if it.name == request.args.get(argument)), None)
     return found or abort(404, "No student has that name in the latest check. Find them again under All students.")
 
 

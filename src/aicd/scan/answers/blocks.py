@@ -17,7 +17,7 @@ _PLAIN_LABELS = ("", "text", "txt", "plain", "plaintext", "code")
 _FENCE_AFTER_TEXT = re.compile(r"(?:(?<=[\w:;)}\]▷])|(?<=[a-z][.!>])|(?<=\|>))[ \t]*(`{3,}[\w+#]*)[ \t]*$", re.M)
 # In text that was selected and copied from a chat, sentences and the labels of buttons lie between the blocks.
 _PROSE = re.compile(
-    r'(?s:""".*?"""|\'\'\'.*?\'\'\'|/\*.*?\*/|^=begin.*?^=end)'
+    r'(?s:""".*?"""|\'\'\'.*?\'\'\'|^(?:/\*|=begin).*?(?:\*/|^=end|\Z))'
     r"|^(?P<prose>(?:[-•] |\d+\. )?[A-Z][\w'\u2019]*+(?:[,!.:]?(?: [\w'\u2019,.!:-]++){2}.*(?<![;{])|[\w' ,.]*[:!.])"
     rf"|(?i:copy(?: code)?|edit|download|run|bash|c\+\+|{'|'.join(EXTENSIONS)}))$",
     re.M,
@@ -42,7 +42,7 @@ def blocks_of(reply: str) -> list[Block]:
 
 def _fenced(text: str) -> Iterator[tuple[str, str, str]]:
     caption = ""
-    for token in MarkdownIt("commonmark").disable(["html_block", "code"]).parse(text):
+    for token in MarkdownIt("commonmark").disable(["html_block", "code", "inline"]).parse(text):
         if token.type == "inline":
             caption += f"\n{token.content}"
         elif token.type == "fence":

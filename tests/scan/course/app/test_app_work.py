@@ -138,6 +138,18 @@ def test_a_server_is_asked_with_the_key_that_was_typed(teacher, program, monkeyp
     assert "extra `answers`" in teacher.send(f"{WEEK}answers/server", **form)
 
 
+def test_a_copy_is_shown_beside_its_source(teacher, write, code):
+    work = {it: code.human(it[:2]) for it in CLASS} | {
+        "Aa Bb": code.human("mine", 40),
+        "Cc Dd": code.human("renamed", 40),
+    }
+    write({f"course/1/{name}/main.py": text for name, text in work.items()})
+    teacher.send("check")
+    assert "Aa Bb. 1: matching code" in teacher.read("student?name=Cc Dd")
+    page = teacher.open("pair?name=Cc Dd&other=Aa Bb").text
+    assert 0 < page.index("<mark>renamed_1</mark>") < page.index("<mark>mine_1</mark>")
+
+
 def test_a_search_finds_a_name_in_any_order(teacher, export):
     teacher.send("assignments", {"a.zip": export([*CLASS, "Éé Oo"])}, name="1")
     teacher.send("check")
