@@ -21,7 +21,7 @@ def commits(git, commit, write, code):
     conversation = {"contributor": {"type": "ai"}, "ranges": [{"start_line": 1, "end_line": 6}]}
     record = {"vcs": {"type": "git", "revision": made["traced"]}, "tool": {"name": "codex"}}
     record["files"] = [{"path": "lib/traced.py", "conversations": [conversation]}]
-    flagged = code.machine("flagged", 23) + f"# {MARKUP} {'x' * 200}\n"
+    flagged = code.machine("flagged", 22) + "def _helper(): pass\n" + f"# {MARKUP} {'x' * 200}\n"
     made["flagged"] = commit({"lib/flagged.py": flagged}, f"{MARKUP}\n\nThe reason why.", day="2021-05-01")
     write({".agent-trace/traces.jsonl": json.dumps(record)})
     return made
@@ -64,11 +64,11 @@ def test_a_commit_leads_to_its_message_lines_and_reasons_on_a_phone(report):
     assert "rebased" in page.inner_text("#commits")
     assert page.evaluate("document.documentElement.scrollWidth") == 375
     text = opened(page, MARKUP)
-    assert all(it in text for it in ("The reason why.", "a name with <polished>", "rebased onto later work"))
+    assert all(it in text for it in ("The reason why.", "helper functions", "rebased onto later work"))
     assert ("Developer" in text, page.locator(".line.flagged").count()) == (False, 24)
     assert page.evaluate("document.documentElement.scrollWidth") == 375
-    page.get_by_role("button", name="line 1").first.click()
-    assert page.inner_text(".pointed").startswith("def flagged")
+    page.get_by_role("button", name="line 23").first.click()
+    assert page.inner_text(".pointed").startswith("def _helper")
     page.go_back()
     page.select_option("#kind", "declared")
     assert "git-ai note: 18 lines by cursor" in opened(page, "Add with a note")
