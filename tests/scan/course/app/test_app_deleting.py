@@ -99,6 +99,25 @@ def test_a_namesake_is_kept(teacher, write, zipped, code, judge):
     assert {it.name: len(it.hand_ins) for it in judge().students} == {"Aa Bb (1002)": 1, "Cc Dd (1003)": 1}
 
 
+def test_a_workbook_becomes_a_roster_without_the_student(teacher, write, zipped, export, judge):
+    rows = "".join(
+        f'<row><c t="inlineStr"><is><t>{name}</t></is></c><c><v>{it}</v></c></row>' for name, it in STUDENTS.items()
+    )
+    kind = "http://schemas.openxmlformats.org/officeDocument/2006/relationships"
+    link = '<Relationships><Relationship Id="a" Type="{}/{}" Target="{}"/></Relationships>'.format
+    workbook = {
+        "_rels/.rels": link(kind, "officeDocument", "xl/workbook.xml"),
+        "xl/workbook.xml": f'<workbook xmlns:r="{kind}"><sheets><sheet name="a" r:id="a"/></sheets></workbook>',
+        "xl/_rels/workbook.xml.rels": link(kind, "worksheet", "a.xml"),
+        "xl/a.xml": f"<worksheet><sheetData>{rows}</sheetData></worksheet>",
+    }
+    write({"1.zip": export(STUDENTS), "roster.xlsx": zipped(workbook)}, "course")
+    teacher.send("check")
+    teacher.delete("Qqq Xxx (771001)")
+    assert (traces(), [it.name for it in Path("course").glob("roster.*")]) == ([], ["roster.csv"])
+    assert sorted(it.ids for it in judge().students) == [("771002",), ("771003",), ("771004",)]
+
+
 def test_the_rest_of_a_zip_keeps_its_bytes(teacher, write, export, judge):
     """Windows stores names in a code page, which `zipfile` would recode."""
     data = export(["Aa Bb", "Cc Dd", "Ren_e M_ller", "Ee Ff"]).replace(b"Ren_e M_ller", "Renée Müller".encode("cp850"))
