@@ -34,7 +34,7 @@ def test_pasted_tasks_are_flagged_with_habits_that_anyone_can_check(term, judge,
 
 
 @pytest.mark.parametrize("with_answers", [False, True])
-@pytest.mark.parametrize("tasks", [slice(1, 2), slice(1, 6, 2), slice(4, 6)])
+@pytest.mark.parametrize("tasks", [slice(1, 3), slice(1, 6, 2), slice(4, 6)])
 def test_another_persons_work_is_listed_and_never_flagged(term, judge, tasks, with_answers):
     term.add_answers(term.tasks * with_answers)
     term.hand_in("s05", "a tutor", term.tasks[tasks])
@@ -148,7 +148,10 @@ def test_own_work_alone_never_passes_its_bound_and_order_changes_nothing(seed):
 
     def log_odds(rows):
         return np.array(
-            [it.log_odds for it in compare_term(np.where(rows < 0, np.nan, 0), OwnWork(Term(vectors, rows)))]
+            [
+                it.log_odds
+                for it in compare_term(np.where(rows < 0, np.nan, 0), OwnWork(Term(vectors, rows, np.ones_like(rows))))
+            ]
         )
 
     assert (log_odds(rows) <= MOST_FROM_OWN_WORK).all()

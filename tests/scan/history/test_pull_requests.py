@@ -177,6 +177,14 @@ def test_a_file_in_the_change_cant_stand_in_for_the_base(branch, code, scan_comm
     assert "no patch file" in scan_command("--diff", "missing.patch").err
 
 
+def test_a_new_file_that_shares_a_header_with_an_old_one_has_no_old_lines(commit, code, scan):
+    header = code.machine("header", 12)
+    commit({"old.py": header + code.human("old", 30)}, day="2021-01-01")
+    commit({"old.py": header + code.human("changed", 30), "new.py": header + code.machine("new", 30)})
+    new = scan(group="none")["new.py"]
+    assert (new.verdict, new.flagged_lines, new.reason) == ("likely-machine", 42, None)
+
+
 def test_a_plain_scan_shades_no_line_that_predates_the_models(commit, write, code, scan):
     old, moved = code.machine("old", 40), code.machine("moved", 30)
     commit({"old.py": old, "grown.py": code.machine("grown", 30), "source.py": moved}, day="2021-01-01")

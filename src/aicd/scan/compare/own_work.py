@@ -13,9 +13,10 @@ from aicd.scan.compare.styles import DIMENSIONS
 # So many students are enough to show how alike two strangers' submissions are.
 _STRANGERS = 64
 _STUDENTS_AT_ONCE = 64
-# A likeness varies this much around what is usual, and students' habits differ this much in strength.
-_LIKENESS_VARIANCE = 2
-_STRENGTH_VARIANCE = 0.25
+# However many submissions are averaged, a stranger's likeness varies this much, and a student's own by this share.
+_SPREAD_OF_STRANGERS, _SPREAD_OF_OWN = 0.2, 0.3
+# A short submission shows less of its author. Past this multiple of the usual size, a longer one shows no more.
+_AMPLE_SIZE = 1.5
 
 
 class Term(NamedTuple):
@@ -23,6 +24,8 @@ class Term(NamedTuple):
     """The styles of each assignment's submissions."""
     rows: Array
     """Students x assignments: the row of each student's own submission, or -1 if they have none to compare."""
+    sizes: Array
+    """Students x assignments: the length of that submission's code."""
 
     def styles(self, students: Sequence[int]) -> Array:
         """Return an array of students x assignments x dimensions, with zeros for missing work."""
@@ -48,7 +51,10 @@ class OwnWork:
         known = (has[:, :, None] & has[:, None] & is_measured)[:, self._first, self._second]
         known &= known.sum(axis=0) >= FEWEST_IN_A_CLASS
         self._likeness = known * ((cosines - self._mean) / self._spread)[:, self._first, self._second]
-        self._usual = known * np.maximum(self._likeness.sum(axis=0) / np.maximum(known.sum(axis=0), 1), 0)
+        usual = np.maximum(self._likeness.sum(axis=0) / np.maximum(known.sum(axis=0), 1), 0)
+        medians = [np.median(sizes[own]) if own.any() else 1 for sizes, own in zip(term.sizes.T, has.T, strict=True)]
+        shown = np.sqrt(np.minimum(term.sizes / np.maximum(medians, 1), _AMPLE_SIZE))
+        self._usual = known * usual * shown[:, self._first] * shown[:, self._second]
 
     @property
     def usual_likeness(self) -> float:
@@ -58,15 +64,17 @@ class OwnWork:
     def log_odds_of_another_author(self, students: Sequence[int], sets: Array) -> Array:
         """Return students x sets: the evidence that someone else wrote just these assignments.
 
-        Work by two authors is as alike as strangers' work is, while each author's own submissions still agree.
+        A set's mean likeness to the student's other work is near 0 if it is another's, and otherwise near the usual.
         """
-        is_one_author = np.vstack([np.ones(len(self._first)), sets[:, self._first] == sets[:, self._second]]).T
-        likeness, usual = self._likeness[students], self._usual[students]
-        # This is the normal likelihood, with the strength of the student's habits integrated out.
-        agreement = (likeness * usual) @ is_one_author / _LIKENESS_VARIANCE + 1 / _STRENGTH_VARIANCE
-        precision = usual**2 @ is_one_author / _LIKENESS_VARIANCE + 1 / _STRENGTH_VARIANCE
-        likelihood = (agreement**2 / precision - np.log(precision)) / 2
-        return np.asarray(likelihood[:, 1:] - likelihood[:, :1])
+        is_across = (sets[:, self._first] != sets[:, self._second]).T
+        likeness, usual, has = self._likeness[students], self._usual[students], self._term.rows[students] >= 0
+        # Each pair of submissions across the split counts by how much it can tell.
+        weight, squares = np.maximum(usual @ is_across, 1e-9), usual**2 @ is_across
+        seen, expected = (likeness * usual) @ is_across / weight, squares / weight
+        inside, outside = (np.maximum(has @ it.T, 1) for it in (sets, 1 - sets))
+        if_another = _SPREAD_OF_STRANGERS**2 + squares / weight**2
+        if_own = if_another + (_SPREAD_OF_OWN * expected) ** 2 * (1 / inside + 1 / outside)
+        return np.asarray(((seen - expected) ** 2 / if_own - seen**2 / if_another + np.log(if_own / if_another)) / 2)
 
     def authorship(self, first: int, second: int, assignment: int, others: Sequence[int]) -> float:
         """Return how much more two students' shared code is like the first's work on `others` than like the second's.

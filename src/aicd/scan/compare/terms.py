@@ -8,16 +8,15 @@ import numpy as np
 from aicd.core.parallel import batches_of
 from aicd.core.rows import Array
 from aicd.scan.compare.own_work import OwnWork
+from aicd.scan.compare.results import LIKE_THE_ANSWERS
 
 MOST_FROM_OWN_WORK = 4
 """Being unlike one's own work adds at most these log-odds, since a tutor or a friend looks the same."""
 
 # A tidy student's submissions all lean the same way, so no more than this many add up.
 _MOST_THAT_ADD_UP = 3
-_OVERCONFIDENCE = 1.5
-# At this lead, honest work and a model's are about equally common.
-_EVEN_LEAD = 3.5
-_OF_A_FLAG = 4.5
+# A formatter can give one honest submission a great lead, so one submission's evidence is bounded too.
+_MOST_FROM_ONE, _OF_A_FLAG = 7, 4.5
 _MOST_SETS = 5000
 _STUDENTS_AT_ONCE = 256
 
@@ -36,7 +35,7 @@ class TermStanding:
 def log_odds_of_a_model(lead: float, *, uses_answers: bool, is_flagged: bool) -> float:
     """Turn a submission's lead over its class into evidence. The detector counts lightly, unless it flagged it."""
     if uses_answers:
-        return lead - _EVEN_LEAD
+        return min(lead - LIKE_THE_ANSWERS, _MOST_FROM_ONE)
     return _OF_A_FLAG if is_flagged else min(max(lead, -1), 2) - 0.5
 
 
@@ -77,8 +76,7 @@ def _odd_part(one: list[int], other: list[int]) -> list[int]:
 
 
 def _bounded(log_odds: Array) -> Array:
-    """The likelihood takes each pair of submissions as independent, so it is also scaled down."""
-    return np.asarray(MOST_FROM_OWN_WORK * np.tanh(log_odds / _OVERCONFIDENCE / MOST_FROM_OWN_WORK))
+    return np.asarray(MOST_FROM_OWN_WORK * np.tanh(log_odds / MOST_FROM_OWN_WORK))
 
 
 def _sets_of(count: int) -> Array:

@@ -137,7 +137,8 @@ def judge_term(
 
     own, shared = [hand_ins(it.own) for it in followed], [hand_ins(it.in_groups) for it in followed]
     rows = np.array([[it[name].row if name in it else -1 for name in names] for it in own])
-    own_work = OwnWork(Term([it.vectors for it in scanned], rows))
+    sizes = np.array([[it[name].size if name in it else 0 for name in names] for it in own])
+    own_work = OwnWork(Term([it.vectors for it in scanned], rows, sizes))
     standings = compare_term(np.array([[_of_a_model(it.get(name)) for name in names] for it in own]), own_work)
     records = [
         Record(

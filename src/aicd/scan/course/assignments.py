@@ -79,6 +79,10 @@ class HandIn:
     found: tuple[str, ...]
     """A sentence for each of the first few findings, other than matches with classmates."""
 
+    @property
+    def size(self) -> int:
+        return sum(len(it.text) for it in self.code)
+
 
 @attrs.frozen(kw_only=True, eq=False)
 class ScannedAssignment:

@@ -10,7 +10,7 @@ from aicd.output.text import listed
 from aicd.scan.compare.terms import TermStanding
 from aicd.scan.decide.results import STRONGEST_FIRST, ranks_of
 
-_FLAG, _DOUBT = 7.5, 2
+_FLAG, _DOUBT = 6.5, 2
 # A kind of evidence is named in a reason from these log-odds on.
 _TELLING = 1
 
