@@ -29,13 +29,13 @@ from aicd.scan.compare.comments import without_comments
 CLASS_SIZE, REFERENCE_SIZE, ANSWERS = 30, 150, 10
 
 
-def scanned(detector: aicd.Detector, **folders: dict[str, Work]) -> dict[str, Rollup]:
+def scanned(detector: aicd.Detector, group: str = "files", **folders: dict[str, Work]) -> dict[str, Rollup]:
     """The judged submissions of `students`. The other folders are the scan's options of the same names."""
     with TemporaryDirectory() as top:
         for folder, works in folders.items():
             write_works(Path(top, folder), works)
         options = {name: Path(top, name) for name, works in folders.items() if works and name != "students"}
-        scan = scan_paths(Path(top, "students"), detector, group="files", **options)
+        scan = scan_paths(Path(top, "students"), detector, group=group, **options)
     return {it.name: it for it in by_submission(scan) if it.rank}
 
 
@@ -45,7 +45,8 @@ def flagged(results: dict[str, Rollup], names: dict[str, Work]) -> list[bool]:
 
 def flagged_alone(detector: aicd.Detector, works: dict[str, Work]) -> list[bool]:
     """Scan each work with no class around it, so that the detector's threshold alone decides."""
-    return [it for name, work in works.items() for it in flagged(scanned(detector, students={name: work}), works)]
+    scans = (scanned(detector, "1", students={name: work}) for name, work in works.items())
+    return [it for results in scans for it in flagged(results, works)]
 
 
 def some(works: dict[str, Work], rng: Random, *counts: int) -> list[dict[str, Work]]:
