@@ -15,7 +15,7 @@ from aicd.scan.values.findings import MODEL_ANSWER, Finding, Match
 _FLAG_LEAD, _DOUBT_LEAD = 3, 1.5
 _FLAG_LEAD_WITH_ANSWERS = 9
 _UNUSUAL_P = 0.05
-_MUCH_OF_A_CLASS = 0.3
+_MUCH_OF_A_CLASS = 0.2
 _LOW_END, _ANSWERS_BLEND_IN = 0.15, -4
 _SHARE_OF_A_PASTE = 0.75
 # Honest answers to a very short task, such as FizzBuzz, can equal an AI answer.
