@@ -118,6 +118,24 @@ def harder_trials(detector: aicd.Detector, tasks: dict[str, Task], rng: Random) 
         yield "three tasks imitated", Term(detector, tasks, [*students, student]), changes
 
 
+def named_authors(term: Term, rng: Random) -> Iterator[str]:
+    """Let five students each copy a classmate's work on one assignment, and yield whom the report names."""
+    name = rng.choice(sorted(term.tasks))
+    works = term.tasks[name].submissions
+    present = [it for it in with_other_work(term, [name]) if it in works]
+    rng.shuffle(present)
+    authors = dict(list(zip(present[::2], present[1::2], strict=False))[:5])
+    course = term.judged({name: {copier: works[author] for copier, author in authors.items()}}, answers=False)
+    named = {
+        frozenset((pair.first, pair.second)): it.likelier_author
+        for pair in course.pairs
+        for it in pair.assignments
+        if it.assignment == name
+    }
+    for copier, author in authors.items():
+        yield {author: "the author", copier: "the copier"}.get(named.get(frozenset((copier, author))), "neither")
+
+
 def measure(detector: aicd.Detector, top: Path, courses: list[str], draws: int) -> None:
     counts: dict[str, Counter[str]] = defaultdict(Counter)
 
@@ -148,7 +166,7 @@ def measure(detector: aicd.Detector, top: Path, courses: list[str], draws: int) 
                 how = "with answers" if answers else "no answers"
                 count(f"honest, {how}", course, term.judged({}, answers=answers), term.students)
                 count(f"honest with a new formatter, {how}", course, term.judged(tidied, answers=answers), switchers)
-        for _ in range(draws):
+        for draw in range(draws):
             term = Term(detector, tasks, rng.sample(everyone, min(CLASS_SIZE, len(everyone) - 2)))
             for title, answers, changes in trials(term, rng):
                 names = [student for own in changes.values() for student in own]
@@ -158,6 +176,7 @@ def measure(detector: aicd.Detector, top: Path, courses: list[str], draws: int) 
                     term.judged(changes, answers=answers),
                     names,
                 )
+            counts["the likelier author of a copy"].update(named_authors(term, Random(draw)))
         for title, term, changes in harder_trials(detector, tasks, rng):
             names = [student for own in changes.values() for student in own]
             for how, answers in {"with answers": True, "no answers": False}.items():

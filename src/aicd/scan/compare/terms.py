@@ -15,7 +15,7 @@ MOST_FROM_OWN_WORK = 4
 
 # A tidy student's submissions all lean the same way, so no more than this many add up.
 _MOST_THAT_ADD_UP = 3
-# A formatter can give one honest submission a great lead, so one submission's evidence is bounded too.
+# A formatter can give one honest submission a great lead, so a flag counts only this much of it.
 _MOST_FROM_ONE, _OF_A_FLAG = 7, 4.5
 _MOST_SETS = 5000
 _STUDENTS_AT_ONCE = 256
@@ -24,6 +24,8 @@ _STUDENTS_AT_ONCE = 256
 @attrs.frozen
 class TermStanding:
     log_odds: float
+    cautious_log_odds: float
+    """The same for a model as the author, with each submission's evidence bounded. A flag rests on this."""
     assignments: tuple[int, ...]
     """The set of assignments that is likeliest not to be the student's own."""
     from_own_work: float
@@ -35,7 +37,7 @@ class TermStanding:
 def log_odds_of_a_model(lead: float, *, uses_answers: bool, is_flagged: bool) -> float:
     """Turn a submission's lead over its class into evidence. The detector counts lightly, unless it flagged it."""
     if uses_answers:
-        return min(lead - LIKE_THE_ANSWERS, _MOST_FROM_ONE)
+        return lead - LIKE_THE_ANSWERS
     return _OF_A_FLAG if is_flagged else min(max(lead, -1), 2) - 0.5
 
 
@@ -52,19 +54,23 @@ def compare_term(of_models: Array, own_work: OwnWork) -> list[TermStanding]:
     for students in batches_of(range(len(of_models)), _STUDENTS_AT_ONCE):
         has = ~np.isnan(of_models[students])
         counts = has @ sets.T
-        models = np.nan_to_num(of_models[students]) @ sets.T * _MOST_THAT_ADD_UP / np.maximum(counts, _MOST_THAT_ADD_UP)
+        evidence, scale = np.nan_to_num(of_models[students]), _MOST_THAT_ADD_UP / np.maximum(counts, _MOST_THAT_ADD_UP)
+        models, bounded_models = (it @ sets.T * scale for it in (evidence, np.minimum(evidence, _MOST_FROM_ONE)))
         own = own_work.log_odds_of_another_author(students, sets)
         weights = priors * np.maximum(counts > 0, 1e-300)
         log_priors = np.log(weights / weights.sum(axis=1, keepdims=True))
         # The other author may be a model, or a person, of whom the answers and the detector say nothing.
         by_model, by_person = models + _bounded(own) + log_priors, own + log_priors
+        cautious = np.logaddexp.reduce(by_model - models + bounded_models, axis=1).tolist()
         for at, (model, person) in enumerate(zip(by_model, by_person, strict=True)):
             totals = float(np.logaddexp.reduce(model)), float(_bounded(np.logaddexp.reduce(person)))
             is_model = totals[0] >= totals[1]
             best = (model if is_model else person).argmax()
             inside, outside = (np.flatnonzero(it * has[at]).tolist() for it in (sets[best], 1 - sets[best]))
             chosen = tuple(inside if is_model else _odd_part(inside, outside))
-            standings.append(TermStanding(round(max(totals), 3), chosen, float(own[at, best]), float(models[at, best])))
+            standings.append(
+                TermStanding(round(max(totals), 3), cautious[at], chosen, float(own[at, best]), float(models[at, best]))
+            )
     return standings
 
 

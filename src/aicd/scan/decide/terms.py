@@ -75,7 +75,7 @@ def _decided(record: Record, assignments: Sequence[str]) -> TermDecision:
     by_scan = {name: it for name, it in outcomes.items() if it.verdict == LIKELY_MACHINE and name not in inferred}
     found = _with_evidence(record)
     flagged = {name for name, it in record.own.items() if it.is_pasted_answer}
-    flagged |= set(inferred if standing.log_odds >= _FLAG else ())
+    flagged |= set(inferred if standing.cautious_log_odds >= _FLAG else ())
     concerns = tuple(name for name in assignments if name in inferred or name in by_scan or name in found)
     unsettled = [name for name in assignments if name in outcomes and outcomes[name].is_unsettled]
 
