@@ -233,7 +233,16 @@ def test_a_class_in_a_repository_does_not_obey_a_students_gitignore(git, write, 
 @pytest.mark.parametrize("others", [["aa.py", "bb.py"], ["aa/a.py", "bb/a.py"], ["aa_101_5_a.py", "bb_102_6_a.py"]])
 @pytest.mark.parametrize("group", ["auto", "files", "1"])
 def test_the_teachers_loose_files_are_no_students(owners, others, group):
-    strays = ["info.csv", "marks.xlsx", "~$marks.xlsx", ".~lock.marks.csv#", "notes.txt", "hw1.pdf", "report.html"]
+    strays = [
+        "info.csv",
+        "Grades final.docx",
+        "marks.xlsx",
+        "~$marks.xlsx",
+        ".~lock.marks.csv#",
+        "notes.txt",
+        "hw1.pdf",
+        "report.html",
+    ]
     strays += ["marks_2024_hw1.csv", "~$aa_101_7_essay.docx", ".~lock.aa_101_7_essay.odt#"]
     assert len(set(owners(others + strays, group=group)) - {None}) == 2
 

@@ -18,7 +18,7 @@ from aicd.scan.group.gathering import gather
 from aicd.scan.group.naming import one_submission
 from aicd.scan.group.roster import Roster
 from aicd.scan.group.roster_files import read_students
-from aicd.scan.group.vocabulary import is_collection
+from aicd.scan.group.sections import assignments_in
 from aicd.scan.history.old_lines import without_old_lines
 from aicd.scan.pipeline import examine_project, read_submissions
 from aicd.scan.read.archives import Unpacker
@@ -130,11 +130,9 @@ def _without_examples(roots: list[Root], answers: list[Entry], reference: list[E
 def _refuse_courses(roots: list[Root]) -> None:
     """A term's assignments must not be taken for students, or for sections of one class."""
     for root in roots:
-        paths = (it.inner_path.split("/") for it in root.entries)
-        assignments = {it[0] for it in paths if len(it) > 1 and it[1].partition(".")[0] == "submissions"}
-        if len(assignments) > 1 and not root.work_tree and not all(map(is_collection, assignments)):
+        if not root.work_tree and (assignments := assignments_in(root)):
             raise InputError(
-                f"{root.name} holds several assignments ({some_of(sorted(assignments))}). Judge them together with "
+                f"{root.name} holds several assignments ({some_of(assignments)}). Judge them together with "
                 "aicd course, or scan one of them. If they are sections of one class, name each one's submissions."
             )
 

@@ -134,3 +134,84 @@ def test_a_folder_that_is_no_course_is_refused(term, course_command, scan_comman
     assert "12 students, 1 assignment" in course_command("course/1-task").out
     result = scan_command("course")
     assert (result.status, "aicd course" in result.err) == (2, True)
+
+
+def gradescope(people):
+    records = (
+        f"submission_{at}:\n  :submitters:\n  - :name: {name}\n    :sid: '{sid}'\n" for at, (name, sid) in people
+    )
+    return {"submission_metadata.yml": "".join(records)} | {f"submission_{at}/a.js": "let a;" for at, _ in people}
+
+
+def test_two_platforms_may_number_the_students_differently(followed, zipped):
+    export = zipped(gradescope([(1, ("Aa Bb", 20201)), (2, ("Cc Dd", 20202))]))
+    found = followed(["bbaa_101_9001_a.js", "ddcc_102_9002_a.js"], more={"hw2.zip": export})
+    assert found == {"Aa Bb": ["bbaa_101", "Aa Bb"], "Cc Dd": ["ddcc_102", "Cc Dd"]}
+
+
+@pytest.mark.parametrize("roster", ["Name\nAa Bb\nCc Dd\n", "Name,ID\nAa Bb,20201\nCc Dd,20202\n"])
+def test_a_login_that_the_roster_lacks_is_known_from_another_assignment(followed, zipped, roster):
+    blackboard = {}
+    for name, login in {"Aa Bb": "ab", "Cc Dd": "cd"}.items():
+        start = f"HW_{login}_attempt_2024-01-02-10-00-00"
+        blackboard |= {f"{start}.txt": f"Name: {name} ({login})\n", f"{start}_a.js": "let a;"}
+    more = {"roster.csv": roster, "hw2.zip": zipped(blackboard)}
+    found = followed(["hw-submissions/hw-ab/a.js", "hw-submissions/hw-cd/a.js"], more=more)
+    assert [(name[:5], len(own)) for name, own in found.items()] == [("Aa Bb", 2), ("Cc Dd", 2)]
+
+
+def test_work_marked_as_late_is_its_students(followed):
+    first = ["aa/a.js", "aa_resubmission/a.js", "bb/a.js", "cc/a.js", "dd/a.js", "late/bb.js"]
+    found = followed(first, ["aa/a.js", "bb/a.js", "cc (late)/a.js", "dd/a.js"])
+    assert {name: len(own) for name, own in found.items()} == {"aa": 2, "bb": 2, "cc": 2, "dd": 2}
+
+
+@pytest.mark.parametrize(
+    "strays",
+    [
+        ["slides/week-a.pdf", "slides/week-b.pdf", "week 3/one.pdf", "week 3/two.pdf"],
+        ["lectures/loops.js", "lectures/lists.js", "answers/one/a.js", "answers/two/a.js", "starter/cart.js"],
+        ["hw3/solution/a.js", "hw3/tests/check.js", "hw3/starter_code/a.js", "hw3/solution.js", "hw3/outline.pdf"],
+    ],
+)
+def test_a_teachers_own_files_are_no_students(followed, zipped, program, strays):
+    paths = ["aa/a.js", "bb/a.js", "cc/a.js"]
+    more = {it: program(it, 0) for it in strays} | {"hw3/export.zip": zipped({it: program(it, 3) for it in paths})}
+    assert followed(paths, paths, more=more) == {it: [it] * 3 for it in ("aa", "bb", "cc")}
+
+
+@pytest.mark.parametrize("archive", ["submissions.zip", "export.zip"])
+def test_an_export_beside_its_unpacked_folder_counts_once(write, zipped, program, judge, archive):
+    files = {f"s{at}/main.js": program(at, 1) for at in range(6)}
+    write(files, "course/hw1/submissions")
+    write({f"course/hw1/{archive}": zipped(files)})
+    course = judge()
+    assert sorted(it.name for it in course.students) == [f"s{at}" for at in range(6)]
+    assert not any(it.telling for it in course.pairs)
+
+
+@pytest.mark.parametrize("within", ["", "submissions/"])
+def test_a_course_may_have_one_student(write, program, judge, within):
+    write({f"course/hw{at}/{within}Aa Bb/main.js": program("aa", at) for at in range(3)})
+    assert [(it.name, len(it.hand_ins)) for it in judge().students] == [("Aa Bb", 3)]
+
+
+def test_students_folders_with_several_programs_are_no_course(write, program, judge):
+    write({f"course/s{at}/{name}.js": program(at, name) for at in range(5) for name in ("cart", "movies")})
+    with pytest.raises(InputError, match="seem to be students"):
+        judge()
+
+
+def test_a_course_within_a_folder_is_not_taken_for_one_assignment(term, judge):
+    Path("year").mkdir()
+    Path("course").rename("year/course")
+    with pytest.raises(InputError, match="holds several assignments itself"):
+        judge("year")
+
+
+def test_the_cache_sees_a_change_behind_a_link(write, program, judge):
+    write({f"elsewhere/s{at}/main.js": program(at, 1) for at in range(3)} | {"course/hw1/task.md": ""})
+    Path("course/hw1/submissions").symlink_to(Path("elsewhere").absolute())
+    assert len(judge().students) == 3
+    write({"elsewhere/s3/main.js": program(3, 1)})
+    assert len(judge().students) == 4

@@ -12,7 +12,7 @@ import numpy as np
 from aicd.core import registry
 from aicd.core.decisions import LIKELY_MACHINE
 from aicd.core.errors import InputError
-from aicd.core.events import progress
+from aicd.core.events import note, progress
 from aicd.core.parallel import map_in_workers
 from aicd.detector.saved import DEFAULT, Detector
 from aicd.scan.arguments import PathName, check_encoding, names_of, opened
@@ -24,12 +24,12 @@ from aicd.scan.course.cache import Cache, key_of, listing_of
 from aicd.scan.course.copies import pairs_of
 from aicd.scan.course.layout import AssignmentFolder, Layout, read_layout
 from aicd.scan.course.results import Course, Student
+from aicd.scan.course.strays import refuse_folders_of_students, stray_folders
 from aicd.scan.course.students import Followed, follow_students
 from aicd.scan.decide.terms import Record, decide_term
-from aicd.scan.group.ambiguity import AUTO, NONE
+from aicd.scan.group.ambiguity import AUTO, NONE, some_of
 from aicd.scan.group.roster import Roster
 from aicd.scan.group.roster_files import read_students
-from aicd.scan.group.vocabulary import could_be_a_student
 from aicd.scan.read.entries import as_text
 from aicd.scan.results import Scan
 from aicd.scan.score.workers import MAX_WORKERS, MIN_PARALLEL_BYTES, can_be_copied
@@ -55,14 +55,15 @@ class CourseFolder:
                 "and each of those holds the students' work."
             )
         followed = follow_students({it.name: it.hand_ins for it in scanned}, self.layout.choices.students)
-        are_students = sum(could_be_a_student(it.name) and len(it.own) > 1 for it in followed)
-        if len(scanned) > 2 and (
-            max(len(it.hand_ins) for it in scanned) < 2 or (not are_students and len(followed) < len(scanned))
-        ):
-            raise InputError(
-                f"The folders in {self.layout.folder} seem to be students. A course has a folder or a zip for each "
-                "assignment, with the students' work inside. For one assignment's submissions, use aicd scan."
+        refuse_folders_of_students(self.layout, scanned, followed)
+        if strays := stray_folders(self.layout, scanned, followed):
+            note(
+                f"Left out, since they seem to hold no students' code: {some_of(strays)}. If one does, put that code "
+                "in a folder called submissions within it. Starter code and AI answers belong in each assignment's "
+                "own folder."
             )
+            scanned = [it for it in scanned if it.name not in strays]
+            followed = follow_students({it.name: it.hand_ins for it in scanned}, self.layout.choices.students)
         name = as_text(self.layout.folder.resolve().name)
         return judge_term(name, scanned, followed, self.detector)
 
@@ -79,7 +80,7 @@ class CourseFolder:
 
     def _scanned(self, keep: bool) -> list[ScannedAssignment]:
         folders, cache = [it for it in self.layout.assignments if it.handed_in], Cache(self.layout.folder)
-        listings = [listing_of(it.path.resolve()) for it in folders]
+        listings = [[file for path in it.paths for file in listing_of(path)] for it in folders]
         plugins = [it for kind in ("platform", "finder") for it in registry.entry_points(kind)]
         roster = self.common.roster.students if self.common.roster else None
         common = (

@@ -2,7 +2,7 @@
 
 import hashlib
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
@@ -24,15 +24,16 @@ from aicd.scan.decide.classes import pasted_files
 from aicd.scan.decide.decision import evidence_in
 from aicd.scan.decide.results import Rollup
 from aicd.scan.decide.terms import Outcome
-from aicd.scan.group.ambiguity import AUTO, FILES
+from aicd.scan.group.ambiguity import AUTO, FILES, some_of
 from aicd.scan.group.examples import gather_examples
 from aicd.scan.group.exports import is_needed
 from aicd.scan.group.gathering import Gathered, gather
 from aicd.scan.group.roster import Roster
+from aicd.scan.group.sections import assignments_in
 from aicd.scan.pipeline import read_submissions
 from aicd.scan.read.archives import Unpacker
-from aicd.scan.read.entries import as_text, is_archive, is_code
-from aicd.scan.read.roots import open_archives, open_root
+from aicd.scan.read.entries import Entry, as_text, is_archive, is_code
+from aicd.scan.read.roots import Root, open_archives, open_root
 from aicd.scan.read.scratch import scratch_space
 from aicd.scan.read.templates import starter_code
 from aicd.scan.results import Scan
@@ -107,19 +108,47 @@ def gathered_files(assignment: AssignmentFolder, settings: Settings) -> Iterator
         unpacker = Unpacker(scratch, settings.encoding, is_needed)
         # The paths start within the export, so that a submission's name doesn't depend on where the course lies.
         root = open_root(str(exports[0] if exports else assignment.path), ".", unpacker)
+        _refuse_a_whole_course(root)
+        later = assignment.updates
         if others:
             # What lies beside the export, such as a folder of late work, counts as lying in it.
             whole = open_root(str(assignment.path), ".", unpacker) if exports else root
             beside = whole.holding(it for it in whole.entries if it.inner_path.partition("/")[0] in others)
             beside = open_archives(beside, unpacker)
-            root = attrs.evolve(root, entries=[*root.entries, *beside.entries]) if exports else beside
+            if exports:
+                root = open_archives(root, unpacker)
+                again = [it for it in items if it != exports[0] and (it in exports or _repeats(root, beside, it))]
+                later, names = [*again, *later], {as_text(it.name) for it in again}
+                rest = [it for it in beside.entries if it.inner_path.partition("/")[0] not in names]
+                root = attrs.evolve(root, entries=[*root.entries, *rest], clones={**beside.clones, **root.clones})
+            else:
+                root = beside
         grouped = partial(gather, unpacker=unpacker, roster=settings.roster, handed_in=True, patterns=settings.exclude)
         gathered = grouped([root], group=settings.group)
-        for path in assignment.updates:
+        for path in later:
             update = open_root(str(path), as_text(path.relative_to(assignment.path).as_posix()), unpacker)
             is_one_student = path.is_dir() and [it.is_dir() for it in path.glob("[!.]*")] == [True]
             gathered = updated(gathered, grouped([update], group="1" if is_one_student else settings.group))
         yield gathered, unpacker
+
+
+def _repeats(export: Root, beside: Root, item: Path) -> bool:
+    """Return whether an item beside an export holds most of its files again, as the archive that it came from does."""
+
+    def files(entries: Iterable[Entry]) -> Counter[tuple[str, int]]:
+        return Counter((it.inner_path.rpartition("/")[2], it.size) for it in entries if not it.reason)
+
+    own = files(export.entries)
+    again = own & files(it for it in beside.entries if it.inner_path.startswith(f"{as_text(item.name)}/"))
+    return 2 * again.total() > max(own.total(), 4)
+
+
+def _refuse_a_whole_course(root: Root) -> None:
+    if names := assignments_in(root):
+        raise InputError(
+            f"it holds several assignments itself ({some_of(names)}). If it is the course, give aicd course its path. "
+            "If they are sections, move each one's students into one folder called submissions."
+        )
 
 
 def scan_folder(

@@ -11,7 +11,8 @@ import tomli_w
 from aicd.core.errors import InputError
 from aicd.output.files import replacing
 from aicd.recipe.migrations import COURSE_FORMAT
-from aicd.scan.read.entries import archive_suffix, as_text, is_archive, is_clutter
+from aicd.scan.group.vocabulary import is_teaching_material
+from aicd.scan.read.entries import archive_suffix, as_text, is_archive, is_clutter, is_code
 
 SUBMISSIONS, STARTER, ANSWERS, REFERENCE, KNOWN, TASK = (
     "submissions",
@@ -33,6 +34,12 @@ class AssignmentFolder:
     name: str
     path: Path
     """A folder, or an export's archive."""
+
+    @property
+    def paths(self) -> list[Path]:
+        """Where its files really lie, since it may be a link, and so may its parts."""
+        links = (it for it in (*_items(self.path), *_items(self.path / UPDATES), *self.updates) if it.is_symlink())
+        return [self.path.resolve(), *(it.resolve() for it in links if it.exists())]
 
     @property
     def task(self) -> Path | None:
@@ -57,16 +64,19 @@ class AssignmentFolder:
     def teachers_own(self) -> list[Path]:
         """The items in it that no student handed in."""
         parts = [it for name in (STARTER, ANSWERS, REFERENCE, KNOWN) for it in self.parts(name)]
-        return [*parts, *filter(None, [self.task])]
+        others = [it for it in _items(self.path) if is_teaching_material(it.stem) and it not in parts]
+        return [*parts, *others, *filter(None, [self.task])]
 
     @property
     def handed_in(self) -> list[Path]:
-        """The items that hold the students' work. Beside `submissions`, only archives and folders do."""
+        """The items that hold the students' work. Beside an export, only archives and folders do."""
         if not self.path.is_dir():
             return [self.path]
         teachers_own = self.teachers_own
         items = [it for it in _items(self.path) if it not in teachers_own and it.name != UPDATES]
-        return [it for it in items if it.is_dir() or is_archive(it.name)] if self.parts(SUBMISSIONS) else items
+        holders = [it for it in items if it.is_dir() or is_archive(it.name)]
+        is_one_archive = [it.is_file() for it in holders] == [True] and not any(is_code(it.name) for it in items)
+        return holders if self.parts(SUBMISSIONS) or is_one_archive else items
 
 
 @attrs.frozen
@@ -89,6 +99,8 @@ class Layout:
 
 def read_layout(folder: Path) -> Layout:
     """List a course's assignments, in the natural order of their names."""
+    if folder.is_file() and is_archive(folder.name):
+        raise InputError(f"Unpack {as_text(folder.name)} first. If it is one assignment's export, use aicd scan.")
     if not folder.is_dir():
         raise InputError(
             f"There is no folder {as_text(str(folder))!r}. A course has a folder or a zip for each assignment."

@@ -10,6 +10,7 @@ import attrs
 from aicd.core.errors import InputError
 from aicd.scan.course.layout import CHOICES_FILE
 from aicd.scan.group.roster_files import folded, words_of
+from aicd.scan.group.vocabulary import without_lateness
 
 _BETWEEN_MEMBERS = re.compile(r"\s*[&+;,]\s*|[-_ ](?:and|und|et|y)[-_ ]|_")
 
@@ -51,19 +52,19 @@ class AmbiguousStudentError(InputError):
 
 def follow_students(term: Mapping[str, Sequence[Named]], chosen: Mapping[str, Sequence[str]]) -> list[Followed]:
     """Return the students, each with their submissions. `chosen` gives the students of `ASSIGNMENT/SUBMISSION`."""
-    everyone = _Everyone()
+    everyone = _Everyone(term)
     submissions = [(assignment, it) for assignment, own in term.items() for it in own]
     settled = [(assignment, it) for assignment, it in submissions if f"{assignment}/{it.name}" in chosen]
     rest = [(assignment, it) for assignment, it in submissions if f"{assignment}/{it.name}" not in chosen]
-    alone = [(assignment, it) for assignment, it in rest if len(it.people) <= 1]
+    alone = [(assignment, it) for assignment, it in rest if len(it.people) <= 1 and not it.is_absent]
     # Ids come first, so that all namesakes are known before a bare name is given to anyone.
     for assignment, it in sorted(alone, key=lambda pair: not pair[1].ids):
         everyone.add(
             assignment, it, [one for one in term[assignment] if one.people == it.people] if it.people else [it]
         )
+    for assignment, it in (pair for pair in rest if pair[1].is_absent):
+        everyone.add_absence(assignment, it)
     everyone.name_namesakes()
-    # A student whom the roster gives no submission may be named as the author of one that fitted nobody.
-    everyone.absences = {(assignment, it.name) for assignment, it in submissions if it.is_absent}
     groups = [(assignment, it.name, it.people) for assignment, it in rest if len(it.people) > 1]
     groups += everyone.split_groups()
     groups += [(assignment, it.name, tuple(chosen[f"{assignment}/{it.name}"])) for assignment, it in settled]
@@ -75,15 +76,19 @@ def follow_students(term: Mapping[str, Sequence[Named]], chosen: Mapping[str, Se
 
 
 class _Everyone:
-    def __init__(self) -> None:
+    def __init__(self, term: Mapping[str, Sequence[Named]]) -> None:
         self.students: dict[Followed, None] = {}
-        self.absences: set[tuple[str, str]] = set()
+        self._absences: set[tuple[str, str]] = set()
+        self._ids_in = {
+            assignment: {_id_key(number) for it in own if not it.is_absent for number in it.ids}
+            for assignment, own in term.items()
+        }
         self._by_id: dict[str, Followed] = {}
         self._by_spelling: dict[str, list[Followed]] = defaultdict(list)
 
     def add(self, assignment: str, submission: Named, namesakes: Sequence[Named]) -> None:
         """`namesakes` are the submissions to this assignment under the same name, itself included."""
-        name = submission.people[0] if submission.people else f"{submission.name} in {assignment}"
+        name = without_lateness(submission.people[0]) if submission.people else f"{submission.name} in {assignment}"
         ids = {_id_key(it): it for it in submission.ids}
         found = list(dict.fromkeys(self._by_id[it] for it in ids if it in self._by_id))
         if not found:
@@ -93,14 +98,30 @@ class _Everyone:
                 found = [it for it in found if submission.name in it.own.values()] or found
             if (
                 found
-                and (len(namesakes) > 1 or _have_other_numbers(found[0], ids))
+                and (len(namesakes) > 1 or self._has_other_ids(found[0], assignment, ids))
                 and submission.name not in found[0].own.values()
             ):
                 found = [] if ids and len(namesakes) > 1 else found * 2
         if len(found) > 1 or (found and assignment in found[0].own):
             self.name_namesakes()
             raise AmbiguousStudentError(assignment, submission.name, list(dict.fromkeys(it.name for it in found)))
-        student = found[0] if found else self._new(name)
+        self._give(found[0] if found else self._new(name), assignment, submission, name)
+
+    def add_absence(self, assignment: str, absent: Named) -> None:
+        """The roster found no submission of theirs, but an id from another assignment or the teacher's choice may."""
+        self._absences.add((assignment, absent.name))
+        found = [self._by_id[key] for key in map(_id_key, absent.ids) if key in self._by_id]
+        found = found or self._spelt([absent.name]) or [self._new(absent.name)]
+        if len(set(found)) == 1 and assignment not in found[0].own:
+            self._give(found[0], assignment, absent, absent.name)
+
+    def _has_other_ids(self, student: Followed, assignment: str, ids: Iterable[str]) -> bool:
+        """Two ids of one kind are two people's, unless nobody has kept theirs, as when a course changes platform."""
+        kept = (it for earlier in student.own for it in self._ids_in[earlier] & self._ids_in[assignment])
+        return bool(_kinds(student.ids) & _kinds(ids) & _kinds(kept))
+
+    def _give(self, student: Followed, assignment: str, submission: Named, name: str) -> None:
+        ids = {_id_key(it): it for it in submission.ids}
         student.own[assignment] = submission.name
         student.ids |= dict.fromkeys(ids.values())
         self._by_id |= dict.fromkeys(ids, student)
@@ -133,7 +154,7 @@ class _Everyone:
         found = [it for it in found if it.name == name] or found or [*filter(None, [self._by_id.get(_id_key(name))])]
         if len(found) > 1:
             raise AmbiguousStudentError(assignment, submission, [it.name for it in found])
-        if found and (assignment, found[0].own.get(assignment)) in self.absences:
+        if found and (assignment, found[0].own.get(assignment)) in self._absences:
             del found[0].own[assignment]
         if found and assignment in found[0].own:
             raise InputError(
@@ -171,10 +192,5 @@ def _id_key(number: str) -> str:
     return number.lstrip("0") if number.isdecimal() else folded(number)
 
 
-def _have_other_numbers(student: Followed, ids: Iterable[str]) -> bool:
-    """Two ids of one kind are two people's, unless the course has moved to another platform."""
-
-    def kinds(numbers: Iterable[str]) -> set[str]:
-        return {"number" if it.isdecimal() else "address" if "@" in it else it.rpartition(":")[0] for it in numbers}
-
-    return bool(kinds(student.ids) & kinds(ids))
+def _kinds(ids: Iterable[str]) -> set[str]:
+    return {"number" if it.isdecimal() else "address" if "@" in it else it.rpartition(":")[0] for it in ids}

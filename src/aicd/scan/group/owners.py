@@ -11,7 +11,7 @@ from aicd.core.plugin_calls import blaming
 from aicd.scan.group.ambiguity import FILES, ambiguous
 from aicd.scan.group.exports import Export
 from aicd.scan.group.tree import Node
-from aicd.scan.group.vocabulary import could_be_a_student, is_table_or_page
+from aicd.scan.group.vocabulary import could_be_a_student, is_table_or_page, is_teaching_material, without_lateness
 
 # For each separator, the patterns that take the student from before it and from after it.
 _SIDES = {
@@ -43,7 +43,10 @@ class Claim(NamedTuple):
 
 
 def plain_claims(nodes: list[Node], section: str) -> list[Claim]:
-    return [Claim(node, Owner(node.stem, section, section)) for node in nodes]
+    """`NAME_resubmission` beside `NAME` is the same student's."""
+    names = {it.stem for it in nodes}
+    students = (first if (first := without_lateness(it.stem)) in names else it.stem for it in nodes)
+    return [Claim(node, Owner(name, section, section)) for node, name in zip(nodes, students, strict=True)]
 
 
 def export_claims(folder: Node, export: Export, section: str) -> list[Claim]:
@@ -60,7 +63,9 @@ def export_claims(folder: Node, export: Export, section: str) -> list[Claim]:
 def is_named_like(file: Node, shapes: set[str]) -> bool:
     """Return whether a file without code is named as students' work is, and so may be all that one handed in."""
     is_the_teachers = file.is_project_sign or is_table_or_page(file.name) or re.fullmatch(r"[^\W\d_]+\.txt", file.name)
-    return not is_the_teachers and could_be_a_student(file.stem) and (not shapes or shape_of(file.stem) in shapes)
+    if is_the_teachers or is_teaching_material(file.stem):
+        return False
+    return could_be_a_student(file.stem) and (not shapes or shape_of(file.stem) in shapes)
 
 
 def shape_of(name: str) -> str:

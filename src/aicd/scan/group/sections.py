@@ -7,9 +7,18 @@ from aicd.core.errors import InputError
 from aicd.scan.group.ambiguity import ambiguous
 from aicd.scan.group.projects import SURELY_A_CLASS, imported_names
 from aicd.scan.group.tree import Node
-from aicd.scan.group.vocabulary import is_for_late_work, is_meeting_time, is_task_name
+from aicd.scan.group.vocabulary import is_collection, is_for_late_work, is_meeting_time, is_task_name
+from aicd.scan.read.roots import Root
 
 _MAX_SECTIONS = 6
+
+
+def assignments_in(root: Root) -> list[str]:
+    """Return the names of its assignments if it is laid out as a course, whose folders have `submissions`."""
+    paths = [it.inner_path.split("/") for it in root.entries if "/" in it.inner_path]
+    names = {it[0] for it in paths if it[1].partition(".")[0] == "submissions"}
+    is_course = len(names) > max(1, len({it[0] for it in paths}) / 4) and not all(map(is_collection, names))
+    return sorted(names) if is_course else []
 
 
 def holds_late_work(folder: Node, parent: Node) -> bool:
@@ -20,7 +29,8 @@ def holds_late_work(folder: Node, parent: Node) -> bool:
         return bool(folder.possible_students)
     beside = {name for it in parent.folders if it is not folder for name in it.items}
     alike = [it for it in folder.folders if it.name in parent.items or not beside.isdisjoint(it.items)]
-    return beside.isdisjoint(folder.items) and (len(alike) > 1 or any(it.is_folder for it in alike))
+    is_again = not folder.possible_students.isdisjoint(parent.work_names)
+    return beside.isdisjoint(folder.items) and (is_again or len(alike) > 1 or any(it.is_folder for it in alike))
 
 
 def refuse_sections(node: Node) -> None:

@@ -24,7 +24,13 @@ is_project_folder = _any_of(
 is_tool_folder = _any_of(r"__pycache__|\.(?:ipynb_checkpoints|idea|vscode|vs|github|venv|history|metadata|\w+_cache)")
 is_table_or_page = _any_of(r".*\.(?:[ct]sv|xls.?|ods|numbers|db|html?|md|jsonl?|sarif|xml|ya?ml|toml|ini|cfg|log)")
 is_collection = _any_of(r"(?:.*[-_ ])?(?:submissions|students|handins)|submitted|abgaben|class|section[-_ ]?\w{1,3}")
-is_for_late_work = _any_of(r"late(?:[-_ ]?(?:work|submissions?))?|resubmissions?|resubmitted|extensions")
+_LATE = r"late(?:[-_ ]?(?:work|submissions?))?|resubmissions?|resubmit(?:ted)?|extensions"
+is_for_late_work = _any_of(_LATE)
+is_teaching_material = _any_of(
+    r"(?:(?:hw|lab|my|model|sample|final)\d*[-_ ]?)?"
+    r"(?:starter|template|skeleton|solutions?|tests|(?:auto)?grader|rubric|grades|handout|instructions|syllabus|slides)"
+    r"(?:[-_ ]?(?:code|files|final|v?\d+))?"
+)
 is_person_word = _any_of(r"s|student|user|participant|candidate|group|team|anon")
 is_meeting_time = _any_of(
     r"(?:(?:mon|tues?|wed(?:nes)?|thu(?:rs)?|fri)(?:day)?|morning|afternoon|evening|\d{1,4} ?[ap]m)(?:[-_ ]?\d.*)?"
@@ -41,6 +47,11 @@ _is_part_name = _any_of(
     r"|database|db|functions|apps|services|plugins|modules|crates|components|tools|samples|benchmarks"
     r"|test_.*|.*_test|.*\.(?:test|spec|config)"
 )
+
+
+def without_lateness(name: str) -> str:
+    """Return `NAME` for `NAME_late` or `NAME (resubmission)`."""
+    return re.sub(rf"(?<=\w)[-_ (]{{1,3}}(?:{_LATE})\)?$", "", name, flags=re.IGNORECASE)
 
 
 def could_be_a_student(name: str) -> bool:
