@@ -69,3 +69,16 @@ def test_ranks_verdicts_and_files_never_contradict_each_other(write, code, assig
         assert it.verdict != "likely-machine" or it.flagged_files or not it.judged_files
         assert it.verdict != "likely-human" or not it.flagged_lines
         assert (it.reason is None) == (it.verdict == "likely-human")
+
+
+def test_answers_in_a_language_that_one_student_uses_are_not_held_against_them(write, assignment, detector):
+    def in_javascript(seed):
+        return "".join(f"const value{seed}x{at} = items.map((item) => item.size * {at});\n" for at in range(30))
+
+    write(assignment.folder("class/s", 12, "person") | assignment.folder("answers/a", 4, "model"))
+    write({"class/other/a.js": in_javascript(0).replace("* ", "+ 1 - ")})
+    write({f"answers/js{at}/a.js": in_javascript(at) for at in range(1, 5)})
+    scan = scan_paths("class", detector, model_answers="answers")
+    assert len(scan.comparison.answers.scores) == 4
+    assert "other" not in scan.comparison.standings
+    assert [it.verdict for it in scan.submissions if it.name == "other"] != ["likely-machine"]

@@ -14,15 +14,25 @@ STAND_INS = {CLASSMATE: "a classmate", REFERENCE: "a reference submission", KNOW
 _WORD = re.compile(r"\w+")
 
 
-def case_of(scan: Scan, name: str, checksums: Mapping[str, str | None], *, own_paths: bool) -> Scan:
+def without_group(text: str, submission: str) -> str:
+    """Leave out the name of a group's submission, which may list its other members."""
+    return re.sub(rf"(?<![^/]){re.escape(submission.rpartition('/')[2])}(?![^/.])", "group", text)
+
+
+def case_of(
+    scan: Scan, name: str, checksums: Mapping[str, str | None], *, own_paths: bool, is_group: bool = False
+) -> Scan:
     """Narrow a scan to one submission. `own_paths` leaves out the folders above the student's."""
     shown = name.rpartition("/")[2] if own_paths else name
     (submission,) = (it for it in scan.submissions if it.name == name)
     paths = {it.path: it.document.own_path if own_paths else it.path for it in submission.members}
+    if is_group:
+        shown, paths = "group", {path: without_group(it, name) for path, it in paths.items()}
 
     @cache
     def moved(document: Document) -> Document:
-        return attrs.evolve(document, path=paths[document.path], submission=shown)
+        inner_path = without_group(document.inner_path, name) if is_group else document.inner_path
+        return attrs.evolve(document, path=paths[document.path], inner_path=inner_path, submission=shown)
 
     files = [
         attrs.evolve(file, document=moved(file.document), findings=tuple(private(it, moved) for it in file.findings))

@@ -1,6 +1,6 @@
 """The way of a scan after its files are listed: read, find, score, compare, decide and explain."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import partial
 from itertools import islice
@@ -58,9 +58,12 @@ def examine_class(assignment: Assignment, detector: Detector) -> Examined:
         for side in (assignment.submissions, assignment.answers, assignment.reference)
     )
     languages = {it.document.language for it in scored if it.is_own_code}
+    compared = _judged_examples("--model-answers", answers, _usual_languages(scored))
+    answered = {it.language for it in documents_of(compared)} or languages
     judged = Assignment(
-        _judged(scored, languages),
-        _judged_examples("--model-answers", answers, languages),
+        # Work in another language is unlike the class's, which a fit would take for likeness to the answers.
+        tuple(it for it in _judged(scored, languages) if any(one.language in answered for one in it.documents)),
+        compared,
         _judged_examples("--reference", reference, languages),
     )
     return Examined(scored, found, judged, {it.document: it for it in (*scored, *answers, *reference)})
@@ -130,6 +133,13 @@ def _examine(
         found[finding.place.document.path].append(finding)
     results = score_documents(detector, known, documents)
     return [(it if listings and it.counts else it.emptied(), found[it.document.path]) for it in results]
+
+
+def _usual_languages(scored: Iterable[Scored]) -> set[str]:
+    """AI answers in a language that few students use would be like those students' work for that reason alone."""
+    used = {(it.document.language, it.document.submission) for it in scored if it.is_own_code}
+    users = Counter(language for language, _ in used)
+    return {language for language, count in users.items() if 2 * count >= max(users.values())}
 
 
 def _judged(scored: Iterable[Scored], languages: set[str]) -> tuple[Submission, ...]:

@@ -215,3 +215,11 @@ def test_the_cache_sees_a_change_behind_a_link(write, program, judge):
     assert len(judge().students) == 3
     write({"elsewhere/s3/main.js": program(3, 1)})
     assert len(judge().students) == 4
+
+
+@pytest.mark.parametrize("roster", ["Name\nAa Bb\nCc Dd\nEe Ff\n", "Name,ID\nAa Bb,20201\nCc Dd,20202\nEe Ff,20203\n"])
+def test_a_group_is_its_members_with_a_roster_too(followed, roster):
+    alone, together = ["Aa Bb/a.js", "Cc Dd/a.js", "Ee Ff/a.js"], ["Aa Bb & Cc Dd/a.js", "Ee Ff/a.js"]
+    found = followed(alone, together, more={"roster.csv": roster})
+    assert [(name[:5], own[1][:7]) for name, own in found.items()][:2] == [("Aa Bb", "Aa Bb &"), ("Cc Dd", "Aa Bb &")]
+    assert len(found) == 3

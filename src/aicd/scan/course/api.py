@@ -16,7 +16,7 @@ from aicd.core.events import note, progress
 from aicd.core.parallel import map_in_workers
 from aicd.detector.saved import DEFAULT, Detector
 from aicd.scan.arguments import PathName, check_encoding, names_of, opened
-from aicd.scan.case_file import case_of
+from aicd.scan.case_file import case_of, without_group
 from aicd.scan.compare.own_work import OwnWork, Term
 from aicd.scan.compare.terms import compare_term, log_odds_of_a_model
 from aicd.scan.course.assignments import HandIn, ScannedAssignment, Settings, scan_assignment, scan_folder
@@ -73,7 +73,7 @@ class CourseFolder:
         for folder in (it for it in self.layout.assignments if it.name in names):
             only = student.hand_ins[folder.name].name
             (scan, _), _, checksums = scan_folder(folder, self.settings(folder), self.detector, only)
-            case = case_of(scan, only, checksums, own_paths=True)
+            case = case_of(scan, only, checksums, own_paths=True, is_group=folder.name in student.in_groups)
             # The term's verdict is the one that counts, so the lines that one scan shaded stay plain.
             cases[folder.name] = attrs.evolve(case, files=[attrs.evolve(it, spans=()) for it in case.files])
         return cases
@@ -132,6 +132,9 @@ def judge_term(
 ) -> Course:
     by_name = {(it.name, one.name): one for it in scanned for one in it.hand_ins if not one.is_absent}
     names = [it.name for it in scanned]
+
+    for key in {pair for it in followed for pair in it.in_groups.items()} & by_name.keys():
+        by_name[key] = attrs.evolve(by_name[key], found=tuple(without_group(it, key[1]) for it in by_name[key].found))
 
     def hand_ins(submissions: dict[str, str]) -> dict[str, HandIn]:
         return {name: it for name in names if (it := by_name.get((name, submissions.get(name, ""))))}

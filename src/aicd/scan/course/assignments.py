@@ -224,8 +224,9 @@ def _naming(assignment: AssignmentFolder) -> Iterator[None]:
         # The same exception goes on, since a caller may know its kind.
         choice = f"\nTo choose for this assignment alone, write in {layout.CHOICES_FILE}:"
         choice += f'\n  [groups]\n  "{assignment.name}" = "CHOICE"'
+        problem = str(error).replace("--model-answers", f"{layout.ANSWERS}/").replace("--reference", "reference/")
         error.args = (
-            f"In the assignment {assignment.name}: {error}{choice * ('--group' in str(error))}",
+            f"In the assignment {assignment.name}: {problem}{choice * ('--group' in str(error))}",
             *error.args[1:],
         )
         raise

@@ -41,11 +41,11 @@ class Student:
             if name in assignments and name not in self.in_groups and it.code
         ]
 
-    def record(self) -> dict[str, Any]:
+    def record(self, *, names_groups: bool = True) -> dict[str, Any]:
         """Return the fields of the JSONL format."""
         assignments = {
             name: {
-                "submission": it.name,
+                "submission": it.name if names_groups or name not in self.in_groups else None,
                 "verdict": self.verdicts[name],
                 "group": name in self.in_groups,
                 "found": it.found,

@@ -84,6 +84,7 @@ class _Everyone:
             for assignment, own in term.items()
         }
         self._by_id: dict[str, Followed] = {}
+        self._by_name_alone: dict[str, list[Followed]] = defaultdict(list)
         self._by_spelling: dict[str, list[Followed]] = defaultdict(list)
 
     def add(self, assignment: str, submission: Named, namesakes: Sequence[Named]) -> None:
@@ -142,15 +143,15 @@ class _Everyone:
         groups = []
         for student in list(self.students):
             names = tuple(filter(None, _BETWEEN_MEMBERS.split(student.name)))
-            members = [[it for it in self._spelt([name]) if it is not student] for name in names]
-            if len(names) > 1 and all(len(it) == 1 and it[0].own.keys().isdisjoint(student.own) for it in members):
+            members = [[it for it in self._named(name) if it is not student] for name in names]
+            if len(names) > 1 and all(len(it) == 1 and self._is_free(it[0], student.own) for it in members):
                 groups += [(assignment, submission, names) for assignment, submission in student.own.items()]
                 del self.students[student]
         return groups
 
     def called(self, name: str, assignment: str, submission: str) -> Followed:
         """Return the student with this name or id, who is new if there is none."""
-        found = self._spelt([name])
+        found = self._named(name)
         found = [it for it in found if it.name == name] or found or [*filter(None, [self._by_id.get(_id_key(name))])]
         if len(found) > 1:
             raise AmbiguousStudentError(assignment, submission, [it.name for it in found])
@@ -163,8 +164,18 @@ class _Everyone:
             )
         return found[0] if found else self._new(name)
 
+    def _is_free(self, student: Followed, assignments: Iterable[str]) -> bool:
+        return all(it not in student.own or (it, student.own[it]) in self._absences for it in assignments)
+
+    def _named(self, name: str) -> list[Followed]:
+        """The roster calls a student `NAME (ID)`, and a group's name or the teacher may leave the id out."""
+        alone = (it for spelling in sorted(_spellings([name])) for it in self._by_name_alone.get(spelling, ()))
+        return self._spelt([name]) or [it for it in dict.fromkeys(alone) if it in self.students]
+
     def _new(self, name: str) -> Followed:
         self.students[student := Followed(name)] = None
+        for spelling in _spellings([name.rpartition(" (")[0]]) - {""}:
+            self._by_name_alone[spelling].append(student)
         self._learn(student, [name])
         return student
 

@@ -11,11 +11,12 @@ _COLUMNS = ("student", "rank", "verdict", "reason")
 
 
 def write_jsonl(course: Course, students: Sequence[Student], out: TextIO) -> None:
-    """`closest` names another student, so it is left out of a report on one."""
+    """`closest` and a group's name tell of other students, so they are left out of a report on one."""
     closest: dict[str, str] = {}
     for pair in reversed(course.pairs if len(students) > 1 else ()):
         closest |= {pair.first: pair.second, pair.second: pair.first}
-    out.writelines(json.dumps(it.record() | {"closest": closest.get(it.name)}) + "\n" for it in students)
+    records = (it.record(names_groups=len(students) > 1) | {"closest": closest.get(it.name)} for it in students)
+    out.writelines(json.dumps(it) + "\n" for it in records)
 
 
 def write_sheet(
