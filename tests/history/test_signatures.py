@@ -13,6 +13,11 @@ CLAUDE = "Co-authored-by: Claude <noreply@anthropic.com>"
         ("copilot-swe-agent[bot] <198982749+Copilot@example.org>", "Add", "copilot"),
         ("Developer (aider) <developer@example.org>", "Add", "aider"),
         ("amazon-q-developer[bot] <1+amazon-q-developer[bot]@example.org>", "Add", "amazon q"),
+        ("cline-cloud[bot] <1+cline-cloud[bot]@example.org>", "Add", "cline"),
+        ("Codex <codex@example.com>", "Add", "codex"),
+        ("@Copilot", "Add", "copilot"),
+        (PERSON, "Add\n\nCo-authored-by: Augment AI <ai@augmentcode.com>", "augment"),
+        (PERSON, f"Add\n\n```\nnever closed\n\n{CLAUDE}", "claude"),
         ("cursor[bot] <1+cursor[bot]@example.org>", "Add", "cursor"),
         (PERSON, "Add\n\nCo-authored-by: Cline (DeepSeek) <noreply@cline.bot>", "cline"),
         (PERSON, "Add\n\nCo-authored-by: chatgpt-codex-connector[bot] <bot@example.org>", "codex"),
@@ -76,6 +81,16 @@ def test_doubt_needs_less_than_a_signature():
         ("This PR was built by me with the assistance of Gemini.", "gemini"),
         ("This change is AI-assisted.", "unnamed"),
         ("Claude-Session: 1234", "claude"),
+        ("Codex fixed the remaining type errors.", "codex"),
+        ("Cline wrote the parser.", "cline"),
+        ("I wrote this with Claude.", "claude"),
+        ("This PR was prepared with LLM assistance.", "unnamed"),
+        ("**AI-assisted:** yes", "unnamed"),
+        ("- Assisted-by: Claude", "claude"),
+        ("`AI-assisted: ChatGPT`", "chatgpt"),
+        ("AI disclosure: Claude Code", "claude"),
+        ("Co-authored-by: Cursor", "cursor"),
+        ("Pull Request opened by [Augment Code] with guidance from the PR author", "augment"),
         ("    Author: Claude <noreply@anthropic.com>", "claude"),
     ],
 )
@@ -96,6 +111,19 @@ def test_a_disclosure_is_declared_but_labels_no_training_row(line, agent):
         "AI-assisted: not used",
         "AI-assisted: I didn't use any",
         "AI-assisted: -",
+        "AI-assisted: unused",
+        "AI-assisted: written by hand",
+        "**AI-assisted:** no",
+        "AI usage: ChatGPT, only to understand the error",
+        "AI disclosure: see the policy",
+        "Assisted-by: Devin McExample",
+        "Assisted-by: Devin Example (code review)",
+        "Assisted-by: Coverity:CID1234",
+        "Assisted-by: clang-tidy:v18",
+        f"Reject this:\n```\n{CLAUDE}\n```",
+        f"<blockquote>\n{CLAUDE}\n</blockquote>",
+        "> Generated with Claude Code",
+        "Gemini generated the wrong reply.",
         "AI-assisted: <name of the tool>",
         "Assisted-by: Devin Example",
         "Assisted-by: Claude Example (review)",
@@ -138,6 +166,13 @@ def test_one_trailer_may_name_several_agents():
     assert [it.agent for it in signatures(PERSON, "Assisted-by: Claude Code, Codex and sparse")] == ["claude", "codex"]
 
 
+@pytest.mark.parametrize(
+    "line", [f"{CLAUDE}, Cursor <cursoragent@cursor.com>", "I used Claude and Cursor to write this."]
+)
+def test_a_second_agent_on_one_line_counts(line):
+    assert [it.agent for it in signatures(PERSON, line)] == ["claude", "cursor"]
+
+
 def test_a_project_adds_its_own_agents():
     assert [it.agent for it in signatures(PERSON, "Assisted-by: Newtool", ["Newtool"])] == ["newtool"]
     assert signatures("Helper <bot@example.org>", "Add", ["bot@example.org"])[0].kind == "author"
@@ -162,6 +197,11 @@ def test_a_project_adds_its_own_agents():
         ("Did you use an AI tool?\n- [ ] Yes\n- [x] No", False),
         ("Did you use an AI tool? Yes / No", False),
         ("Generated with AI: no", False),
+        ("Was this written without AI?\n\nYes", False),
+        ("Have you read the policy on using AI?\n\nYes", False),
+        ("### AI usage\n\nYes, for the tests.", True),
+        ("### AI usage\n\nNone\n\n### Tested\n\nYes", False),
+        ("- [x] I used generative AI tools when creating this PR", True),
         ("<!-- For example: I used ChatGPT to write the tests. -->\n> Codex fixed these errors.", False),
         ("The first draft of\nthis is old. Most of the code was\nwritten with Claude.", True),
     ],

@@ -9,9 +9,10 @@ UNNAMED = "unnamed"
 ACCOUNTS = {
     "aider": r"\(aider\)|(?:aider|noreply)@aider\.chat",
     "claude": r"(?:noreply|claude[\w-]*)@anthropic\.com|\bclaude(?:-code-action)?\[bot\]|anthropic-code-agent",
-    "copilot": r"copilot-swe-agent|\b(?:198982749|223556219)\+copilot",
+    "copilot": r"copilot-swe-agent|\b(?:198982749|223556219)\+copilot|^@copilot$",
     "cursor": r"(?:cursoragent|agent|noreply)@cursor\.(?:com|sh)|\bcursor\[bot\]",
-    "codex": r"(?:codex|noreply)@openai\.com|openai-code-agent|(?:chatgpt-codex-connector|openai-codex)\[bot\]",
+    "codex": r"(?:codex|noreply)@openai\.com|openai-code-agent|(?:chatgpt-codex-connector|openai-codex)\[bot\]"
+    r"|^codex <codex@",
     "devin": r"devin-ai-integration",
     "jules": r"google-labs-jules",
     "gemini": r"gemini-cli|^gemini\b[^<]*<(?:gemini|noreply)[\w-]*@google\.com",
@@ -26,8 +27,8 @@ ACCOUNTS = {
     "kiro": r"kiro-agent",
     "lovable": r"gpt-engineer-app\[bot\]|lovable-dev\[bot\]",
     "amazon q": r"amazon-q-developer\[bot\]",
-    "cline": r"\b(?:noreply|cline)@cline\.bot|\bcline\[bot\]",
-    "augment": r"(?:noreply|auggie)@augmentcode\.com|\baugmentcode\[bot\]",
+    "cline": r"\b(?:noreply|cline)@cline\.bot|\bcline(?:-cloud)?\[bot\]",
+    "augment": r"\b(?:noreply|auggie|augment|agent|ai)@augmentcode\.com|\baugment(?:code|-app[\w-]*)\[bot\]",
 }
 _OTHER_TOOLS = (
     "chatgpt|gpt|openai|deepseek|grok|glm|kimi|llama|mistral|windsurf|roo code|kilo ?code|goose|codeium|tabnine"
@@ -36,9 +37,22 @@ _OTHER_TOOLS = (
 _ACCOUNT = re.compile("|".join(f"({account})" for account in ACCOUNTS.values()), re.IGNORECASE)
 _NAME = re.compile(rf"\b({'|'.join(ACCOUNTS)}|{_OTHER_TOOLS})(?![a-z])", re.IGNORECASE)
 _MAKER = re.compile(r"^(?:github|google|openai)[ /]", re.IGNORECASE)
-_GIVEN_NAMES = {"claude", "devin", "jules", "gemini", "junie", "kiro", "kimi", "cline", "cody", "trae", "mistral"}
+_GIVEN_NAMES = {
+    "claude",
+    "devin",
+    "jules",
+    "gemini",
+    "junie",
+    "kiro",
+    "kimi",
+    "cline",
+    "cody",
+    "trae",
+    "mistral",
+    "goose",
+}
 _PRODUCT_WORD = re.compile(
-    r"\b(?:ai|code|agent|cli|desktop|opus|sonnet|haiku|mythos|fable|pro|flash|large|vibe"
+    r"\b(?:ai|code|agent|cli|desktop|opus|sonnet|haiku|mythos|fable|pro|flash|large|vibe|assistant|advanced"
     r"|anthropic|google|cognition|jetbrains|sourcegraph)\b",
     re.IGNORECASE,
 )
@@ -62,7 +76,7 @@ def known_agent(credit: str) -> str | None:
     if not _NAME.search(credit) or credit.startswith("@"):
         return None
     agent, name = agent_name(credit), credit.partition("(")[0].strip()
-    is_full_name = _FULL_NAME.fullmatch(name) and name.split()[-1].istitle() and not _PRODUCT_WORD.search(credit)
+    is_full_name = _FULL_NAME.fullmatch(name) and name.split()[-1][0].isupper() and not _PRODUCT_WORD.search(name)
     return None if agent in _GIVEN_NAMES and is_full_name else agent
 
 

@@ -10,7 +10,7 @@ DENIAL = re.compile(r"\b(?:no|not|nope|none|never|nothing|nobody|neither|without
 # Devin and Jules are left out, since in a sentence they are more often people.
 _NAMED = (
     r"(?:(?:github|google|openai|anthropic)(?:'s)? )?(?:chatgpt|gpt-?\d[\w.-]*|copilot|codex|(?-i:C)laude|gemini"
-    r"|(?-i:Cursor)|deepseek|aider|windsurf|opencode|devin ai|augment code|amazon q|qwen)"
+    r"|(?-i:Cursor|Cline)|deepseek|aider|windsurf|opencode|devin ai|augment code|amazon q|qwen)"
     r"(?:[ -](?:code|cli|agent|ai|opus|sonnet|haiku|pro|flash|\d[\d.]*))*"
 )
 _ANY_MODEL = (
@@ -30,22 +30,26 @@ _SUBJECT = (
 )
 _MADE = (
     r"(?:(?:co-?)?(?:written|authored)|generated|created|made|built|implemented|drafted|fixed|refactored|developed"
-    r"|assisted|(?:vibe[ -]?)?coded|produced|done)"
+    r"|assisted|(?:vibe[ -]?)?coded|produced|prepared|done)"
 )
-_TO_READ = (
-    r"(?! (?:only )?(?:to|for) (?:help )?(?:me )?(?:find|review|research|search|understand|learn|check|triag|translat))"
+ONLY_TO_READ = re.compile(
+    r" (?:only )?(?:to|for) (?:help )?(?:me )?(?:find|review|research|search|understand|learn|check|triag|translat)"
 )
+_TO_READ = f"(?!{ONLY_TO_READ.pattern})"
+_TOOLS = rf"{_TOOL}(?:(?:,|,? and) {_TOOL})*+"
 _DISCLOSURE = re.compile(
     "|".join(
         [
-            rf"{_SUBJECT}{_MADE}(?: (?:or|and) \w+)?(?: \w+ly| in part)? (?:by|with|using|via) {_TOOL}",
+            rf"{_SUBJECT}{_MADE}(?: (?:or|and) \w+)?(?: \w+ly| in part)? (?:by|with|using|via) {_TOOLS}",
+            rf"\b(?:i|we) (?:wrote|made|built|fixed) (?:{_PART}(?:this|these|it)|{_OWN_WORK}) (?:with|using) {_TOOLS}",
+            rf"(?:^|[:(,] ?)(?:{_NAMED}) (?:wrote|fixed|implemented|refactored) (?:the|an?|all|some|most) ",
             rf"\b{_MADE}\b.{{0,30}} with (?:the |some )?(?:help|assistance|aid) (?:of|from) {_TOOL}",
             rf"(?:^|[:(,] ?|\b(?:and|but|then) ){_TOOL} (?:\w+ly |also )?"
             r"(?:wrote|fixed|generated|implemented|refactored|drafted|authored"
             rf"|helped(?: me)?(?: to)? (?:write|fix|implement|with)) (?:{_PART}(?:this|these|it)\b|{_OWN_WORK})"
             r"(?<!generated code)",
-            rf"(?:\b(?:i|we) (?:have |also )?(?:used|did use)|(?:^|\()used) {_TOOL}(?=$|[.,;)]| (?:to|for|in|while) )"
-            + _TO_READ,
+            rf"(?:\b(?:i|we) (?:have |also )?(?:used|did use)|(?:^|\()used) {_TOOLS}"
+            rf"(?=$|[.,;)]| (?:to|for|in|while|when) ){_TO_READ}",
             rf"\b(?:i|we) (?:asked|had|let|got) {_TOOL} (?:to )?(?:write|fix|generate|implement|refactor|draft)\b",
             rf"(?:^|: ){_TOOL} (?:was|were) used(?=$|[.,;]| (?:to|for|in|while) ){_TO_READ}",
             rf"{_SUBJECT}(?:contains |includes )?{_TOOL}[ -](?:generated|assisted|written)"
@@ -57,6 +61,9 @@ _DISCLOSURE = re.compile(
 _TOOL_NAME = re.compile(_TOOL, re.IGNORECASE)
 _CONDITION = re.compile(r"\b(?:if|when|whether|unless|must|should|will|would|may|please)\b", re.IGNORECASE)
 _QUESTION = re.compile(r"\b(?:used?|using|generated|assisted|authored|written)\b.*\?", re.IGNORECASE)
+_HEADING = re.compile(r"(?:use of )?(?:generative )?AI(?: (?:usage|use|disclosure|assistance))*:?", re.IGNORECASE)
+# "Yes" to such a question says nothing, or that no AI was used.
+_OTHER_QUESTION = re.compile(r"\b(?:without|avoid\w*|free of|read|aware|understand|agree|confirm)\b", re.IGNORECASE)
 # A template's instructions, examples, and the release notes that bots paste are not the author's words.
 _QUOTED = re.compile(
     r"<!--.*?(?:-->|\Z)|```.*?(?:```|\Z)|<blockquote>.*?(?:</blockquote>|\Z)|^[ \t]*>[^\n]*", re.DOTALL | re.MULTILINE
@@ -92,7 +99,7 @@ def disclosures(text: str) -> Iterator[tuple[str, str]]:
             yield known_agent(words) or UNNAMED, block
         else:
             yield from _in_sentences(words)
-        question = question if asked and not answer else ""
+        question = words if _HEADING.fullmatch(words) else question if asked and not answer else ""
 
 
 def _blocks(text: str) -> Iterator[str]:
@@ -103,7 +110,8 @@ def _blocks(text: str) -> Iterator[str]:
 
 
 def _asks_about_models(words: str) -> bool:
-    return bool(len(words) <= _LONGEST_SENTENCE and _TOOL_NAME.search(words) and _QUESTION.search(words))
+    is_about_them = len(words) <= _LONGEST_SENTENCE and _TOOL_NAME.search(words) and _QUESTION.search(words)
+    return bool(is_about_them and not _OTHER_QUESTION.search(words))
 
 
 def _in_sentences(words: str) -> Iterator[tuple[str, str]]:
@@ -114,4 +122,6 @@ def _in_sentences(words: str) -> Iterator[tuple[str, str]]:
         # "No" may also follow a form's label, as in "Generated with AI: no".
         opening = own[: found.end()] + "".join(re.findall(r"^: \S+", own[found.end() :]))
         if not (DENIAL.search(opening) or _CONDITION.search(opening)):
-            yield known_agent(own[found.start() :].lower()) or UNNAMED, sentence[:_LONGEST_SENTENCE]
+            named = [agent for it in _TOOL_NAME.findall(found[0]) if (agent := known_agent(it.lower()))]
+            for agent in named or [known_agent(own[found.start() :].lower()) or UNNAMED]:
+                yield agent, sentence[:_LONGEST_SENTENCE]

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from aicd.code.agent_names import ACCOUNTS, UNNAMED, agent_name, agent_with_account, known_agent, starts_with_agent
-from aicd.code.disclosures import DENIAL, disclosures
+from aicd.code.disclosures import DENIAL, ONLY_TO_READ, disclosures
 
 AUTHOR, CO_AUTHOR, FOOTER, DISCLOSURE = "author", "co-author", "footer", "disclosure"
 
@@ -14,13 +14,19 @@ _ANY_MODEL = re.compile(r"\b(?:AI|(?i:llm|language model))\b")
 _PRODUCT = re.compile(
     r"(?:claude (?:code|opus|sonnet|haiku|\d)|(?:github )?copilot <copilot@|github copilot|chatgpt|gpt[- ]?\d"
     r"|(?:openai )?codex\b|gemini (?:cli|\d)|cursor(?: agent)? <|aider\b|deepseek\b"
-    r"|(?:cline|windsurf) <|amazon q\b|augment (?:code|agent))",
+    r"|(?:cline|windsurf)(?: <| ai\b)|amazon q\b|augment (?:code|agent)"
+    r"|(?:claude|cursor|cline|copilot|augment|gemini|windsurf)$)",
     re.IGNORECASE,
 )
-_BLANK_OR_ZERO = re.compile(r"\W*+(?:0 ?%?|off|human\b.*|yes ?/ ?no)?\W*|<[^@]*>", re.IGNORECASE)
+_BLANK_OR_ZERO = re.compile(
+    r"\W*+(?:0 ?%?|zero|n|nil|null|off|unused|todo|tbd|yes ?/ ?no"
+    r"|(?:human|manual|hand|(?:\w+ )?by hand).*)?\W*|<[^@]*>",
+    re.IGNORECASE,
+)
 # The Linux kernel's form, `TOOL:MODEL`, shows that a tool which we don't know is a model.
-_TOOL_AND_MODEL = re.compile(r"([\w -]+):[a-z][\w./-]*\d", re.IGNORECASE)
+_TOOL_AND_MODEL = re.compile(r"([\w -]+):(?!v\d|cid)[a-z][\w./-]*\d", re.IGNORECASE)
 _BETWEEN_CREDITS = re.compile(r"(?:[,;&]| and | \+ )(?![^(]{0,80}\))")
+_BETWEEN_ADDRESSES = re.compile(r"(?<=>)(?:[,; ]|and )+")
 
 _LINE_FLAGS = re.MULTILINE | re.IGNORECASE
 _CO_AUTHOR = re.compile(r"^[ \t]*co-authored-by:[ \t]*(.+)", _LINE_FLAGS)
@@ -31,19 +37,25 @@ _FOOTER = re.compile(
     _LINE_FLAGS,
 )
 _TRAILER = re.compile(
-    r"^[ \t]*((?:ai-)?assisted[- ]by|(?:generated|made)[- ](?:by|with)|ai-(?:assisted|assistant|generated|tool|model)"
-    r"|co-(?:authored|developed)-by|author):[ \t]*(.+)",
+    r"^[ \t]*(?:[-*] (?:\[x\] )?)?(?:\*\*|`(?=.*`$))?((?:ai-)?assisted[- ]by|(?:generated|made)[- ](?:by|with)"
+    r"|ai-(?:assisted|assistant|generated|tool|model)|ai (?:assist(?:ed|ance)|disclosure|usage|tools? used)"
+    r"|co-(?:authored|developed)-by|author)\**:\**[ \t]*(.+)",
     _LINE_FLAGS,
 )
 _OTHER_FOOTER = re.compile(
-    r"^[^\w\n]*(?-i:Generated|Assisted|Made) (?:with|by) \[?(?=(?-i:[A-Z])|openai|aider)(.+)", _LINE_FLAGS
+    r"^[^\w\n]*(?-i:Generated|Assisted|Made|Pull Request opened) (?:with|by) \[?(?=(?-i:[A-Z])|openai|aider)(.+)",
+    _LINE_FLAGS,
 )
 _SESSION_LINK = re.compile(
     r"^[ \t]*(?:(claude)-session:|https://(claude)\.ai/code/session_|(amp)-thread(?:-id)?:"
     r"|\S*?https://chatgpt\.com/(codex)/tasks/|(replit)-commit-author: agent).*",
     _LINE_FLAGS,
 )
-_LEFT_OF_A_FORM = re.compile(r"^[ \t]*(?:<!--(?s:.*?)(?:-->|\Z)|[-*+] \[ \].*)", re.MULTILINE)
+# What is left of a form, and what is quoted. A quotation that is never closed doesn't hide the trailers below it.
+_NOT_THE_AUTHORS = re.compile(
+    r"^[ \t]*(?:<!--(?s:.*?)(?:-->|\Z)|[-*+] \[ \].*|>.*|```[^`]*```|<blockquote>(?s:.{0,20000}?)</blockquote>)",
+    re.MULTILINE,
+)
 _SQUASHED_ITEM = re.compile(r"\n\n\* ")
 _MENTION = (
     r"\b(?:claude|copilot|chatgpt|gpt-?\d\w*|gemini|codex|deepseek|llm|(?:assisted|generated)-by"
@@ -66,7 +78,7 @@ def signatures(author: str, message: str, more_agents: Sequence[str] = ()) -> li
     """
     message = message.replace("\r", "")
     found: dict[tuple[str, str], Signature] = {}
-    own = _LEFT_OF_A_FORM.sub("", message)
+    own = _NOT_THE_AUTHORS.sub("", message)
     for agent, kind, quote in (*_signatures(author, own), *_listed_agents(author, own, more_agents)):
         found.setdefault((agent.lower(), quote.strip()), Signature(agent.lower(), kind, quote.strip()))
     named = {it.agent for it in found.values()}
@@ -132,13 +144,17 @@ def _agent_in(identity: str) -> str | None:
 def _disclosed(key: str, value: str) -> list[str]:
     """Return the agents in a trailer's value. People and ordinary tools are credited in the same trailers."""
     if key.startswith(("co-", "author")) or re.search(r"<\S+@", value):
-        return list(filter(None, [_agent_in(value)]))
+        return list(filter(None, map(_agent_in, _BETWEEN_ADDRESSES.split(value))))
     credits = [it.strip() for it in _BETWEEN_CREDITS.split(value)]
     # A later remark, as in "Claude (the tests, not the code)", takes nothing back.
     if DENIAL.search(credits[0].partition("(")[0]) or "(not used)" in value or _BLANK_OR_ZERO.fullmatch(value):
+        return []
+    if key.startswith("ai ") and ONLY_TO_READ.search(value):
         return []
     if known := [agent for it in credits if not DENIAL.match(it) and (agent := known_agent(it))]:
         return known
     if key.startswith("assisted") and (unknown := _TOOL_AND_MODEL.match(value)):
         return [unknown[1]]
+    if key.startswith("ai "):
+        return [UNNAMED] if value.lower().startswith("yes") else []
     return [UNNAMED] if key.startswith("ai-") or _ANY_MODEL.search(value) else []

@@ -140,7 +140,8 @@ def _from_repository(
         Change(Versions.in_clone(repository, {blob for edit in edits for blob in edit.blobs}, encoding), edits),
         [Path(path).resolve().relative_to(repository.top) for path in paths],
         attribute_rules(repository, bases[0]),
-        attrs.evolve(contribution, messages=[(it.author, it.message) for it in commits]),
+        # A change's own `.mailmap` must not make its author a trusted one.
+        attrs.evolve(contribution, messages=[(it.stated_author, it.message) for it in commits]),
         declared_in_commits(repository, commits),
     )
 

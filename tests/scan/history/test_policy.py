@@ -39,6 +39,7 @@ def propose(git, commit, write, scan_command):
         ("human", "Change\n\nAssisted-by: Newtool", [0, 0, 1]),
         ("machine", "Change\n\nWritten-by-hand: yes", [0, 0, 0]),
         ("machine", "Change\n\nWritten-by-hand: no", [0, 1, 1]),
+        ("machine", "Change\n\nWritten-by-hand: yes/no", [0, 1, 1]),
         ("human", "Change\n\nWritten-by-hand: yes\nAssisted-by: Codex", [0, 0, 1]),
     ],
 )
@@ -59,6 +60,7 @@ def test_what_each_policy_allows(style, message, statuses, propose, code):
         ({"labels": [{"name": "By hand"}]}, 0),
         ({"labels": [{"name": "bug"}], "body": "Written-by-hand: yes"}, 1),
         ({"body": "- [x] I used AI to write this"}, 0),
+        ({"user": {"login": "app/amazon-q-developer"}}, 0),
         ({"body": "- [ ] Generated with Claude Code\n<!--\nAssisted-by: Claude\n-->"}, 1),
     ],
 )
@@ -79,6 +81,43 @@ def test_a_change_cant_loosen_its_own_gate(git, commit, scan_command, code):
     assert scan_command("--diff", "main", "--fail-on", "policy").status == 1
     unchecked = scan_command("--diff", start, "--fail-on", "policy")
     assert (unchecked.status, "has no .aicd-policy.toml" in unchecked.err) == (0, True)
+
+
+def test_a_changes_own_mailmap_makes_nobody_trusted(propose, code):
+    mailmap = "Lead <lead@example.org> <developer@example.org>\n"
+    assert propose("none", {"a.py": code.machine(), ".mailmap": mailmap}).status == 1
+
+
+def test_a_file_that_is_added_in_several_places_counts_once(commit, code, records, detector):
+    commit({})
+    once, text = commit({"first.py": code.machine("first")}), code.machine("other")
+    copied = commit({f"{folder}/a.py": text for folder in ("excluded", "one", "two", "vendor")})
+    assert records(exclude=["excluded/"])[copied]["lines"] == records()[once]["lines"]
+    files = scan_diff("HEAD~1", detector, exclude=["excluded/"]).files
+    assert [it.path for it in files if it.verdict == "likely-machine"] == ["one/a.py"]
+
+
+def test_text_that_moves_between_files_fails_nobody(propose, commit):
+    passage = "Sure! Here is the updated script:\n"
+    commit({"a.md": f"One\n{passage}", "b.md": "Two\n"})
+    assert propose("none", {"a.md": "One\n", "b.md": f"Two\n{passage}"}).status == 0
+    assert propose("none", {"c.md": passage}).status == 1
+
+
+@pytest.mark.parametrize(
+    ("sendings", "paths"),
+    [
+        (["-v2 --cover-letter --interdiff=HEAD~1 -2"], "ab"),
+        (["-2", "-v2 -n --start-number=2 -1"], "ab"),
+        (["-1 HEAD~1", "-v2 -1"], "ab"),
+        (["-2", "-v2 -1 HEAD~1"], "a"),
+    ],
+)
+def test_only_what_a_later_version_replaces_is_left_out(sendings, paths, git, commit, write, code, detector):
+    for files in ({}, {"a.py": code.human("a")}, {"b.py": code.human("b")}):
+        commit(files, f"Add {list(files)}")
+    write({"all.mbox": "".join(git("format-patch", "--stdout", *it.split()).stdout for it in sendings)})
+    assert sorted(it.path for it in scan_diff("all.mbox", detector).files) == [f"{it}.py" for it in paths]
 
 
 def test_a_failure_says_what_to_do_and_thanks_nobody(propose, code):

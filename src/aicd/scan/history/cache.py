@@ -19,7 +19,7 @@ from aicd.scan.history.log import Commit
 from aicd.scan.history.reader import FileReading, Reading, Summary
 from aicd.scan.read.origins import Link
 
-FORMAT = 6
+FORMAT = 7
 """Raise it whenever a commit would be read differently."""
 
 _SECONDS_TO_WAIT = 60

@@ -29,6 +29,8 @@ class Commit:
     committed: int = 0
     author: str
     """The name and address, as `.mailmap` gives them."""
+    stated_author: str
+    """As the commit itself gives them."""
     message: str
     signatures: tuple[Signature, ...]
     is_agents_alone: bool
@@ -97,6 +99,7 @@ def new_commit(name: str, author: str, message: str, agents: Sequence[str] = ())
     return Commit(
         id=name,
         author=author,
+        stated_author=author,
         message=message.strip(),
         signatures=tuple(found),
         is_agents_alone=bool(found) and is_agents_alone(author, message),

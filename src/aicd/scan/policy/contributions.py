@@ -33,7 +33,8 @@ class Contribution:
     def has_trailer(self) -> bool:
         if not self.terms.trailer:
             return False
-        trailer = re.compile(rf"^{self.terms.trailer}:[ \t]*(\S.*)", re.IGNORECASE | re.MULTILINE)
+        # A commit template's blank, such as `<yes or no>`, affirms nothing.
+        trailer = re.compile(rf"^{self.terms.trailer}:[ \t]*(?!yes ?/ ?no)(\w.*)", re.IGNORECASE | re.MULTILINE)
         return any(not DENIAL.match(value) for _, message in self.messages for value in trailer.findall(message))
 
     @property

@@ -35,6 +35,8 @@ def read_pull_request(path: Path) -> PullRequest:
             raise ValueError("it has no field `body` or `description`")
         author = record.get("user") or record.get("author") or {}
         account = author.get("login") or author.get("username")
+        if account and account.startswith("app/"):  # `gh` spells a bot's account in its own way.
+            account = f"{account.removeprefix('app/')}[bot]"
         return PullRequest(
             description=f"{record.get('title') or ''}\n\n{record.get('body') or record.get('description') or ''}",
             account=account and f"@{account}",

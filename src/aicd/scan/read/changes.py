@@ -1,7 +1,7 @@
 """The lines that a change adds. A commit, a pull request, the index and a patch are all read here."""
 
 from collections.abc import Iterator, Sequence
-from functools import cached_property
+from functools import cached_property, partial
 from typing import NamedTuple
 
 import attrs
@@ -40,18 +40,29 @@ class Change:
 
     def __attrs_post_init__(self) -> None:
         self._compared: dict[tuple[str, str, str], Hunks] = {}
+        self._already_read: set[tuple[str, str]] = set()
 
     def additions(self, edit: Edit, entry: Entry) -> list[Addition]:
         """Read a file that the change wrote. One that is not source code keeps its text too, for the finders."""
         reason = entry.reason or edit.reason
-        if not reason and edit.blob in edit.earlier:
+        if not reason and (edit.blob in edit.earlier or self._is_repeated(edit)):
             reason = NOTHING_NEW if is_code(edit.path) else UNSUPPORTED
         if reason := reason or self._reason_to_skip(edit, entry):
             language = language_of_path(entry.path) or ""
             return [Addition(Document(language, path=entry.path, inner_path=entry.path, reason=reason, added_lines=[]))]
-        read = self._code if is_code(edit.path) else self._text
+        read = partial(self._code, edit) if is_code(edit.path) else self._text
         documents = self._version(edit, edit.blob).documents
-        return [read(edit, attrs.evolve(it, exemptions=entry.exemptions, unread_lines=0)) for it in documents]
+        return [read(attrs.evolve(it, exemptions=entry.exemptions, unread_lines=0)) for it in documents]
+
+    def _is_repeated(self, edit: Edit) -> bool:
+        """A new file that a change puts in several places counts once, and not in a place such as `vendor/`."""
+        if edit.earlier or not is_code(edit.path):
+            return False
+        key = str(edit.blob), edit.path.rpartition(".")[2]
+        is_repeated = key in self._already_read
+        if not exclusion_reason(edit.path):
+            self._already_read.add(key)
+        return is_repeated
 
     def _version(self, edit: Edit, blob: str | None) -> Version:
         return self.versions.version(edit.path, blob) if blob else Version([Document()])
@@ -72,10 +83,16 @@ class Change:
             return now.damage
         return None if now.is_readable else now.documents[0].reason
 
-    def _text(self, edit: Edit, document: Document) -> Addition:
-        before = {unspaced(line) for old in edit.earlier for line in self._version(edit, old).documents[0].lines}
-        new = [at for at, line in enumerate(document.lines) if line.strip() and unspaced(line) not in before]
+    def _text(self, document: Document) -> Addition:
+        before = self._earlier_text
+        new = [at for at, line in enumerate(document.lines) if line.strip() and hash(unspaced(line)) not in before]
         return Addition(attrs.evolve(document, reason=UNSUPPORTED, added_lines=_runs(new)))
+
+    @cached_property
+    def _earlier_text(self) -> set[int]:
+        """A hash of each line that the changed text files had, since a passage may have moved between them."""
+        versions = (self._version(it, old) for it in self.edits if not is_code(it.path) for old in it.earlier)
+        return {hash(unspaced(line)) for version in versions for line in version.documents[0].lines}
 
     def _code(self, edit: Edit, document: Document) -> Addition:
         lines, language = document.lines, document.language

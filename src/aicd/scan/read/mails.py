@@ -14,7 +14,7 @@ _MAIL_START = re.compile(r"^From (\S+) +[A-Z][a-z]{2},? .*\d:\d\d.*\n", re.MULTI
 _BARE_MAIL = re.compile(r"(?:(?:[\w-]+:|[ \t]).*\n)*?Subject:")
 _LOG_START = re.compile(r"^commit ([0-9a-f]{7,64})\b.*\n", re.MULTILINE)
 _DIFF_START = re.compile(r"^(?:diff -|--- .*\n\+\+\+ )", re.MULTILINE)
-_PLACE_IN_SERIES = re.compile(r"\[[^\]]*?PATCH\b(?:[^\]]*?\bv(\d{1,4}))?(?:[^\]]*?(\d{1,4})/\d)?[^\]]*\] ?")
+_PLACE_IN_SERIES = re.compile(r"\[[^\]]*?PATCH\b(?:[^\]]*?\bv(\d{1,4}))?(?:[^\]]*?(\d{1,4})/(\d{1,4}))?[^\]]*\] ?")
 _NOTES = re.compile(r"^Notes(?: \((.*)\))?:\n((?:(?:    .*)?\n)*)", re.MULTILINE)
 
 
@@ -25,6 +25,20 @@ class Message(NamedTuple):
     text: str
     git_ai_note: str
     diff: str
+
+
+class _Posting(NamedTuple):
+    """A mail whose subject begins with `[PATCH vVERSION NUMBER/TOTAL]`."""
+
+    version: int
+    number: int
+    total: int
+    message: Message
+
+    @property
+    def topics(self) -> set[str]:
+        """Its subject and the files that it changes."""
+        return {self.message.text.partition("\n")[0], *re.findall(r"(?m)^diff --git .*", self.message.diff)}
 
 
 def messages_in(text: str) -> list[Message]:
@@ -55,8 +69,8 @@ def _message(commit: str, author: str, body: str) -> Message:
 
 
 def _in_mailbox(text: str) -> list[Message]:
-    """A saved thread may hold replies, mails out of order, and several versions of a series. The latest one counts."""
-    series: list[tuple[int, int, Message]] = []
+    """A saved thread may hold replies, mails out of order, and several versions of a series."""
+    series: list[_Posting] = []
     for sender, part in _split(_MAIL_START, text):
         mail = message_from_string(part)
         subject, body = _header(mail, "Subject"), "\n".join(map(_text, mail.walk())).lstrip("\n")
@@ -66,13 +80,28 @@ def _in_mailbox(text: str) -> list[Message]:
         body = f"{subject[place.end() if place else 0 :]}\n\n{body[author.end() if author else 0 :]}"
         commit = sender if re.fullmatch("[0-9a-f]{40,64}", sender) else ""
         message = _message(commit, author[1] if author else _header(mail, "From"), body)
-        version, number = map(int, place.groups("1") if place else "11")
+        version, number, total = map(int, place.groups("1") if place else "111")
+        # A cover letter may show what changed since the last version, which is no part of the series.
+        message = message if number else message._replace(diff="")
         if not subject.lower().startswith("re:") or (message.diff and not series):
-            series.append((version, number, message))
-    latest = max((version for version, *_ in series), default=1)
-    series = [it for it in series if it[0] == latest]
-    is_one_series = len({number for _, number, _ in series}) == len(series)
-    return [message for *_, message in (sorted(series) if is_one_series else series)]
+            series.append(_Posting(version, number, total, message))
+    series = _latest(series)
+    is_one_series = len({it.number for it in series}) == len(series)
+    return [it.message for it in (sorted(series, key=lambda it: it.number) if is_one_series else series)]
+
+
+def _latest(postings: list[_Posting]) -> list[_Posting]:
+    """Drop what a later version replaces. One patch may be sent again alone, and a mailbox may hold unrelated ones."""
+    kept: list[_Posting] = []
+    for version in sorted({it.version for it in postings}):
+        later = [it for it in postings if it.version == version]
+        numbers, topics = {it.number for it in later}, {topic for it in later for topic in it.topics}
+        if len(numbers - {0}) < later[0].total:
+            kept = [it for it in kept if it.number not in numbers]
+        elif any(it.topics & topics for it in kept):
+            kept = [it for it in kept if it.total == 1 and not it.topics & topics]
+        kept += later
+    return kept
 
 
 def _header(mail: Mail, name: str) -> str:
