@@ -64,9 +64,8 @@ runs:
             git fetch --quiet --no-tags --no-recurse-submodules -- "$project" "$1"
         }
         has "$HEAD" || has "origin/$HEAD" || fetch "$HEAD"
-        origin="$(git remote get-url origin 2> /dev/null || true)"
-        if [ -n "$GITHUB_BASE_REF" ] && [ "$BASE" = "$GITHUB_BASE_REF" ] && [ "${origin%.git}" != "$project" ]; then
-          # The checkout may be of the fork, whose branch of that name and whose policy are the contributor's.
+        if [ -n "$GITHUB_BASE_REF" ] && [ "$BASE" = "$GITHUB_BASE_REF" ]; then
+          # In the checkout, a branch or tag of that name may be the contributor's, with a policy of their own.
           fetch "+refs/heads/$BASE:refs/aicd/base"
           BASE=refs/aicd/base
         elif [[ -z "$GITHUB_BASE_REF" && "$BASE" =~ ^[0-9a-f]{40,64}$ ]] &&
@@ -75,6 +74,10 @@ runs:
           if [ "$GITHUB_REF_NAME" != "$DEFAULT_BRANCH" ]; then
             BASE="$DEFAULT_BRANCH"
           elif ! { has "$BASE" || fetch "$BASE"; } 2> /dev/null || ! git merge-base "$BASE" "$HEAD" > /dev/null; then
+            if ! has "$HEAD~1" && [ "$(git rev-parse --is-shallow-repository)" = false ]; then
+              echo "::notice::This is the project's first commit, so there is nothing to compare it with."
+              exit 0
+            fi
             echo "::notice::The commit before this push is gone, so only the last commit is scanned."
             BASE="$HEAD~1"
           fi

@@ -75,10 +75,6 @@ _SENTENCE_END = re.compile(r"(?<=[.!?;]) ")
 _LONGEST_SENTENCE = 400
 
 
-def without_quotations(text: str) -> str:
-    return _QUOTED.sub("", text)
-
-
 def disclosures(text: str) -> Iterator[tuple[str, str]]:
     """Yield the agent and the words of each disclosure."""
     if not _TOOL_NAME.search(text):
@@ -104,7 +100,7 @@ def disclosures(text: str) -> Iterator[tuple[str, str]]:
 
 def _blocks(text: str) -> Iterator[str]:
     """Yield each paragraph, heading and list item as one line."""
-    for block in _BLOCK_START.split(re.sub(r"(?m)^#+ .*", "\\g<0>\n", without_quotations(text))):
+    for block in _BLOCK_START.split(re.sub(r"(?m)^#+ .*", "\\g<0>\n", _QUOTED.sub("", text))):
         if words := " ".join(re.sub(r"\*\*|__|(?<=\w)\*|\*(?=\w)", "", block).split()):
             yield words
 

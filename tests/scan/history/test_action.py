@@ -72,10 +72,18 @@ def test_a_forks_head_is_fetched_and_held_to_the_projects_policy(runner, git, co
     write({"event.json": json.dumps({"pull_request": {"body": None, "user": {"login": "contributor"}}})}, runner)
     event = {"GITHUB_BASE_REF": "main", "GITHUB_EVENT_PATH": str(runner / "event.json")}
     git("clone", "--no-local", runner / "project", runner / "checkout of the base")
-    for checkout in (Path.cwd(), runner / "checkout of the base"):
+    git("clone", "--no-local", runner / "project", runner / "same branch name")
+    git("-C", runner / "same branch name", "pull", "origin", "refs/pull/1/head")
+    git("-C", runner / "same branch name", "remote", "set-url", "origin", (runner / "project").as_uri())
+    for checkout in (Path.cwd(), runner / "checkout of the base", runner / "same branch name"):
         monkeypatch.chdir(checkout)
         done = run_step("Scan the change", runner, event, base="main", head=head, fail_on="policy")
         assert (done.returncode, "label `aicd-approved`" in done.stdout) == (1, True), done.stdout + done.stderr
+
+
+def test_a_projects_first_push_passes(runner):
+    done = run_step("Scan the change", runner, {"GITHUB_REF_NAME": "main"}, base="0" * 40, head="HEAD")
+    assert (done.returncode, "first commit" in done.stdout) == (0, True), done.stdout + done.stderr
 
 
 @pytest.mark.parametrize(("branch", "before"), [("topic", "0" * 40), ("main", "1" * 40)])

@@ -11,7 +11,7 @@ from aicd.detector.saved import DEFAULT, Detector
 from aicd.output.text import counted
 from aicd.scan.arguments import PathName, check_encoding, names_of, opened
 from aicd.scan.history.blame import blame, ignored_commits
-from aicd.scan.history.inference import commit_results
+from aicd.scan.history.inference import commit_result
 from aicd.scan.history.log import CHATGPT_RELEASE, commit_ids, resolve_range
 from aicd.scan.history.project import Project, open_project
 from aicd.scan.history.results import CommitResult, History, Lines
@@ -56,7 +56,8 @@ def read_history(
                 if commit.id in wanted and (since or date.min) <= commit.day <= (until or date.max)
             ]
             ignored = ignored_commits(git, tip)
-            results = commit_results(project, project.commits if lines else listed[::-1], ignored)
+            project.read(needed := project.commits if lines else listed[::-1])
+            results = {it.id: commit_result(project, it, is_ignored=it.id in ignored) for it in needed}
             for commit in listed if listings else ():
                 results[commit.id].listing = project.cache.listing(commit)
             return History(

@@ -8,6 +8,7 @@ import numpy as np
 
 from aicd.code.agent_names import UNNAMED
 from aicd.code.git import Repository
+from aicd.code.signatures import is_agents_alone
 from aicd.core.events import note
 from aicd.core.rows import Array
 from aicd.scan.history.claims import Claim, Declaration
@@ -53,7 +54,7 @@ def declaration(commit: Commit, claims: Sequence[Claim]) -> Declaration | None:
     return Declaration(
         commit=commit.id,
         agents=tuple(dict.fromkeys(agent for agent in agents if agent != UNNAMED)) or (UNNAMED,),
-        is_shared=not commit.is_agents_alone or len(by_agents) < len(claims),
+        is_shared=not is_agents_alone(commit.stated_author, commit.message) or len(by_agents) < len(claims),
         evidence=tuple(evidence),
     )
 

@@ -1,23 +1,15 @@
 """Each commit's result: what it declares, and the verdict on its code unless its date or its project rules one out."""
 
-from collections.abc import Container, Sequence
 from datetime import UTC, datetime
 
 from aicd.core.decisions import LIKELY_HUMAN
 from aicd.scan.history.blame import IGNORE_REVS
 from aicd.scan.history.log import Commit
 from aicd.scan.history.project import Project
-from aicd.scan.history.results import CommitResult
-
-OLDER_THAN_MODELS = "older than the models"
+from aicd.scan.history.results import OLDER, ORIGINS, CommitResult
 
 
-def commit_results(project: Project, commits: Sequence[Commit], ignored: Container[str]) -> dict[str, CommitResult]:
-    project.read(commits)
-    return {commit.id: _result(project, commit, is_ignored=commit.id in ignored) for commit in commits}
-
-
-def _result(project: Project, commit: Commit, *, is_ignored: bool) -> CommitResult:
+def commit_result(project: Project, commit: Commit, *, is_ignored: bool) -> CommitResult:
     result = CommitResult(
         commit=commit.id,
         day=commit.day,
@@ -37,5 +29,5 @@ def _result(project: Project, commit: Commit, *, is_ignored: bool) -> CommitResu
         result.lines, result.moved_lines, result.reason = summary.lines, summary.moved_lines, summary.reason
         result.score, result.verdict, result.human_tail = summary.score, summary.verdict, summary.human_tail
         if result.is_old and result.human_tail is not None and not result.declaration:
-            result.verdict, result.reason = LIKELY_HUMAN, OLDER_THAN_MODELS
+            result.verdict, result.reason = LIKELY_HUMAN, ORIGINS[OLDER]
     return result

@@ -8,7 +8,7 @@ from datetime import UTC, date, datetime
 import attrs
 
 from aicd.code.git import Repository
-from aicd.code.signatures import Signature, is_agents_alone, signatures
+from aicd.code.signatures import Signature, signatures
 from aicd.core.errors import InputError
 from aicd.core.parallel import batches_of
 
@@ -33,7 +33,6 @@ class Commit:
     """As the commit itself gives them."""
     message: str
     signatures: tuple[Signature, ...]
-    is_agents_alone: bool
 
     @property
     def subject(self) -> str:
@@ -95,15 +94,8 @@ def resolve_range(repository: Repository, revisions: str) -> tuple[str, list[str
 
 def new_commit(name: str, author: str, message: str, agents: Sequence[str] = ()) -> Commit:
     """A commit with no parents and no dates, as a patch gives it."""
-    found = signatures(author, message, agents)
-    return Commit(
-        id=name,
-        author=author,
-        stated_author=author,
-        message=message.strip(),
-        signatures=tuple(found),
-        is_agents_alone=bool(found) and is_agents_alone(author, message),
-    )
+    found = tuple(signatures(author, message, agents))
+    return Commit(id=name, author=author, stated_author=author, message=message.strip(), signatures=found)
 
 
 def _commit(entry: str, agents: Sequence[str]) -> Commit:

@@ -114,7 +114,7 @@ def false_flags(history: History) -> str:
     limit, measured = history.false_positive_limit, history.measured
     tested = f", and it flagged {measured.false_positive_rate:.2%} of their files in a test" if measured else ""
     return (
-        f"The detector is set to flag at most {limit * 100:g}% of people's commits{tested}. If people wrote all "
-        f"{counted(judged, 'recent commit')} that were judged and declare nothing, expect at most "
+        f"The detector is set to flag at most {limit * 100:g}% of people's commits{tested}. It judged "
+        f"{counted(judged, 'recent commit')} with no declaration. If that is all people's work, expect no more than "
         f"{about(limit * judged)} false flags. Some projects get several times more."
     )
