@@ -25,6 +25,14 @@ CODE = "def area(r):\n    side = 2 * r\n    return side * side\n"
         f"```python\ndef area(r):\n    wrong = r + r + r\n    return wrong * wrong\n```\nOops:\n```python\n{CODE}```",
         f"```python\n{CODE}```\nThis line doubles it:\n```python\nside = 2 * r\n```",
         f"Sure! Here is the code:\n\npython\nCopy code\n{CODE}\nThis sets side = 2 * r (twice r).\nGood luck!",
+        f"Solution\n\n{CODE}\nKey points\n\nUses math (fast)\narea(r) returns the area of the square.\n",
+        f"**Solution**\n\n{CODE}\n🔍 How it works:\n- `area` doubles `r`.\n",
+        f"下面是代码\n\npython\n复制代码\n{CODE}\nÉtapes : on calcule.\n",
+        f"```python\n{CODE}```\nSave it as area.py and run:\n```\npython area.py\n```",
+        f"```python\n{CODE}```".replace("    ", "\xa0" * 4),
+        f"Option 1\n```python\n{CODE}```\nOption 2\n```python\nclass Square:\n    side = 2\n```",
+        f"<details><summary>Thought for 3s</summary>\n\n```py\ndef draft(): pass\n```\n</details>\n\n```py\n{CODE}```",
+        f"*Thinking...*\n\n> ```python\n> def draft(): pass\n> ```\n\n```python\n{CODE}```",
     ],
 )
 def test_only_the_code_is_kept(reply):

@@ -19,9 +19,14 @@ _FENCE_AFTER_TEXT = re.compile(r"(?:(?<=[\w:;)}\]▷])|(?<=[a-z][.!>])|(?<=\|>))
 _PROSE = re.compile(
     r'(?s:""".*?"""|\'\'\'.*?\'\'\'|^(?:/\*|=begin).*?(?:\*/|^=end|\Z))'
     r"|^(?P<prose>(?:[-•] |\d+\. )?[A-Z][\w'\u2019]*+(?:[,!.:]?(?: [\w'\u2019,.!:-]++){2}.*(?<![;{])|[\w' ,.]*[:!.])"
+    # Headings, sentences that start with a name from the code, and prose in other scripts or after an emoji.
+    r"|[A-Z][a-z]++(?: \w++)*(?: \([\w ]++\)(?!\s*\{))?"
+    r"|(?:\*\*\w|[-*] [`*]|[^\x00-\x7f]).*(?<![;{)])|\w[^#\n/]*(?: [a-z]++){3}\."
     rf"|(?i:copy(?: code)?|edit|download|run|bash|c\+\+|{'|'.join(EXTENSIONS)}))$",
     re.M,
 )
+# Text that is copied from a web page may be indented with no-break spaces.
+_INDENT = re.compile(r"^[ \xa0]+", re.M)
 _LONGEST_CAPTION = 80
 
 
@@ -36,7 +41,7 @@ class Block(NamedTuple):
 
 def blocks_of(reply: str) -> list[Block]:
     text = _FENCE_AFTER_TEXT.sub(r"\n\1", "\n".join(re.split(r"\r\n?|\n", reply.removeprefix("\ufeff"))))
-    text = without_thoughts(text)
+    text = _INDENT.sub(lambda it: " " * len(it[0]), without_thoughts(text))
     return [_block(*it) for it in list(_fenced(text)) or _between_prose(text) if it[2].strip()]
 
 

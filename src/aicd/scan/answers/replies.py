@@ -19,9 +19,10 @@ _DEFINITION = re.compile(
 _PUBLIC_CLASS = re.compile(r"^public (?:\w+ )*?(?:class|interface|enum|record) (\w{1,60})\b", re.M | re.ASCII)
 _ASIDE = re.compile(
     r"\b(?:usage|examples?|outputs?|prints|tests?|testing|alternative(?:ly)?|if you prefer|to use"
-    r"|(?:use|call|run|try) (?:it|this|them))\b",
+    r"|(?:option|approach|method|version) [2-9B]|(?:use|call|run|try) (?:it|this|them))\b",
     re.IGNORECASE,
 )
+_SESSION = re.compile(r">>>|(?:\$|python3?|pip3?|node|npm|javac?|gcc|g\+\+|ruby|Rscript|go run) [\w./-]")
 _LINES_OF_A_CALL = 3
 MAX_BLOCKS = 200
 
@@ -34,7 +35,7 @@ def source_files(reply: str, language: str | None = None) -> dict[str, str]:
     blocks = [
         it
         for it in blocks_of(reply)[:MAX_BLOCKS]
-        if (it.language in EXTENSIONS or (not it.language and _is_code(it.code))) and not it.code.startswith(">>>")
+        if (it.language in EXTENSIONS or (not it.language and _is_code(it.code))) and not _SESSION.match(it.code)
     ]
     if not blocks:
         return {}

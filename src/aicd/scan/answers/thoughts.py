@@ -25,13 +25,19 @@ _NEXT = re.compile(
     r"|<\|\w+\|>|</?(?:answer|response)>|\[END FINAL RESPONSE\]",
     _FLAGS,
 )
+# Some chats put the thoughts first, in a box that folds or in a quotation.
+_SHOWN = re.compile(
+    r"\s*+(?:<details[^>]*>\s*+<summary>\W*+(?=th[io]|reason)(?s:.*?)</details>"
+    r"|(?:\*+thinking\W*?\n\s*+(?=>)|(?=>\W*+(?:think|thought|reason)))(?:>.*\n)++)",
+    re.IGNORECASE,
+)
 _THINKING_ALOUD = re.compile(r"\s*(?:Okay|Alright|Hmm|Let me think|We need to|The user|analysis[A-Z])")
 
 
 def without_thoughts(reply: str) -> str:
     """Return the answer alone, without thoughts or control tokens. Markers within its code stay."""
     kept: list[str] = []
-    at = 0
+    at = shown.end() if (shown := _SHOWN.match(reply)) else 0
     while found := _NEXT.search(reply, at):
         kept += [reply[at : found.start()], found["code"] or "\n"]
         at = found.end()
