@@ -55,3 +55,10 @@ def test_an_added_column_survives_a_roster(rescan, write):
     write({"course/roster.csv": "name,id\nBb Aa,10001\n"})
     rescan(*(["--roster", "course/roster.csv"] if rows()[0][0] == "submission" else []))
     assert {it[0]: it[-1] for it in rows()}["Bb Aa (10001)"] == "of Aa Bb"
+
+
+def test_an_added_column_survives_when_others_are_moved_or_removed(rescan):
+    gone = rows()[0].index("reason")
+    save([[*it[:gone], *it[gone + 1 :], f"of {it[0]}"][::-1] for it in rows()], ";", "utf-8-sig")
+    rescan("--overwrite")
+    assert {it[0]: it[-1] for it in rows()[1:]} == {it: f"of {it}" for it in NAMES}

@@ -6,6 +6,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing, contextmanager
 from datetime import UTC, datetime
+from hashlib import sha256
 from pathlib import Path
 from typing import NamedTuple
 from uuid import uuid4
@@ -37,7 +38,9 @@ CREATE TABLE IF NOT EXISTS decisions (
     work TEXT NOT NULL  -- A JSON list of [assignment, checksum, was it a concern, was it theirs alone].
 )
 """
-_WAIT_SECONDS = 30
+_WAIT_SECONDS = 10
+_LONGEST_ROW_NUMBER = 3
+_NO_CODE = sha256().hexdigest()
 
 
 class Work(NamedTuple):
@@ -168,11 +171,16 @@ class Decisions:
                     database.executescript(f"{_SCHEMA}; PRAGMA user_version = {DECISIONS_FORMAT}")
                 yield database
         except sqlite3.Error as error:
-            raise InputError(f"The decisions in {path} can't be used: {error}.") from error
+            advice = (
+                "Close any other program that has the file open, check that it can be written, and try again."
+                if isinstance(error, sqlite3.OperationalError)
+                else "Put a backup in its place, or move it out of the folder to go on without them."
+            )
+            raise InputError(f"The decisions in {path} can't be used: {error}. {advice}") from error
 
 
 class _Index:
-    """Finds the student of a decision by id, then by name, and then by their code, so that a rename loses nothing."""
+    """Finds the student of a decision by their id, name and code, so that a rename loses nothing."""
 
     def __init__(self, students: Sequence[Student]) -> None:
         self._by_id, self._by_name, self._by_code = (defaultdict[str, list[Student]](list) for _ in range(3))
@@ -184,16 +192,23 @@ class _Index:
                 self._by_code[it.checksum].append(student)
 
     def subject_of(self, decision: Decision) -> Student | None:
-        if student := _only(it for number in decision.ids for it in self._by_id[folded(number)]):
+        """Two signs that agree settle it. One alone counts only if it can't well be somebody else's."""
+        with_id = {it for number in decision.ids for it in self._by_id[folded(number)]}
+        named = set(self._by_name[_name_key(decision.student)])
+        with_code = self._holders([it.checksum for it in decision.work if it.checksum != _NO_CODE])
+        if student := _only(with_id & named) or _only(with_id & with_code) or _only(named & with_code):
             return student
-        named = self._by_name[_name_key(decision.student)]
-        # A namesake with ids of their own is somebody else, unless the code says otherwise.
-        if len(named) == 1 and not (decision.ids and named[0].ids):
-            return named[0]
-        checksums = [it.checksum for it in decision.work if it.was_unique]
-        holders = Counter(it for checksum in checksums for it in self._by_code[checksum])
-        by_code = [it for it, count in holders.items() if 2 * count > len(checksums)]
-        return _only(by_code) or _only(it for it in named if it.name == decision.student and it in holders)
+        # Short ids may be a list's row numbers, and two names of the same words may be two people's.
+        long_ids = [folded(it) for it in decision.ids if len(it) > _LONGEST_ROW_NUMBER or not it.isdecimal()]
+        by_id = _only(it for number in long_ids for it in self._by_id[number])
+        by_name = _only(it for it in named if not decision.ids and _words(it.name) == _words(decision.student))
+        by_code = self._holders([it.checksum for it in decision.work if it.was_unique])
+        return by_id or by_name or _only(it for it in by_code if not (decision.ids and it.ids))
+
+    def _holders(self, checksums: list[str]) -> set[Student]:
+        """Return the students who handed in most of this code."""
+        counts = Counter(it for checksum in checksums for it in self._by_code[checksum])
+        return {it for it, count in counts.items() if 2 * count > len(checksums)}
 
 
 def _only(students: Iterable[Student]) -> Student | None:
@@ -201,9 +216,13 @@ def _only(students: Iterable[Student]) -> Student | None:
     return distinct.pop() if len(distinct) == 1 else None
 
 
+def _words(name: str) -> list[str]:
+    return list(words_of(name.rpartition(" (")[0] or name))
+
+
 def _name_key(name: str) -> str:
     """Return the name without its id. Its words may come in any order, unless it is numbered."""
-    words = words_of(name.rpartition(" (")[0] or name)
+    words = _words(name)
     return " ".join(sorted(words) if all(map(str.isalpha, words)) else words) or name
 
 

@@ -30,7 +30,7 @@ def edited_sheet(path: Path | None, key: str) -> Table:
     if path and path != STANDARD_OUTPUT and not is_stream(path) and path.is_file() and not is_sealed(path):
         with suppress(InputError):
             rows = [it for it in table_rows(path, None) if any(it) and not it[0].startswith("sep=")]
-            if rows and {key, "verdict", "reason"} <= set(rows[0]):
+            if rows and key in rows[0] and len({"rank", "verdict", "reason"} & set(rows[0])) > 1:
                 width = max(map(len, rows))
                 return [it + [""] * (width - len(it)) for it in rows]
     return []

@@ -63,6 +63,37 @@ def test_a_decision_passes_to_nobody_else(cleared, teacher, statuses):
     assert "no longer found Aa Bb Cleared by Rr" in teacher.send("check")
 
 
+def test_a_decision_stays_with_its_student_when_the_roster_is_renumbered(teacher, write, export, statuses):
+    def number(names):
+        write({"course/roster.csv": "id,name\n" + "".join(f"{at},{it}\n" for at, it in enumerate(names, 1))})
+
+    write({"course/1.zip": export(NAMES)})
+    number(NAMES)
+    teacher.send("check")
+    teacher.decide("Aa Bb (1)", "referred")
+    number(NAMES[::-1])
+    assert statuses() == {"Aa Bb (3)": "referred"}
+    write({"course/1.zip": export(NAMES[1:])})
+    number(NAMES[1:])
+    assert statuses() == {}
+
+
+@pytest.mark.parametrize(
+    ("leaver", "file", "successor"),
+    [("aa (1001)", "aa_1001_9_a.py", "aa_1002_9_a.py"), ("aa", "aa_1001_9_a.py", "zz_1002_9_a.py")],
+    ids=["namesake", "copier"],
+)
+def test_a_decision_never_passes_to_a_student_with_another_id(teacher, write, code, statuses, leaver, file, successor):
+    files = {file: code.human("a"), successor: code.human("b"), "cc_1003_9_a.py": code.human("c")}
+    write(files, "course/1")
+    teacher.send("check")
+    assert "Saved" in teacher.decide(leaver, "referred")
+    Path("course/1", file).unlink()
+    if leaver == "aa":
+        write({successor: files[file]}, "course/1")
+    assert statuses() == {}
+
+
 def test_a_decision_is_reopened_by_changed_code_or_a_new_lead_only(cleared, teacher, statuses, write, code):
     write({f"course/3/{it}/main.py": code.human("same", 2) for it in NAMES})
     assert statuses() == {"Aa Bb": "cleared"}
