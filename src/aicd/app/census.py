@@ -13,6 +13,7 @@ from aicd.scan.course.cache import key_of, listing_of
 from aicd.scan.course.layout import AssignmentFolder
 from aicd.scan.course.students import Followed, follow_students
 from aicd.scan.group.gathering import REPLACED
+from aicd.scan.group.roster_files import words_of
 from aicd.scan.read.entries import Entry
 
 
@@ -45,6 +46,7 @@ class Census:
     students: Sequence[Followed] = ()
     problem: InputError | None = None
     """Why the students can't be followed from one assignment to the next."""
+    on_roster: frozenset[str] = frozenset()
 
     def owners(self, assignment: str) -> dict[str, list[Followed]]:
         """Return the students of each submission to an assignment."""
@@ -58,6 +60,18 @@ class Census:
         listing = self.listings.get(assignment)
         is_here = getattr(self.problem, "assignment", assignment) == assignment
         return (listing and listing.problem) or (self.problem if is_here else None)
+
+    def strangers(self, assignment: str) -> dict[str, list[str]]:
+        """Return each submission that fits nobody on the roster, with the absent students who share a word with it."""
+        listing, owners = self.listings.get(assignment), self.owners(assignment)
+        absent = [it.name for it in (listing.submissions if listing else ()) if it.is_absent and it.name in owners]
+        words = {it: set(words_of(it)) for it in absent}
+        return {
+            name: fitting
+            for name, own in owners.items()
+            if self.on_roster.isdisjoint(it.name for it in own)
+            and (fitting := [it for it in absent if it != name and not words[it].isdisjoint(words_of(name))])
+        }
 
     @property
     def unsettled(self) -> str | None:
@@ -77,7 +91,8 @@ def take_census(course: CourseFolder, earlier: Census) -> Census:
             advance(1)
     try:
         term = {name: it.submissions for name, it in listings.items()}
-        return Census(listings, follow_students(term, course.layout.choices.students))
+        students = follow_students(term, course.layout.choices.students)
+        return Census(listings, students, on_roster=frozenset(map(str, roster or ())))
     except InputError as error:
         return Census(listings, problem=error)
 

@@ -38,11 +38,11 @@ class Eraser:
     def __init__(self, course: CourseFolder, student: Followed, everyone: Sequence[Followed], *, groups: bool) -> None:
         """With `groups`, the work that they share with others goes too."""
         self._course, self._student, self._groups = course, student, groups
-        self._name = _without_id(student.name)
-        self._has_namesake = sum(_without_id(it.name) == self._name for it in everyone) > 1
+        self._name = without_id(student.name)
+        self._has_namesake = sum(without_id(it.name) == self._name for it in everyone) > 1
         self._ids = {folded(it).lstrip("0") for it in student.ids} - {""}
         self._position = list(everyone).index(student)
-        self._names = Roster([Person(_without_id(it.name), tuple(it.ids)) for it in everyone])
+        self._names = Roster([Person(without_id(it.name), tuple(it.ids)) for it in everyone])
 
     def erase(self) -> list[str]:
         """Return the files that were kept though they may mention the student."""
@@ -56,7 +56,7 @@ class Eraser:
             for assignment in assignments:
                 kept += [f"{assignment.name}: {it}" for it in self._erase_from(assignment)]
                 advance(1)
-        if layout.roster and not self._erase_from_roster(layout.roster):
+        if layout.roster and (self._is_elsewhere(layout.roster) or not self._erase_from_roster(layout.roster)):
             kept.append(layout.roster.name)
         self._erase_choices()
         own = {*(it.path.name for it in layout.assignments), DECISIONS_FILE, CHOICES_FILE}
@@ -70,7 +70,10 @@ class Eraser:
             yield f"the group's submission {shared}"
         with gathered_files(assignment, self._course.settings(assignment)) as (gathered, _):
             entries = [it for it in gathered.entries if it.real_path]
-        items = [it.resolve() for it in (*assignment.handed_in, *assignment.updates)]
+        listed = (*assignment.handed_in, *assignment.updates)
+        if any(map(self._is_elsewhere, listed)):
+            yield "the files that a link points to"
+        items = [it.resolve() for it in listed if not self._is_elsewhere(it)]
         own, others, edits = [], [], {}
         for entry in entries:
             if entry.submission in theirs or (not entry.submission and self._is_named_in(entry.inner_path)):
@@ -92,6 +95,9 @@ class Eraser:
             if not item.exists() and item.parent.name.isdecimal() and item.parent != assignment.path.resolve():
                 with suppress(OSError):
                     item.parent.rmdir()
+
+    def _is_elsewhere(self, path: Path) -> bool:
+        return not path.resolve().is_relative_to(self._course.layout.folder.resolve())
 
     def _is_named_in(self, path: str) -> bool:
         return any(it and it.row == self._position for it in map(self._names.find, path.split("/")))
@@ -149,7 +155,7 @@ class Eraser:
             write_choices(layout.folder, Choices(layout.choices.groups, students))
 
 
-def _without_id(name: str) -> str:
+def without_id(name: str) -> str:
     return name.rpartition(" (")[0] or name
 
 

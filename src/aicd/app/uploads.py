@@ -15,7 +15,7 @@ from aicd.scan.course import layout
 from aicd.scan.course.layout import AssignmentFolder, Layout
 from aicd.scan.group.roster_files import read_students
 from aicd.scan.read.archives import Unpacker
-from aicd.scan.read.entries import FOREIGN_ARCHIVE, archive_suffix, as_text, is_archive, is_code
+from aicd.scan.read.entries import FOREIGN_ARCHIVE, archive_suffix, as_text, is_archive, is_clutter, is_code
 from aicd.scan.read.roots import open_roots
 from aicd.scan.read.scratch import scratch_space
 
@@ -71,12 +71,20 @@ def add_roster(course: Layout, paths: Sequence[Path], encoding: str | None) -> i
 
 
 def make_assignment(course: Layout, name: str) -> AssignmentFolder:
+    if any(it.path == course.folder for it in course.assignments):
+        raise InputError(
+            f"{course.folder} is one assignment's folder, since it holds {layout.SUBMISSIONS}. "
+            "Move it into a new folder for the course, and start aicd serve on that."
+        )
+    # Canvas gives every export this name, and a folder that holds it is read as one assignment.
+    if name.lower() == layout.SUBMISSIONS:
+        raise InputError("Give the assignment a name of its own, such as 01 Loops.")
     if name.casefold() in (it.name.casefold() for it in course.assignments):
         raise InputError(f"There is an assignment called {name} already. Open it to add late work.")
     if len(course.assignments) >= layout.MAX_ASSIGNMENTS:
         raise InputError(f"A course may have {layout.MAX_ASSIGNMENTS} assignments.")
-    if re.fullmatch(r"roster\.\w+|course\.toml|decisions\.sqlite.*", name, re.IGNORECASE):
-        raise InputError(f"The course keeps a file of its own called {name}. Choose another name.")
+    if re.fullmatch(r"roster\.\w+|course\.toml|decisions\.sqlite.*", name, re.IGNORECASE) or is_clutter(name):
+        raise InputError(f"An assignment can't be called {name}. Choose another name.")
     (course.folder / name).mkdir()
     return AssignmentFolder(name, course.folder / name)
 

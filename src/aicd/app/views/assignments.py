@@ -7,6 +7,7 @@ from flask import Blueprint, abort, request, url_for
 from flask.typing import ResponseReturnValue
 
 from aicd.app import uploads
+from aicd.app.erasing import without_id
 from aicd.app.jobs import Done
 from aicd.app.served_course import ServedCourse
 from aicd.app.views.courses import find_students
@@ -24,6 +25,7 @@ from aicd.scan.course.layout import (
     write_choices,
 )
 from aicd.scan.group.ambiguity import AUTO, FILES
+from aicd.scan.group.roster_files import words_of
 
 routes = Blueprint("assignments", __name__, url_prefix="/courses/<course>/assignments/<assignment>")
 
@@ -97,8 +99,12 @@ def add_work(course: str, assignment: str) -> ResponseReturnValue:
 
     def change(own: ServedCourse, folder: AssignmentFolder) -> str:
         # Under the name of their earlier submission, the new files take its place.
-        known = [it.own.get(assignment) for it in own.find_students().students if it.name == typed]
+        everyone = own.find_students().students
+        known = [it.own.get(assignment) for it in everyone if it.name == typed]
+        namesakes = [it.name for it in everyone if sorted(words_of(without_id(it.name))) == sorted(words_of(typed))]
         with upload.used() as paths:
+            if typed and not known and len(namesakes) > 1:
+                raise InputError(f"Nothing was added. Give the student as {' or '.join(namesakes)}.")
             uploads.check_readable(paths, workspace().encoding)
             uploads.add_work(folder, paths, typed and uploads.folder_name(next(filter(None, known), typed), "student"))
         return "Added. Look over who was found, and then check the course."

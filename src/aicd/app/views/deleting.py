@@ -1,17 +1,18 @@
 """Deleting a student, an assignment or a course. Each asks first."""
 
 import shutil
+from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
 
 from flask import Blueprint, flash, redirect, request, url_for
 from flask.typing import ResponseReturnValue
 
-from aicd.app.census import Census
+from aicd.app.belongings import belongings_of
 from aicd.app.erasing import Eraser
 from aicd.app.jobs import Done
 from aicd.app.views.assignments import named_assignment
-from aicd.app.views.courses import last_check, to_settle
+from aicd.app.views.courses import find_students, last_check, to_settle
 from aicd.app.views.pages import render, served, start, workspace
 from aicd.app.views.students import named_student
 from aicd.core.errors import InputError
@@ -38,16 +39,17 @@ def student(course: str) -> ResponseReturnValue:
             return to_settle(own)
         name, everyone = named_student(checked.course).name, own.find_students().students
         eraser = Eraser(own.open(), next(it for it in everyone if it.name == name), everyone, groups=with_groups)
-        if review := own.decisions.reviews(checked.course).by_student.get(name):
-            own.decisions.erase(review)
+        review = own.decisions.reviews(checked.course).by_student.get(name)
         own.forget()
         kept = eraser.erase()
+        # The decisions go last, so that a student whose deletion failed still has them.
+        if review:
+            own.decisions.erase(review)
         # With the last student gone, there is nothing to check.
         with suppress(InputError):
             own.check()
         is_gone = all(it.name != name for it in own.find_students().students)
-        named = [*kept[:_MOST_NAMED], f"{len(kept) - _MOST_NAMED:,} more"] if len(kept) > _MOST_NAMED else kept
-        rest = f" These were kept, and may still mention them: {listed(named)}." if kept else ""
+        rest = f" These were kept, and may still mention them: {_some(kept)}." if kept else ""
         return Done(url_for("courses.short_list"), f"The student is {'' if is_gone else 'only partly '}deleted.{rest}")
 
     return start("Deleting the student", work)
@@ -66,6 +68,8 @@ def unclaimed_decisions(course: str) -> ResponseReturnValue:
 @routes.route("/assignments/<assignment>/delete", methods=["GET", "POST"])
 def whole_assignment(course: str, assignment: str) -> ResponseReturnValue:
     path = named_assignment(own := served()).path
+    if path == own.folder:
+        return redirect(url_for(".whole_course"), 303)
     if request.method == "GET":
         return render("app_delete.html", kind="assignment", name=assignment, path=path, items=_names_in(path))
     _check_typed(assignment)
@@ -86,19 +90,42 @@ def whole_assignment(course: str, assignment: str) -> ResponseReturnValue:
 @routes.route("/delete", methods=["GET", "POST"])
 def whole_course(course: str) -> ResponseReturnValue:
     own = served()
+    if not (census := own.census):
+        return find_students(own, url_for(".whole_course"))
+
+    def named(paths: Iterable[Path]) -> dict[str, Path]:
+        return {as_text(it.relative_to(own.folder).as_posix()): it for it in paths}
+
     if request.method == "GET":
-        return render("app_delete.html", kind="course", name=course, path=own.folder, items=_names_in(own.folder))
+        items, others = (list(named(it)) for it in belongings_of(own.layout, census))
+        return render("app_delete.html", kind="course", name=course, path=own.folder, items=items, others=others)
     _check_typed(course)
+    ticked = request.form.getlist("also")
 
     def work() -> Done:
+        surely, others = map(named, belongings_of(own.layout, census))
+        doomed = {name: it for name, it in others.items() if name in ticked} | surely
+        kept = [name for name in others if name not in doomed]
+        kept += [f"what the link {name} points to" for name, it in doomed.items() if it.is_symlink()]
         own.forget()
-        # The folder that the server was started on stays, empty.
-        for path in list(own.folder.iterdir()) if workspace().only else [own.folder]:
+        for path in doomed.values():
             _delete(path)
-        own.census = Census()
-        return Done(url_for("courses.index"), "The course is deleted.")
+        for parent in {it.parent for it in doomed.values()} - {own.folder}:
+            with suppress(OSError):
+                parent.rmdir()
+        # The folder that the server was started on stays.
+        if not workspace().only and others.keys() <= doomed.keys():
+            _delete(own.folder)
+        else:
+            own.find_students()
+        rest = f" These were kept: {_some(kept)}." if kept else ""
+        return Done(url_for("courses.index"), f"The course is deleted.{rest}")
 
     return start("Deleting the course", work)
+
+
+def _some(names: list[str]) -> str:
+    return listed([*names[:_MOST_NAMED], f"{len(names) - _MOST_NAMED:,} more"] if len(names) > _MOST_NAMED else names)
 
 
 def _check_typed(name: str) -> None:

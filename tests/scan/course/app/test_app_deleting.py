@@ -144,14 +144,53 @@ def test_group_work_goes_only_when_asked(teacher, write, export, judge, groups):
 
 
 def test_a_course_is_deleted_only_once_its_name_is_typed(teacher, write, export):
-    write({"course/1.zip": export(STUDENTS), "elsewhere/keep.py": "a = 1\n"})
-    Path("course/2").symlink_to("../elsewhere")
+    write({"course/1/submissions.zip": export(STUDENTS), "course/1/task.md": "Add.", "course/2.zip": export(STUDENTS)})
     teacher.send("check")
     teacher.decide("Qqq Xxx", "cleared")
     assert "Nothing was deleted" in teacher.send("delete", confirm="")
-    assert "The course is deleted" in teacher.send("delete", confirm="course")
+    assert "The course is deleted. Assignments" in teacher.send("delete", confirm="course", also="2.zip")
     assert (list(Path("course").iterdir()), list(cache_folder("courses").iterdir())) == ([], [])
-    assert Path("elsewhere/keep.py").exists()
+
+
+def test_deleting_a_course_keeps_what_is_not_the_courses(teacher, write, export):
+    others = [".git/HEAD", "1/notes.txt", "1/solution/a.py", "papers/submissions/a.txt", "src/a/b.py", "thesis.docx"]
+    write(dict.fromkeys(others, "a = 1\n") | {"1/submissions.zip": export(STUDENTS), "1/answers/a.py": "b"}, "course")
+    write({"elsewhere/submissions.zip": export(STUDENTS)})
+    Path("course/2").symlink_to("../elsewhere")
+    assert "Tick any that should go too. .git 1/notes.txt 1/solution papers src thesis.docx" in teacher.read("delete")
+    page = teacher.send("delete", confirm="course", also="../elsewhere")
+    assert "These were kept: .git, 1/notes.txt, 1/solution, papers, src and 2 more." in page
+    assert sorted(it.relative_to("course").as_posix() for it in Path("course").rglob("*") if it.is_file()) == others
+    assert (Path("elsewhere/submissions.zip").exists(), Path("course/2").exists()) == (True, False)
+
+
+def test_a_folder_that_is_one_assignment_is_not_deleted_whole(teacher, write, export):
+    write({"submissions.zip": export(STUDENTS), "thesis.docx": "Mine."}, "course")
+    assert "one assignment's folder" in teacher.send("assignments", name="2")
+    assert "Delete the course course?" in teacher.send("assignments/course/delete", confirm="course")
+    teacher.send("delete", confirm="course")
+    assert [it.name for it in Path("course").iterdir()] == ["thesis.docx"]
+
+
+def test_deleting_a_student_follows_no_link_out_of_the_course(teacher, write, export):
+    write({"course/1.zip": export(STUDENTS), "download.zip": (download := export(STUDENTS, 2))})
+    Path("course/2.zip").symlink_to("../download.zip")
+    teacher.send("check")
+    assert "only partly deleted. These were kept, and may still mention them: 2: the files" in teacher.delete("Qqq Xxx")
+    assert Path("download.zip").read_bytes() == download
+
+
+def test_a_deletion_that_fails_leaves_the_decisions(teacher, write, export, monkeypatch):
+    def fail(*_):
+        raise OSError("The disk is full.")
+
+    write({"course/1.zip": export(STUDENTS)})
+    teacher.send("check")
+    teacher.decide("Qqq Xxx", "referred", "Stays.")
+    monkeypatch.setattr("aicd.app.pruning.Pruner._rewrite", fail)
+    assert "disk is full" in teacher.delete("Qqq Xxx")
+    teacher.send("check")
+    assert "Stays." in teacher.read("student?name=Qqq Xxx")
 
 
 def test_an_assignment_can_be_deleted(teacher, write, export, judge):

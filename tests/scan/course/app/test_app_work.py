@@ -160,3 +160,18 @@ def test_a_search_finds_a_name_in_any_order(teacher, export):
 def test_the_home_folder_is_no_course(command, monkeypatch, tmp_path):
     monkeypatch.setenv("HOME", str(tmp_path))
     assert "Name the course's own folder" in command("serve", ".").err
+
+
+def test_an_export_called_submissions_needs_a_name(teacher, export):
+    assert "a name of its own" in teacher.send("assignments", {"Submissions.zip": export(["Aa Bb", "Cc Dd"])}, name="")
+    assert list(Path("course").iterdir()) == []
+
+
+def test_a_name_that_fits_two_on_the_roster_is_asked_about(teacher, export, judge):
+    teacher.send("roster", {"r.csv": "name,id\nAa Bb,10001\nAa Bb,10002\nCc Dd,10003\nEe Ff,10004\n"})
+    page = teacher.send("assignments", {"1.zip": export(["Aa Bb", "Cc Dd", "Ee Ff"])}, name="")
+    assert "Whose is Aa Bb?" in page
+    assert "Whose is" not in teacher.send("assignments/1/owner", submission="Aa Bb", student="Aa Bb (10002)")
+    assert "1" in judge().student("Aa Bb (10002)").hand_ins
+    late = teacher.send("assignments/1/work", {"a.py": "a = 1\n"}, student="Bb, Aa")
+    assert "Nothing was added. Give the student as Aa Bb (10001) or Aa Bb (10002)." in late

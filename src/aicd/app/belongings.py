@@ -1,0 +1,53 @@
+"""Which of a folder's files are the course's. Any folder can be served, such as a project or someone's documents."""
+
+from collections.abc import Iterator
+from pathlib import Path
+from typing import NamedTuple
+
+from aicd.app.census import Census
+from aicd.app.uploads import WAITING
+from aicd.scan.course.decisions import DECISIONS_FILE
+from aicd.scan.course.layout import CHOICES_FILE, SUBMISSIONS, UPDATES, AssignmentFolder, Layout
+from aicd.scan.read.entries import is_clutter
+
+
+class Belongings(NamedTuple):
+    own: list[Path]
+    """What is surely the course's. The decisions come last, so that a deletion that is cut off leaves them."""
+    others: list[Path]
+
+
+def belongings_of(layout: Layout, census: Census) -> Belongings:
+    folder = layout.folder
+    named = [layout.roster, folder / CHOICES_FILE, *sorted(folder.glob(f"{DECISIONS_FILE}-*")), folder / DECISIONS_FILE]
+    own = [
+        *(path for it in layout.assignments for path in _own_parts(it, census)),
+        *folder.glob(f"{WAITING}*"),
+        *(it for it in named if it and it.exists()),
+    ]
+    # An assignment's folder goes too, if it holds nothing else.
+    whole = {it.path for it in layout.assignments if it.path != folder and it.path in (one.parent for one in own)}
+    whole = {it for it in whole if not any(_others_in(it, own))}
+    own = list(dict.fromkeys(it.parent if it.parent in whole else it for it in own))
+    return Belongings(own, list(_others_in(folder, own)))
+
+
+def _own_parts(assignment: AssignmentFolder, census: Census) -> list[Path]:
+    """Any archive or folder passes for an assignment, so only one with the course's own layout counts."""
+    listing, exports = census.listings.get(assignment.name), assignment.parts(SUBMISSIONS)
+    has_code = listing and (hasattr(listing.problem, "readings") or any(it.code_files for it in listing.submissions))
+    if assignment.path.is_dir() and not any(assignment.path.iterdir()):
+        return [assignment.path]
+    if not ((exports and has_code) or (assignment.task and not assignment.handed_in)):
+        return []
+    if assignment.path.is_symlink():
+        return [assignment.path]
+    return [*exports, *assignment.teachers_own, *assignment.path.glob(UPDATES)]
+
+
+def _others_in(folder: Path, own: list[Path]) -> Iterator[Path]:
+    for path in sorted(set(folder.iterdir()) - set(own)):
+        if any(it.parent == path for it in own):
+            yield from _others_in(path, own)
+        elif not (is_clutter(path.name) and path.is_file()):
+            yield path
