@@ -39,6 +39,11 @@ def test_only_the_code_is_kept(reply):
     assert source_files(reply) == {"main.py": CODE}
 
 
+def test_code_without_a_fence_is_not_taken_for_prose():
+    code = f"import math\n\nROWS, COLUMNS, MINES = 8, 8, 10\n\n{CODE}"
+    assert source_files(f"Here it is:\n{code}") == {"main.py": code}
+
+
 def test_files_keep_their_names_and_stay_within_their_answer():
     reply = f"**shapes.py**\n```python\n{CODE}```\n```python\n# ../../run.py\nrun()\n```\n```cpp:/x/a.h\nint f();\n```"
     assert list(source_files(reply)) == ["shapes.py", "run.py", "a.h"]

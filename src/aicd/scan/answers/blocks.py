@@ -18,7 +18,8 @@ _FENCE_AFTER_TEXT = re.compile(r"(?:(?<=[\w:;)}\]▷])|(?<=[a-z][.!>])|(?<=\|>))
 # In text that was selected and copied from a chat, sentences and the labels of buttons lie between the blocks.
 _PROSE = re.compile(
     r'(?s:""".*?"""|\'\'\'.*?\'\'\'|^(?:/\*|=begin).*?(?:\*/|^=end|\Z))'
-    r"|^(?P<prose>(?:[-•] |\d+\. )?[A-Z][\w'\u2019]*+(?:[,!.:]?(?: [\w'\u2019,.!:-]++){2}.*(?<![;{])|[\w' ,.]*[:!.])"
+    r"|^(?!\w++(?:, \w++)++ =)"
+    r"(?P<prose>(?:[-•] |\d+\. )?[A-Z][\w'\u2019]*+(?:[,!.:]?(?: [\w'\u2019,.!:-]++){2}.*(?<![;{])|[\w' ,.]*[:!.])"
     # Headings, sentences that start with a name from the code, and prose in other scripts or after an emoji.
     r"|[A-Z][a-z]++(?: \w++)*(?: \([\w ]++\)(?!\s*\{))?"
     r"|(?:\*\*\w|[-*] [`*]|[^\x00-\x7f]).*(?<![;{)])|\w[^#\n/]*(?: [a-z]++){3}\."

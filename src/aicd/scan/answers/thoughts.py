@@ -28,7 +28,7 @@ _NEXT = re.compile(
 # Some chats put the thoughts first, in a box that folds or in a quotation.
 _SHOWN = re.compile(
     r"\s*+(?:<details[^>]*>\s*+<summary>\W*+(?=th[io]|reason)(?s:.*?)</details>"
-    r"|(?:\*+thinking\W*?\n\s*+(?=>)|(?=>\W*+(?:think|thought|reason)))(?:>.*\n)++)",
+    r"|(?:\*++thinking[^\w\n]*+\s*+(?=>)|(?=>\W*+(?:think|thought|reason)))(?:>.*\n)++)",
     re.IGNORECASE,
 )
 _THINKING_ALOUD = re.compile(r"\s*(?:Okay|Alright|Hmm|Let me think|We need to|The user|analysis[A-Z])")
