@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from aicd.app.census import Census
-from aicd.app.uploads import WAITING
+from aicd.app.uploads import PARTS, WAITING
 from aicd.scan.course.decisions import DECISIONS_FILE
 from aicd.scan.course.layout import CHOICES_FILE, SUBMISSIONS, UPDATES, AssignmentFolder, Layout
 from aicd.scan.read.entries import is_clutter
@@ -42,7 +42,8 @@ def _own_parts(assignment: AssignmentFolder, census: Census) -> list[Path]:
         return []
     if assignment.path.is_symlink():
         return [assignment.path]
-    return [*exports, *assignment.teachers_own, *assignment.path.glob(UPDATES)]
+    parts = [it for name in PARTS for it in assignment.parts(name)]
+    return [*exports, *parts, *filter(None, [assignment.task]), *assignment.path.glob(UPDATES)]
 
 
 def _others_in(folder: Path, own: list[Path]) -> Iterator[Path]:

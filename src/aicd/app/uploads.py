@@ -1,5 +1,6 @@
 """Putting uploaded files where a course folder keeps them."""
 
+import os
 import re
 import shutil
 from collections.abc import Iterator, Sequence
@@ -23,7 +24,7 @@ WAITING = ".upload-"
 
 _NOT_IN_A_NAME = re.compile(r'[\x00-\x1f\x7f<>:"/\\|?*]')
 _LONGEST_NAME = 200
-_PARTS = (layout.STARTER, layout.ANSWERS, layout.REFERENCE, layout.KNOWN)
+PARTS = (layout.STARTER, layout.ANSWERS, layout.REFERENCE, layout.KNOWN)
 _ROSTER_SUFFIXES = (".csv", ".tsv", ".txt", ".xlsx", ".xls", ".ods")
 
 
@@ -56,7 +57,9 @@ class Upload:
             try:
                 yield self.paths
             except InputError as error:
-                raise InputError(str(error).replace(f"{self._folder.name}/", "")) from error
+                # A message may give the path from the working folder.
+                message = str(error).replace(f"{self._folder.name}/", "")
+                raise InputError(message.replace(f"{os.path.relpath(self._folder.name)}/", "")) from error
 
 
 def add_roster(course: Layout, paths: Sequence[Path], encoding: str | None) -> int:
@@ -114,7 +117,7 @@ def add_work(assignment: AssignmentFolder, paths: Sequence[Path], student: str =
 
 def add_part(assignment: AssignmentFolder, part: str, paths: Sequence[Path]) -> None:
     """Add starter code, AI answers, a reference or known solutions."""
-    if part not in _PARTS:
+    if part not in PARTS:
         raise InputError("Say what these files are.")
     assignment = as_folder(assignment)
     folder = next((it for it in assignment.parts(part) if it.is_dir()), assignment.path / part)

@@ -11,6 +11,7 @@ from aicd.app.jobs import Done
 from aicd.app.served_course import LEADS_ON_A_PAGE, REASONS_ON_THE_LIST, Checked, ServedCourse
 from aicd.app.views.pages import render, served, start, workspace
 from aicd.output.text import counted
+from aicd.scan.course.copies import COPIES
 from aicd.scan.course.decisions import REOPENED, TO_TALK_TO, Review
 from aicd.scan.course.layout import ANSWERS
 from aicd.scan.course.results import Course, Student
@@ -45,6 +46,12 @@ def short_list(course: str) -> ResponseReturnValue:
     reviews = own.decisions.reviews(checked.course)
     waiting, settled = waiting_and_settled(checked.course, reviews.by_student)
     first = LEADS_ON_A_PAGE * max(0, min(request.args.get("page", 1, int) - 1, (len(waiting) - 1) // LEADS_ON_A_PAGE))
+    closed = {it.name for it in settled}
+    copies = [
+        pair
+        for pair in checked.course.pairs
+        if any(it.grade in COPIES for it in pair.assignments) and not {pair.first, pair.second} <= closed
+    ]
     return render(
         "app_short_list.html",
         checked.values,
@@ -52,6 +59,7 @@ def short_list(course: str) -> ResponseReturnValue:
         shown=waiting[first : first + LEADS_ON_A_PAGE],
         page=first // LEADS_ON_A_PAGE + 1,
         settled=settled,
+        copies=copies,
         reviews=reviews.by_student,
         unclaimed=reviews.unclaimed,
         changes=checked.changes,

@@ -33,7 +33,7 @@ def statuses(judge):
 
 def test_a_decision_survives_a_restart_and_reaches_each_report(cleared, start, course_command):
     teacher = start()
-    assert "Every lead has a decision" in teacher.read()
+    assert "Decided Aa Bb cleared by Rr" in teacher.read()
     sheet = teacher.open("sheet.csv").text
     assert sheet == course_command("course", "--sheet", "-", "-o", "c.html").out
     row = next(csv.DictReader(io.StringIO(sheet)))
@@ -148,3 +148,12 @@ def test_a_newer_or_damaged_database_is_left_alone(cleared, judge):
     with pytest.raises(InputError, match="can't be used"):
         Decisions(path.parent).reviews(judge())
     assert path.read_text() == damaged
+
+
+def test_the_short_list_opens_with_copies_until_both_students_are_decided(teacher, write, program):
+    write({f"course/1/s{at}/main.js": program(f"s{max(at, 1)}", 1) for at in range(8)})
+    assert "Ask about matching code. s0 and s1 have matching code." in teacher.send("check")
+    teacher.decide("s0", "cleared")
+    assert "have matching code" in teacher.read()
+    teacher.decide("s1", "cleared")
+    assert "Every lead has a decision" in teacher.read()

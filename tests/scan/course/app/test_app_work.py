@@ -175,3 +175,8 @@ def test_a_name_that_fits_two_on_the_roster_is_asked_about(teacher, export, judg
     assert "1" in judge().student("Aa Bb (10002)").hand_ins
     late = teacher.send("assignments/1/work", {"a.py": "a = 1\n"}, student="Bb, Aa")
     assert "Nothing was added. Give the student as Aa Bb (10001) or Aa Bb (10002)." in late
+
+
+def test_half_an_export_is_refused_under_its_own_name(teacher, export):
+    assert "work 1.zip is a damaged" in teacher.send("assignments", {"1.zip": export(["Aa Bb"])[:200]}, name="")
+    assert list(Path("course").iterdir()) == []
