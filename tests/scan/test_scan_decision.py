@@ -1,10 +1,11 @@
 """A submission's rank, verdict, reason and files come from one decision."""
 
+import re
 from random import Random
 
 import pytest
 
-from aicd.scan import scan_paths
+from aicd.scan import open_course, scan_paths
 from aicd.scan.reports.leads import summary
 
 ORDER = ["likely-machine", "uncertain", "likely-human", "skipped"]
@@ -82,3 +83,32 @@ def test_answers_in_a_language_that_one_student_uses_are_not_held_against_them(w
     assert len(scan.comparison.answers.scores) == 4
     assert "other" not in scan.comparison.standings
     assert [it.verdict for it in scan.submissions if it.name == "other"] != ["likely-machine"]
+
+
+@pytest.mark.parametrize("honest", [0, 3])
+def test_the_few_who_do_not_paste_are_not_flagged(write, assignment, detector, honest):
+    pasted = assignment.answer("model", 60)
+    write(assignment.folder("class/s", honest, "person") | assignment.folder("answers/a", 4, "model"))
+    write({"answers/pasted/main.py": pasted})
+    write({f"class/m{at}/main.py": re.sub(r"\b(scores|grade)\b", rf"\1_{at}", pasted) for at in range(9)})
+    scan = scan_paths("class", detector, model_answers="answers")
+    assert [it.verdict == "likely-machine" for it in scan.submissions] == [True] * 9 + [False] * honest
+    assert not scan.comparison.uses_answers
+
+
+@pytest.mark.parametrize("ending", ["md", "txt"])
+def test_a_saved_reply_counts_as_the_code_in_it(write, assignment, detector, ending):
+    answers = [assignment.answer("model", 30 + at) for at in range(4)]
+    write(assignment.folder("term/1/submissions/s", 8, "person"))
+    write({f"plain/a{at}/main.py": it for at, it in enumerate(answers)})
+    replies = {
+        f"a{at}.{ending}": f"Here is the program:\n\n```python\n{it}```\n\nIt grades." for at, it in enumerate(answers)
+    }
+    write(replies | {"README.md": f"```python\n{answers[0]}```\n"}, "term/1/answers")
+    plain, saved, named = (
+        scan_paths("term/1/submissions", detector, model_answers=it).comparison
+        for it in ("plain", "term/1/answers", [f"term/1/answers/{it}" for it in replies])
+    )
+    assert len(plain.answers.scores) == 4
+    assert saved.scores == named.scores == plain.scores
+    assert len(open_course("term", detector).judge().assignments[0].answers) == 4

@@ -20,7 +20,7 @@ _ANY_MODEL = (
 _TOOL = rf"\b(?:{_NAMED}|{_ANY_MODEL})\b(?!'s| (?-i:[A-Z][a-z]))"
 _WORK = (
     r"(?:code|tests?|patch|commits?|pr|pull request|changes?|fix(?:es)?|implementation|contribution|scripts?|docs"
-    r"|documentation|draft|refactor(?:ing)?|functions?|work)\b"
+    r"|document(?:ation)?|readme|draft|refactor(?:ing)?|functions?|work)\b"
 )
 _PART = r"(?:(?:most|much|all|some|parts?|portions?) of )?"
 _OWN_WORK = rf"{_PART}(?:(?:this|these|the|my|some|all) )?(?:(?:new|initial|first|unit|whole|entire) )?{_WORK}"

@@ -73,7 +73,9 @@ def scan_paths(
         roots = open_roots(names, unpacker, language)
         # Answers are seldom laid out as the class is, and last year's names need not fit this year's pattern.
         answers_groups = [FILES] if group == FILES else [AUTO, FILES]
-        answers = gather_examples("--model-answers", model_answers, unpacker, answers_groups, patterns)
+        answers = gather_examples(
+            "--model-answers", model_answers, unpacker, answers_groups, patterns, are_replies=True
+        )
         known_human = gather_examples("--reference", reference, unpacker, [group, AUTO], patterns)
         if group == AUTO:
             _refuse_courses(roots)

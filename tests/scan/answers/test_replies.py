@@ -1,6 +1,6 @@
 import pytest
 
-from aicd.scan.answers.replies import source_files
+from aicd.code.replies.files import source_files
 
 CODE = "def area(r):\n    side = 2 * r\n    return side * side\n"
 

@@ -11,14 +11,14 @@ from typing import NamedTuple
 
 import attrs
 
+from aicd.code.replies.files import source_files
+from aicd.code.replies.thoughts import is_still_thinking
 from aicd.core.errors import InputError
 from aicd.core.events import note, progress
 from aicd.output.files import remove
 from aicd.scan.answers.endpoint import CallError, Endpoint
 from aicd.scan.answers.prompts import Question, prompt
-from aicd.scan.answers.replies import source_files
 from aicd.scan.answers.saving import RECORD, save_answer
-from aicd.scan.answers.thoughts import is_still_thinking
 
 _DIGEST = re.compile(r'^ *"assignment_sha256": "(\w+)"', re.MULTILINE)
 

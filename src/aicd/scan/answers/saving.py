@@ -5,10 +5,10 @@ from datetime import UTC, datetime
 from itertools import count
 from pathlib import Path
 
+from aicd.code.replies.files import source_files
 from aicd.core.errors import InputError
 from aicd.output.files import replacing, write_json
 from aicd.scan.answers.prompts import MAX_CHARACTERS
-from aicd.scan.answers.replies import source_files
 
 RECORD = "answer.json"
 

@@ -57,8 +57,9 @@ def _compared(
     """The reference is the people's side. Without one the class stands in, though it may hold a model's work."""
     works, size = judged.submissions + judged.reference + judged.answers, len(judged.submissions)
     answers = range(len(works) - len(judged.answers), len(works))
-    people = np.array(range(size, answers.start) or [at for at in range(size) if works[at].name not in pasters])
-    people, styles = people if len(people) >= FEWEST_IN_A_CLASS else np.arange(size), None
+    # A fit with pasters on the people's side would find the few honest students the most like the answers.
+    others = [at for at in range(size) if works[at].name not in pasters]
+    people, styles = np.array(range(size, answers.start) or others, dtype=int), None
     log_odds = np.array([_detector_log_odds(it, scored) for it in works])
     known = log_odds[people][~np.isnan(log_odds[people])]
     middle = float(np.median(known)) if len(known) else 0

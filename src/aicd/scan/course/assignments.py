@@ -25,7 +25,7 @@ from aicd.scan.decide.decision import evidence_in
 from aicd.scan.decide.results import Rollup
 from aicd.scan.decide.terms import Outcome
 from aicd.scan.group.ambiguity import AUTO, FILES, some_of
-from aicd.scan.group.examples import gather_examples
+from aicd.scan.group.examples import gather_examples, is_saved_reply
 from aicd.scan.group.exports import is_needed
 from aicd.scan.group.gathering import Gathered, gather
 from aicd.scan.group.roster import Roster
@@ -158,8 +158,9 @@ def scan_folder(
     with gathered_files(folder, settings) as (gathered, unpacker):
 
         def examples(name: str) -> tuple[Submission, ...]:
+            paths, are_replies = with_code(folder, name), name == layout.ANSWERS
             return read_submissions(
-                gather_examples(name, with_code(folder, name), unpacker, [AUTO, FILES], settings.exclude)
+                gather_examples(name, paths, unpacker, [AUTO, FILES], settings.exclude, are_replies=are_replies)
             )
 
         assignment = Assignment(
@@ -236,6 +237,8 @@ def with_code(folder: AssignmentFolder, name: str) -> list[str]:
     """Return the paths of one of its optional parts. An empty folder, or one of only pictures and text, is none."""
 
     def has_code(path: Path) -> bool:
+        if name == layout.ANSWERS and any(is_saved_reply(it.name) for it in path.glob("*")):
+            return True
         return any(is_code(it.name) or is_archive(it.name) for it in (path, *path.rglob("*")))
 
     return [str(it.absolute()) for it in folder.parts(name) if has_code(it)]

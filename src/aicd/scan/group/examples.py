@@ -4,21 +4,36 @@ from collections.abc import Sequence
 
 import attrs
 
+from aicd.code.decoding import decode_source
 from aicd.core.errors import InputError
 from aicd.scan.group.gathering import gather
+from aicd.scan.group.vocabulary import is_teaching_material
 from aicd.scan.read.archives import Unpacker
-from aicd.scan.read.entries import Entry
-from aicd.scan.read.roots import open_roots
+from aicd.scan.read.entries import Entry, size_refusal
+from aicd.scan.read.roots import Root, open_roots
+
+_NO_REPLIES = ("readme", "task", "prompt", "notes")
 
 
 def gather_examples(
-    option: str, paths: Sequence[str], unpacker: Unpacker, groups: Sequence[str], patterns: Sequence[str]
+    option: str,
+    paths: Sequence[str],
+    unpacker: Unpacker,
+    groups: Sequence[str],
+    patterns: Sequence[str],
+    *,
+    are_replies: bool = False,
 ) -> list[Entry]:
     """Return the files of answers or of a reference. Each path is grouped by the first of `groups` that fits it."""
     entries: dict[str, Entry] = {}
     for number, path in enumerate(paths, 1):
         try:
-            found = _grouped(path, unpacker, list(dict.fromkeys(groups)), patterns)
+            roots = open_roots([path], unpacker)
+            if are_replies:
+                roots = [
+                    root.holding(it for entry in root.entries for it in _code_in(entry, unpacker)) for root in roots
+                ]
+            found = _grouped(roots, unpacker, list(dict.fromkeys(groups)), patterns)
         except InputError as error:
             raise InputError(f"{option} {path}: {error}") from error
         for entry in found:
@@ -29,11 +44,25 @@ def gather_examples(
     return list(entries.values())
 
 
-def _grouped(path: str, unpacker: Unpacker, groups: Sequence[str], patterns: Sequence[str]) -> list[Entry]:
-    roots = open_roots([path], unpacker)
+def is_saved_reply(name: str) -> bool:
+    stem, _, ending = name.lower().rpartition(".")
+    return "/" not in name and ending in ("md", "txt") and not (is_teaching_material(stem) or stem in _NO_REPLIES)
+
+
+def _code_in(entry: Entry, unpacker: Unpacker) -> list[Entry]:
+    """A chat's whole reply, saved as text, stands for the source files in it."""
+    if not is_saved_reply(entry.inner_path) or size_refusal(entry.size):
+        return [entry]
+    from aicd.code.replies.files import source_files
+
+    files = source_files(decode_source(entry.peek(), entry.encoding) or "")
+    return [entry.child(name).holding(code.encode(), unpacker.scratch) for name, code in files.items()] or [entry]
+
+
+def _grouped(roots: list[Root], unpacker: Unpacker, groups: Sequence[str], patterns: Sequence[str]) -> list[Entry]:
     try:
         return gather(roots, unpacker, group=groups[0], handed_in=True, patterns=patterns).entries
     except InputError:
         if len(groups) == 1:
             raise
-    return _grouped(path, unpacker, groups[1:], patterns)
+    return _grouped(roots, unpacker, groups[1:], patterns)

@@ -33,7 +33,10 @@ def _of_answers(comparison: Comparison, *, is_case: bool) -> str:
         return advice if comparison.is_class and not comparison.is_calibrated and not is_case else ""
     answers = counted(len(comparison.answers.scores), "AI answer")
     if not comparison.uses_answers:
-        return f"The scores don't use the {answers}, because that needs at least {FEWEST_IN_A_CLASS} submissions."
+        return (
+            f"The scores don't use the {answers}, because that needs at least {FEWEST_IN_A_CLASS} submissions "
+            "that aren't pasted."
+        )
     advice = " Add a few more to sharpen this list." * (len(comparison.answers.scores) < _AMPLE_ANSWERS and not is_case)
     return f"A submission's score includes how much it resembles the {answers}.{advice}"
 

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from markdown_it import MarkdownIt
 
 from aicd.code.languages import EXTENSIONS, language_name, language_of_path
-from aicd.scan.answers.thoughts import without_thoughts
+from aicd.code.replies.thoughts import without_thoughts
 
 # No folder has a dot, so a reply can't choose where a file is written.
 _PATH = re.compile(r"(?<![\w.-])(?:\w[\w-]{0,40}/){0,6}[A-Za-z_][\w-]{0,60}\.\w{1,6}\b(?![.(]\w)", re.ASCII)

@@ -4,7 +4,7 @@ import re
 from pathlib import PurePosixPath
 
 from aicd.code.languages import EXTENSIONS, guess_language
-from aicd.scan.answers.blocks import Block, blocks_of
+from aicd.code.replies.blocks import Block, blocks_of
 
 _CODE_LINE = re.compile(
     r"[;{}\])]$|\w ?[-+*<]?= ?\S|<-|^\s*(?:#|//|\"\"\"|/?\*)"

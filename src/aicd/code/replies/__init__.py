@@ -1,0 +1,1 @@
+"""The code in a chat model's reply."""
