@@ -62,3 +62,10 @@ def test_an_added_column_survives_when_others_are_moved_or_removed(rescan):
     save([[*it[:gone], *it[gone + 1 :], f"of {it[0]}"][::-1] for it in rows()], ";", "utf-8-sig")
     rescan("--overwrite")
     assert {it[0]: it[-1] for it in rows()[1:]} == {it: f"of {it}" for it in NAMES}
+
+
+def test_a_title_above_the_headers_loses_nothing(rescan):
+    save(typed := [["Spring term"], *([*it, f"of {it[0]}"] for it in rows())])
+    assert rescan("--overwrite").status == 0
+    assert {it[0]: it[-1] for it in rows()}["Aa Bb"] == "of Aa Bb"
+    assert rows(Path("sheet.csv.1.bak")) == typed

@@ -17,7 +17,7 @@ for (const input of document.querySelectorAll("input[type=file]")) {
 document.addEventListener("submit", (event) => {
   const form = event.target;
   if (form.method !== "post") return;
-  if (form.dataset.sent) return event.preventDefault();
+  if (form.dataset.sent || (form.dataset.asks && !confirm(form.dataset.asks))) return event.preventDefault();
   form.dataset.sent = "yes";
   if (form.enctype === "multipart/form-data") event.submitter.textContent = "Uploading…";
 });

@@ -30,10 +30,16 @@ def edited_sheet(path: Path | None, key: str) -> Table:
     if path and path != STANDARD_OUTPUT and not is_stream(path) and path.is_file() and not is_sealed(path):
         with suppress(InputError):
             rows = [it for it in table_rows(path, None) if any(it) and not it[0].startswith("sep=")]
-            if rows and key in rows[0] and len({"rank", "verdict", "reason"} & set(rows[0])) > 1:
+            # The headers come first, even if somebody put a title above them.
+            rows.sort(key=lambda it: not _is_header(it, key))
+            if rows and _is_header(rows[0], key):
                 width = max(map(len, rows))
                 return [it + [""] * (width - len(it)) for it in rows]
     return []
+
+
+def _is_header(row: Sequence[str], key: str) -> bool:
+    return key in row and len({"rank", "verdict", "reason"} & set(row)) > 1
 
 
 @contextmanager

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from aicd.core.decisions import LIKELY_HUMAN, LIKELY_MACHINE, SKIPPED, UNCERTAIN
 from aicd.output.text import counted, listed
-from aicd.scan.course.copies import TermPair
+from aicd.scan.course.copies import COPIES, TermPair
 from aicd.scan.course.results import Course, Student
 from aicd.scan.find.pairs import clusters
 from aicd.scan.reports.wording import IN_WORDS as IN_WORDS
@@ -22,14 +22,18 @@ _KNOWS_ITS_AUTHORS = 1
 def headline(course: Course) -> str:
     listed_count, size = len(course.short_list), counted(len(course.students), "student")
     strong = [it.name for it in course.short_list if it.verdict == LIKELY_MACHINE]
+    copies = sum(any(it.grade in COPIES for it in pair.assignments) for pair in course.pairs)
+    ask = f"Ask about the matching code of {counted(copies, 'pair')}." if copies else ""
+    if ask and not listed_count:
+        return f"{ask} Nothing else stands out among {size}."
     if not listed_count:
         return f"Nobody stands out among {size}. That clears nobody: it means that nothing was found."
     first = (
-        f"Talk to {listed(strong) if len(strong) <= 3 else counted(len(strong), 'student')} first. " if strong else ""
+        f"Talk to {listed(strong) if len(strong) <= 3 else counted(len(strong), 'student')} first." if strong else ""
     )
     rest = listed_count - len(strong)
     look = f"{rest:,} {'more' if strong else 'of ' + size} {'is' if rest == 1 else 'are'} worth a look." if rest else ""
-    return f"{first or 'There is no strong lead. '}{look}".strip()
+    return " ".join(filter(None, [first or "There is no strong lead.", look, ask]))
 
 
 def notes(course: Course) -> list[str]:
