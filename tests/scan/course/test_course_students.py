@@ -223,3 +223,18 @@ def test_a_group_is_its_members_with_a_roster_too(followed, roster):
     found = followed(alone, together, more={"roster.csv": roster})
     assert [(name[:5], own[1][:7]) for name, own in found.items()][:2] == [("Aa Bb", "Aa Bb &"), ("Cc Dd", "Aa Bb &")]
     assert len(found) == 3
+
+
+def test_a_name_that_fits_two_on_the_roster_stops_the_course_until_it_is_settled(followed):
+    roster, term = {"roster.csv": "Name,ID\nAa Bb,1001\nAa Bb,1002\nCc Dd,1003\n"}, [["Aa Bb/a.js", "Cc Dd/a.js"]]
+    with pytest.raises(InputError, match=r"work of 'Aa Bb \(1001\)' or 'Aa Bb \(1002\)'"):
+        followed(*term, more=roster)
+    settled = followed(*term, more=roster | {"course.toml": '[students]\n"hw1/Aa Bb" = "Aa Bb (1002)"\n'})
+    assert (len(settled), settled["Aa Bb (1002)"]) == (3, ["Aa Bb"])
+
+
+def test_the_rosters_namesakes_in_two_sections_stop_the_course(followed):
+    roster = {"roster.csv": "Name,ID\nAa Bb,1001\nAa Bb,1002\nCc Dd,1003\nEe Ff,1004\n"}
+    paths = [f"section-{it}/a.js" for it in ("1/Aa Bb", "1/Cc Dd", "2/Aa Bb", "2/Ee Ff")]
+    with pytest.raises(InputError, match="not clear whose"):
+        followed(paths, more=roster)

@@ -64,6 +64,7 @@ def follow_students(term: Mapping[str, Sequence[Named]], chosen: Mapping[str, Se
         )
     for assignment, it in (pair for pair in rest if pair[1].is_absent):
         everyone.add_absence(assignment, it)
+    everyone.refuse_namesakes_of_the_absent()
     everyone.name_namesakes()
     groups = [(assignment, it.name, it.people) for assignment, it in rest if len(it.people) > 1]
     groups += everyone.split_groups()
@@ -115,6 +116,18 @@ class _Everyone:
         found = found or self._spelt([absent.name]) or [self._new(absent.name)]
         if len(set(found)) == 1 and assignment not in found[0].own:
             self._give(found[0], assignment, absent, absent.name)
+
+    def refuse_namesakes_of_the_absent(self) -> None:
+        """A bare name that fits several on the roster is one of theirs, and no further student."""
+        for student in (it for it in self.students if not it.ids):
+            for assignment, submission in student.own.items():
+                absent = [
+                    it.name
+                    for it in self._named_alone(student.name)
+                    if (assignment, it.own.get(assignment)) in self._absences and it is not student
+                ]
+                if len(absent) > 1 and (assignment, submission) not in self._absences:
+                    raise AmbiguousStudentError(assignment, submission, absent)
 
     def _has_other_ids(self, student: Followed, assignment: str, ids: Iterable[str]) -> bool:
         """Two ids of one kind are two people's, unless nobody has kept theirs, as when a course changes platform."""
@@ -168,9 +181,12 @@ class _Everyone:
         return all(it not in student.own or (it, student.own[it]) in self._absences for it in assignments)
 
     def _named(self, name: str) -> list[Followed]:
+        return self._spelt([name]) or self._named_alone(name)
+
+    def _named_alone(self, name: str) -> list[Followed]:
         """The roster calls a student `NAME (ID)`, and a group's name or the teacher may leave the id out."""
         alone = (it for spelling in sorted(_spellings([name])) for it in self._by_name_alone.get(spelling, ()))
-        return self._spelt([name]) or [it for it in dict.fromkeys(alone) if it in self.students]
+        return [it for it in dict.fromkeys(alone) if it in self.students]
 
     def _new(self, name: str) -> Followed:
         self.students[student := Followed(name)] = None
