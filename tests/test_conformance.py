@@ -227,4 +227,6 @@ def test_a_broken_plugin_fails_its_check(name, component):
 
 
 def test_every_check_has_a_broken_plugin():
-    assert {check.__name__ for checks in testing.CHECKS.values() for check in checks} == {name for name, _ in BROKEN}
+    """The broken finders and formats are in those plugins' own tests."""
+    checks = [it for kinds, own in testing.CHECKS.items() for it in own if not {aicd.Finder, aicd.Format} & {*kinds}]
+    assert {check.__name__ for check in checks} == {name for name, _ in BROKEN}

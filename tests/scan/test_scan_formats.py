@@ -81,3 +81,13 @@ def test_a_format_that_fails_is_named_and_leaves_no_file(command, install):
 def test_a_check_catches_its_fault(install, write, check):
     with pytest.raises(AssertionError):
         getattr(testing.reporting, check)(install(write=write)())
+
+
+def test_a_check_catches_a_format_that_needs_a_file(install):
+    with pytest.raises(IndexError):
+        testing.reporting.takes_odd_scans(install(write=lambda self, scan, out: out.write(scan.files[0].path))())
+
+
+def test_a_check_catches_a_suffix_without_its_dot(install):
+    with pytest.raises(AssertionError):
+        testing.reporting.has_valid_suffixes(install(suffixes=("mine",))())

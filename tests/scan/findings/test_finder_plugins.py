@@ -84,6 +84,7 @@ def test_a_faulty_finder_is_named(command, finder_with, function, message):
     ("function", "check"),
     [
         (lambda it, _: finding(it), "finds_the_same_in_any_order"),
+        (lambda it, _: [], "finds_its_example"),
         (lambda it, _: finding(it), "passes_over_starter_code"),
         (lambda it, whole: finding(it, description=whole.submissions[-1].name), "names_no_other_student"),
         (lambda it, _: finding(it, quote=it.lines[0][0]), "takes_odd_files"),
