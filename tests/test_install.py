@@ -58,7 +58,7 @@ def test_it_runs_and_scans_without_torch_and_names_the_extra(shell):
 
 def test_the_tutorial_works_as_written(shell):
     page = (ROOT / "docs" / "plugins.md").read_text(encoding="utf-8")
-    start, encoder, finish = re.findall(r"```\w+\n(.*?)```", page, re.DOTALL)[:3]
+    start, encoder, finish = re.findall(r"```(?:sh|python)\n(.*?)```", page, re.DOTALL)
     shell(start)
     Path("aicd-line-lengths/src/aicd_line_lengths/__init__.py").write_text(encoder)
     output = shell(f"cd aicd-line-lengths\n{finish}").stdout

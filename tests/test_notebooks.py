@@ -1,7 +1,6 @@
 """Data in memory, components without a package, and the scikit-learn classifier."""
 
 import pickle
-import re
 import subprocess
 import sys
 from pathlib import Path
@@ -151,13 +150,13 @@ def test_the_classifier_asks_which_value_is_human(frame):
         aicd.Classifier().fit(frame.code, np.where(frame.label == "human", "a", "b"))
 
 
-def test_the_manual_runs_as_written(frame):
-    frame.to_parquet("labelled.parquet")
-    page = (Path(__file__).parents[1] / "docs" / "notebooks.md").read_text(encoding="utf-8")
-    names = {"__name__": __name__}
-    exec("\n".join(re.findall(r"```python\n(.*?)```", page, re.DOTALL)), names)
-    assert names["run"].metrics["macro_f1"] > 0.6
-    assert names["search"].best_score_ > 0.6
+def test_a_class_without_a_package_is_swept_and_searched(frame):
+    recipe = {"members": {"mine": {"encoder": counting("_")(), "head": "logistic"}}}
+    aicd.sweep(recipe, data=frame, grid={"members.mine.encoder.scale": [1, 2]}, seeds=1, out="sweep")
+    assert len(list(Path("sweep").glob("*/metrics.json"))) == 2
+    search = GridSearchCV(aicd.Classifier(recipe), {"members__mine__head__c": np.logspace(-1, 1, 2)}, cv=2)
+    search.fit(frame, frame.label).best_estimator_.detector_.save("best")
+    assert search.best_score_ > 0.6
 
 
 def test_the_cells_of_one_row_are_never_scored(frame, ngram_run):

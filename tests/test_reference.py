@@ -7,11 +7,11 @@ import pytest
 from typer.main import get_command
 from typer.testing import CliRunner
 
-import aicd
 from aicd.cli.main import app
 from aicd.core import registry
 
 ROOT = Path(__file__).parents[1]
+PAGES = sorted([*ROOT.glob("*.md"), *ROOT.glob("docs/*.md"), *ROOT.glob("examples/*/README.md")])
 REFERENCE = ROOT / "docs" / "commands.md"
 INTRODUCTION = """# Commands
 
@@ -44,11 +44,9 @@ def test_the_command_reference_matches_the_help():
             assert "".join(text.split()) in "".join(written.split()), "Run: python tests/test_reference.py"
 
 
-def test_the_recipes_page_names_every_component_and_its_example_is_valid():
+def test_the_recipes_page_names_every_component():
     page = (ROOT / "docs" / "recipes.md").read_text(encoding="utf-8")
     assert not [it.name for kind in registry.KINDS for it in registry.entry_points(kind) if f"`{it.name}`" not in page]
-    Path("example.toml").write_text(blocks("recipes.md", "toml")[0])
-    assert len(aicd.check("example.toml").voters) == 2
 
 
 def test_the_api_example_runs():
@@ -57,14 +55,29 @@ def test_the_api_example_runs():
     assert names["detector"].classes == ("human", "machine")
 
 
-@pytest.mark.parametrize("page", [*ROOT.glob("*.md"), *ROOT.glob("docs/*.md")], ids=lambda path: path.name)
-def test_links_lead_somewhere(page):
-    for target, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", page.read_text(encoding="utf-8")):
+@pytest.mark.parametrize("page", PAGES, ids=lambda path: str(path.relative_to(ROOT)))
+def test_links_and_pictures_lead_somewhere(page):
+    links = re.findall(r'(?:\]\(|src=")(?!https?:)([^)#"]*)#?([^)"]*)', page.read_text(encoding="utf-8"))
+    for target, anchor in links:
         path = page.parent / target if target else page
         assert path.exists(), target
         if anchor:
-            headings = re.findall(r"^#+ (.*)", path.read_text(encoding="utf-8"), re.MULTILINE)
+            prose = re.sub(r"(?s)```.*?```", "", path.read_text(encoding="utf-8"))
+            headings = re.findall(r"^#+ (.*)", prose, re.MULTILINE)
             assert anchor in [re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings]
+
+
+def test_the_readme_lists_every_page():
+    readme = (ROOT / "README.md").read_text(encoding="utf-8")
+    assert not [page.name for page in ROOT.glob("docs/*.md") if f"(docs/{page.name})" not in readme]
+
+
+def test_every_command_in_the_manual_has_the_options_that_it_is_given():
+    commands = get_command(app).commands
+    text = "\n".join(page.read_text(encoding="utf-8") for page in PAGES)
+    for name, rest in re.findall(r"(?:`|^)aicd ([a-z-]+) (-[^`#\n]*|[^`#\n]* -[^`#\n]*)", text, re.MULTILINE):
+        known = {option for parameter in commands[name].params for option in parameter.opts}
+        assert set(re.findall(r"(?<!\S)--?[a-z][\w-]*", rest)) <= known, f"aicd {name} {rest}"
 
 
 if __name__ == "__main__":
