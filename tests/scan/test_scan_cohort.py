@@ -103,7 +103,7 @@ def test_a_reference_for_another_assignment_is_set_aside(course, write, code, de
     for path, reason in {"class": "22 of 22 submissions", "class/s000/main.py": "it seems to answer another"}.items():
         scan = scan_paths(path, detector, model_answers="answers", reference="old")
         assert not [it.name for it in scan.submissions if it.verdict == "likely-machine" and it.name[0] != "m"]
-        assert f"set aside, because {reason}" in summary(scan)
+        assert f"not used, because {reason}" in summary(scan)
 
 
 def test_a_reference_that_the_whole_class_outscores_is_set_aside(write, assignment, detector):
@@ -111,7 +111,7 @@ def test_a_reference_that_the_whole_class_outscores_is_set_aside(write, assignme
     write(assignment.folder("old/r", 120, "person"))
     scan = scan_paths("class", detector, model_answers="answers", reference="old")
     assert "likely-machine" not in {file.verdict for file in scan.files}
-    assert "or nearly everyone used a model" in summary(scan)
+    assert "or nearly everyone used AI" in summary(scan)
 
 
 def test_answers_are_read_as_a_teacher_keeps_them(course, write, assignment, zipped, detector):
@@ -159,7 +159,7 @@ def test_starter_code_that_nobody_named_flags_nobody(course, write, code, scan_c
     write({str(folder / "given.py"): code.machine("given", 30) for folder in Path("class").iterdir()})
     out = scan_command("class").out
     assert "strong lead" not in out
-    assert "22 of 22 submissions hold this code" in out
+    assert "22 of 22 submissions contain this code" in out
 
 
 @pytest.mark.parametrize("output_format", ["html", "table", "jsonl", "csv", "sarif", "markdown"])

@@ -31,7 +31,7 @@ def reasons(own, classmates, answers):
 
 
 def test_an_honest_class_opens_with_nothing_found(course, scan_command):
-    assert opening(scan_command) == ["Nothing was found in 12 judged submissions. That clears nobody."]
+    assert opening(scan_command) == ["Nothing was found in 12 judged submissions. That doesn't rule out AI use."]
     result = scan_command("class")
     assert not re.search("likely-human|classes:", result.out + result.err)
     assert "likely-human" in scan_command("class", "--format", "jsonl").out

@@ -140,7 +140,7 @@ def test_the_limit_on_folders_counts_those_of_all_the_archives(write, scan, code
 def test_one_submission_can_be_chosen(write, scan, code):
     write({name: code.human() for name in ("sone_101_a.py", "stwo_102_a.py", "stwo_103_a.py")})
     assert list(scan(submission="SOne")) == ["sone_101_a.py"]
-    for name, message in (("stwo", "fits several"), ("s", "none of the submissions")):
+    for name, message in (("stwo", "matches several"), ("s", "matches no submission")):
         with pytest.raises(aicd.InputError, match=message):
             scan(submission=name)
 

@@ -1,1 +1,1 @@
-"""`aicd evaluate --spans`: a scan's spans against labels of lines."""
+"""`aicd evaluate --spans`: compare a scan's spans with line-level labels."""

@@ -1,4 +1,4 @@
-"""Files whose lines have labels, from a table or from a repository's git-ai notes."""
+"""Read files with line-level labels, from a table or from a repository's git-ai notes."""
 
 import ast
 import json
@@ -33,11 +33,11 @@ class LabelledFile(NamedTuple):
     """`HUMAN`, `MACHINE` or `UNKNOWN` for each line."""
     language: str
     group: str
-    """Files of one group are alike, so they count as one piece of evidence."""
+    """Files in one group are correlated, so confidence intervals count them as one sample."""
 
 
 def from_table(source: Source, split: str) -> Iterator[LabelledFile]:
-    """Each row whose column `line_labels` lists a label for each of its lines."""
+    """Yield a file for each row whose `line_labels` column has a label for each of its lines."""
     count = mismatched = 0
     for batch in batches_of(source, split):
         if COLUMN not in batch:
@@ -60,7 +60,7 @@ def from_table(source: Source, split: str) -> Iterator[LabelledFile]:
 
 
 def from_notes(folder: Path) -> Iterator[LabelledFile]:
-    """Each source file as each commit with a git-ai note left it. A line that the note doesn't claim is unknown."""
+    """Yield each source file at each commit with a git-ai note. Lines that the note doesn't claim are unknown."""
     with Repository(folder) as repository:
         notes = Notes(repository)
         for commit in repository.output("rev-list", "--branches", "--tags", "--remotes", "HEAD").decode().split():
@@ -81,7 +81,7 @@ def from_notes(folder: Path) -> Iterator[LabelledFile]:
 
 
 def _parsed(listed: object, row: int) -> list[int]:
-    """The labels in a list, or in its text as JSON or Python writes it."""
+    """Return the labels in a list, or in a string that holds a JSON or Python list."""
     for parse in (json.loads, ast.literal_eval):
         try:
             listed = parse(listed or "[]") if isinstance(listed, str) else listed

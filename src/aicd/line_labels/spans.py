@@ -1,4 +1,4 @@
-"""How well a scan's spans cover the lines that a model wrote."""
+"""Measure how well a scan's spans cover the AI-written lines."""
 
 import os
 from collections import defaultdict
@@ -31,7 +31,7 @@ def evaluate_spans(
     split: str | None = None,
     **table_settings: Mapping[str, str | Sequence[str]] | str | None,
 ) -> dict[str, Any]:
-    """The precision, recall and F1 of a scan's spans, counted in labelled lines that aren't blank.
+    """Return the precision, recall and F1 of a scan's spans, over the labelled lines that aren't blank.
 
     `data` is a table with a `line_labels` column, or the folder of a git repository that has git-ai notes.
     """
@@ -54,7 +54,7 @@ def evaluate_spans(
             "No line has a label. For a clone, fetch its notes: git fetch origin refs/notes/ai:refs/notes/ai"
         )
     if seen := totals["seen_files"]:
-        note(f"The detector was trained or tuned on {seen:,} of these files, which flatters it.", warning=True)
+        note(f"The detector was trained or tuned on {seen:,} of these files, so it may score too high.", warning=True)
     return {"detector": detector.name} | totals | _figures(np.array(list(counts.values())))
 
 
@@ -68,7 +68,7 @@ def _files(data: Any, split: str | None, settings: Mapping[str, Any]) -> Iterato
 
 
 def _confusion(file: LabelledFile, spans: Sequence[Span]) -> Array:
-    """The counts of the human and the machine lines, outside the spans and within them."""
+    """Return the confusion matrix of human and machine lines against lines outside and inside the spans."""
     shaded = np.zeros(len(file.lines), dtype=np.int64)
     for span in spans:
         shaded[span.start_line - 1 : span.end_line] = 1

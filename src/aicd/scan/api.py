@@ -1,4 +1,4 @@
-"""The way to scan files, folders and archives."""
+"""The entry point for scanning files, folders and archives."""
 
 from collections.abc import Iterable
 from pathlib import Path
@@ -50,7 +50,7 @@ def scan_paths(
     everything: bool = False,
     listings: bool = False,
 ) -> Scan:
-    """Judge files, folders and archives; "-" is standard input.
+    """Scan files, folders and archives, and return their verdicts. "-" is standard input.
 
     `handed_in` says that they are submissions, and `roster` is a table of the students' ids and names.
     `model_answers` holds AI answers to the assignment, and `reference` submissions known to be human.
@@ -97,7 +97,7 @@ def scan_paths(
         subject, detector = _subject(names, roots), opened(detector)
         if not any(entry.submission for entry in entries):
             scored, findings = examine_project(entries, detector, starter, starter=starter, listings=listings)
-            # A student can set a commit's date, so an old one clears nothing in handed-in work.
+            # A student can set a commit's date, so old lines are not exempt in submitted work.
             scored = scored if handed_in or starter else without_old_lines(scored, entries, detector)
             scan = scan_of(subject, decide(scored, findings, detector.false_positive_limit), detector)
             return with_reasons(scan) if listings else scan
@@ -106,7 +106,7 @@ def scan_paths(
         )
         only = own[0].submission if own else None
         scan, _ = scan_class(subject, assignment, gathered, detector, only=only, listings=True)
-        # A case file is for its student to see, so only a relative path that the user typed may stay in it.
+        # The student may see a case file, so it shows no folders of an absolute path.
         own_paths = any(Path(name).is_absolute() for name in names)
         return case_of(scan, only, {it.path: it.checksum() for it in own}, own_paths=own_paths) if only else scan
 
@@ -117,10 +117,10 @@ def _subject(names: list[str], roots: list[Root]) -> str:
 
 
 def _without_examples(roots: list[Root], answers: list[Entry], reference: list[Entry]) -> list[Root]:
-    """Answers or a reference that lie within the scanned folder are no part of the class."""
+    """Return the roots without any AI answers or reference files that lie inside them."""
     of_answers, of_reference = ({entry.real_path for entry in it} - {""} for it in (answers, reference))
     if of_answers & of_reference:
-        raise InputError("--model-answers and --reference name the same files. No code can be on both sides.")
+        raise InputError("--model-answers and --reference name the same files. Code can't be both AI and human.")
     if not (examples := of_answers | of_reference):
         return roots
     roots = [root.holding(it for it in root.entries if it.real_path not in examples) for root in roots]
@@ -130,7 +130,7 @@ def _without_examples(roots: list[Root], answers: list[Entry], reference: list[E
 
 
 def _refuse_courses(roots: list[Root]) -> None:
-    """A term's assignments must not be taken for students, or for sections of one class."""
+    """Raise an error if a root is a whole course, whose assignments would be mistaken for students."""
     for root in roots:
         if not root.work_tree and (assignments := assignments_in(root)):
             raise InputError(

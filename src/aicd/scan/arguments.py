@@ -1,4 +1,4 @@
-"""What every way to scan does with its arguments."""
+"""Normalise the arguments that all the scan functions share."""
 
 import os
 from collections.abc import Iterable

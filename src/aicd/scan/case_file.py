@@ -1,4 +1,4 @@
-"""One student's part of a class's scan, which holds nothing that could name another student."""
+"""Narrow a class's scan to one student, removing anything that could name another student."""
 
 import re
 from collections.abc import Callable, Iterable, Mapping
@@ -15,7 +15,7 @@ _WORD = re.compile(r"\w+")
 
 
 def without_group(text: str, submission: str) -> str:
-    """Leave out the name of a group's submission, which may list its other members."""
+    """Return the text with a group submission's name replaced by "group", since it may list other members."""
     return re.sub(rf"(?<![^/]){re.escape(submission.rpartition('/')[2])}(?![^/.])", "group", text)
 
 
@@ -56,7 +56,7 @@ def case_of(
 
 
 def private(finding: Finding, moved: Callable[[Document], Document]) -> Finding:
-    """Return the finding without another's name or words. `moved` gives the student's files their shown paths."""
+    """Return the finding without any other student's name or words. `moved` gives files their displayed paths."""
 
     def own(place: Place) -> Place:
         return Place(moved(place.document), place.lines)
@@ -79,9 +79,9 @@ def _by_file_name(place: Place) -> Place:
 
 
 class _Mask:
-    """Shows another's lines without comments, and with a stand-in for each word that the student's own file lacks.
+    """Masks another author's code: it drops comments, and replaces each word that the student's own files lack.
 
-    A name can stand in a string, a variable or a package as well as in a comment.
+    Comments are not enough, since a name can also appear in a string, a variable or a package.
     """
 
     def __init__(self, own: Iterable[Document], whose: str) -> None:
@@ -91,7 +91,7 @@ class _Mask:
         self._files: dict[Document, tuple[list[str], Document]] = {}
 
     def shown(self, place: Place) -> Place:
-        """The same lines, in a copy of the file that is blank but for what has been shown."""
+        """Return the same place in a masked copy of the file, which is blank except for the lines shown so far."""
         if (document := place.document) not in self._files:
             blank = Document(document.language, [""] * len(document.lines), document.places, self._path)
             self._files[document] = document.bare_lines(), blank

@@ -1,4 +1,4 @@
-"""A scan of one class, from its listed files to its verdicts."""
+"""Run the stages of a scan on one class, from its listed files to its verdicts."""
 
 from typing import NamedTuple
 
@@ -20,7 +20,7 @@ from aicd.scan.values.documents import Assignment
 class ClassScan(NamedTuple):
     scan: Scan
     judged: Assignment
-    """Only the authors' own code, which is what was compared."""
+    """The assignment reduced to its authors' own code, which is what was compared."""
 
 
 def scan_class(
@@ -32,7 +32,7 @@ def scan_class(
     only: str | None = None,
     listings: bool = False,
 ) -> ClassScan:
-    """With `only`, the whole class is still judged, but only that submission gets reasons."""
+    """Judge a class. With `only`, everyone is still judged, but only that submission gets reasons."""
     (entries, clones), limit = gathered, detector.false_positive_limit
     examined = examine_class(assignment, detector)
     found, judged = examined.found, examined.judged

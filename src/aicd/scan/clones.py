@@ -1,4 +1,4 @@
-"""The commits of submissions that are git repositories."""
+"""Turn the commits of submitted git repositories into findings."""
 
 from collections.abc import Iterator, Mapping, Sequence
 
@@ -13,7 +13,7 @@ _LABELS = {
 
 
 def commit_findings(submissions: Sequence[Submission], timelines: Mapping[str, Timeline]) -> Iterator[Finding]:
-    """Yield what the commits show. A finding about no one file goes to the submission's largest."""
+    """Yield the findings in the commits. One that is about no particular file goes to the submission's largest."""
     for submission in (it for it in submissions if it.name in timelines):
         largest = max(submission.documents, key=lambda it: len(it.lines))
         for record in timelines[submission.name].findings():

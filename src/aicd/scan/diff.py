@@ -1,4 +1,4 @@
-"""The way to scan a change: a branch, a range of commits, what is staged, or a patch file."""
+"""The entry point for scanning a change: a branch, a range of commits, what is staged, or a patch file."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import ExitStack, suppress
@@ -131,7 +131,7 @@ def _from_repository(
     blob_sizes(repository, {blob for edit in edits if is_code(edit.path) for blob in edit.blobs})
     if any(edit.path == POLICY_FILE for edit in edits):
         stored_policy(repository, head or "")  # Once merged, a faulty policy would stop every later change.
-    # The merge base would not do, since a branch can start from a commit that is older than the policy.
+    # The policy is read from the target's tip, since a branch's merge base can be older than the policy.
     contribution = Contribution(policy=policy or stored_policy(repository, target))
     revisions = [head or "HEAD", *(f"^{it}" for it in bases)]
     commits = list(read_commits(repository, *revisions, agents=contribution.terms.agents)) if base else []
@@ -162,7 +162,7 @@ def _from_patch(name: str, paths: Sequence[str], encoding: str | None, policy: P
 
 
 def _is_patch(name: str) -> bool:
-    """A revision comes first, or a change could add a file called `main` and have that judged in its place."""
+    """Return whether the name is a patch file. A revision wins, or a change could add a decoy file called `main`."""
     path = Path(name)
     if name == STANDARD_INPUT:
         return True

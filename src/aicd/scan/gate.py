@@ -1,4 +1,4 @@
-"""Whether a scan fails the check that the user asked for, and what can be done about that."""
+"""Decide whether a scan fails the `--fail-on` check, and say what can be done about it."""
 
 from collections.abc import Iterator
 
@@ -22,11 +22,14 @@ _NOTICE = "notice"
 _MAX_NAMED = 10
 _NO_POLICY = f"the base has no {POLICY_FILE} to check it against"
 _DISCLOSE = "If AI helped, say so: add a line such as `AI-assisted: ChatGPT` to a commit message."
-_REWRITE = "This project accepts no AI-written code, so replace any that there is with your own."
+_REWRITE = "This project accepts no AI-written code, so replace any such code with your own."
 
 
 def gate(scan: Scan, fail_on: str) -> Outcome:
-    """Only `likely-machine` keeps the false-positive limit, however many files there are."""
+    """Return the outcome of a `--fail-on` check.
+
+    Only `likely-machine` keeps its false-positive rate within the limit however many files there are.
+    """
     contribution, rule = scan.contribution or Contribution(), fail_on
     if fail_on in (UNDISCLOSED, DECLARED, POLICY) and scan.declared is None:
         raise InputError(NEEDS_COMMITS.format(fail_on))
@@ -52,7 +55,7 @@ def gate(scan: Scan, fail_on: str) -> Outcome:
     if contribution.is_trusted:
         return Outcome(fail_on, remark="the policy trusts its author")
     if contribution.has_label:
-        return Outcome(fail_on, remark="a maintainer's label settles it")
+        return Outcome(fail_on, remark="a maintainer's label approves it")
     if contribution.has_trailer and not others:
         return Outcome(fail_on, remark="a commit's trailer says that the code is its author's own")
     problems = others if contribution.has_trailer else others + leads
@@ -62,7 +65,7 @@ def gate(scan: Scan, fail_on: str) -> Outcome:
 
 
 def is_clean(scan: Scan) -> bool:
-    """Return whether this is a change about which there is nothing to say."""
+    """Return whether the scan is of a change and has nothing to report."""
     is_plain = all(it.verdict in (LIKELY_HUMAN, SKIPPED) and not (it.findings or it.unjudged) for it in scan.files)
     return scan.is_change and is_plain and not (scan.declared or (scan.outcome and scan.outcome.fails))
 
@@ -85,7 +88,7 @@ def outcome_text(outcome: Outcome) -> str:
 
 
 def _leads(scan: Scan, whole: Rollup, rule: str, contribution: Contribution) -> Iterator[Problem]:
-    """Yield the problems that may be the detector's mistake, which the policy's trailer can therefore settle."""
+    """Yield the problems that may be false positives, which the policy's trailer can therefore override."""
     if contribution.terms.trailer:
         own = f"If you wrote it yourself, add the line `{contribution.terms.trailer}: yes` to a commit message."
     else:
@@ -97,7 +100,7 @@ def _leads(scan: Scan, whole: Rollup, rule: str, contribution: Contribution) -> 
         summary = f"The code is {whole.verdict}: {whole.reason}. That is a lead, not proof."
         yield Problem(summary, _some(files), advice if scan.is_change else "Read those files before you act on this.")
     if scan.is_change and rule not in (LIKELY_MACHINE, ANY_FILE):
-        # Under a ban, a notice is a problem of its own.
+        # Under a ban, a notice is reported separately, by `_other_problems`.
         found = _quoted(scan, notices=False) + ([] if rule in (DECLARED, _BAN) else _quoted(scan, notices=True))
         if found:
             yield Problem("The change holds text that seems to come from an AI assistant.", _some(found), advice)
@@ -113,7 +116,7 @@ def _other_problems(scan: Scan, rule: str) -> Iterator[Problem]:
             yield Problem("A file says that AI wrote it.", _some(notices), advice)
     if rule != DECLARED and (files := [f"{file.path}: {file.reason}" for file in scan.files if file.unjudged]):
         summary = "Some source could not be judged, which says nothing of who wrote it."
-        yield Problem(summary, _some(files), "Mend those files, or have them left out with `--exclude` or the policy.")
+        yield Problem(summary, _some(files), "Fix those files, or leave them out with `--exclude` or the policy.")
 
 
 def _verdict_text(whole: Rollup) -> str:

@@ -1,4 +1,4 @@
-"""A scan as a hook of the pre-commit program, which can ask about staged lines, a range of commits or whole files."""
+"""Run a scan as a pre-commit hook, on staged lines, a range of commits or whole files."""
 
 import os
 from collections.abc import Sequence
@@ -34,10 +34,10 @@ def scan_for_hook(names: Sequence[str], *, everything: bool = False, **options: 
             return scan_diff(staged=True, everything=everything, pending=pending, **options)
         bases = comparison(repository, None, staged=True).bases
         staged = {change.path for base in bases for change in changes_since(repository, base, None)}
-        # No variable tells of --all-files or --files. They show in names that aren't staged.
+        # pre-commit sets no variable for --all-files or --files, so they are recognised by names that aren't staged.
         files = [] if staged.issuperset(names) else list(filter(is_code, names))
         rules = attribute_rules(repository, bases[0]) if files and not everything else ProjectRules()
-    # A scan takes the naming of a file as a wish to have it judged, so the project's rules are applied here.
+    # A scan judges any file that is named explicitly, so the project's rules must be applied here.
     exemptions = Exemptions.NONE if everything else Exemptions.TRUSTED
     selection = Selection(rules, tuple(options.get("exclude", ())), exemptions=exemptions)
     if not (files := [name for name in files if not selection.entry(name).reason]):

@@ -1,4 +1,4 @@
-"""The way of a scan after its files are listed: read, find, score, compare, decide and explain."""
+"""Read, search and score a scan's listed files, for a class, a project or a change."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
@@ -32,7 +32,7 @@ class Examined:
     """Every file of every submission."""
     found: Found
     judged: Assignment
-    """Only the authors' own code, without starter code and libraries."""
+    """The assignment reduced to its authors' own code, without starter code and libraries."""
     by_document: Mapping[Document, Scored]
     """The score of each file in `judged`."""
 
@@ -61,7 +61,7 @@ def examine_class(assignment: Assignment, detector: Detector) -> Examined:
     compared = _judged_examples("--model-answers", answers, _usual_languages(scored))
     answered = {it.language for it in documents_of(compared)} or languages
     judged = Assignment(
-        # Work in another language is unlike the class's, which a fit would take for likeness to the answers.
+        # Work in another language is unlike the class's, which the fit would mistake for resembling the answers.
         tuple(it for it in _judged(scored, languages) if any(one.language in answered for one in it.documents)),
         compared,
         _judged_examples("--reference", reference, languages),
@@ -72,7 +72,7 @@ def examine_class(assignment: Assignment, detector: Detector) -> Examined:
 def examine_project(
     entries: Sequence[Entry], detector: Detector, known: KnownCode, *, starter: KnownCode | None = None, listings: bool
 ) -> tuple[list[Scored], list[Finding]]:
-    """Search and score files that are nobody's submission, a batch at a time, since a project may not fit in memory.
+    """Search and score files that are in no submission, in batches, since a project may not fit in memory.
 
     `known` code is left out of the scores, and nothing is found in `starter` code.
     """
@@ -85,7 +85,7 @@ def examine_project(
 def examine_change(
     documents: Iterator[Document], detector: Detector, starter: KnownCode, *, listings: bool
 ) -> tuple[list[Scored], list[Finding]]:
-    """Search and score the files of a change, which were decoded to be compared."""
+    """Search and score the already decoded files of a change."""
     batches = iter(lambda: list(islice(documents, _CHANGED_FILES_AT_ONCE)), [])
     return _collected(it for batch in batches for it in _examine(detector, starter, starter, listings, batch))
 
@@ -103,7 +103,7 @@ def _collected(results: Iterable[tuple[Scored, list[Finding]]]) -> tuple[list[Sc
 
 
 class PageRoom:
-    """Counts how much code a page can still list."""
+    """Tracks how much more code fits in an HTML page."""
 
     def __init__(self) -> None:
         self._used = 0
@@ -136,14 +136,14 @@ def _examine(
 
 
 def _usual_languages(scored: Iterable[Scored]) -> set[str]:
-    """AI answers in a language that few students use would be like those students' work for that reason alone."""
+    """Return the languages that many students use. Answers in a rare one would resemble its users for that alone."""
     used = {(it.document.language, it.document.submission) for it in scored if it.is_own_code}
     users = Counter(language for language, _ in used)
     return {language for language, count in users.items() if 2 * count >= max(users.values())}
 
 
 def _judged(scored: Iterable[Scored], languages: set[str]) -> tuple[Submission, ...]:
-    """Files that are too short to score still count, if their submission has enough lines in all."""
+    """Return the submissions with enough of their own code to compare, counting files too short to score alone."""
     files = defaultdict(list)
     for it in scored:
         if it.is_own_code and it.document.language in languages:

@@ -23,8 +23,8 @@ from aicd.scan.values.findings import Pair, SharedCode
 if TYPE_CHECKING:
     from aicd.scan.history.timeline import Timeline
 
-# Of a large project's files, only the strongest leads are ever opened.
-_MOST_EXPLAINED = 200
+# In a large project, only this many of the most suspicious files get reasons, since few are ever opened.
+_MAX_EXPLAINED = 200
 
 
 @attrs.frozen(kw_only=True)
@@ -33,7 +33,7 @@ class Scan:
     """What was scanned, in words."""
     files: list[FileResult]
     submissions: Sequence[Rollup] = ()
-    """The strongest lead comes first."""
+    """The submissions, the most suspicious first."""
     detector: str
     false_positive_limit: float | None
     measured: Measured | None
@@ -42,25 +42,25 @@ class Scan:
     declared: tuple[Declaration, ...] | None = None
     """What a change's commits declare. It is None if no commits or patch were scanned."""
     contribution: Contribution | None = None
-    """For a change: its project's policy, and who proposes it."""
+    """For a change, its project's policy and its author."""
     outcome: Outcome | None = None
     """Whether it fails the gate, if one was asked for."""
     comparison: Comparison | None = None
-    """For submissions: where each stands, and what they were compared with."""
+    """For a class, each submission's standing and what it was compared with."""
     high_class: str | None = None
-    """If much of a class scores high, what shows that."""
+    """The evidence that much of the class scores high, if any."""
     shared: Sequence[SharedCode] = ()
-    """The code that most of the class holds, which was left out as starter code."""
+    """The code that most of the class shares, which was left out as starter code."""
     pairs: Sequence[Pair] = ()
     """The classmates whose code is most alike, closest first. A case file has none."""
     timelines: Mapping[str, "Timeline"] = attrs.Factory(dict)
     """The commits of each submission that is a git repository."""
     reasons: Mapping[str, Sequence[Reason]] = attrs.Factory(dict)
-    """For the strongest leads, by path: what in the file points to a model or to a person."""
+    """For the most suspicious files, by path, the reasons that point to an AI or a human author."""
     checksums: Mapping[str, str | None] = attrs.Factory(dict)
-    """In a case file: the SHA-256 of each file, by path."""
+    """In a case file, the SHA-256 of each file, by path."""
     is_case: bool = False
-    """It holds one submission, which was picked from the class that `comparison` describes."""
+    """Whether it is a case file: one submission, picked from the class that `comparison` describes."""
 
 
 def scan_of(subject: str, decision: Decision, detector: Detector, **fields: Any) -> Scan:
@@ -78,11 +78,11 @@ def scan_of(subject: str, decision: Decision, detector: Detector, **fields: Any)
 
 
 def with_reasons(scan: Scan, judged: Assignment | None = None, only: str | None = None) -> Scan:
-    """Add the reasons for the leads of a class or a project, or for every file of the submission `only`."""
+    """Return the scan with reasons for its flagged and uncertain files, or for every file of submission `only`."""
     leads = (LIKELY_MACHINE, UNCERTAIN)
     files = [it for it in strongest_files(scan) if (it.submission == only if only else it.verdict in leads)]
     documents = [it.document for it in files if it.lines and it.document.lines]
-    return attrs.evolve(scan, reasons=explain(documents if judged else documents[:_MOST_EXPLAINED], judged))
+    return attrs.evolve(scan, reasons=explain(documents if judged else documents[:_MAX_EXPLAINED], judged))
 
 
 def overall(scan: Scan) -> Rollup:
@@ -101,7 +101,7 @@ def by_language(scan: Scan) -> list[Rollup]:
 
 
 def by_folder(scan: Scan, depth: int | None = None) -> list[Rollup]:
-    """Return each folder with all that is under it, from the one that the files share down to `depth` levels below."""
+    """Return a result for each folder, including its subfolders, down to `depth` levels below the common one."""
     files = _with_code(scan)
     levels = zip(*{tuple(file.path.split("/")[:-1]) for file in files}, strict=False)
     shared = len(list(takewhile(lambda names: len(set(names)) == 1, levels)))
@@ -115,7 +115,7 @@ def by_folder(scan: Scan, depth: int | None = None) -> list[Rollup]:
 
 
 def strongest_files(scan: Scan) -> list[FileResult]:
-    """Return the files with the strongest leads first. In a class, that is by the rank of their submissions."""
+    """Return the files, the most suspicious first. In a class, that is by the rank of their submissions."""
     places = {it.name: place for place, it in enumerate(scan.submissions)}
     return sorted(scan.files, key=lambda it: (not it.lines, places.get(str(it.submission), 0), strength(it)))
 

@@ -86,7 +86,7 @@ def test_answers_to_two_tasks_are_not_mixed(ask, write):
 @pytest.mark.parametrize(
     ("status", "reply", "message"),
     [
-        (307, {}, "follows no redirect"),
+        (307, {}, "doesn't follow redirects"),
         (401, {"error": {"message": "Wrong key sk-secret"}}, "Check the key"),
         (404, {}, "model's name"),
         (200, {"choices": []}, "no chat completion"),

@@ -45,7 +45,7 @@ def test_a_case_file_shows_only_the_relevant_work_in_full(pasted, course_command
         Path("course", it, "submissions/s00/main.js").read_text().split(";")[-2].split("\n")[-1] for it in pasted.tasks
     ]
     assert [it.strip() in page for it in last_lines] == [False] * 3 + [True] * 3
-    assert "none of the students" in course_command("course", "--student", "nobody").err
+    assert "matches no student" in course_command("course", "--student", "nobody").err
 
 
 def test_a_late_hand_in_rescans_only_its_assignment_and_gives_the_same_result(

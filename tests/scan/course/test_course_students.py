@@ -49,7 +49,7 @@ def test_an_id_outlasts_a_change_of_name_and_tells_namesakes_apart(followed):
 def test_a_bare_name_that_fits_two_students_stops_the_course_until_it_is_settled(followed, write):
     term = ["bbaa_101_9_a.js", "bbaa_102_9_a.js", "cc_103_9_a.js"], ["Aa Bb/a.js", "cc/a.js"]
     with pytest.raises(
-        InputError, match=r"'Aa Bb' of hw2 is. It could be the work of 'bbaa \(101\)' or 'bbaa \(102\)'"
+        InputError, match=r"'Aa Bb' for hw2. It could be the work of 'bbaa \(101\)' or 'bbaa \(102\)'"
     ) as error:
         followed(*term)
     assert '"hw2/Aa Bb" = "bbaa (101)"' in str(error.value)
@@ -58,7 +58,7 @@ def test_a_bare_name_that_fits_two_students_stops_the_course_until_it_is_settled
 
 
 def test_one_name_with_two_ids_is_not_joined_on_a_guess(followed):
-    with pytest.raises(InputError, match="not clear whose the submission 'aa_102' of hw2"):
+    with pytest.raises(InputError, match="not clear who handed in 'aa_102' for hw2"):
         followed(["aa_101_9_a.js", "cc_103_9_a.js"], ["aa_102_9_a.js", "cc_103_9_a.js"])
 
 
@@ -236,5 +236,5 @@ def test_a_name_that_fits_two_on_the_roster_stops_the_course_until_it_is_settled
 def test_the_rosters_namesakes_in_two_sections_stop_the_course(followed):
     roster = {"roster.csv": "Name,ID\nAa Bb,1001\nAa Bb,1002\nCc Dd,1003\nEe Ff,1004\n"}
     paths = [f"section-{it}/a.js" for it in ("1/Aa Bb", "1/Cc Dd", "2/Aa Bb", "2/Ee Ff")]
-    with pytest.raises(InputError, match="not clear whose"):
+    with pytest.raises(InputError, match="not clear who handed in"):
         followed(paths, more=roster)

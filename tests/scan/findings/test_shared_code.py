@@ -28,7 +28,7 @@ def test_a_file_that_most_hold_is_left_out_and_shown(find, honest, program, size
     findings = find(honest(size) | {f"s{n}/helpers.py": teachers for n in range(holders)})
     (shared,) = findings.shared
     assert shared.lines == teachers.splitlines()
-    assert shared.description.startswith(f"{holders} of {size} submissions hold this code")
+    assert shared.description.startswith(f"{holders} of {size} submissions contain this code")
     assert findings.shared_in("s0/helpers.py") == [shared]
     assert findings.shared_in("s0/main.py") == findings.matches == []
     assert len(findings.known.find(shared.lines)) == len(shared.lines)

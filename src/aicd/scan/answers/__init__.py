@@ -1,1 +1,1 @@
-"""Models' answers to an assignment, for a scan to compare a class with."""
+"""Collect AI answers to an assignment, for a scan to compare a class with."""

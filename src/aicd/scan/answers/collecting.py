@@ -1,4 +1,4 @@
-"""Ask for each answer that a folder still lacks, and keep it as soon as it comes."""
+"""Request each answer that a folder still lacks, and save it as soon as it arrives."""
 
 import asyncio
 import re
@@ -32,7 +32,7 @@ class _Request(NamedTuple):
 class Outcome(NamedTuple):
     written: int
     kept: int
-    """How many of the wanted answers were there before."""
+    """The number of wanted answers that were already in the folder."""
     missing: int
 
 
@@ -44,7 +44,7 @@ class Collector:
     max_tokens: int | None = None
     temperature: float | None = None
     given_up: set[str] = attrs.Factory(set)
-    """The models that are not worth asking again. The collectors of a course share it."""
+    """The models whose calls keep failing, and so are not asked again. A course's collectors share this set."""
     _codes: Counter[tuple[str, ...]] = attrs.field(init=False, factory=Counter)
 
     def collect(self, models: Sequence[str], count: int, at_once: int) -> Outcome:
@@ -67,7 +67,7 @@ class Collector:
         return Outcome(written, len(wanted) - len(missing), len(missing) - written)
 
     def prepare_folder(self) -> None:
-        """Fail before any call is paid for."""
+        """Create the folder and check that it can take these answers, before any request is paid for."""
         if self.folder.exists() and not self.folder.is_dir():
             raise InputError(f"{self.folder} is a file. Name a folder for the answers.")
         self.folder.mkdir(parents=True, exist_ok=True)
@@ -108,8 +108,10 @@ class Collector:
         if reply.is_cut_off:
             note(f"{request.folder.name}: the reply was cut off. See --max-tokens.", warning=True)
         if not files:
-            said = shorten(reply.text, 100, placeholder=" …")
-            note(f"{request.folder.name}: the reply has no code in a language that aicd reads: {said!r}", warning=True)
+            excerpt = shorten(reply.text, 100, placeholder=" …")
+            note(
+                f"{request.folder.name}: the reply has no code in a language that aicd reads: {excerpt!r}", warning=True
+            )
             return
         record = {
             "model": request.model,

@@ -1,4 +1,4 @@
-"""What to ask about an assignment of a course."""
+"""Build the question to ask about an assignment of a course."""
 
 from collections import Counter
 from collections.abc import Iterable
@@ -17,7 +17,7 @@ from aicd.scan.read.scratch import scratch_space
 
 
 def question_about(assignment: AssignmentFolder, language: str | None = None, encoding: str | None = None) -> Question:
-    """Return its task with its starter code. The language defaults to that of the files handed in."""
+    """Return an assignment's task with its starter code. The language defaults to that of the submissions."""
     if not assignment.task:
         raise InputError(f"The assignment {assignment.name} has no task.md.")
     starter = with_code(assignment, STARTER)

@@ -1,4 +1,4 @@
-"""The one server that the user chose, and what may be sent to it."""
+"""The client for the chat server that the user chose. Nothing is sent anywhere else."""
 
 import os
 from collections.abc import AsyncIterator
@@ -25,7 +25,7 @@ class Reply(NamedTuple):
 
 
 class CallError(Exception):
-    """A call brought no reply. If it `is_lasting`, further calls to that model would fail too."""
+    """A request got no reply. If `is_lasting`, further requests to that model would fail too."""
 
     def __init__(self, message: str, *, is_lasting: bool = False) -> None:
         super().__init__(message)
@@ -34,7 +34,7 @@ class CallError(Exception):
 
 class Endpoint:
     def __init__(self, base_url: str | None, key_variable: str | None, timeout: float, key: str = "") -> None:
-        """`key` is one that the user typed for this server."""
+        """Check the server's address and choose its key. `key` is one that the user typed for this server."""
         url = (os.environ.get(_URL_VARIABLE, "") if base_url is None else base_url).strip()
         self.origin = _origin(url)
         parts = urlsplit(url)
@@ -42,7 +42,7 @@ class Endpoint:
         self._query = dict(parse_qsl(parts.query, keep_blank_values=True))
         self._timeout, self._is_local = timeout, _is_this_machine(parts.hostname or "")
         self._limit_name = "max_tokens"
-        # The key and the account in the environment were put there for one service, and no other may see them.
+        # The key and account in the environment belong to one service, and must not be sent to any other.
         is_own = self.origin == _origin(os.environ.get(_URL_VARIABLE) or _OPENAI) or self._is_local
         self._key = os.environ.get(key_variable or _KEY_VARIABLE, "").strip() if key_variable or is_own else ""
         self._key = key.strip() or self._key
@@ -50,7 +50,7 @@ class Endpoint:
             raise InputError("--api-key-env takes the name of an environment variable, and the one named is not set.")
         if not (self._key.isascii() and self._key.isprintable()):
             source = "That key" if key else f"The key in {key_variable or _KEY_VARIABLE}"
-            raise InputError(f"{source} has a character that no key has.")
+            raise InputError(f"{source} has a character that is not allowed in a key. Copy it again.")
         self._headers: dict[str, Any] = {} if is_own else dict.fromkeys(_account_headers(), openai.omit)
         self._headers["Authorization"] = f"Bearer {self._key or _NO_KEY}"
         # Azure's addresses with an `api-version` take a key in a header of its own.
@@ -59,13 +59,13 @@ class Endpoint:
 
     @asynccontextmanager
     async def connected(self) -> AsyncIterator[None]:
-        """Call `ask` within this."""
+        """Open the connection, which `ask` needs."""
         self._client = openai.AsyncOpenAI(
             base_url=self._base_url,
             default_query=self._query,
             api_key=self._key or _NO_KEY,
             timeout=self._timeout,
-            # A redirect, or a proxy on the way to this machine, would take the task somewhere else.
+            # A redirect, or a proxy in front of a local server, would send the task somewhere else.
             http_client=openai.DefaultAsyncHttpxClient(follow_redirects=False, trust_env=not self._is_local),
         )
         async with self._client:
@@ -83,10 +83,10 @@ class Endpoint:
             raise CallError(f"{self.origin} didn't answer in time. See --timeout.", is_lasting=True) from error
         except openai.APIConnectionError as error:
             raise CallError(
-                f"{self.origin} can't be reached: {self._safe(error.__cause__)}", is_lasting=True
+                f"{self.origin} can't be reached: {self._redacted(error.__cause__)}", is_lasting=True
             ) from error
         except openai.APIStatusError as error:
-            # OpenAI's reasoning models refuse the older name, which is the only one that many servers know.
+            # OpenAI's reasoning models reject `max_tokens`, which is the only name that many other servers know.
             if "max_tokens" in settings and _NEWER_LIMIT in str(error.body):
                 self._limit_name = _NEWER_LIMIT
                 return await self.ask(model, prompt, max_tokens, temperature)
@@ -98,7 +98,7 @@ class Endpoint:
         # OpenRouter reports a failure during the reply with the status 200.
         if error := completion.get("error") or completion["choices"][0].get("error"):
             detail = error.get("message", error) if isinstance(error, dict) else error
-            raise CallError(f"{self.origin} reported an error: {self._safe(detail)}")
+            raise CallError(f"{self.origin} reported an error: {self._redacted(detail)}")
         choice = completion["choices"][0]
         if (ending := choice.get("finish_reason")) in ("error", "content_filter"):
             raise CallError(f"{self.origin} stopped the reply early ({ending}).")
@@ -115,7 +115,7 @@ class Endpoint:
     def _refusal(self, error: openai.APIStatusError) -> CallError:
         status, advice = error.status_code, ""
         if error.response.is_redirect:
-            advice = "aicd follows no redirect. If you trust the new address, give it as --base-url."
+            advice = "aicd doesn't follow redirects. If you trust the new address, give it as --base-url."
         elif status in (401, 403):
             advice = "Check the key." if self._key else "No key was sent: name its variable with --api-key-env."
         elif status == 402:
@@ -123,11 +123,11 @@ class Endpoint:
         elif status == 404:
             advice = "Check the model's name, and the base URL: most end in /v1."
         detail = error.body.get("message", error.body) if isinstance(error.body, dict) else error.body
-        said = self._safe(error.response.headers.get("location") or detail or "").rstrip(".")
-        return CallError(f"{self.origin} answered {status} ({said}). {advice}".strip(), is_lasting=bool(advice))
+        quoted = self._redacted(error.response.headers.get("location") or detail or "").rstrip(".")
+        return CallError(f"{self.origin} answered {status} ({quoted}). {advice}".strip(), is_lasting=bool(advice))
 
-    def _safe(self, detail: object) -> str:
-        """A server may repeat the key in its complaint, and some take one in the address."""
+    def _redacted(self, detail: object) -> str:
+        """Return a server's error text, shortened, and without the key or any secret from the URL's query."""
         text = " ".join(str(detail).split())
         in_query = (it for name, it in self._query.items() if len(it) >= _SHORTEST_KEY and name != "api-version")
         for secret in filter(None, [self._key, *in_query]):

@@ -1,4 +1,4 @@
-"""The ways in which students ask a model to do their assignment."""
+"""Build prompts in the styles in which students ask an AI to do their assignment."""
 
 import re
 from collections.abc import Sequence
@@ -40,7 +40,7 @@ class Prompt(NamedTuple):
 
 class Question(NamedTuple):
     task: str
-    """With the starter code."""
+    """The task's text, followed by its starter code."""
     language: str | None
 
     @property
@@ -54,7 +54,7 @@ class Question(NamedTuple):
 
 
 def read_question(task: Path, templates: Sequence[str], language: str | None, encoding: str | None) -> Question:
-    """`templates` are the files, folders and archives that hold the starter code."""
+    """Read a task and its starter code. `templates` are the files, folders and archives with the starter code."""
     parts = [read_task(task, encoding)]
     with scratch_space() as scratch:
         if starter := [_fenced("\n".join(lines)) for lines in starter_code(templates, Unpacker(scratch, encoding))]:
@@ -80,7 +80,7 @@ def read_task(path: Path, encoding: str | None) -> str:
 
 
 def prompt(assignment: str, number: int) -> Prompt:
-    """The prompt with this number, from 0. The first 30 all differ."""
+    """Return the prompt with this zero-based number. The first 30 all differ."""
     style = list(_STYLES)[number % len(_STYLES)]
     request = f"{_STYLES[style]} {_FORMAT}".strip()
     return Prompt(style, f"{_OPENINGS[number % len(_OPENINGS)]}\n\n{assignment}\n\n{request}")

@@ -1,4 +1,4 @@
-"""An answer as a folder: its source files, and a record of where they came from."""
+"""Save an AI answer as a folder with its source files and a record of where they came from."""
 
 from collections.abc import Mapping
 from datetime import UTC, datetime
@@ -22,7 +22,7 @@ def save_answer(folder: Path, files: Mapping[str, str], record: Mapping[str, obj
 
 
 def save_pasted_reply(answers: Path, reply: str, language: str | None) -> dict[str, str]:
-    """Keep a reply that was copied from a chat as a new answer in this folder, and return its files."""
+    """Save a reply that was copied from a chat as a new answer in this folder, and return its files."""
     if len(reply) > MAX_CHARACTERS:
         raise InputError(f"That reply has over {MAX_CHARACTERS:,} characters. Paste one reply at a time.")
     files = source_files(reply, language)

@@ -1,1 +1,1 @@
-"""Compare: set each submission beside its class, the AI answers and work that is known to be human."""
+"""Compare each submission with its class, the AI answers and work that is known to be human."""

@@ -1,4 +1,4 @@
-"""Code without the comments that say nothing of its style."""
+"""Remove comments from code, either all of them or those that say nothing about its author's style."""
 
 import re
 
@@ -8,19 +8,19 @@ _OTHER_SCRIPT = re.compile(r"[^\W\x00-\u024f]")
 
 
 def without_comments(code: str, language: str) -> str:
-    return _parted(code, language, keep_plain=False)[0]
+    return _strip_comments(code, language, keep_plain=False)[0]
 
 
 def without_stray_comments(code: str, language: str) -> str:
-    """Remove a file's header, its comments in other scripts, and a comment that is its only one."""
-    bare, count = _parted(code, language, keep_plain=False)
-    return _parted(code, language, keep_plain=True)[0] if count > 1 else bare
+    """Return the code without its header comment, comments in non-Latin scripts, and a lone comment."""
+    bare, count = _strip_comments(code, language, keep_plain=False)
+    return _strip_comments(code, language, keep_plain=True)[0] if count > 1 else bare
 
 
-def _parted(code: str, language: str, *, keep_plain: bool) -> tuple[str, int]:
-    """Remove the comments, with the lines that hold nothing else, and count those after the header.
+def _strip_comments(code: str, language: str, *, keep_plain: bool) -> tuple[str, int]:
+    """Return the code without comments and comment-only lines, and the number of comments after the header.
 
-    Comments with no code between them count as one. `keep_plain` keeps those after the header in the Latin script.
+    Comments with no code between them count as one. `keep_plain` keeps the Latin-script comments after the header.
     """
     pieces = split_regions(code, language)
     kept, count, follows_code = [pieces[0]], 0, bool(pieces[0].strip())

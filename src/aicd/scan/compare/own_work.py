@@ -10,18 +10,19 @@ from aicd.core.rows import Array
 from aicd.scan.compare.results import FEWEST_IN_A_CLASS
 from aicd.scan.compare.styles import DIMENSIONS
 
-# So many students are enough to show how alike two strangers' submissions are.
-_STRANGERS = 64
+# This many students are enough to measure how similar two different students' submissions are.
+_BASELINE_STUDENTS = 64
 _STUDENTS_AT_ONCE = 64
-# However many submissions are averaged, a stranger's likeness varies this much, and a student's own by this share.
+# The standard deviations that averaging doesn't remove: absolute for the similarity between different students, and
+# relative for the similarity within one student's work.
 _SPREAD_OF_STRANGERS, _SPREAD_OF_OWN = 0.2, 0.3
-# A short submission shows less of its author. Past this multiple of the usual size, a longer one shows no more.
+# A short submission shows less of its author's style. Size stops mattering at this multiple of the median.
 _AMPLE_SIZE = 1.5
 
 
 class Term(NamedTuple):
     vectors: Sequence[Array]
-    """The styles of each assignment's submissions."""
+    """The style vectors of each assignment's submissions."""
     rows: Array
     """Students x assignments: the row of each student's own submission, or -1 if they have none to compare."""
     sizes: Array
@@ -36,16 +37,16 @@ class Term(NamedTuple):
 
 
 class OwnWork:
-    """How alike each student's work on any two assignments is, in standard deviations above two strangers' work.
+    """The similarity between each student's own submissions, in standard deviations above that between students.
 
-    The course measures what is usual for each two assignments. Where students pair up, use a formatter or change
-    language, that is close to 0, and the two assignments then count for nothing.
+    The usual similarity is measured for each pair of assignments. If students pair up, use a formatter or change
+    language, it is close to 0, and that pair of assignments carries no weight.
     """
 
     def __init__(self, term: Term) -> None:
         self._term, has = term, term.rows >= 0
         self._first, self._second = np.triu_indices(has.shape[1], 1)
-        self._mean, self._spread, is_measured = self._of_strangers()
+        self._mean, self._spread, is_measured = self._between_students()
         batches = (term.styles(it) for it in batches_of(range(len(has)), _STUDENTS_AT_ONCE))
         cosines = np.concatenate([it @ it.transpose(0, 2, 1) for it in batches])
         known = (has[:, :, None] & has[:, None] & is_measured)[:, self._first, self._second]
@@ -58,17 +59,18 @@ class OwnWork:
 
     @property
     def usual_likeness(self) -> float:
-        """How well this course knows its authors: 0 if not at all, and 2 or more if well."""
+        """How recognisable the students' styles are in this course: 0 for not at all, and 2 or more for clearly."""
         return float(np.mean(self._usual, where=self._usual > 0)) if self._usual.any() else 0.0
 
     def log_odds_of_another_author(self, students: Sequence[int], sets: Array) -> Array:
-        """Return students x sets: the evidence that someone else wrote just these assignments.
+        """Return the log-odds, as students x sets, that someone else wrote exactly the assignments in each set.
 
-        A set's mean likeness to the student's other work is near 0 if it is another's, and otherwise near the usual.
+        A set's mean similarity to the student's other work is near 0 if someone else wrote it, and otherwise near the
+        usual.
         """
         is_across = (sets[:, self._first] != sets[:, self._second]).T
         likeness, usual, has = self._likeness[students], self._usual[students], self._term.rows[students] >= 0
-        # Each pair of submissions across the split counts by how much it can tell.
+        # Each pair of submissions across the split is weighted by its usual similarity.
         weight, squares = np.maximum(usual @ is_across, 1e-9), usual**2 @ is_across
         seen, expected = (likeness * usual) @ is_across / weight, squares / weight
         inside, outside = (np.maximum(has @ it.T, 1) for it in (sets, 1 - sets))
@@ -79,7 +81,7 @@ class OwnWork:
     def authorship(self, first: int, second: int, assignment: int, others: Sequence[int]) -> float:
         """Return how much more two students' shared code is like the first's work on `others` than like the second's.
 
-        The result is in standard deviations of what strangers would give.
+        The result is in standard deviations of the similarity between unrelated students.
         """
         styles = self._term.styles([first, second])
         shared = styles[:, assignment].sum(axis=0)
@@ -90,10 +92,13 @@ class OwnWork:
         means = likeness.sum(axis=1) / counts
         return float((means[0] - means[1]) / np.sqrt((1 / counts).sum()))
 
-    def _of_strangers(self) -> tuple[Array, Array, Array]:
-        """For each two assignments, return the mean and spread of strangers' cosines, and whether there were enough."""
+    def _between_students(self) -> tuple[Array, Array, Array]:
+        """Return the mean and standard deviation of the cosines between different students, by pair of assignments.
+
+        The third result says whether there were enough students to measure them.
+        """
         has = self._term.rows >= 0
-        students = np.argsort(-has.sum(axis=1), kind="stable")[:_STRANGERS].tolist()
+        students = np.argsort(-has.sum(axis=1), kind="stable")[:_BASELINE_STUDENTS].tolist()
         flat = self._term.styles(students).reshape(-1, DIMENSIONS)
         cosines = (flat @ flat.T).reshape(2 * (len(students), has.shape[1]))
         counted = has[students][:, :, None, None] & has[students] & ~np.eye(len(students), dtype=bool)[:, None, :, None]

@@ -1,4 +1,4 @@
-"""Where each submission stands, and what it was compared with."""
+"""The results of comparing each submission with its class, the AI answers and the reference."""
 
 import attrs
 
@@ -6,48 +6,48 @@ from aicd.scan.compare.styles import Styles
 
 FEWEST_IN_A_CLASS = 5
 LIKE_THE_ANSWERS = 4.5
-"""From this lead on, a submission is closer to the AI answers than honest work usually comes."""
+"""The lead, in log-odds, from which a submission is closer to the AI answers than honest work usually is."""
 
 
 @attrs.frozen(kw_only=True)
 class Standing:
     lead: float
-    """How many log-odds it lies above the median of the reference, or else of its class."""
+    """Its log-odds minus the median log-odds of the reference, or else of its class."""
     score: float
-    """The same order on a scale from 0, like people's work, to 1, like a model's."""
+    """The lead on a scale from 0, for human-like, to 1, for AI-like."""
     p_value: float | None = None
-    """With a reference: the chance that honest work like it scores at least as high."""
+    """With a reference, the probability that honest work scores at least as high."""
     highest_files: frozenset[str] = frozenset()
-    """The paths of the files that its lead mostly comes from."""
+    """The paths of the files that contribute most to its lead."""
 
 
 @attrs.frozen(kw_only=True)
 class Examples:
-    """The AI answers, or the reference."""
+    """The scores and checksum of the AI answers, or of the reference."""
 
     scores: tuple[float, ...] = ()
-    """Each comes from a fit that left that example out."""
+    """Their leave-one-out scores."""
     checksum: str = ""
-    """The SHA-256 of their code, by which a second scan can show that it used the same."""
+    """The SHA-256 of their code, which shows whether two scans used the same examples."""
 
 
 @attrs.frozen(kw_only=True)
 class Comparison:
-    """A whole class. Only `standings` holds names, so that a case file can keep the rest."""
+    """The comparison of a whole class. Only `standings` has names, so that a case file can keep the rest."""
 
     standings: dict[str, Standing]
     scores: tuple[float, ...]
     """The score of every judged submission, from the lowest up."""
     limit: float
-    """The share of honest work like the reference that may be flagged."""
+    """The false-positive limit: the share of honest work like the reference that may be flagged."""
     answers: Examples = Examples()
     reference: Examples = Examples()
     styles: Styles | None = attrs.field(default=None, repr=False)
-    """The styles that were compared with the AI answers', if any were."""
+    """The style vectors, if the class was compared with AI answers."""
     answers_lead: float | None = None
-    """The median lead of the AI answers, each left out in turn. It falls below 0 if the class holds many like them."""
+    """The AI answers' median leave-one-out lead. It falls below 0 if many submissions resemble them."""
     misfit: str | None = None
-    """Why the reference was set aside."""
+    """Why the reference was not used."""
     threshold: float | None = None
     """The score that a submission must pass to be flagged, if the verdicts rest on the reference."""
 

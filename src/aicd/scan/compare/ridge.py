@@ -1,25 +1,25 @@
-"""Learn what tells AI answers from people's work on one assignment, by kernel ridge regression."""
+"""Learn to tell AI answers from human work on one assignment, by kernel ridge regression."""
 
 import numpy as np
 
 from aicd.core.rows import Array
 
-# Time grows with the cube of the examples, so any further ones are only scored.
-_MOST_OF_A_SIDE = 800
+# Fitting time is cubic in the number of examples, so any beyond this are only scored.
+_MAX_EXAMPLES_PER_SIDE = 800
 _RIDGE = 0.15
-# People's works with a higher cosine than this are copies of each other.
+# Two human submissions with a higher cosine than this count as copies of each other.
 _COPY_COSINE = 0.5
 
 
 def likeness_to_answers(vectors: Array, people: Array, answers: range) -> tuple[Array, Array]:
-    """Score each row from about -1, like the people's, to 1, like the answers. Also return the fitted weights.
+    """Return each row's score, from about -1 for human-like to 1 for AI-like, and the fitted weights.
 
-    Both sides count equally. No row is scored by a fit that saw it, or that saw a person's copy of it.
-    With few answers the ridge shrinks the scores together, so a weak fit needs no rule of its own.
+    Both sides are weighted equally. No row is scored by a fit that saw it, or a classmate's copy of it. With few
+    answers, regularisation shrinks the scores together, so a weak fit needs no special handling.
     """
     from scipy.sparse.csgraph import connected_components
 
-    people, answers = people[:_MOST_OF_A_SIDE], answers[:_MOST_OF_A_SIDE]
+    people, answers = people[:_MAX_EXAMPLES_PER_SIDE], answers[:_MAX_EXAMPLES_PER_SIDE]
     fitted = np.r_[people, answers]
     targets = np.repeat([-1.0, 1.0], [len(people), len(answers)])
     side_shares = np.where(targets > 0, len(answers), len(people)) / len(fitted)

@@ -1,4 +1,4 @@
-"""Set each submission beside its class, the AI answers and the reference."""
+"""Compute each submission's standing relative to its class, the AI answers and the reference."""
 
 import hashlib
 import math
@@ -15,20 +15,24 @@ from aicd.scan.compare.styles import Styles
 from aicd.scan.score.files import Scored
 from aicd.scan.values.documents import Assignment, Document, Submission, documents_of
 
-# The false-positive limit that a reference gives to a detector that has none.
+# The false-positive limit to use with a reference if the detector has none.
 _DEFAULT_LIMIT = 0.01
 # This turns the fit's scores into log-odds. It gave the best recall at a fixed false-positive rate.
 _ANSWERS_WEIGHT = 12
-_FEWEST_TO_TELL = 3
-_SMALLEST_CHANCE = 1e-6
+_MIN_ANSWERS_FOR_LEAD = 3
+_MIN_PROBABILITY = 1e-6
 
 
 def compare(
     judged: Assignment, scored: Mapping[Document, Scored], limit: float | None, pasters: Container[str] = ()
 ) -> Comparison | None:
-    """`judged` holds only the authors' own code. `pasters` are known to have copied an AI answer."""
+    """Return the standing of each submission, or None if there is nothing to compare.
+
+    `judged` contains only the authors' own code. `pasters` names the students who are known to have copied an AI
+    answer.
+    """
     if not judged.answers:
-        # The detector's score is then all that there is to compare.
+        # Without AI answers, only submissions that the detector scored can be compared.
         sides = (judged.submissions, judged.reference)
         own, reference = (tuple(it for it in side if any(scored[one].score for one in it.documents)) for side in sides)
         judged = Assignment(own, reference=reference)
@@ -41,7 +45,7 @@ def compare(
         if not (problem := misfit(judged, np.array(comparison.scores), np.array(comparison.reference.scores))):
             return comparison
     elif judged.reference:
-        problem = f"it has {len(judged.reference):,} of the {needed:,} submissions needed to judge by"
+        problem = f"it has only {len(judged.reference):,} of the {needed:,} submissions needed"
     return attrs.evolve(_compared(attrs.evolve(judged, reference=()), scored, limit, pasters), misfit=problem)
 
 
@@ -54,10 +58,10 @@ def styles_of(judged: Assignment) -> Styles:
 def _compared(
     judged: Assignment, scored: Mapping[Document, Scored], limit: float, pasters: Container[str]
 ) -> Comparison:
-    """The reference is the people's side. Without one the class stands in, though it may hold a model's work."""
+    """Return the comparison. The human examples are the reference or, without one, the class itself."""
     works, size = judged.submissions + judged.reference + judged.answers, len(judged.submissions)
     answers = range(len(works) - len(judged.answers), len(works))
-    # A fit with pasters on the people's side would find the few honest students the most like the answers.
+    # With pasted answers among the human examples, the fit would rank the few honest students as the most AI-like.
     others = [at for at in range(size) if works[at].name not in pasters]
     people, styles = np.array(range(size, answers.start) or others, dtype=int), None
     log_odds = np.array([_detector_log_odds(it, scored) for it in works])
@@ -68,7 +72,7 @@ def _compared(
     if answers and len(people) >= FEWEST_IN_A_CLASS:
         styles = styles_of(judged)
         likeness, weights = likeness_to_answers(styles.vectors, people, answers)
-        # The detector rates disguised answers as more human than people, so here it counts only against.
+        # The detector rates disguised answers as more human than real students, so it may only raise a lead here.
         leads = _ANSWERS_WEIGHT * (likeness - np.median(likeness[people])) + np.maximum(leads, 0)
         # Identical submissions must tie, whichever rounding errors the fit made for each.
         leads, shift = leads.round(3), -LIKE_THE_ANSWERS
@@ -81,7 +85,7 @@ def _compared(
         submission.name: Standing(
             lead=float(leads[at]),
             score=float(scores[at]),
-            # This is the conformal p-value, in which a tie counts against a flag.
+            # This is the conformal p-value. Ties make it larger, and so a flag less likely.
             p_value=float(as_high[at] + 1) / (len(reference) + 1) if judged.reference else None,
             highest_files=highest[at],
         )
@@ -95,17 +99,17 @@ def _compared(
         answers=_examples(judged.answers, scores[answers]),
         reference=of_reference,
         styles=styles,
-        answers_lead=float(np.median(leads[answers])) if styles and len(answers) >= _FEWEST_TO_TELL else None,
+        answers_lead=float(np.median(leads[answers])) if styles and len(answers) >= _MIN_ANSWERS_FOR_LEAD else None,
         threshold=of_reference.scores[-int(round(limit * (len(reference) + 1), 6))] if judged.reference else None,
     )
 
 
 def _detector_log_odds(submission: Submission, scored: Mapping[Document, Scored]) -> float:
-    """Average the files' odds by their lines, so that one file by a model counts among several by a person."""
+    """Return the log of the files' odds, averaged by lines, so that one AI file among human ones still shows."""
     files = [(it.score.value, it.lines) for it in map(scored.__getitem__, submission.documents) if it.score]
     if not files:
         return math.nan
-    chances = np.clip([value for value, _ in files], _SMALLEST_CHANCE, 1 - _SMALLEST_CHANCE)
+    chances = np.clip([value for value, _ in files], _MIN_PROBABILITY, 1 - _MIN_PROBABILITY)
     return round(math.log(np.average(chances / (1 - chances), weights=[lines for _, lines in files])), 6)
 
 

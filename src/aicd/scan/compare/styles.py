@@ -1,4 +1,4 @@
-"""A submission's style as a vector: the short runs of characters, and of their shapes, that set it apart."""
+"""Represent a submission's style as a vector of hashed n-grams of its characters and of their shapes."""
 
 from collections.abc import Iterable, Sequence
 
@@ -9,7 +9,7 @@ from aicd.core.rows import Array
 from aicd.scan.compare.comments import without_stray_comments
 from aicd.scan.values.documents import Document
 
-# With half as many, the noise of hashing begins to hide who wrote what.
+# With half as many dimensions, hash collisions start to blur authors' styles.
 DIMENSIONS = 2**13
 _HASH_BITS = 20
 _TEXT_RUNS, _SHAPE_RUNS = (3, 5), (3, 5, 7)
@@ -22,10 +22,10 @@ _IS_WORD = np.isin(_SHAPES, list(b"aA0"))
 
 
 class Styles:
-    """The styles of one assignment's work. The product of two vectors is the cosine of their TF-IDF features."""
+    """The style vectors of one assignment. The dot product of two is the cosine of their TF-IDF features."""
 
     def __init__(self, works: Sequence[Iterable[Document]], class_size: int) -> None:
-        """The first `class_size` works are people's. Their mean is what the task dictates, and is subtracted."""
+        """Compute the vectors, centred on the mean of the first `class_size` works, which are the human ones."""
         runs = list(map(_runs_in, works))
         holders = np.zeros(2 << _HASH_BITS, dtype=np.int32)
         for text, shape in runs:
@@ -67,5 +67,5 @@ def _hashed_runs(symbols: Array, sizes: tuple[int, ...], seed: int) -> Array:
 
 
 def _unit(vectors: Array) -> Array:
-    # The floor keeps rounding errors from becoming a style, where a whole class hands in the same code.
+    # The floor stops rounding errors from being scaled up when a whole class submits the same code.
     return np.asarray(vectors / np.maximum(np.linalg.norm(vectors, axis=-1, keepdims=True), 1e-2))

@@ -11,13 +11,14 @@ from aicd.scan.compare.own_work import OwnWork
 from aicd.scan.compare.results import LIKE_THE_ANSWERS
 
 MOST_FROM_OWN_WORK = 4
-"""Being unlike one's own work adds at most these log-odds, since a tutor or a friend looks the same."""
+"""The most log-odds that differing from one's own work can add, since a tutor or a friend has the same effect."""
 
-# A tidy student's submissions all lean the same way, so no more than this many add up.
-_MOST_THAT_ADD_UP = 3
-# A formatter can give one honest submission a great lead, so a flag counts only this much of it.
-_MOST_FROM_ONE, _OF_A_FLAG = 7, 4.5
-_MOST_SETS = 5000
+# A tidy student's submissions all score a little high, so the evidence of at most this many is added up.
+_MAX_ASSIGNMENTS_SUMMED = 3
+# A formatter can give one honest submission a large lead, so the log-odds that one submission contributes to a flag are
+# capped. The second value is the log-odds of a submission that the detector flags.
+_MAX_LOG_ODDS_PER_SUBMISSION, _FLAGGED_LOG_ODDS = 7, 4.5
+_MAX_SETS = 5000
 _STUDENTS_AT_ONCE = 256
 
 
@@ -25,41 +26,46 @@ _STUDENTS_AT_ONCE = 256
 class TermStanding:
     log_odds: float
     cautious_log_odds: float
-    """The same for a model as the author, with each submission's evidence bounded. A flag rests on this."""
+    """The log-odds of AI authorship, with each submission's evidence capped. Flags are based on this."""
     assignments: tuple[int, ...]
     """The set of assignments that is likeliest not to be the student's own."""
     from_own_work: float
-    """The log-odds that this set gets for being unlike their other work."""
+    """The log-odds that this set gets for differing from the student's other work."""
     from_models: float
     """The log-odds that it gets for being like the AI answers, or for the detector's scores."""
 
 
 def log_odds_of_a_model(lead: float, *, uses_answers: bool, is_flagged: bool) -> float:
-    """Turn a submission's lead over its class into evidence. The detector counts lightly, unless it flagged it."""
+    """Return the log-odds that a submission is AI-written. Without AI answers, only a flag weighs much."""
     if uses_answers:
         return lead - LIKE_THE_ANSWERS
-    return _OF_A_FLAG if is_flagged else min(max(lead, -1), 2) - 0.5
+    return _FLAGGED_LOG_ODDS if is_flagged else min(max(lead, -1), 2) - 0.5
 
 
 def compare_term(of_models: Array, own_work: OwnWork) -> list[TermStanding]:
-    """Weigh each student's assignments in sets, and average the odds that a set is not their own.
+    """Return each student's standing: the odds, averaged over sets of assignments, that a set is not their own.
 
-    `of_models` is students x assignments, with each submission's log-odds of being a model's, or NaN if it is missing.
-    Judging sets keeps three pasted tasks from vouching for each other.
+    `of_models` is students x assignments, with each submission's log-odds of being AI-written, or NaN if it is missing.
+    Judging sets stops several pasted submissions from vouching for each other.
     """
     sets = _sets_of(of_models.shape[1])
-    sizes = np.minimum(sets.sum(axis=1), _MOST_THAT_ADD_UP + 1).astype(int)
+    sizes = np.minimum(sets.sum(axis=1), _MAX_ASSIGNMENTS_SUMMED + 1).astype(int)
     priors = 1 / np.bincount(sizes)[sizes]
     standings = []
     for students in batches_of(range(len(of_models)), _STUDENTS_AT_ONCE):
         has = ~np.isnan(of_models[students])
         counts = has @ sets.T
-        evidence, scale = np.nan_to_num(of_models[students]), _MOST_THAT_ADD_UP / np.maximum(counts, _MOST_THAT_ADD_UP)
-        models, bounded_models = (it @ sets.T * scale for it in (evidence, np.minimum(evidence, _MOST_FROM_ONE)))
+        evidence, scale = (
+            np.nan_to_num(of_models[students]),
+            _MAX_ASSIGNMENTS_SUMMED / np.maximum(counts, _MAX_ASSIGNMENTS_SUMMED),
+        )
+        models, bounded_models = (
+            it @ sets.T * scale for it in (evidence, np.minimum(evidence, _MAX_LOG_ODDS_PER_SUBMISSION))
+        )
         own = own_work.log_odds_of_another_author(students, sets)
         weights = priors * np.maximum(counts > 0, 1e-300)
         log_priors = np.log(weights / weights.sum(axis=1, keepdims=True))
-        # The other author may be a model, or a person, of whom the answers and the detector say nothing.
+        # The other author may be an AI or a person. The answers and the detector say nothing about a person.
         by_model, by_person = models + _bounded(own) + log_priors, own + log_priors
         cautious = np.logaddexp.reduce(by_model - models + bounded_models, axis=1).tolist()
         for at, (model, person) in enumerate(zip(by_model, by_person, strict=True)):
@@ -67,15 +73,15 @@ def compare_term(of_models: Array, own_work: OwnWork) -> list[TermStanding]:
             is_model = totals[0] >= totals[1]
             best = (model if is_model else person).argmax()
             inside, outside = (np.flatnonzero(it * has[at]).tolist() for it in (sets[best], 1 - sets[best]))
-            chosen = tuple(inside if is_model else _odd_part(inside, outside))
+            chosen = tuple(inside if is_model else _suspect_part(inside, outside))
             standings.append(
                 TermStanding(round(max(totals), 3), cautious[at], chosen, float(own[at, best]), float(models[at, best]))
             )
     return standings
 
 
-def _odd_part(one: list[int], other: list[int]) -> list[int]:
-    """Own work only splits a term in two. Return the smaller part, or the later if the work changed for good."""
+def _suspect_part(one: list[int], other: list[int]) -> list[int]:
+    """Return the half of a split term that is less likely the student's: the smaller, or the later after a change."""
     earlier, later = sorted((one, other))
     changed_for_good = len(earlier) > 1 and earlier[-1] < later[0]
     return later if changed_for_good or not earlier or len(later) <= len(earlier) else earlier
@@ -88,7 +94,7 @@ def _bounded(log_odds: Array) -> Array:
 def _sets_of(count: int) -> Array:
     """Return a row of 0s and 1s for each set of up to three assignments, and for each that runs to the term's end."""
     sets = {tuple(range(start, count)) for start in range(count)}
-    for size in range(1, _MOST_THAT_ADD_UP + 1):
-        if len(chosen := list(combinations(range(count), size))) <= _MOST_SETS:
+    for size in range(1, _MAX_ASSIGNMENTS_SUMMED + 1):
+        if len(chosen := list(combinations(range(count), size))) <= _MAX_SETS:
             sets.update(chosen)
     return np.array([[at in chosen for at in range(count)] for chosen in sorted(sets)], dtype=float)

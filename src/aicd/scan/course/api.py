@@ -1,4 +1,4 @@
-"""The way to judge a course."""
+"""Open a course folder, scan its assignments and judge the term."""
 
 from collections.abc import Iterable, Sequence
 from contextlib import closing
@@ -58,9 +58,9 @@ class CourseFolder:
         refuse_folders_of_students(self.layout, scanned, followed)
         if strays := stray_folders(self.layout, scanned, followed):
             note(
-                f"Left out, since they seem to hold no students' code: {some_of(strays)}. If one does, put that code "
-                "in a folder called submissions within it. Starter code and AI answers belong in each assignment's "
-                "own folder."
+                f"These folders are skipped, since they seem to contain no student code: {some_of(strays)}. "
+                "If one does, put that code in a folder called submissions within it. "
+                "Starter code and AI answers belong in each assignment's own folder."
             )
             scanned = [it for it in scanned if it.name not in strays]
             followed = follow_students({it.name: it.hand_ins for it in scanned}, self.layout.choices.students)
@@ -68,13 +68,13 @@ class CourseFolder:
         return judge_term(name, scanned, followed, self.detector)
 
     def case(self, student: Student, also: Iterable[str] = ()) -> dict[str, Scan]:
-        """Return the student's part of the scan of each assignment that their verdict is about, and `also` of these."""
+        """Return the student's case, by assignment, for those that their verdict is about and those in `also`."""
         cases, names = {}, {*student.concerns, *also}
         for folder in (it for it in self.layout.assignments if it.name in names):
             only = student.hand_ins[folder.name].name
             (scan, _), _, checksums = scan_folder(folder, self.settings(folder), self.detector, only)
             case = case_of(scan, only, checksums, own_paths=True, is_group=folder.name in student.in_groups)
-            # The term's verdict is the one that counts, so the lines that one scan shaded stay plain.
+            # The term's verdict overrides the single scan's, so that scan's shaded lines are dropped.
             cases[folder.name] = attrs.evolve(case, files=[attrs.evolve(it, spans=()) for it in case.files])
         return cases
 
@@ -143,7 +143,7 @@ def judge_term(
     rows = np.array([[it[name].row if name in it else -1 for name in names] for it in own])
     sizes = np.array([[it[name].size if name in it else 0 for name in names] for it in own])
     own_work = OwnWork(Term([it.vectors for it in scanned], rows, sizes))
-    standings = compare_term(np.array([[_of_a_model(it.get(name)) for name in names] for it in own]), own_work)
+    standings = compare_term(np.array([[_ai_log_odds(it.get(name)) for name in names] for it in own]), own_work)
     records = [
         Record(
             own={name: it.outcome for name, it in alone.items()},
@@ -179,7 +179,7 @@ def _scan_quietly(detector: Detector, job: tuple[AssignmentFolder, Settings]) ->
     return Context().run(scan_assignment, *job, detector)
 
 
-def _of_a_model(hand_in: HandIn | None) -> float:
+def _ai_log_odds(hand_in: HandIn | None) -> float:
     if not hand_in or hand_in.lead is None:
         return np.nan
     outcome = hand_in.outcome

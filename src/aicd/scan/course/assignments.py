@@ -1,4 +1,4 @@
-"""Scan one assignment of a course, and keep the little that the term needs of it."""
+"""Scan one assignment of a course, and keep only what judging the term needs."""
 
 import hashlib
 from collections import Counter
@@ -41,7 +41,7 @@ from aicd.scan.values.documents import Assignment, Submission
 from aicd.scan.values.findings import CLASSMATE, Pair
 from aicd.scan.values.known import KnownCode
 
-_MOST_QUOTED = 5
+_MAX_QUOTED_FINDINGS = 5
 
 
 @attrs.frozen
@@ -63,7 +63,7 @@ class Code(NamedTuple):
 
 @attrs.frozen(kw_only=True, eq=False)
 class HandIn:
-    """One submission, as the term sees it."""
+    """What judging the term needs to know about one submission."""
 
     name: str
     ids: tuple[str, ...]
@@ -71,12 +71,12 @@ class HandIn:
     is_absent: bool
     outcome: Outcome
     lead: float | None
-    """How many log-odds it lies above its class, if it could be compared."""
+    """Its log-odds minus its class's median, if it could be compared."""
     row: int
     """Its row in the assignment's `vectors`, or -1 if its style can't be compared with its classmates'."""
     code: tuple[Code, ...] = attrs.field(repr=False)
     checksum: str
-    """It changes when the submission's source code does."""
+    """A hash of the submission's source code."""
     found: tuple[str, ...]
     """A sentence for each of the first few findings, other than matches with classmates."""
 
@@ -94,30 +94,32 @@ class ScannedAssignment:
     """The closest pairs, by their submissions' names and without their passages."""
     high_class: str | None
     misfit: str | None
-    """Why its reference was set aside."""
+    """Why its reference was not used."""
     vectors: Array = attrs.field(repr=False)
 
 
 @contextmanager
 def gathered_files(assignment: AssignmentFolder, settings: Settings) -> Iterator[tuple[Gathered, Unpacker]]:
-    """List and group what was handed in, without reading any code. An error names the assignment."""
+    """List and group an assignment's submitted files, without reading any code. Errors name the assignment."""
     items = assignment.handed_in
     exports = assignment.parts(layout.SUBMISSIONS) or [it for it in items if len(items) == 1 and is_archive(it.name)]
     others = {as_text(it.name) for it in items if it not in exports[:1]}
-    with scratch_space() as scratch, _naming(assignment):
+    with scratch_space() as scratch, _errors_naming(assignment):
         unpacker = Unpacker(scratch, settings.encoding, is_needed)
         # The paths start within the export, so that a submission's name doesn't depend on where the course lies.
         root = open_root(str(exports[0] if exports else assignment.path), ".", unpacker)
         _refuse_a_whole_course(root)
         later = assignment.updates
         if others:
-            # What lies beside the export, such as a folder of late work, counts as lying in it.
+            # Items beside the export, such as a folder of late work, are treated as part of it.
             whole = open_root(str(assignment.path), ".", unpacker) if exports else root
             beside = whole.holding(it for it in whole.entries if it.inner_path.partition("/")[0] in others)
             beside = open_archives(beside, unpacker)
             if exports:
                 root = open_archives(root, unpacker)
-                again = [it for it in items if it != exports[0] and (it in exports or _repeats(root, beside, it))]
+                again = [
+                    it for it in items if it != exports[0] and (it in exports or _duplicates_export(root, beside, it))
+                ]
                 later, names = [*again, *later], {as_text(it.name) for it in again}
                 rest = [it for it in beside.entries if it.inner_path.partition("/")[0] not in names]
                 root = attrs.evolve(root, entries=[*root.entries, *rest], clones={**beside.clones, **root.clones})
@@ -132,8 +134,8 @@ def gathered_files(assignment: AssignmentFolder, settings: Settings) -> Iterator
         yield gathered, unpacker
 
 
-def _repeats(export: Root, beside: Root, item: Path) -> bool:
-    """Return whether an item beside an export holds most of its files again, as the archive that it came from does."""
+def _duplicates_export(export: Root, beside: Root, item: Path) -> bool:
+    """Return whether an item beside an export duplicates most of its files, as the export's own archive does."""
 
     def files(entries: Iterable[Entry]) -> Counter[tuple[str, int]]:
         return Counter((it.inner_path.rpartition("/")[2], it.size) for it in entries if not it.reason)
@@ -183,7 +185,7 @@ def scan_assignment(folder: AssignmentFolder, settings: Settings, detector: Dete
     comparison, own_code = scan.comparison, {it.name: _code_of(it) for it in judged.submissions}
     languages = {name: _main_language(code) for name, code in own_code.items()}
     usual = Counter(languages.values()).most_common(1)[0][0] if languages else ""
-    # Code in another language than the class's is unlike anyone's, whoever wrote it.
+    # Code in a different language from the class's is unlike everyone's, so its style isn't compared.
     rows = {name: row for row, (name, language) in enumerate(languages.items()) if language == usual}
     vectors = np.empty((0, DIMENSIONS))
     if judged.submissions:
@@ -202,7 +204,7 @@ def scan_assignment(folder: AssignmentFolder, settings: Settings, detector: Dete
             checksum=hashlib.sha256(
                 "\0".join(sorted(one.text for one in it.documents if one.lines)).encode(errors="replace")
             ).hexdigest(),
-            found=tuple(_found(results[it.name]))[:_MOST_QUOTED],
+            found=tuple(_found(results[it.name]))[:_MAX_QUOTED_FINDINGS],
         )
         for it in assignment.submissions
     )
@@ -218,11 +220,11 @@ def scan_assignment(folder: AssignmentFolder, settings: Settings, detector: Dete
 
 
 @contextmanager
-def _naming(assignment: AssignmentFolder) -> Iterator[None]:
+def _errors_naming(assignment: AssignmentFolder) -> Iterator[None]:
     try:
         yield
     except InputError as error:
-        # The same exception goes on, since a caller may know its kind.
+        # The same exception is re-raised, since a caller may catch its type.
         choice = f"\nTo choose for this assignment alone, write in {layout.CHOICES_FILE}:"
         choice += f'\n  [groups]\n  "{assignment.name}" = "CHOICE"'
         problem = str(error).replace("--model-answers", f"{layout.ANSWERS}/").replace("--reference", "reference/")
@@ -234,7 +236,7 @@ def _naming(assignment: AssignmentFolder) -> Iterator[None]:
 
 
 def with_code(folder: AssignmentFolder, name: str) -> list[str]:
-    """Return the paths of one of its optional parts. An empty folder, or one of only pictures and text, is none."""
+    """Return the paths of an optional part, such as `starter`, leaving out those that contain no code."""
 
     def has_code(path: Path) -> bool:
         if name == layout.ANSWERS and any(is_saved_reply(it.name) for it in path.glob("*")):

@@ -1,4 +1,4 @@
-"""The scanned assignments of earlier runs, so that a late hand-in rescans only its own assignment."""
+"""Cache scanned assignments, so that a late submission causes only its own assignment to be scanned again."""
 
 import hashlib
 import json
@@ -19,17 +19,17 @@ from aicd.scan.course.assignments import ScannedAssignment
 from aicd.scan.values.findings import Passage
 
 FORMAT = 2
-"""Raise it whenever an assignment would be scanned differently."""
+"""The cache's version. Increase it whenever an assignment would be scanned differently."""
 
 
 class Cache:
-    """It holds students' code, so it lies in a folder that only its owner can read."""
+    """One course's cache. It contains students' code, so only its owner can read its folder."""
 
     def __init__(self, course: Path) -> None:
         self.folder = cache_folder("courses") / hashlib.sha256(os.fsencode(course.resolve())).hexdigest()[:16]
 
     def get(self, key: str) -> ScannedAssignment | None:
-        """Return None if it is missing or damaged."""
+        """Return the cached assignment, or None if it is missing or damaged."""
         try:
             with np.load(self.folder / key, allow_pickle=False) as stored:
                 fields = json.loads(stored["fields"].tobytes()) | {"vectors": stored["vectors"]}
@@ -46,7 +46,7 @@ class Cache:
                 np.savez(file, fields=np.frombuffer(fields, dtype=np.uint8), vectors=scanned.vectors)
 
     def keep_only(self, keys: Iterable[str]) -> None:
-        """Delete the rest, so that work which has left the course leaves the cache too."""
+        """Delete every other entry, so that work removed from the course is removed from the cache too."""
         with suppress(OSError):
             for name in {it.name for it in self.folder.glob("[!.]*")}.difference(keys):
                 (self.folder / name).unlink()
@@ -56,7 +56,7 @@ class Cache:
 
 
 def listing_of(path: Path) -> list[tuple[str, int, int, int]]:
-    """Return the name, size and times of everything under a path. Any change to its files changes this."""
+    """Return the name, size and times of everything under a path, to detect any change to its files."""
     paths = [str(path)]
     for folder, folders, files in os.walk(path):
         paths += (f"{folder}/{name}" for name in (*folders, *files))

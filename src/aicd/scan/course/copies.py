@@ -10,8 +10,8 @@ from aicd.scan.course.assignments import ScannedAssignment
 from aicd.scan.course.students import Followed
 from aicd.scan.values.findings import Grade
 
-# Own work must lean this many standard deviations toward one of a pair before it names them.
-_CLEARLY_ONE = 1.5
+# One of a pair is named as the likelier author only if their style is closer by this many standard deviations.
+_AUTHORSHIP_THRESHOLD = 1.5
 COPIES = (Grade.IDENTICAL, Grade.MATCHING)
 
 
@@ -21,7 +21,7 @@ class Likeness:
     similarity: float
     grade: Grade
     likelier_author: str | None = None
-    """For a copy: the one of the pair whose other work it resembles, if that is clear."""
+    """For a copy, the student whose other work it resembles more, if that is clear."""
 
 
 @attrs.frozen
@@ -37,14 +37,14 @@ class TermPair:
 
     @property
     def telling(self) -> list[Likeness]:
-        """The assignments in which they are more alike than is ordinary."""
+        """The assignments in which their similarity is graded above ordinary."""
         return [it for it in self.assignments if it.grade != Grade.ORDINARY]
 
 
 def pairs_of(
     assignments: Sequence[ScannedAssignment], students: Sequence[Followed], own_work: OwnWork
 ) -> list[TermPair]:
-    """Return the pairs with the strongest grades first, and among those the ones that recur."""
+    """Return the term's similar pairs: copies first, then those that recur most often, then the most similar."""
     found: dict[tuple[int, int], dict[int, Likeness]] = defaultdict(dict)
     for at, assignment in enumerate(assignments):
         owners = defaultdict(list)
@@ -57,7 +57,9 @@ def pairs_of(
     def with_authors(pair: tuple[int, int], own: Mapping[int, Likeness]) -> tuple[Likeness, ...]:
         others = [at for at in range(len(assignments)) if at not in own or own[at].grade == Grade.ORDINARY]
         leans = {at: own_work.authorship(*pair, at, others) for at, it in own.items() if it.grade in COPIES}
-        authors = {at: students[pair[lean < 0]].name for at, lean in leans.items() if abs(lean) >= _CLEARLY_ONE}
+        authors = {
+            at: students[pair[lean < 0]].name for at, lean in leans.items() if abs(lean) >= _AUTHORSHIP_THRESHOLD
+        }
         return tuple(attrs.evolve(it, likelier_author=authors.get(at)) for at, it in own.items())
 
     pairs = [TermPair(students[a].name, students[b].name, with_authors((a, b), own)) for (a, b), own in found.items()]

@@ -74,7 +74,7 @@ class Review:
     """The decisions about one student."""
 
     history: tuple[Decision, ...]
-    """The latest comes first."""
+    """The decisions, the latest first."""
     reopened_because: str | None = None
 
     @property
@@ -89,12 +89,12 @@ class Review:
 class Reviews(NamedTuple):
     by_student: dict[str, Review]
     unclaimed: list[Review]
-    """Those about people who are no longer found in the course."""
+    """The reviews of students who are no longer in the course."""
 
 
 @attrs.frozen
 class Decisions:
-    """Rows are only ever added, so two reviewers at once can't replace each other's."""
+    """A course's stored decisions. Rows are only appended, so concurrent reviewers can't overwrite each other."""
 
     folder: Path
 
@@ -118,7 +118,7 @@ class Decisions:
         if not reviewer.strip():
             raise InputError("Give your name, so that the record shows who decided.")
         if len(note) > LONGEST_NOTE or len(reviewer) > LONGEST_NAME:
-            raise InputError(f"A note may have {LONGEST_NOTE:,} characters, and a name {LONGEST_NAME}.")
+            raise InputError(f"A note may have at most {LONGEST_NOTE:,} characters, and a name {LONGEST_NAME}.")
         earlier = self.reviews(course).by_student.get(student.name)
         uses = Counter(it.checksum for one in course.students for it in one.hand_ins.values())
         work = [
@@ -180,7 +180,7 @@ class Decisions:
 
 
 class _Index:
-    """Finds the student of a decision by their id, name and code, so that a rename loses nothing."""
+    """Finds the student that a decision is about by id, name and code, so that decisions survive a rename."""
 
     def __init__(self, students: Sequence[Student]) -> None:
         self._by_id, self._by_name, self._by_code = (defaultdict[str, list[Student]](list) for _ in range(3))
@@ -192,13 +192,13 @@ class _Index:
                 self._by_code[it.checksum].append(student)
 
     def subject_of(self, decision: Decision) -> Student | None:
-        """Two signs that agree settle it. One alone counts only if it can't well be somebody else's."""
+        """Return the student on whom two of id, name and code agree, or whom one of them identifies unambiguously."""
         with_id = {it for number in decision.ids for it in self._by_id[folded(number)]}
         named = set(self._by_name[_name_key(decision.student)])
         with_code = self._holders([it.checksum for it in decision.work if it.checksum != _NO_CODE])
         if student := _only(with_id & named) or _only(with_id & with_code) or _only(named & with_code):
             return student
-        # Short ids may be a list's row numbers, and two names of the same words may be two people's.
+        # A short id may be just a row number, and names with the same words in another order may be different people.
         long_ids = [folded(it) for it in decision.ids if len(it) > _LONGEST_ROW_NUMBER or not it.isdecimal()]
         by_id = _only(it for number in long_ids for it in self._by_id[number])
         by_name = _only(it for it in named if not decision.ids and _words(it.name) == _words(decision.student))
@@ -235,5 +235,5 @@ def _review(student: Student, history: list[Decision]) -> Review:
     if changed := [it.assignment for it in judged if it.checksum not in now]:
         reason = f"Their code for {listed(changed)} has changed since the last decision."
     elif new := [name for name in student.concerns if student.hand_ins[name].checksum not in concerns]:
-        reason = f"There is a new lead in {listed(new)} since the last decision."
+        reason = f"There is a new concern about {listed(new)} since the last decision."
     return Review(tuple(history), reason)

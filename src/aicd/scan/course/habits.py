@@ -1,4 +1,4 @@
-"""Habits of writing that anyone can check by eye, and where a student's work departs from their own."""
+"""Find where a student's work departs from their own coding habits, in ways that anyone can check by eye."""
 
 import re
 from collections import Counter
@@ -113,8 +113,9 @@ _HABITS = [
     Habit("code", {"adds type hints": r"\bdef .*\) ?->", "adds no type hints": r"\bdef .*\):"}),
 ]
 _PATTERNS = [{way: re.compile(pattern, re.MULTILINE) for way, pattern in it.ways.items()} for it in _HABITS]
-# A way is a habit if it has this share of at least so many chances.
-_MOSTLY, _FEWEST_BEFORE, _FEWEST_HERE = 0.8, 6, 3
+# A way of writing is a habit if it has this share of the uses. The counts are the fewest uses needed in the other work
+# and in this work.
+_HABIT_SHARE, _MIN_USES_ELSEWHERE, _MIN_USES_HERE = 0.8, 6, 3
 
 
 class _Use(NamedTuple):
@@ -125,12 +126,13 @@ class _Use(NamedTuple):
 def departures(
     work: Work, others: Sequence[Work], answers: Sequence[Work], classmates: Iterable[tuple[Work, Sequence[Work]]]
 ) -> list[str]:
-    """Return a sentence for each habit of the student's `others` that this `work` breaks, the most telling first.
+    """Return a sentence for each habit of the student's other work that `work` breaks, the strongest first.
 
-    `classmates` holds the same two things for a few other students. What they changed too came with the assignment.
+    `classmates` has the same two arguments for a few other students. A habit that they broke too is put down to the
+    assignment.
     """
     by_class = Counter(number for theirs in classmates for number, _, _ in _changes(*theirs))
-    told = []
+    sentences = []
     for number, usual, here in _changes(work, others):
         if by_class[number] < 3:
             before, now = _uses(others, number), _uses([work], number)
@@ -145,22 +147,25 @@ def departures(
                     else "."
                 )
             )
-            told.append((2 * in_answers > len(answers), min(before[usual].count_, 3 * now[here].count_), sentence))
-    return [sentence for *_, sentence in sorted(told, reverse=True)]
+            sentences.append((2 * in_answers > len(answers), min(before[usual].count_, 3 * now[here].count_), sentence))
+    return [sentence for *_, sentence in sorted(sentences, reverse=True)]
 
 
 def _changes(work: Work, others: Sequence[Work]) -> Iterator[tuple[int, str, str]]:
-    """Yield the number of each habit that differs, with the usual way and the way here."""
+    """Yield the index of each habit that differs, with the student's usual way and the way in this work."""
     others = [it for it in others if {one.language for one in it} & {one.language for one in work}]
     for number in range(len(_HABITS)):
-        usual, here = _habit_in(_uses(others, number), _FEWEST_BEFORE), _habit_in(_uses([work], number), _FEWEST_HERE)
+        usual, here = (
+            _habit_in(_uses(others, number), _MIN_USES_ELSEWHERE),
+            _habit_in(_uses([work], number), _MIN_USES_HERE),
+        )
         if usual and here and usual != here:
             yield number, usual, here
 
 
 def _habit_in(uses: dict[str, _Use], fewest: int) -> str | None:
     total = sum(it.count_ for it in uses.values())
-    return next((way for way, it in uses.items() if it.count_ >= max(fewest, _MOSTLY * total)), None)
+    return next((way for way, it in uses.items() if it.count_ >= max(fewest, _HABIT_SHARE * total)), None)
 
 
 def _uses(works: Iterable[Work], number: int) -> dict[str, _Use]:

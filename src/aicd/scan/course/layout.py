@@ -1,4 +1,4 @@
-"""Where a course folder keeps its assignments, its roster and its teacher's choices."""
+"""Read a course folder's layout: its assignments, its roster and its teacher's choices."""
 
 import re
 from collections.abc import Mapping
@@ -37,7 +37,7 @@ class AssignmentFolder:
 
     @property
     def paths(self) -> list[Path]:
-        """Where its files really lie, since it may be a link, and so may its parts."""
+        """The real paths of its files, following links to it and to its parts."""
         links = (it for it in (*_items(self.path), *_items(self.path / UPDATES), *self.updates) if it.is_symlink())
         return [self.path.resolve(), *(it.resolve() for it in links if it.exists())]
 
@@ -53,7 +53,7 @@ class AssignmentFolder:
 
     @property
     def updates(self) -> list[Path]:
-        """The folders and archives of work that came later, in order. A folder stands for the one archive in it."""
+        """The folders and archives of later work, in order. A folder with only an archive in it gives that archive."""
         items = sorted(
             (it for it in _items(self.path / UPDATES) if it.is_dir() or is_archive(it.name)),
             key=lambda it: _natural(it.name),
@@ -69,7 +69,7 @@ class AssignmentFolder:
 
     @property
     def handed_in(self) -> list[Path]:
-        """The items that hold the students' work. Beside an export, only archives and folders do."""
+        """The items that contain the students' work. Beside an export, only archives and folders count."""
         if not self.path.is_dir():
             return [self.path]
         teachers_own = self.teachers_own
@@ -81,7 +81,7 @@ class AssignmentFolder:
 
 @attrs.frozen
 class Choices:
-    """What the teacher has settled, where names alone are ambiguous."""
+    """The teacher's choices for cases that names alone leave ambiguous."""
 
     groups: Mapping[str, str] = attrs.Factory(dict)
     """For an assignment, how to find its submissions, as `--group` takes it."""

@@ -1,4 +1,4 @@
-"""What a teacher can check for themselves about a student on the short list."""
+"""Give reasons that a teacher can check for each student on the short list."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -11,12 +11,12 @@ from aicd.scan.course.results import Course, Student
 from aicd.scan.explain.lines import long_lines, telling_lines
 from aicd.scan.values.findings import quotation
 
-_MOST_HABITS, _MOST_LINES = 3, 2
-_CLASSMATES_ASKED = 8
+_MAX_HABITS, _MAX_LINES = 3, 2
+_CLASSMATES_SAMPLED = 8
 
 
 class Reasons:
-    """Works out reasons when they are asked for, since only a few students' are ever read."""
+    """Computes a student's reasons on demand, since only a few students' are ever read."""
 
     def __init__(self, course: Course) -> None:
         self._course = course
@@ -24,13 +24,13 @@ class Reasons:
         self._holders: dict[str, Counter[str]] = {}
 
     def strongest(self, student: Student, most: int) -> list[tuple[str, str]]:
-        """Return up to `most` sentences, each with its assignment. The assignments take turns."""
+        """Return up to `most` (assignment, sentence) pairs, taking from each assignment in turn."""
         each = [[(name, text) for text in self.about(student, name)] for name in student.concerns[:most]]
-        told: dict[str, tuple[str, str]] = {}
+        unique: dict[str, tuple[str, str]] = {}
         for name, text in filter(None, chain.from_iterable(zip_longest(*each))):
             # A habit's sentence begins the same way in each assignment that breaks it.
-            told.setdefault(text.partition("). Here the code")[0], (name, text))
-        return list(told.values())[:most]
+            unique.setdefault(text.partition("). Here the code")[0], (name, text))
+        return list(unique.values())[:most]
 
     def about(self, student: Student, name: str) -> list[str]:
         """Return sentences about one assignment: findings, broken habits, and lines shared with the AI answers."""
@@ -38,13 +38,13 @@ class Reasons:
         if name in student.in_groups:
             return list(hand_in.found)
         lines = self._shared_lines(hand_in.code, assignment)
-        return [*hand_in.found, *self.habits(student, name)[:_MOST_HABITS], *lines[:_MOST_LINES]]
+        return [*hand_in.found, *self.habits(student, name)[:_MAX_HABITS], *lines[:_MAX_LINES]]
 
     def habits(self, student: Student, name: str) -> list[str]:
         """Return a sentence for each of the student's habits that their work on this assignment breaks."""
         classmates = [it for it in reversed(self._course.students) if it is not student and it.code_of([name])]
         theirs = (
-            (it.hand_ins[name].code, it.code_of(it.hand_ins.keys() - {name})) for it in classmates[:_CLASSMATES_ASKED]
+            (it.hand_ins[name].code, it.code_of(it.hand_ins.keys() - {name})) for it in classmates[:_CLASSMATES_SAMPLED]
         )
         others = student.code_of(student.hand_ins.keys() - {name, *student.concerns})
         return departures(student.hand_ins[name].code, others, self._assignments[name].answers, theirs)

@@ -1,4 +1,4 @@
-"""A judged term."""
+"""The results of judging a term."""
 
 from collections.abc import Container, Mapping, Sequence
 from difflib import get_close_matches
@@ -20,7 +20,7 @@ class Student:
     verdict: str
     reason: str | None
     rank: int | None
-    """1 is the strongest lead. A student with nothing to judge has none."""
+    """Their rank, where 1 is the most suspicious, or None if they have nothing to judge."""
     concerns: tuple[str, ...]
     """The assignments that the verdict is about. A student with any is on the short list."""
     changed_in: str | None
@@ -29,7 +29,7 @@ class Student:
     """The verdict on each assignment that they handed in."""
     log_odds: float
     hand_ins: Mapping[str, HandIn] = attrs.field(repr=False)
-    """Their submission to each assignment, be it their own or their group's."""
+    """Their submission to each assignment, whether their own or their group's."""
     in_groups: frozenset[str]
     """The assignments that they did in a group."""
 
@@ -60,12 +60,12 @@ class Student:
 class Course:
     name: str
     assignments: Sequence[ScannedAssignment]
-    """Those that anyone has handed in, in order."""
+    """The assignments that have submissions, in order."""
     students: Sequence[Student]
-    """The strongest lead comes first."""
+    """The students, the most suspicious first."""
     pairs: Sequence[TermPair]
     usual_likeness: float
-    """How well the course knows its authors: 0 if not at all, and 2 or more if well."""
+    """How recognisable the students' styles are in this course: 0 for not at all, and 2 or more for clearly."""
     detector: str
     notice: str
 
@@ -92,6 +92,6 @@ class Course:
         if len(found) != 1:
             names = [it.name for it in found or self.students]
             near = names if found else get_close_matches(wanted, names, cutoff=0.4) or names
-            problem = "fits several students" if found else "is none of the students"
+            problem = "matches several students" if found else "matches no student"
             raise InputError(f"--student {wanted!r} {problem}. Give a name as the course lists it: {some_of(near)}.")
         return found[0]

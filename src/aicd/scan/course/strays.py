@@ -1,4 +1,4 @@
-"""Folders in a course that are no assignments."""
+"""Recognise the folders in a course that are not assignments."""
 
 from collections.abc import Sequence
 
@@ -13,7 +13,7 @@ from aicd.scan.group.vocabulary import could_be_a_student, is_person_word, is_ta
 def refuse_folders_of_students(
     layout: Layout, scanned: Sequence[ScannedAssignment], followed: Sequence[Followed]
 ) -> None:
-    """Refuse one assignment's submissions, whose files would be taken for students."""
+    """Raise an error if the course's folders seem to be students, as in one assignment's submissions."""
     if len(scanned) <= 2 or any(it.parts(SUBMISSIONS) for it in layout.assignments):
         return
     are_students = any(could_be_a_student(it.name) and len(it.own) > 1 for it in followed)

@@ -16,7 +16,7 @@ _BETWEEN_MEMBERS = re.compile(r"\s*[&+;,]\s*|[-_ ](?:and|und|et|y)[-_ ]|_")
 
 
 class Named(Protocol):
-    """A submission, of which only the owner matters here."""
+    """The fields of a submission that identify its owner."""
 
     @property
     def name(self) -> str: ...
@@ -44,7 +44,7 @@ class AmbiguousStudentError(InputError):
     def __init__(self, assignment: str, submission: str, candidates: Sequence[str]) -> None:
         self.assignment, self.submission, self.candidates = assignment, submission, tuple(candidates)
         super().__init__(
-            f"It is not clear whose the submission {submission!r} of {assignment} is. It could be the work of "
+            f"It is not clear who handed in {submission!r} for {assignment}. It could be the work of "
             f"{' or '.join(map(repr, candidates))}, or of someone else. Add a roster.csv with the students' ids, or "
             f'name its student in {CHOICES_FILE}:\n  [students]\n  "{assignment}/{submission}" = "{candidates[0]}"'
         )
@@ -57,7 +57,7 @@ def follow_students(term: Mapping[str, Sequence[Named]], chosen: Mapping[str, Se
     settled = [(assignment, it) for assignment, it in submissions if f"{assignment}/{it.name}" in chosen]
     rest = [(assignment, it) for assignment, it in submissions if f"{assignment}/{it.name}" not in chosen]
     alone = [(assignment, it) for assignment, it in rest if len(it.people) <= 1 and not it.is_absent]
-    # Ids come first, so that all namesakes are known before a bare name is given to anyone.
+    # Submissions with ids come first, so that all students who share a name are known before one without is placed.
     for assignment, it in sorted(alone, key=lambda pair: not pair[1].ids):
         everyone.add(
             assignment, it, [one for one in term[assignment] if one.people == it.people] if it.people else [it]
@@ -89,14 +89,14 @@ class _Everyone:
         self._by_spelling: dict[str, list[Followed]] = defaultdict(list)
 
     def add(self, assignment: str, submission: Named, namesakes: Sequence[Named]) -> None:
-        """`namesakes` are the submissions to this assignment under the same name, itself included."""
+        """Assign a submission to a student. `namesakes` are the assignment's submissions with that name, itself too."""
         name = without_lateness(submission.people[0]) if submission.people else f"{submission.name} in {assignment}"
         ids = {_id_key(it): it for it in submission.ids}
         found = list(dict.fromkeys(self._by_id[it] for it in ids if it in self._by_id))
         if not found:
             found = [it for it in self._spelt([name, *ids]) if assignment not in it.own]
             if len(found) > 1 or len(namesakes) > 1:
-                # Namesakes in two sections keep their sections' names from one assignment to the next.
+                # Students of the same name in two sections are told apart by their sections, which don't change.
                 found = [it for it in found if submission.name in it.own.values()] or found
             if (
                 found
@@ -110,7 +110,7 @@ class _Everyone:
         self._give(found[0] if found else self._new(name), assignment, submission, name)
 
     def add_absence(self, assignment: str, absent: Named) -> None:
-        """The roster found no submission of theirs, but an id from another assignment or the teacher's choice may."""
+        """Record that the roster matched no submission to a student, unless an id or the teacher's choice did."""
         self._absences.add((assignment, absent.name))
         found = [self._by_id[key] for key in map(_id_key, absent.ids) if key in self._by_id]
         found = found or self._spelt([absent.name]) or [self._new(absent.name)]
@@ -118,7 +118,7 @@ class _Everyone:
             self._give(found[0], assignment, absent, absent.name)
 
     def refuse_namesakes_of_the_absent(self) -> None:
-        """A bare name that fits several on the roster is one of theirs, and no further student."""
+        """Raise an error if a name without an id fits several students whom the roster lists as absent."""
         for student in (it for it in self.students if not it.ids):
             for assignment, submission in student.own.items():
                 absent = [
@@ -130,7 +130,7 @@ class _Everyone:
                     raise AmbiguousStudentError(assignment, submission, absent)
 
     def _has_other_ids(self, student: Followed, assignment: str, ids: Iterable[str]) -> bool:
-        """Two ids of one kind are two people's, unless nobody has kept theirs, as when a course changes platform."""
+        """Return whether different ids show different people. They don't if all ids changed, as on a new platform."""
         kept = (it for earlier in student.own for it in self._ids_in[earlier] & self._ids_in[assignment])
         return bool(_kinds(student.ids) & _kinds(ids) & _kinds(kept))
 
@@ -140,7 +140,7 @@ class _Everyone:
         student.ids |= dict.fromkeys(ids.values())
         self._by_id |= dict.fromkeys(ids, student)
         self._learn(student, [name, *(it for it in ids if not it.isdecimal())])
-        # A platform that writes names in full says more than one that runs them together.
+        # Prefer a name written with spaces to one that a platform ran together.
         student.name = name if " " in name and " " not in student.name else student.name
 
     def name_namesakes(self) -> None:
@@ -163,7 +163,7 @@ class _Everyone:
         return groups
 
     def called(self, name: str, assignment: str, submission: str) -> Followed:
-        """Return the student with this name or id, who is new if there is none."""
+        """Return the student with this name or id, adding a new one if there is none."""
         found = self._named(name)
         found = [it for it in found if it.name == name] or found or [*filter(None, [self._by_id.get(_id_key(name))])]
         if len(found) > 1:
@@ -184,7 +184,7 @@ class _Everyone:
         return self._spelt([name]) or self._named_alone(name)
 
     def _named_alone(self, name: str) -> list[Followed]:
-        """The roster calls a student `NAME (ID)`, and a group's name or the teacher may leave the id out."""
+        """Return the students whose `NAME (ID)` has this name, since a group's name or a teacher may omit the id."""
         alone = (it for spelling in sorted(_spellings([name])) for it in self._by_name_alone.get(spelling, ()))
         return [it for it in dict.fromkeys(alone) if it in self.students]
 

@@ -1,4 +1,4 @@
-"""Work that came after an assignment's first export. It replaces what the same student handed in before."""
+"""Merge later uploads into an assignment. Each replaces what the same student handed in before."""
 
 from collections import defaultdict
 
@@ -9,7 +9,7 @@ from aicd.scan.read.entries import Entry, Identity
 
 
 def updated(earlier: Gathered, later: Gathered) -> Gathered:
-    """Return both as one class. A student keeps the name that they had, so that choices about it still hold."""
+    """Return both as one class. Students keep their earlier names, so that choices about them still apply."""
     known = {it.submission: it.identity for it in earlier.entries if it.submission}
     by_key = defaultdict(set)
     for name, identity in known.items():
@@ -21,7 +21,7 @@ def updated(earlier: Gathered, later: Gathered) -> Gathered:
         if entry.submission in known or len(found) != 1:
             return entry.submission
         (name,) = found
-        # A group takes the place of none of its members, and nobody's own work takes the place of a group's.
+        # A group's submission and an individual's never replace each other.
         return name if len(known[name].people) == len(entry.identity.people) else entry.submission
 
     def renamed(entry: Entry) -> Entry:

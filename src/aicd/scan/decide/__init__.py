@@ -1,1 +1,1 @@
-"""Decide: turn scores, comparisons and findings into verdicts, ranks and reasons. No other stage gives a verdict."""
+"""Turn scores, comparisons and findings into verdicts, ranks and reasons. No other stage gives a verdict."""

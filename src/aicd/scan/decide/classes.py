@@ -1,4 +1,4 @@
-"""What a submission's place in its class adds to the detector's word.
+"""Adjust the detector's verdict on a submission by how it compares with its class.
 
 The thresholds are leads over the class's median, in log-odds. benchmarks/class_quality.py measures them.
 """
@@ -14,42 +14,42 @@ from aicd.scan.values.findings import MODEL_ANSWER, Finding, Match
 
 _FLAG_LEAD, _DOUBT_LEAD = 3, 1.5
 _FLAG_LEAD_WITH_ANSWERS = 9
-_UNUSUAL_P = 0.05
-_MUCH_OF_A_CLASS = 0.2
-_LOW_END, _ANSWERS_BLEND_IN = 0.15, -4
-_SHARE_OF_A_PASTE = 0.75
+_UNCERTAIN_P_VALUE = 0.05
+_HIGH_CLASS_SHARE = 0.2
+_LOW_QUANTILE, _MIN_ANSWERS_LEAD = 0.15, -4
+_PASTED_SHARE = 0.75
 # Honest answers to a very short task, such as FizzBuzz, can equal an AI answer.
-_LINES_OF_THE_SAME_TEXT, _LINES_OF_THE_SAME_SHAPE = 15, 40
+_MIN_IDENTICAL_LINES, _MIN_MATCHING_LINES = 15, 40
 
 
 def is_mostly_an_answer(finding: Finding) -> TypeGuard[Match]:
     """Return whether this finding shows that most of a submission matches one of the teacher's own AI answers."""
-    return isinstance(finding, Match) and finding.kind == MODEL_ANSWER and finding.share >= _SHARE_OF_A_PASTE
+    return isinstance(finding, Match) and finding.kind == MODEL_ANSWER and finding.share >= _PASTED_SHARE
 
 
 def pasted_files(files: Sequence[FileResult]) -> set[str]:
-    """Return the paths of a submission's files that match an AI answer, if that is too much code for chance."""
+    """Return the paths of a submission's files that match an AI answer, if the submission is too long for chance."""
     lines = sum(it.lines + it.skipped_lines for it in files if it.document.lines)
     return {
         file.path
         for file in files
         for it in filter(is_mostly_an_answer, file.findings)
-        if lines >= (_LINES_OF_THE_SAME_TEXT if it.is_identical else _LINES_OF_THE_SAME_SHAPE)
+        if lines >= (_MIN_IDENTICAL_LINES if it.is_identical else _MIN_MATCHING_LINES)
     }
 
 
 def why_class_is_high(alone: Mapping[str, Call], comparison: Comparison | None) -> str | None:
-    """Return what shows that much of a class looks like a model's work, if anything does."""
+    """Return the evidence, in words, that much of the class looks AI-written, or None if there is none."""
     if not comparison or not comparison.is_class or comparison.is_calibrated:
         return None
     standing_out, size = LIKE_THE_ANSWERS if comparison.uses_answers else _FLAG_LEAD, len(comparison.scores)
     leads = [it.lead for name, it in comparison.standings.items() if alone[name][0] == LIKELY_MACHINE]
-    if sum(it < standing_out for it in leads) >= max(_MUCH_OF_A_CLASS * size, 3):
-        return f"{len(leads):,} of {size:,} submissions read like a model's"
-    # Where most of a class pastes, the answers sink to its median, and its honest students lie far below that.
-    low_lead = sorted(it.lead for it in comparison.standings.values())[int(_LOW_END * size)]
-    if comparison.answers_lead is not None and comparison.answers_lead + low_lead < _ANSWERS_BLEND_IN:
-        return "the AI answers blend in among its submissions"
+    if sum(it < standing_out for it in leads) >= max(_HIGH_CLASS_SHARE * size, 3):
+        return f"{len(leads):,} of {size:,} submissions look machine-written"
+    # If most of a class pastes, the answers score near its median, and its honest students far below that.
+    low_lead = sorted(it.lead for it in comparison.standings.values())[int(_LOW_QUANTILE * size)]
+    if comparison.answers_lead is not None and comparison.answers_lead + low_lead < _MIN_ANSWERS_LEAD:
+        return "its submissions are hard to tell from the AI answers"
     return None
 
 
@@ -62,7 +62,7 @@ def call_in_class(
     *,
     is_class_high: bool,
 ) -> Call:
-    """Judge a submission beside the reference or its classmates. `alone` is what the detector says without them."""
+    """Return a submission's verdict and reason, given its class. `alone` is the detector's verdict without it."""
     verdict = alone[0]
     call: Call | None = None
     if pasted_files(files):
@@ -76,13 +76,13 @@ def call_in_class(
     elif not comparison.is_class or limit is None:
         call = alone
     elif verdict == LIKELY_MACHINE and standing.lead >= _FLAG_LEAD and not comparison.uses_answers:
-        call = LIKELY_MACHINE, "its code reads like a model's, and far more so than its classmates' code"
+        call = LIKELY_MACHINE, "its code looks machine-written, and far more so than its classmates' code"
     elif is_class_high:
-        call = UNCERTAIN, "much of the class scores high, so the score neither accuses nor clears it"
+        call = UNCERTAIN, "much of the class scores high, so its score is not evidence either way"
     elif verdict == LIKELY_MACHINE:
-        call = UNCERTAIN, "its code reads like a model's, but doesn't stand out enough from its classmates' code"
+        call = UNCERTAIN, "its code looks machine-written, but doesn't stand out enough from its classmates' code"
     elif verdict == UNCERTAIN and standing.lead >= _DOUBT_LEAD and not comparison.uses_answers:
-        call = UNCERTAIN, "its code reads somewhat more like a model's than its classmates' code"
+        call = UNCERTAIN, "its code looks somewhat more machine-written than its classmates' code"
     return call or (alone if verdict == SKIPPED else call_unremarkable(files))
 
 
@@ -92,4 +92,4 @@ def _by_reference(p_value: float, comparison: Comparison) -> Call | None:
     reason = f"{as_high:,} of {size:,} reference submissions {'scores' if as_high == 1 else 'score'} as high"
     if p_value <= comparison.limit:
         return LIKELY_MACHINE, reason if as_high else f"it scores above all {size:,} reference submissions"
-    return (UNCERTAIN, f"too close to call: {reason}") if p_value <= _UNUSUAL_P else None
+    return (UNCERTAIN, f"too close to call: {reason}") if p_value <= _UNCERTAIN_P_VALUE else None

@@ -16,16 +16,16 @@ from aicd.scan.values.documents import Unjudged
 from aicd.scan.values.findings import Finding, labels_of
 
 # In a change, a file is `uncertain` only within this multiple of the detector's false-positive limit.
-_NEAR_A_FLAG = 10
+_UNCERTAIN_LIMIT_MULTIPLE = 10
 
 
 @attrs.frozen
 class Decision:
     files: list[FileResult]
     submissions: list[Rollup]
-    """The strongest lead comes first."""
+    """The submissions, the most suspicious first."""
     high_class: str | None
-    """If much of a class scores high, what shows that. That tells of the assignment, and flags nobody."""
+    """The evidence that much of the class scores high, if any. It describes the assignment, and flags no student."""
 
 
 def decide(
@@ -63,9 +63,9 @@ def decide_change(scored: Sequence[Scored], findings: Iterable[Finding], limit: 
 
 
 def _in_change(file: FileResult, limit: float | None) -> FileResult:
-    """Most changes hold a few middling lines and many short edits, and neither is a reason for doubt."""
+    """Return a file's result in a change, where middling scores and short edits are too common to be `uncertain`."""
     file = attrs.evolve(file, skipped_lines=math.inf if file.unjudged else 0)
-    is_near_flag = limit is None or file.spans or (file.human_tail or 0) <= _NEAR_A_FLAG * limit
+    is_near_flag = limit is None or file.spans or (file.human_tail or 0) <= _UNCERTAIN_LIMIT_MULTIPLE * limit
     if file.verdict == UNCERTAIN and not is_near_flag:
         return attrs.evolve(file, verdict=LIKELY_HUMAN, reason=None)
     return file
@@ -90,7 +90,7 @@ def _file_alone(scored: Scored, findings: tuple[Finding, ...], limit: float | No
     elif verdict == UNCERTAIN and scored.spans:
         reason = reason or "some lines look machine-written, though the file as a whole doesn't"
     elif verdict == UNCERTAIN:
-        # The share was measured on projects and on other courses, so it is not quoted of a student's work.
+        # This share was measured on projects and other courses, so it would mislead for a student's work.
         share = "" if file.submission else f": {score.human_tail:.1%} of human code scores as high"
         reason = reason or f"too close to call{share}"
     return attrs.evolve(
@@ -107,7 +107,7 @@ def _file_alone(scored: Scored, findings: tuple[Finding, ...], limit: float | No
 
 
 def evidence_in(files: Iterable[FileResult]) -> str:
-    """Name what was found or declared in these files that points to a model."""
+    """Return the labels of these files' findings that point to AI."""
     return labels_of(it for file in files for it in file.findings if it.points_to_a_model)
 
 
@@ -119,7 +119,7 @@ def _with_findings(file: FileResult) -> FileResult:
 
 def _submission(name: str, files: list[FileResult], call: Call, standing: Standing | None) -> Rollup:
     carriers = pasted_files(files) or set(standing.highest_files if standing else ())
-    members = [_with_findings(_following(file, call, is_highest=file.path in carriers)) for file in files]
+    members = [_with_findings(_aligned_with_submission(file, call, is_highest=file.path in carriers)) for file in files]
     verdict, reason = call
     if evidence := evidence_in(files):
         rest = f", and {reason}" if verdict in (LIKELY_MACHINE, UNCERTAIN) and evidence not in str(reason) else ""
@@ -134,8 +134,8 @@ def _submission(name: str, files: list[FileResult], call: Call, standing: Standi
     )
 
 
-def _following(file: FileResult, call: Call, *, is_highest: bool) -> FileResult:
-    """Bring a file's verdict into line with its submission's. None is stronger, and the highest files share it."""
+def _aligned_with_submission(file: FileResult, call: Call, *, is_highest: bool) -> FileResult:
+    """Return the file with a verdict no stronger than its submission's. The highest files get that same verdict."""
     verdict, reason = call
     if file.verdict in (SKIPPED, verdict):
         return file

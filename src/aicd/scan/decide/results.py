@@ -1,4 +1,4 @@
-"""What was decided about a file, and about a set of files."""
+"""The verdicts on a file and on a set of files."""
 
 from bisect import bisect_left
 from collections import Counter
@@ -27,7 +27,7 @@ class FileResult:
     """The score's p-value: the share of held-out human code that scores at least as high."""
     predicted_class: str | None = None
     probabilities: dict[str, float] | None = attrs.field(default=None, hash=False)
-    """The detector's class for it, and each class's probability. They are None unless it has over two classes."""
+    """The probability of each class. This and `predicted_class` are None unless the detector has over two classes."""
     spans: tuple[Span, ...] = ()
     lines: int = 0
     """How many lines were judged. Blank lines, starter code and lines older than a change don't count."""
@@ -35,11 +35,11 @@ class FileResult:
     skipped_lines: float = 0
     """About how many of its author's lines got no verdict. It is infinite if that is unknown."""
     claims_exemption: bool = False
-    """It was handed in under a vendored or generated name, and scored only to check that."""
+    """Whether it was submitted under a vendored or generated name, and scored only to check that claim."""
     unjudged: bool = False
-    """It holds source that should have been judged and could not be, which fails a gate."""
+    """Whether it contains source code that could not be judged, which fails a gate."""
     declared: str | None = None
-    """In a change: the agent that a commit to this file names."""
+    """In a change, the agent that a commit to this file names."""
     findings: tuple[Finding, ...] = attrs.field(default=(), eq=False)
 
     @property
@@ -82,9 +82,9 @@ class Rollup:
     score: float | None
     """A submission's overall score. For any other set of files, the highest among them."""
     rank: int | None = None
-    """A submission's place in its class, where 1 is the strongest lead."""
+    """A submission's rank in its class, where 1 is the most suspicious."""
     p_value: float | None = None
-    """With a reference: the chance that honest work like it scores at least as high."""
+    """With a reference, the probability that honest work scores at least as high."""
 
     @property
     def files(self) -> int:
@@ -130,7 +130,7 @@ def highest_score(files: Iterable[FileResult]) -> float | None:
 
 
 def strength(file: FileResult) -> tuple[int, bool, float]:
-    """Return a key that sorts the strongest leads first."""
+    """Return a key that sorts the most suspicious files first."""
     return STRONGEST_FIRST.index(file.verdict), not file.spans, -(file.score or 0)
 
 
@@ -141,7 +141,7 @@ def ranks_of(keys: Sequence[tuple[float, ...]]) -> list[int]:
 
 
 def skip_counts(files: Iterable[FileResult]) -> list[tuple[str, int]]:
-    """Count each kind of reason for skipping, the commonest first."""
+    """Return each reason for skipping with its number of files, the most common first."""
     return Counter(str(file.reason).partition(": ")[0] for file in files if file.verdict == SKIPPED).most_common()
 
 

@@ -10,9 +10,9 @@ from aicd.output.text import listed
 from aicd.scan.compare.terms import TermStanding
 from aicd.scan.decide.results import STRONGEST_FIRST, ranks_of
 
-_FLAG, _DOUBT = 6.5, 2
-# A kind of evidence is named in a reason from these log-odds on.
-_TELLING = 1
+_FLAG_LOG_ODDS, _UNCERTAIN_LOG_ODDS = 6.5, 2
+# A reason mentions a kind of evidence if it contributes at least these log-odds.
+_MIN_MENTIONED_LOG_ODDS = 1
 
 
 @attrs.frozen(kw_only=True)
@@ -22,10 +22,10 @@ class Outcome:
     verdict: str
     reason: str | None
     evidence: str = ""
-    """What was found or declared in it that points to a model, in a few words."""
+    """The labels of its findings that point to AI."""
     is_pasted_answer: bool = False
     is_unsettled: bool = False
-    """Much of its class scores high, so its own score clears nobody."""
+    """Whether much of its class scores high, so that its own score is not evidence either way."""
     uses_answers: bool = False
 
 
@@ -70,12 +70,12 @@ def _with_evidence(record: Record) -> dict[str, Outcome]:
 
 def _decided(record: Record, assignments: Sequence[str]) -> TermDecision:
     standing, outcomes = record.standing, {**record.in_groups, **record.own}
-    inferred = [assignments[at] for at in standing.assignments] if standing.log_odds >= _DOUBT else []
-    # One assignment's scan flags a few honest students a term, so alone it only puts a student on the short list.
+    inferred = [assignments[at] for at in standing.assignments] if standing.log_odds >= _UNCERTAIN_LOG_ODDS else []
+    # Single scans flag a few honest students each term, so such a flag only puts a student on the short list.
     by_scan = {name: it for name, it in outcomes.items() if it.verdict == LIKELY_MACHINE and name not in inferred}
     found = _with_evidence(record)
     flagged = {name for name, it in record.own.items() if it.is_pasted_answer}
-    flagged |= set(inferred if standing.cautious_log_odds >= _FLAG else ())
+    flagged |= set(inferred if standing.cautious_log_odds >= _FLAG_LOG_ODDS else ())
     concerns = tuple(name for name in assignments if name in inferred or name in by_scan or name in found)
     unsettled = [name for name in assignments if name in outcomes and outcomes[name].is_unsettled]
 
@@ -93,7 +93,7 @@ def _decided(record: Record, assignments: Sequence[str]) -> TermDecision:
     elif unsettled:
         verdict, reasons = (
             UNCERTAIN,
-            [f"much of the class scores high in {listed(unsettled)}, which neither accuses nor clears them"],
+            [f"much of the class scores high in {listed(unsettled)}, so those scores are not evidence either way"],
         )
     elif all(it.verdict == SKIPPED for it in outcomes.values()):
         verdict, reasons = SKIPPED, ["none of their work could be judged" if outcomes else "they handed in nothing"]
@@ -105,7 +105,7 @@ def _decided(record: Record, assignments: Sequence[str]) -> TermDecision:
         verdict=verdict,
         reason="; ".join(reasons) or None,
         concerns=concerns,
-        changed_in=inferred[0] if inferred and standing.from_own_work >= _TELLING else None,
+        changed_in=inferred[0] if inferred and standing.from_own_work >= _MIN_MENTIONED_LOG_ODDS else None,
         verdicts=verdicts,
     )
 
@@ -118,8 +118,8 @@ def _inferred_reason(record: Record, names: list[str], assignments: Sequence[str
     like = (
         "is more like the AI answers than their classmates' work is"
         if has_answers
-        else "reads more like a model's than their classmates' work does"
+        else "looks more machine-written than their classmates' work does"
     )
-    if standing.from_models < _TELLING <= standing.from_own_work:
+    if standing.from_models < _MIN_MENTIONED_LOG_ODDS <= standing.from_own_work:
         return f"{work} is unlike their other work, which a tutor, a friend or a new editor could also explain"
-    return f"{work} {like}" + ", and is unlike their other work" * (standing.from_own_work >= _TELLING)
+    return f"{work} {like}" + ", and is unlike their other work" * (standing.from_own_work >= _MIN_MENTIONED_LOG_ODDS)

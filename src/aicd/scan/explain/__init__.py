@@ -1,1 +1,1 @@
-"""Explain: list what a teacher can check in a file, and ask its author. This changes no verdict."""
+"""List what a teacher can check in a file and ask its author about. This changes no verdict."""

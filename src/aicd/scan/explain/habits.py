@@ -1,4 +1,4 @@
-"""Habits of writing that anyone can check by eye. Each is more usual in models' code, or in people's."""
+"""Coding habits that anyone can check by eye. Each is more common either in AI code or in human code."""
 
 import re
 from collections.abc import Iterator
@@ -21,7 +21,9 @@ HABITS = (
     Habit("It has documentation comments", True, "comments", r'^(?:""".*\w|"""\n *\w|/\*\*\s|/// )', 2),
     Habit("Its comments are capitalised phrases", True, "comments", rf"^{_MARK} [A-Z][a-z]+ [a-z]+ \w", 3),
     Habit("Its comments number the steps", True, "comments", rf"^{_MARK} (?:Step )?\d[.:)] \w", 3),
-    Habit("It has ruled section headings", True, "comments", rf"^{_MARK} ?[-=\u2500]{{3,}}", 2),
+    Habit(
+        "It has section headings drawn with dashes or equals signs", True, "comments", rf"^{_MARK} ?[-=\u2500]{{3,}}", 2
+    ),
     Habit("It has arrows, long dashes or emoji", True, "text", "[\u2014\u2192\u2705\u2713\u274c\U0001f300-\U0001faff]"),
     Habit("Its functions have type hints", True, "code", r"^[ \t]*def .*\) -> \S", 2),
     Habit("It marks helper functions as private", True, "code", r"^[ \t]*def _[a-z]"),
@@ -42,7 +44,7 @@ _PATTERNS = {habit: re.compile(habit.pattern, re.MULTILINE) for habit in HABITS}
 
 
 def habits_of(code: str, language: str) -> Iterator[tuple[Habit, list[int]]]:
-    """Each habit that the code shows, with the lines that show it, from 0."""
+    """Yield each habit that the code shows, with the zero-based lines that show it."""
     parts = _parts(code, language)
     for habit, pattern in _PATTERNS.items():
         text, lines, line, counted_to = parts[habit.part], [], 0, 0
@@ -54,7 +56,7 @@ def habits_of(code: str, language: str) -> Iterator[tuple[Habit, list[int]]]:
 
 
 def _parts(text: str, language: str) -> dict[str, str]:
-    """Each keeps the text's line numbers."""
+    """Return the whole text, its code and its comments, each with the original line numbers."""
     pieces = split_regions(text, language)
     code, comments = [], []
     for at, piece in enumerate(pieces):

@@ -12,16 +12,17 @@ Place = TypeVar("Place")
 
 
 def long_lines(lines: Iterable[tuple[Place, str]]) -> dict[str, Place]:
-    """Return where each long line first stands, by its text without spaces."""
+    """Return the first place of each long line, keyed by its text without spaces."""
     return {key: place for place, line in reversed(list(lines)) if len(key := unspaced(line)) >= _SHORTEST_LINE}
 
 
 def telling_lines(
     lines: Iterable[str], in_answers: Callable[[str], int], people: Sequence[tuple[Callable[[str], int], int]]
 ) -> list[str]:
-    """Return the lines that point to the answers, the most telling first.
+    """Return the lines that AI answers have and people rarely do, the most distinctive first.
 
-    `in_answers` counts the answers that have a line. `people` has such a count for each group of others, with its size.
+    `in_answers` counts the answers that contain a line. `people` has such a function for each group of people, with the
+    group's size.
     """
     # A line that as many people as answers have is merely the obvious one to write.
     margins = {it: in_answers(it) - max(count(it) for count, _ in people) for it in lines if in_answers(it)}

@@ -1,4 +1,4 @@
-"""Questions about a student's own code, for a conversation. Whoever wrote the code can answer them."""
+"""Questions to ask a student about their code. Whoever wrote the code can answer them."""
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
@@ -8,7 +8,7 @@ from aicd.scan.decide.results import FileResult
 from aicd.scan.explain.reasons import Reason
 from aicd.scan.values.findings import Match, Place, quotation
 
-_MOST = 6
+_MAX_QUESTIONS = 6
 _ABOUT_A_LINE = {
     re.compile(r"^\W*(?:(?:else )?if|elif|while|unless|guard)\b"): (
         "Which input makes this condition true, and what would go wrong without it?"
@@ -21,12 +21,14 @@ _ABOUT_A_LINE = {
 
 
 def questions_about(strongest_first: Sequence[FileResult], reasons: Mapping[str, Sequence[Reason]]) -> list[str]:
-    """They begin with what was found, go on to the lines that look most like a model's, and end with a change."""
+    """Return questions about the findings, then about the most AI-like lines, then about changing the code."""
     found = list(_about_findings(strongest_first))[:2]
     judged = [file for file in strongest_first if file.lines]
-    about_code = [question for file in judged[:_MOST] for question in _about_code(file, reasons.get(file.path, ()))]
+    about_code = [
+        question for file in judged[:_MAX_QUESTIONS] for question in _about_code(file, reasons.get(file.path, ()))
+    ]
     last = "Change one requirement of the assignment. Which lines would you edit, and can you do it now?"
-    return [*[*found, *about_code][: _MOST - 1], last]
+    return [*[*found, *about_code][: _MAX_QUESTIONS - 1], last]
 
 
 def _about_findings(files: Sequence[FileResult]) -> Iterator[str]:

@@ -11,14 +11,14 @@ from aicd.scan.explain.lines import long_lines, telling_lines
 from aicd.scan.values.documents import Assignment, Document, Submission
 from aicd.scan.values.findings import quotation
 
-_MOST_OF_A_KIND = 3
-# What more of the class has than this comes with the assignment, and points to no model.
-_UNCOMMON_HABIT = 1 / 3
+_MAX_REASONS_PER_KIND = 3
+# A habit that a larger share of the class has is due to the assignment, and doesn't point to AI.
+_MAX_HABIT_SHARE = 1 / 3
 
 
 @attrs.frozen
 class Reason:
-    """A sentence on something in a file that points to a model or to a person."""
+    """A sentence about something in a file that points to an AI or a human author."""
 
     text: str
     is_for_model: bool
@@ -45,7 +45,7 @@ class _Group:
 
 
 def explain(documents: Sequence[Document], judged: Assignment | None = None) -> dict[str, list[Reason]]:
-    """Return each document's reasons by path. `judged` is their class, among which each reason is then counted."""
+    """Return each document's reasons by path. With a class in `judged`, each says how many classmates share it."""
     judged = judged if judged and documents else Assignment(())
     classmates = _Group(judged.submissions, "classmate", holds_the_student=True)
     people, answers = (
@@ -64,19 +64,21 @@ def _reasons(document: Document, people: list[_Group], answers: _Group) -> list[
 
     def is_borne_out(habit: Habit) -> bool:
         if habit.is_models:
-            return of_people(habit) <= _UNCOMMON_HABIT and (answers.share(habit) > of_people(habit) or not answers.size)
-        return answers.share(habit) <= min(of_people(habit), _UNCOMMON_HABIT)
+            return of_people(habit) <= _MAX_HABIT_SHARE and (
+                answers.share(habit) > of_people(habit) or not answers.size
+            )
+        return answers.share(habit) <= min(of_people(habit), _MAX_HABIT_SHARE)
 
     lines = _long_lines(document)
     rare = telling_lines(lines, answers.count, [(it.count, it.size) for it in people])
     reasons = [
         Reason(f"`{quotation(document.lines[lines[it]])}` is also in {counts(it)}.", True, lines[it])
-        for it in rare[:_MOST_OF_A_KIND]
+        for it in rare[:_MAX_REASONS_PER_KIND]
     ]
     habits = [it for it in habits_of(document.code, document.language) if is_borne_out(it[0])]
     habits.sort(key=lambda it: of_people(it[0]) - answers.share(it[0]))
     for side in (True, False):
-        for habit, places in [it for it in habits if it[0].is_models == side][:_MOST_OF_A_KIND]:
+        for habit, places in [it for it in habits if it[0].is_models == side][:_MAX_REASONS_PER_KIND]:
             # No line may stand as an example on both sides.
             taken = {it.line for it in reasons if it.is_for_model != side}
             if free := [document.judged[at] for at in places if document.judged[at] not in taken]:

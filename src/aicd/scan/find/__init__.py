@@ -1,1 +1,1 @@
-"""Found evidence: what anyone can check by reading the code, apart from every score."""
+"""Find evidence that anyone can check by reading the code, independently of any score."""

@@ -1,4 +1,4 @@
-"""The passages that each file of one work has in common with another work."""
+"""Find the passages that a file has in common with another submission."""
 
 from bisect import bisect_left
 from collections.abc import Iterator
@@ -12,24 +12,24 @@ from aicd.scan.find.fingerprints import RUN_TOKENS, Code
 from aicd.scan.values.documents import Document
 from aicd.scan.values.findings import Passage, Place
 
-# Repetitive code offers a run in many places. Trying only a few keeps the time linear.
+# In repetitive code a fingerprint occurs in many places. Trying only a few keeps the time linear.
 _PLACES_TRIED = 8
 
 
 class Overlap(NamedTuple):
-    """What one file has in common with another author's work. Starter code is in none of its figures."""
+    """The code that one file shares with another submission, not counting starter code."""
 
     passages: tuple[Passage, ...]
     fingerprints: list[Array]
-    """The fingerprints of each unbroken stretch."""
+    """The fingerprints of each contiguous stretch of shared code."""
     tokens: int
     other_tokens: int
     other_size: int
-    """The size of those files of the other work in which the passages lie."""
+    """The number of tokens in those files of the other submission that contain the passages."""
 
 
 class Target:
-    """Another author's files end to end, with a sorted list of their fingerprints."""
+    """Another submission's files, concatenated, with their fingerprints sorted for look-up."""
 
     def __init__(self, files: dict[Document, Code]) -> None:
         self._documents, codes = list(files), files.values()
@@ -47,7 +47,8 @@ class Target:
             partners[start : start + tokens] = np.arange(at, at + tokens)
         own = np.flatnonzero((partners >= 0) & code.is_own & self._is_own[partners])
         other = partners[own]
-        # An edit of less than a run's length doesn't end a stretch. Nor does starter code, but no passage quotes it.
+        # A stretch continues across starter code and across edits shorter than a fingerprint. Passages are split at
+        # starter code, so that it is never quoted.
         steps = np.diff([np.cumsum(code.is_own)[own], self._own_before[other]])
         jumps = (np.abs(steps) > RUN_TOKENS).any(axis=0) | (np.diff(self._files[other]) != 0)
         ends = jumps | (steps != np.diff([own, other])).any(axis=0)
@@ -64,7 +65,7 @@ class Target:
         return _place(self._documents[self._files[tokens[0]]], self._lines[tokens])
 
     def _tiles(self, runs: Array) -> Iterator[tuple[int, int, int]]:
-        """Yield where each stretch of equal fingerprints starts in both, and how many tokens it has."""
+        """Yield each run of equal fingerprints as its start in this file, its start in the target, and its length."""
         firsts, lasts = (np.searchsorted(self._sorted, runs, side) for side in ("left", "right"))
         own, other, order = runs.data, self._runs.data, self._order.data
         reached = expected = 0
@@ -75,12 +76,12 @@ class Target:
             # Of equally long stretches, the first one after the last tile wins.
             nearest = bisect_left(places, expected)
             tried = [places[(nearest + step) % len(places)] for step in range(min(len(places), _PLACES_TRIED))]
-            length, at = max(((_length(own, start, other, at), at) for at in tried), key=lambda it: it[0])
+            length, at = max(((_match_length(own, start, other, at), at) for at in tried), key=lambda it: it[0])
             yield start, at, length + RUN_TOKENS - 1
             reached, expected = start + length, at + length
 
 
-def _length(own: memoryview, start: int, other: memoryview, at: int) -> int:
+def _match_length(own: memoryview, start: int, other: memoryview, at: int) -> int:
     # Every file ends in zeros, so this stays within both.
     length = 0
     while own[start + length] == other[at + length] != 0:

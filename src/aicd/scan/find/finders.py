@@ -1,4 +1,4 @@
-"""Run every installed finder, after recognising the starter code that nobody named."""
+"""Recognise starter code that the teacher didn't supply, then run every installed finder."""
 
 import json
 from collections.abc import Container, Sequence
@@ -21,7 +21,7 @@ class Found:
     findings: Sequence[Finding]
     shared: Sequence[SharedCode]
     starter: KnownCode
-    """The code to leave out of the scores, whether or not it was named."""
+    """The starter code to leave out of the scores, whether it was supplied or recognised."""
 
 
 @cache
@@ -42,7 +42,7 @@ def find_evidence(assignment: Assignment) -> Found:
 
 
 def checked_findings(finder: Finder, assignment: Assignment) -> list[Finding]:
-    """Return what a finder finds. If it fails, or yields what no report could show, the error names it."""
+    """Return a finder's findings. Raise an error that names the finder if it fails or yields an invalid finding."""
     documents = set(documents_of(assignment.submissions))
     with blaming(finder, "find"):
         findings = list(finder.find(assignment))
@@ -54,11 +54,11 @@ def checked_findings(finder: Finder, assignment: Assignment) -> list[Finding]:
 
 def _problem(finding: object, documents: Container[Document]) -> str | None:
     if not isinstance(finding, Finding):
-        return f"a {type(finding).__name__}, which is no aicd.Finding,"
+        return f"a {type(finding).__name__}, which is not an aicd.Finding,"
     document, lines = finding.place.document, finding.place.lines
     if document not in documents or lines.start < 0 or lines.stop > len(document.lines):
         return "a place that is in none of the submissions"
     if not all(isinstance(it, str) for it in (finding.kind, finding.label, finding.description, finding.quote)):
-        return "a kind, label, description or quote that is no string"
+        return "a kind, label, description or quote that is not a string"
     json.dumps(finding.record())
     return None

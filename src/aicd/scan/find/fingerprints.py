@@ -1,4 +1,4 @@
-"""Code as hashes that renaming and reformatting don't change."""
+"""Turn code into fingerprints: hashes that renaming and reformatting don't change."""
 
 import re
 from collections.abc import Sequence
@@ -18,13 +18,13 @@ from aicd.scan.values.documents import Document, Submission
 from aicd.scan.values.known import KnownCode
 
 RUN_TOKENS = 16
-"""A fingerprint stands for this many tokens in a row."""
+"""The number of consecutive tokens that one fingerprint covers."""
 
 _TRAIT_TOKENS = 4
 _FILES_AT_ONCE = 50
 _MULTIPLIER = np.uint64(0x9E3779B97F4A7C15)
 # Project templates and build tools write these, so those who use the same tool have the same file.
-_STOCK = re.compile(
+_BOILERPLATE_PATH = re.compile(
     r"(?:^|/)(?:\w+\.gradle\.kts|[\w.]+\.conf(?:ig)?\.[cm]?[jt]s|\.eslintrc\.c?js|(?:manage|wsgi|asgi|settings)\.py"
     r"|(?:App|Scene)Delegate\.swift|(?:register)?[sS]erviceWorker\.[jt]s|(?:reportWebVitals|setupTests|polyfills)\.[jt]s"
     r"|(?:spec|rails)_helper\.rb|Example(?:Unit|Instrumented)?Test\.\w+|components/ui/[a-z-]+\.[jt]sx"
@@ -33,7 +33,7 @@ _STOCK = re.compile(
 
 
 class Code:
-    """The hashes of one text, which every file with that text shares."""
+    """The tokens and fingerprints of one text, shared by every file with that text."""
 
     def __init__(self, document: Document, tokens: Tokens, starter: KnownCode) -> None:
         known_lines = np.array(sorted(starter.find(document.lines, document.language)) if starter else [])
@@ -67,19 +67,19 @@ class Code:
 
     @cached_property
     def traits(self) -> Array:
-        """Small features that outlast edits: short runs, how each name goes from use to use, and strings' words."""
+        """Hashes of small features that survive edits: short token runs, each name's uses, and words in strings."""
         shapes, distances = _shapes(self.tokens.hashes[self.is_own], self.tokens.is_name[self.is_own])
         padded = np.pad(shapes, 1)
         surroundings, uses = padded[:-2] * _MULTIPLIER + padded[2:], np.flatnonzero(distances)
         steps = _mixed(surroundings[uses]) + surroundings[uses - distances[uses].astype(np.int64)]
         traits = np.sort(np.append(_hash_runs(shapes, distances, _TRAIT_TOKENS), _mixed(steps)))
-        # Each repeat becomes a trait of its own, so that it matters how often one occurs.
+        # Each repeat gets its own hash, so that the number of occurrences counts.
         traits += (np.arange(len(traits)) - np.searchsorted(traits, traits)).astype(np.uint64)
         return distinct(np.append(traits, _mixed(self._words[:-1] * _MULTIPLIER + self._words[1:])))
 
 
 class Work:
-    """The files in which one author wrote something."""
+    """The fingerprinted files of one submission that contain its author's own code."""
 
     def __init__(self, name: str, files: dict[Document, Code]) -> None:
         self.name, self.files = name, files
@@ -96,19 +96,21 @@ class Work:
 
     @cached_property
     def shape(self) -> bytes:
-        """A hash that a renamed copy shares."""
+        """A hash of its structure, which renaming doesn't change."""
         return sha256(self.fingerprints.tobytes()).digest()
 
     @property
     def spelling(self) -> frozenset[bytes]:
-        """Hashes that a copy shares if only its comments and layout differ."""
+        """Hashes of its files' exact tokens, which changes to comments and layout don't affect."""
         tokens = (code.tokens for code in self.files.values())
         return frozenset(sha256(it.hashes.tobytes() + it.words.tobytes()).digest() for it in tokens)
 
 
 def works_of(groups: Sequence[Sequence[Submission]], starter: KnownCode) -> list[list[Work]]:
-    """Return the works of each group, without the submissions that hold no code of their own."""
-    texts = {it: (it.language, it.text) for group in groups for one in group for it in one.documents if _is_written(it)}
+    """Return a `Work` for each submission in each group, except for those with no code of their own."""
+    texts = {
+        it: (it.language, it.text) for group in groups for one in group for it in one.documents if _is_authored(it)
+    }
     codes: dict[tuple[str, str], Code] = {}
     for batch in batches_of(list({text: it for it, text in texts.items()}.values()), _FILES_AT_ONCE):
         codes |= {texts[it]: Code(it, tokens, starter) for it, tokens in zip(batch, tokens_of(batch), strict=True)}
@@ -126,14 +128,16 @@ def _covered(starts: Array) -> Array:
     return np.asarray(begun > np.append(np.zeros(RUN_TOKENS), begun)[: len(begun)])
 
 
-def _is_written(document: Document) -> bool:
+def _is_authored(document: Document) -> bool:
     """Return whether a document is source code that no tool made."""
     name = document.path.rpartition("/")[2]
-    return is_searched(document) and not (_STOCK.search(document.path) or exclusion_reason(name, document.text))
+    return is_searched(document) and not (
+        _BOILERPLATE_PATH.search(document.path) or exclusion_reason(name, document.text)
+    )
 
 
 def _shapes(hashes: Array, is_name: Array) -> tuple[Array, Array]:
-    """Return the tokens with every name as 0, and for each name how many tokens back it last stood, or 0."""
+    """Return the token hashes with each name set to 0, and each name's distance from its previous use, or 0."""
     order = np.argsort(hashes, kind="stable")
     distances = np.zeros(len(hashes), dtype=np.uint64)
     distances[order[1:]] = np.diff(order) * (np.diff(hashes[order]) == 0)
@@ -141,9 +145,9 @@ def _shapes(hashes: Array, is_name: Array) -> tuple[Array, Array]:
 
 
 def _hash_runs(shapes: Array, distances: Array, length: int) -> Array:
-    """Within a run, a name counts only by where it stood last, so `a = a + b` equals `x = x + y` and not `x = y + y`.
+    """Return a hash of each run of `length` tokens, by Baker's parameterized matching.
 
-    This is Baker's parameterized matching.
+    A name counts only by where it last occurred in the run, so `a = a + b` equals `x = x + y` but not `x = y + y`.
     """
     count = max(len(shapes) - length + 1, 0)
     hashes = np.ones(count, dtype=np.uint64)

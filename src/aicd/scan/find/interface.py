@@ -1,4 +1,4 @@
-"""What a finder of evidence must provide."""
+"""The interface of finder plugins."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Mapping
@@ -22,24 +22,27 @@ class Finder(Component, ABC):
 
     kind: ClassVar[str] = "finder"
     example: ClassVar[Mapping[str, str]] = {}
-    """Files' texts by path, in which it finds something if two students hand them in. The conformance checks use it."""
+    """Example files, as text by path, for the conformance checks.
+
+    It must find something if two students submit them.
+    """
 
     @abstractmethod
     def find(self, assignment: Assignment) -> Iterable[Finding]:
         """Yield what is found in the submissions. A project or a change arrives in parts, each as one submission."""
 
     def reads(self, path: str) -> bool:
-        """Return whether it needs the text of this file, which is not source code."""
+        """Return whether the finder needs the text of this file, which is not source code."""
         return False
 
 
 def is_searched(document: Document) -> bool:
-    """Return whether a document holds code to look for evidence in. A file named as a library does not."""
+    """Return whether finders should search this document. Skipped files and those named like libraries are left out."""
     return not document.reason and (document.exemptions is Exemptions.NONE or not exclusion_reason(document.inner_path))
 
 
 def once_per_assignment(function: Callable[[Assignment], Result]) -> Callable[[Assignment], Result]:
-    """Keep a function's result for as long as its assignment lives. The result must not refer to the assignment."""
+    """Cache a function's result for as long as its assignment lives. The result must not refer to the assignment."""
     results: WeakKeyDictionary[Assignment, Result] = WeakKeyDictionary()
 
     @wraps(function)

@@ -1,4 +1,4 @@
-"""Compares a class with itself and with other solutions, once for both the matches and the closest pairs."""
+"""Compare a class with itself and with other solutions. The matches and the closest pairs share the result."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator
@@ -18,30 +18,31 @@ from aicd.scan.find.starter import most_of
 from aicd.scan.values.documents import Assignment, Document
 from aicd.scan.values.findings import CLASSMATE, KNOWN_SOLUTION, MODEL_ANSWER, REFERENCE, Extent, Passage
 
-# A file matches if it or its whole submission is this similar to another, and has this share in passages to show.
-_MATCHING, _QUOTED = 0.6, 1 / 3
-# One unbroken stretch of this weight is a match too, in however much other code.
+# A file matches if it, or its whole submission, has the first similarity to another, and at least the second share of
+# it lies in matching passages.
+_MATCH_SIMILARITY, _MIN_MATCHED_SHARE = 0.6, 1 / 3
+# A single contiguous passage of this weight is also a match, however much other code surrounds it.
 _LONG_PASSAGE = 100
-_FEWEST_IDENTICAL_TOKENS = 30
+_MIN_IDENTICAL_TOKENS = 30
 _IDENTICAL_TRIED = 4
 
 
 class Copy(NamedTuple):
-    """A student's file that has more in common with another work than chance explains."""
+    """A student's file that shares more code with another submission or solution than chance explains."""
 
     kind: str
-    """Whose the other work is, such as "classmate"."""
+    """The kind of the other side, such as "classmate"."""
     student: str
     other: str
     passages: tuple[Passage, ...]
     in_file: Extent
     in_submission: Extent
     holders: int
-    """How many submissions hold most of these passages, this one included."""
+    """The number of submissions that contain most of these passages, including this one."""
 
 
 class Likeness:
-    """The works are numbered through all the groups, with the students first and the AI answers last."""
+    """The comparison of one class. Works are numbered across all groups, with students first and AI answers last."""
 
     def __init__(self, groups: dict[str, list[Work]]) -> None:
         self.works = list(chain(*groups.values()))
@@ -51,8 +52,8 @@ class Likeness:
         self._files = [(number, *file) for number, work in enumerate(self.works) for file in work.files.items()]
         self._answers = {self.works[number]: number for number in self._groups[MODEL_ANSWER]}
         self._pasted_files = pasted_files(groups[CLASSMATE], groups[MODEL_ANSWER])
-        self._versions = _versions(self.works[: self._groups[MODEL_ANSWER].start])
-        counted = self._counted()
+        self._distinct_works = _distinct_works(self.works[: self._groups[MODEL_ANSWER].start])
+        counted = self._works_for_rarity()
         self.traits = Index(self.works, counted, lambda code: code.traits)
         self._runs = Index(self.works, counted, lambda code: code.fingerprints)
         self._holders = self._runs.holders(self.students)
@@ -76,7 +77,8 @@ class Likeness:
                 matched = {
                     it: overlap
                     for it, overlap in self.overlaps(*pair).items()
-                    if (*pair, it) in sure or ((*pair, it) in alike and overlap.tokens >= _QUOTED * files[it].size)
+                    if (*pair, it) in sure
+                    or ((*pair, it) in alike and overlap.tokens >= _MIN_MATCHED_SHARE * files[it].size)
                 }
                 found += self._copies_of(*pair, matched)
                 advance(1)
@@ -86,13 +88,13 @@ class Likeness:
         target = Target(self.works[other].files)
         return {it: found for it, code in self.works[student].files.items() if (found := target.overlap(it, code))}
 
-    def _counted(self) -> list[int]:
-        """Return the works that show which code is common. All who took one AI answer count as one."""
+    def _works_for_rarity(self) -> list[int]:
+        """Return the works from which each hash's rarity is measured. All copies of one AI answer count as one."""
         reworked = reworked_answers(self.works[: len(self.students)], list(self._answers))
         sources = {number: self._answers[reworked[it]] for number, it in enumerate(self.works) if it in reworked}
         sources |= {student: answer for student, answer, _ in self._pasted()}
-        others = self._versions - sources.keys()
-        # One or two others can't show what the starter code is, so it must look common by the pasters who hold it.
+        others = self._distinct_works - sources.keys()
+        # If too few students didn't copy an answer, every copy counts, so that starter code still looks common.
         takers = sources if 0 < len(others) < most_of(len(others)) else {it: at for at, it in sources.items()}.values()
         return sorted(others.union(takers))
 
@@ -101,24 +103,24 @@ class Likeness:
             yield from ((student, self._answers[it], document) for it in self._pasted_files.get(document, ()))
 
     def _identical(self) -> Iterator[tuple[int, int, Document]]:
-        """A short file that most of the class arrives at, each beside other code of their own, is no copy."""
+        """Yield (student, other, file) for each identical file, except for files that most of the class has."""
         holders = defaultdict(list)
         for number, _, code in self._files:
             holders[code.text].append(number)
         for text, numbers in holders.items():
-            is_common = len(self._versions.intersection(numbers)) >= most_of(len(self._versions))
+            is_common = len(self._distinct_works.intersection(numbers)) >= most_of(len(self._distinct_works))
             groups = ([it for it in dict.fromkeys(numbers) if it in group] for group in self._groups.values())
             holders[text] = [] if is_common else [it for group in groups for it in group[:_IDENTICAL_TRIED]]
         for student, document, code in self._files:
-            if student in self.students and code.size >= _FEWEST_IDENTICAL_TOKENS:
+            if student in self.students and code.size >= _MIN_IDENTICAL_TOKENS:
                 yield from ((student, other, document) for other in holders[code.text] if other != student)
 
     def _alike(self) -> Iterator[tuple[int, int, Document]]:
         for (student, other), similarity in self.similarities.items():
-            if similarity >= _MATCHING:
+            if similarity >= _MATCH_SIMILARITY:
                 yield from ((student, other, document) for document in self.works[student].files)
         for it in chain(*(self.traits.closest_files(self.students, group) for group in self._groups.values())):
-            if it.similarity >= _MATCHING:
+            if it.similarity >= _MATCH_SIMILARITY:
                 yield self._files[it.row][0], self._files[it.other][0], self._files[it.row][1]
 
     def _long_passages(self) -> Iterator[tuple[int, int, Document]]:
@@ -142,10 +144,10 @@ class Likeness:
             yield Copy(kind, work.name, other.name, it.passages, own, whole, holders)
 
 
-def _versions(works: list[Work]) -> set[int]:
-    """Return one work for each set of copies, since enough copies would make each other look common.
+def _distinct_works(works: list[Work]) -> set[int]:
+    """Return one work from each set of copies, since many copies would make their code look common.
 
-    Where most of a class arrives at one shape in their own words, the task left no choice, and those are no copies.
+    If most of the class has the same structure under different names, the task dictated it, and all of those are kept.
     """
     spellings = {work.spelling: number for number, work in enumerate(works)}.values()
     counts = Counter(works[number].shape for number in spellings)
@@ -155,7 +157,7 @@ def _versions(works: list[Work]) -> set[int]:
 
 @once_per_assignment
 def likeness_of(assignment: Assignment) -> Likeness | None:
-    """Compare an assignment. There is no result if no student has code of their own, or nothing to compare it with."""
+    """Return the class's comparison, or None if no student has code of their own or there is nothing to compare."""
     groups = {
         CLASSMATE: assignment.submissions,
         REFERENCE: assignment.reference,

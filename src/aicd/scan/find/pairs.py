@@ -1,4 +1,4 @@
-"""The pairs of classmates whose code is most alike, whether or not it matches."""
+"""Find the pairs of classmates whose code is most similar, whether or not it matches."""
 
 from collections import defaultdict
 from collections.abc import Iterable
@@ -8,11 +8,11 @@ from aicd.scan.find.starter import with_shared_code
 from aicd.scan.values.documents import Assignment
 from aicd.scan.values.findings import CLASSMATE, Grade, Pair, Passage
 
-_UNUSUAL = 0.4
+_UNUSUAL_SIMILARITY = 0.4
 
 
 def closest_pairs(assignment: Assignment) -> tuple[Pair, ...]:
-    """Return each submission's pair with its closest classmate, and its few others above ordinary, most alike first.
+    """Return each submission's closest pair and any others graded above ordinary, the most similar first.
 
     If `find_evidence` was given the same assignment, its comparison is reused.
     A submission is in no pair if it has no code of its own, or nothing at all in common with any classmate.
@@ -29,7 +29,7 @@ def closest_pairs(assignment: Assignment) -> tuple[Pair, ...]:
     for first, second, _, similarity in sorted(likeness.traits.between(sorted(near)), key=lambda it: -it.similarity):
         one, other = likeness.works[first], likeness.works[second]
         passages = matched[first, second] or [Passage(it.other, it.own) for it in matched[second, first]]
-        grade = Grade.MATCHING if passages else Grade.UNUSUAL if similarity >= _UNUSUAL else Grade.ORDINARY
+        grade = Grade.MATCHING if passages else Grade.UNUSUAL if similarity >= _UNUSUAL_SIMILARITY else Grade.ORDINARY
         if passages and one.texts == other.texts:
             grade, similarity = Grade.IDENTICAL, 1.0
         if grade != Grade.ORDINARY or not paired >= {first, second}:

@@ -1,4 +1,4 @@
-"""Files that hold an AI answer. They are recognised first, since enough of them would look like starter code."""
+"""Find the files that contain an AI answer. This runs first, since many such files would look like starter code."""
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
@@ -10,12 +10,12 @@ from aicd.core.rows import Array
 from aicd.scan.find.fingerprints import RUN_TOKENS, Work
 from aicd.scan.values.documents import Document
 
-# A paste holds this share of a solution's fingerprints, and so many more, since short solutions agree by chance.
-_SHARE, _MARGIN = 0.7, 20
+# A pasted file contains this share of an answer's fingerprints, plus a margin, since short solutions agree by chance.
+_PASTED_SHARE, _MARGIN = 0.7, 20
 
 
 def pasted_files(students: Sequence[Work], answers: Sequence[Work]) -> dict[Document, list[Work]]:
-    """Return the answers whose solution each student's file holds. It doesn't matter how many others hold it too."""
+    """Return the AI answers that each student's file contains, however many classmates have them too."""
     if not (students and answers):
         return {}
     files = [(work, document, code.fingerprints) for work in students for document, code in work.files.items()]
@@ -26,9 +26,9 @@ def pasted_files(students: Sequence[Work], answers: Sequence[Work]) -> dict[Docu
     for answer, solution, size in _solutions(students, answers):
         spans = zip(*_bounds(hashes, solution), strict=True)
         shares = np.bincount(np.concatenate([holders[start:stop] for start, stop in spans])) / len(solution)
-        for number in np.flatnonzero(shares >= _SHARE):
+        for number in np.flatnonzero(shares >= _PASTED_SHARE):
             work, document, _ = files[number]
-            surpluses[work, answer][document] += (shares[number] - _SHARE) * size
+            surpluses[work, answer][document] += (shares[number] - _PASTED_SHARE) * size
     pasted = defaultdict(list)
     for (_, answer), own in surpluses.items():
         for document in own if sum(own.values()) >= _MARGIN else ():
@@ -37,7 +37,7 @@ def pasted_files(students: Sequence[Work], answers: Sequence[Work]) -> dict[Docu
 
 
 def reworked_answers(students: Sequence[Work], answers: Sequence[Work]) -> dict[Work, Work]:
-    """Return the answer that each student seems to have edited, as they hold half of what only that answer has."""
+    """Return the AI answer that each student seems to have edited, judging by that answer's distinctive traits."""
     in_answers = np.sort(np.concatenate([np.zeros(0, np.uint64), *(it.traits for it in answers)]))
     reworked: dict[Work, Work] = {}
     for answer in answers:
@@ -47,14 +47,15 @@ def reworked_answers(students: Sequence[Work], answers: Sequence[Work]) -> dict[
 
 
 def _solutions(students: Sequence[Work], answers: Sequence[Work]) -> Iterator[tuple[Work, Array, int]]:
-    """Yield the fingerprints of each answer's files without those that the AI was given, and how much they count for.
+    """Yield each AI answer with the fingerprints of one of its files, without starter code, and their weight.
 
-    Starter code, and lines that the task dictates, are in most of the submissions that don't hold the whole answer.
+    Starter code, and lines that the task dictates, are recognised by being in most of the submissions that didn't paste
+    the answer.
     """
     in_class = np.sort(np.concatenate([work.fingerprints for work in students]))
     namesakes, is_one_file = defaultdict(list), all(len(it.files) == 1 for it in answers)
     for answer in answers:
-        # This many hold all of it, but for an edit or two.
+        # The number of students who have the whole answer, apart from an edit or two.
         pasters = np.sort(_counts(in_class, answer.fingerprints))[: 2 * RUN_TOKENS].max()
         for document, code in answer.files.items():
             is_rare = 2 * (_counts(in_class, code.fingerprints) - pasters) <= len(students) - pasters
@@ -64,7 +65,7 @@ def _solutions(students: Sequence[Work], answers: Sequence[Work]) -> Iterator[tu
         in_files = np.sort(np.concatenate([it[1] for it in files]))
         usual_size = np.median([len(it[2]) for it in files])
         for answer, own, solution, is_pasted_by_most in files:
-            # If the other answers have far more that the class lacks, most of the class holds this one's solution.
+            # If this answer has far less rare code than the other answers, most of the class has pasted it.
             if 2 * len(solution) < usual_size:
                 solution = own[2 * _counts(in_files, own) <= len(files)]
             if len(solution):

@@ -1,4 +1,4 @@
-"""The tokens of code that a formatter leaves alone, and which of them a person could rename."""
+"""Split code into the tokens that formatting doesn't change, and mark the names that a person could rename."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -18,13 +18,13 @@ IMPORT = re.compile(
 )
 # Formatters add and remove these.
 _LAYOUT, _QUOTES = b";,(){}\\\n", b"'\"`\n"
-_ANY_STRING = 1  # It is odd, where a name counts as an even number.
+_ANY_STRING = 1  # This is odd, so that it can't collide with a name, which is encoded as an even number.
 # Keywords in one language, and everyday names in the others.
 _ALSO_NAMES = "number string map type range match mod loop any fn func use template package final chan short"
 
 
 class Tokens(NamedTuple):
-    """A file's tokens, with the line of each. A string is one token, and its words are listed apart."""
+    """A file's tokens, with the line of each. A string is one token, and its words are listed separately."""
 
     lines: Array
     hashes: Array

@@ -1,4 +1,4 @@
-"""The files of AI answers, a reference or known solutions, grouped as a class's are."""
+"""List and group the files of AI answers, a reference or known solutions, in the same way as a class's."""
 
 from collections.abc import Sequence
 
@@ -12,7 +12,7 @@ from aicd.scan.read.archives import Unpacker
 from aicd.scan.read.entries import Entry, size_refusal
 from aicd.scan.read.roots import Root, open_roots
 
-_NO_REPLIES = ("readme", "task", "prompt", "notes")
+_NON_REPLY_NAMES = ("readme", "task", "prompt", "notes")
 
 
 def gather_examples(
@@ -46,11 +46,11 @@ def gather_examples(
 
 def is_saved_reply(name: str) -> bool:
     stem, _, ending = name.lower().rpartition(".")
-    return "/" not in name and ending in ("md", "txt") and not (is_teaching_material(stem) or stem in _NO_REPLIES)
+    return "/" not in name and ending in ("md", "txt") and not (is_teaching_material(stem) or stem in _NON_REPLY_NAMES)
 
 
 def _code_in(entry: Entry, unpacker: Unpacker) -> list[Entry]:
-    """A chat's whole reply, saved as text, stands for the source files in it."""
+    """Return an entry for each source file in a saved chat reply, or the entry itself if it is not one."""
     if not is_saved_reply(entry.inner_path) or size_refusal(entry.size):
         return [entry]
     from aicd.code.replies.files import source_files

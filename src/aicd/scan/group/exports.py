@@ -1,4 +1,4 @@
-"""What the installed platforms make of a folder."""
+"""Ask the platform plugins whether a folder is their export, and whose files it contains."""
 
 from functools import cache, cached_property
 
@@ -13,7 +13,7 @@ from aicd.core.plugin_calls import blaming
 
 @attrs.frozen(slots=False)
 class Export:
-    """One platform's reading of a folder."""
+    """The uploads that one platform plugin recognises in a folder."""
 
     option: str
     """The platform's name, which `--group` takes."""
@@ -24,7 +24,7 @@ class Export:
 
     @cached_property
     def names(self) -> set[str]:
-        """The folder's items that it accounts for."""
+        """The names of the folder's items that the platform recognises."""
         return {path.partition("/")[0] for path in (*(it.path for it in self.uploads), *self.skipped)}
 
     @cached_property
@@ -71,7 +71,7 @@ def read_export(option: str, platform: Platform, folder: ExportItem) -> Export:
 
 
 def exports_of(folder: ExportItem, names: set[str]) -> list[Export]:
-    """Return the readings that fit most of the names, or half of them with several students. The best comes first."""
+    """Return the exports that fit most of the names, or half of them with several students, best first."""
     every = (read_export(option, platform, folder) for option, platform in platforms().items())
     fitting = [it for it in every if 2 * len(it.names) + (len(it.submissions) > 1) > len(names | it.names)]
     return sorted(fitting, key=lambda it: (-len(it.names & names), not it.platform.is_distinctive))

@@ -1,4 +1,4 @@
-"""From the paths that a user names to the entries of a scan."""
+"""Turn the paths that the user names into a scan's entries, grouped by submission."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
@@ -45,7 +45,7 @@ def gather(
     patterns: Sequence[str] = (),
     everything: bool = False,
 ) -> Gathered:
-    """List and group the files. Unless `handed_in` or `group` says so, their layout tells if they are a class."""
+    """List the files and group them by submission. Unless `handed_in` or `group` says, the layout decides how."""
     roots = list(_without_repeats(roots, patterns))
     in_class = _are_handed_in(roots, has_starter) if group == AUTO and not handed_in else [group != NONE] * len(roots)
     classes = {at: open_archives(root, unpacker) for at, root in enumerate(roots) if in_class[at]}
@@ -63,13 +63,13 @@ def gather(
         entries += own
     if everything:
         entries = [attrs.evolve(it, exemptions=Exemptions.NONE) for it in entries]
-    entries = _without_idle_folders(skip_duplicates(skip_autosaves(entries)))
+    entries = _without_empty_folders(skip_duplicates(skip_autosaves(entries)))
     clones = {identities[it.owner][0]: it.node.history for it in claims[::-1] if it.owner and it.node.history}
     return Gathered([part for it in entries for part in (it, *other_parts(it))] + absent, clones)
 
 
 def _without_repeats(roots: Sequence[Root], patterns: Sequence[str]) -> Iterator[Root]:
-    """A file that two of the paths lead to counts once."""
+    """Yield the roots with exclusions applied, and without any file that an earlier root already has."""
     seen: set[str] = set()
     for root in roots:
         yield attrs.evolve(root, entries=exclude((it for it in root.entries if it.real_path not in seen), patterns))
@@ -77,7 +77,7 @@ def _without_repeats(roots: Sequence[Root], patterns: Sequence[str]) -> Iterator
 
 
 def _are_handed_in(roots: list[Root], has_starter: bool) -> list[bool]:
-    """One path that holds submissions makes submissions of the others too, but for those in a work tree."""
+    """Return for each root whether it holds submissions. If one does, so do all that are outside a git work tree."""
     files = Node("", "", is_file=False, items={it.name: tree_of(it) for it in roots if it.is_file})
     in_work_tree = [rules_of(it)[1] is not None for it in roots]
     looks = [
@@ -119,8 +119,8 @@ def _checked(entry: Entry) -> Entry:
     return attrs.evolve(entry, exemptions=Exemptions.CHECKED, reason=reason)
 
 
-def _without_idle_folders(entries: list[Entry]) -> list[Entry]:
-    """An empty folder is listed only where a student would otherwise go missing."""
+def _without_empty_folders(entries: list[Entry]) -> list[Entry]:
+    """Drop the entries of empty folders, unless that would leave a student with no entry."""
     listed = Counter(entry.submission for entry in entries if entry.reason != EMPTY_FOLDER)
     kept = []
     for entry in entries:

@@ -1,4 +1,4 @@
-"""Finding the folders in which each student has their own name, and whose each file there is."""
+"""Find the folders that have one item per student, and assign each file to its student."""
 
 import re
 from collections import Counter, defaultdict
@@ -44,7 +44,7 @@ def find_claims(trees: list[Node], group: str, roster: Roster | None) -> list[Cl
         claims += grouper.of_items(Node("", path, is_file=False, items=items), list(items.values()), path)
     if group in platform_names() and not any(it.upload for it in claims):
         example = f" One of them is {claims[0].node.name!r}." if claims else ""
-        raise InputError(f"--group {group} fits none of the names.{example}")
+        raise InputError(f"--group {group} matches none of the file names.{example}")
     return claims
 
 
@@ -54,7 +54,7 @@ class _Grouper:
     roster: Roster | None
 
     def is_one_submission(self, node: Node, *, alone: bool = True) -> bool:
-        """Among several paths, each is one submission unless it plainly holds many."""
+        """Return whether a path is one submission. Among several paths, it is unless it clearly holds many."""
         if self.group.isdecimal():
             return not (int(self.group) and node.items)
         if self._leads_to_students(node) or self._export(node):
@@ -106,12 +106,12 @@ class _Grouper:
         found = None if self.group == FILES else folder.export
         if not (found and self.roster) or found.platform.is_distinctive:
             return found
-        # Names that only look like a platform's give way to a roster that fits them better.
+        # If the names only resemble a platform's, prefer a roster that fits them better.
         is_listed = any(not it.people or self.roster.find(*it.people[0]) for it in found.uploads)
         return found if is_listed or not self._lists_students(folder) else None
 
     def _inner_classes(self, node: Node) -> "dict[Node, _Grouper]":
-        """Return the folders that hold students and are none, each with the way to read it."""
+        """Return the subfolders that contain several students' work, each with the grouper to use for it."""
         if self.group.isdecimal():
             return {it: self for it in node.parts if it.items and it.depth < int(self.group)}
         own = self._export(node)
@@ -127,7 +127,7 @@ class _Grouper:
         return inner
 
     def _continuations(self, folders: list[Node], export: Export) -> "dict[Node, _Grouper]":
-        """Return the folders with more files from an export's platform, even if they are too few to tell by."""
+        """Return the folders with more files from the export's platform, even if too few to recognise on their own."""
         readings = {it: read_export(export.option, export.platform, it.unwrapped) for it in folders}
         return {
             folder: self if self.group == FILES else attrs.evolve(self, group=export.option)
@@ -137,20 +137,20 @@ class _Grouper:
         }
 
     def _classes(self, node: Node) -> list[Node]:
-        """Return a wrapper, or the sections of a course."""
+        """Return the subfolders that contain a class: a single wrapper folder, or the sections of a course."""
         if node.wrapped and not self._is_listed(node.wrapped):
             return [node.wrapped]
         uses = Counter(name for it in node.folders for name in it.unwrapped.work_names)
         named = [it for it in node.folders if is_collection(it.stem) and _has_students(it.unwrapped, uses)]
         others = [] if self._lists_students(node) else [it for it in node.folders if it not in named]
         known = [it for it in others if _holds_a_class_export(it) or self._leads_to_students(it)]
-        # Among students, one who names their files as a class's are is still one student.
+        # A student whose files happen to be named like a class's is still one student.
         if 2 * len(named + known) > sum(not is_for_late_work(it.name) for it in node.folders):
             return named + known
         return named if len(node.folders) - len(named) <= _MAX_BESIDE_A_COLLECTION else []
 
     def _without_code(self, folder: Node, students: list[Node]) -> list[Node]:
-        """Return the loose files without code that are students' all the same. The others are nobody's."""
+        """Return the loose files that have no code but are still named like students' submissions."""
         names = {it.stem for it in students}
         shapes = set(map(shape_of, names))
         return [
@@ -163,7 +163,7 @@ class _Grouper:
         ]
 
     def _is_listed(self, node: Node) -> bool:
-        """A folder with several other students in it is a section, even if its name is a student's name or id."""
+        """Return whether the item names a student on the roster. A folder of several other students doesn't count."""
         if not (self.roster and (mention := self.roster.find(node.stem))):
             return False
         inside = (self.roster.find(it.stem) for it in node.unwrapped.parts)
@@ -177,7 +177,10 @@ class _Grouper:
 
 
 def _has_students(folder: Node, uses: Counter[str]) -> bool:
-    """`uses` counts each name in this folder and those beside it. An exercise's files repeat, and students don't."""
+    """Return whether a folder seems to have several students in it.
+
+    `uses` counts each name in this folder and its siblings. Exercises' file names repeat, and students' don't.
+    """
     own = sum(uses[name] == 1 for name in folder.possible_students)
     return folder.holds_many or own > 1 or (own == 1 and len(folder.possible_students) == 2)
 

@@ -1,4 +1,4 @@
-"""Who each owner is, what each submission is called, and which one the user means."""
+"""Name each submission, match its owners to the roster, and look up the submission that the user asks for."""
 
 import re
 from collections import Counter, defaultdict
@@ -20,7 +20,7 @@ ABSENT = "on the roster, with no submission"
 _Member = tuple[Owner, Person]
 # A short number stays with its word, as in `lab_1` and `student-01`.
 _WORD_AND_NUMBER = re.compile(r"[^-_ ]+(?:[-_ ]\d\d?(?![^-_ ]))?")
-_SET_OFF = re.compile(r" - |[()\[\]]")
+_NAME_DELIMITER = re.compile(r" - |[()\[\]]")
 
 
 def identify(claims: list[Claim], roster: Roster | None) -> tuple[dict[Owner, tuple[str, Identity]], list[Entry]]:
@@ -56,7 +56,9 @@ def identify(claims: list[Claim], roster: Roster | None) -> tuple[dict[Owner, tu
 
     known = {owner for owner, _ in listed}
     if unknown := [identities[it][0] for it in owners if roster and it not in known]:
-        note(f"Submissions that fit no one student on the roster: {len(unknown):,} ({some_of(unknown)}).")
+        note(
+            f"Submissions that could not be matched to a student on the roster: {len(unknown):,} ({some_of(unknown)})."
+        )
     present, reason = {it.row for it in mentions.values()}, ABSENT + " under their name or id" * bool(unknown)
     absent = {str(it).lstrip("/"): it for row, it in enumerate(students) if row not in present}
     return identities, [_absent(name, it, reason) for name, it in absent.items() if name not in uses]
@@ -68,9 +70,10 @@ def _absent(name: str, student: Person, reason: str) -> Entry:
 
 
 def _sure_mentions(members: list[_Member], roster: Roster, loose: set[Owner]) -> dict[_Member, Mention]:
-    """Return the roster's student for each name, unless the words beside it may make it somebody else's name.
+    """Return the roster's student for each name, unless the words around it could make it another person's name.
 
-    They don't if they are set off from it or name a task, or if classmates' names have words in the same place.
+    Such words are harmless if punctuation separates them, if they name a task, or if classmates' names have words in
+    the same place.
     """
     found = {member: it for member in members if (it := roster.find(*member[1]))}
     by_length = sorted((it for it in found.values() if it.spelling), key=lambda it: -len(it.before + it.after))
@@ -84,7 +87,7 @@ def _sure_mentions(members: list[_Member], roster: Roster, loose: set[Owner]) ->
         word, gap = (words[0], WORD.split(text)[0]) if side else (words[-1], WORD.split(text)[-1])
         is_usual = 2 * shapes[side, WORD.sub("a", text)] > max(len(shortest), 2)
         names_a_file = is_loose and (users[text] >= min(max(len(shortest), 2), 3) or not could_be_a_student(word))
-        return is_usual or names_a_file or is_task_name(word) or bool(_SET_OFF.search(gap))
+        return is_usual or names_a_file or is_task_name(word) or bool(_NAME_DELIMITER.search(gap))
 
     return {
         member: it
@@ -94,9 +97,9 @@ def _sure_mentions(members: list[_Member], roster: Roster, loose: set[Owner]) ->
 
 
 def _undisputed(mentions: Mapping[_Member, Mention], loose: set[Owner]) -> list[_Member]:
-    """Return the members that are surely the student whom they name, though others may name that student too.
+    """Return the members that certainly are the student they name, even if other files name that student too.
 
-    An id proves it. Without one, only loose files of one folder that spell the name alike count as one owner.
+    An id is proof. Without one, there must be a single owner, or loose files in one folder that spell the name alike.
     """
     rivals = defaultdict(set)
     for (owner, _), it in mentions.items():
@@ -137,7 +140,7 @@ def one_submission(entries: Iterable[Entry], wanted: str) -> list[Entry]:
     )
     if len(found) != 1:
         near = found or get_close_matches(wanted, names, cutoff=0.4) or names
-        problem = "fits several submissions" if found else "is none of the submissions"
+        problem = "matches several submissions" if found else "matches no submission"
         raise InputError(f"--submission {wanted!r} {problem}. Give a name as a scan lists it: {some_of(near)}.")
     return by_name[found[0]]
 

@@ -1,4 +1,4 @@
-"""Whose each item is, in a folder where each student has their own files or folder."""
+"""Assign an owner to each item of a folder that has one file or subfolder per student."""
 
 import re
 from collections import Counter
@@ -29,7 +29,7 @@ class Owner:
     section: str = attrs.field(eq=False)
     """The folder in which the owner was found."""
     scope: str | tuple[str, ...]
-    """Where the name means one student: in its section, or wherever a platform gives it with these ids."""
+    """Where the name is unique: within its section, or wherever a platform gives it with these ids."""
     people: tuple[Person, ...] | None = attrs.field(default=None, eq=False)
     """Who they are, if a platform has named the files."""
 
@@ -43,7 +43,7 @@ class Claim(NamedTuple):
 
 
 def plain_claims(nodes: list[Node], section: str) -> list[Claim]:
-    """`NAME_resubmission` beside `NAME` is the same student's."""
+    """Return a claim for each item, owned by its name. `NAME_resubmission` beside `NAME` belongs to `NAME`."""
     names = {it.stem for it in nodes}
     students = (first if (first := without_lateness(it.stem)) in names else it.stem for it in nodes)
     return [Claim(node, Owner(name, section, section)) for node, name in zip(nodes, students, strict=True)]
@@ -74,7 +74,7 @@ def shape_of(name: str) -> str:
 
 
 def refuse_doubtful_names(folder: Node, nodes: list[Node]) -> None:
-    """Refuse names that a platform may have given, or such as `A_x`, `A_y`, `B_x` and `B_y`."""
+    """Raise an error if the names can be grouped in several ways, as `A_x`, `A_y`, `B_x` and `B_y` can."""
     alone = {it.stem: it.name for it in nodes}
     for export in folder.exports[:1]:
         students = {it.path: it.submission for it in export.uploads}

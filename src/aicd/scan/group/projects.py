@@ -58,7 +58,7 @@ def _file_signs(node: Node) -> int:
 
 
 def is_one_project(node: Node) -> bool:
-    """Return whether handed-in files are one submission, and refuse if they may as well be a class."""
+    """Return whether the files are one project and not a class. Raise an error if they could be either."""
     if not node.looks_like_a_project:
         return False
     # The signs of a project may lie above a wrapper, and what is in it decides.

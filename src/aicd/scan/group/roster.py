@@ -1,4 +1,4 @@
-"""Finding the students of a roster in the names of files."""
+"""Find a roster's students in file names."""
 
 import re
 from collections import defaultdict
@@ -15,7 +15,7 @@ _LONG_ID_DIGITS = 5
 
 
 class Mention(NamedTuple):
-    """A student in a name. The texts are empty if an id proves who it is."""
+    """A student mentioned in a file name. The text fields are empty if an id identifies the student."""
 
     row: int
     """The student's position in the roster."""
@@ -56,7 +56,7 @@ class Roster:
         return Mention(named.pop(), text[:start], text[start:end], text[end:])
 
     def _runs(self, text: str) -> Iterator[tuple[set[int], tuple[int, int]]]:
-        """Yield each run of words that is a name or an id: who it could be, and its place. The longest run wins."""
+        """Yield the roster rows and the span of each run of words that is a name or an id. The longest run wins."""
         words, covered = list(WORD.finditer(text)), 0
         for start in range(len(words)):
             for stop in range(min(start + _MAX_WORDS, len(words)), max(start, covered), -1):

@@ -1,4 +1,4 @@
-"""The students in a class list or a gradebook export."""
+"""Read the students from a class list or a gradebook export."""
 
 import csv
 import io
@@ -15,7 +15,7 @@ from aicd.scan.read import limits
 
 WORD = re.compile(r"[^\W_]+")
 
-_is_coded = re.compile(r"[\d@]").search
+_looks_like_an_id = re.compile(r"[\d@]").search
 _WORKBOOK_STARTS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 _SEPARATORS = ",;\t"
 _ROWS_BEFORE_HEADER = 10
@@ -45,7 +45,7 @@ def words_of(text: str) -> list[str]:
 
 
 def read_students(path: Path, encoding: str | None) -> list[Person]:
-    """Return a student for each row. Namesakes without ids stay two students."""
+    """Return a student for each row. Two rows with the same name and no ids count as two students."""
     rows = [cells for row in table_rows(path, encoding) if any(cells := list(map(_plain, row)))]
     for at, row in enumerate(rows[:_ROWS_BEFORE_HEADER]):
         kinds = [_kind_of_header(cell) for cell in row]
@@ -60,18 +60,18 @@ def read_students(path: Path, encoding: str | None) -> list[Person]:
         kinds[0] = None
     listed = [it for row in rows if any(it := _student(kinds, row))]
     students = list({it if it.ids else at: it for at, it in enumerate(listed)}.values())
-    # What several rows share, such as "-", is nobody's id.
+    # A value that several rows share, such as "-", is not an id.
     uses = Counter(number for student in students for number in student.ids)
     students = [it for name, ids in students if any(it := Person(name, tuple(n for n in ids if uses[n] == 1)))]
     while students and _is_a_footer(students[-1], students[:-1]):
-        note(f"The roster's last row, {str(students.pop())!r}, is unlike the others, so it is not taken for a student.")
+        note(f"The roster's last row, {str(students.pop())!r}, doesn't look like a student, so it is ignored.")
     if not students:
         raise InputError(f"--roster {path} lists no students. It needs a column of names or of ids.")
     return students
 
 
 def _plain(cell: str) -> str:
-    """Return a cell without the spaces, the marks of text and the decimal point that spreadsheets add."""
+    """Return a cell without the spaces, leading `#` or `'`, and trailing `.0` that spreadsheets add."""
     return re.sub(r"^(\d+)\.0+$", r"\1", " ".join(cell.split()).lstrip("#'"))
 
 
@@ -83,7 +83,7 @@ def _is_a_footer(last: Person, others: list[Person]) -> bool:
     """Return whether only the last row has neither a full name nor an id, as with a total in any language."""
 
     def is_a_person(row: Person) -> bool:
-        return sum(map(str.isalpha, words_of(row.name))) > 1 or any(map(_is_coded, row.ids))
+        return sum(map(str.isalpha, words_of(row.name))) > 1 or any(map(_looks_like_an_id, row.ids))
 
     # A count of the students may stand in the column of ids, and a login may have no digit.
     ids = tuple(it for it in last.ids if it != str(len(others)))
@@ -111,7 +111,7 @@ def table_rows(path: Path, encoding: str | None) -> list[list[str]]:
         ]
     except csv.Error as error:
         raise InputError(f"--roster {path} is a damaged table: {error}.") from error
-    # A comma is also part of `Last, First` and of marks, so it loses a tie.
+    # Commas also occur in `Last, First` and in grades, so the other separators win a tie.
     return max(reversed(tables), key=lambda rows: sum(len(row) > 1 for row in rows))
 
 
@@ -134,12 +134,18 @@ def _kind_of_header(cell: str) -> str | None:
 
 def _guess_columns(rows: list[list[str]]) -> tuple[list[str | None], list[list[str]]]:
     """Return the kinds of the columns, and the rows, of a list whose header is missing or in another language."""
-    if len(rows) > 1 and not _is_coded("".join(rows[0][:3])) and all(_is_coded("".join(row[:3])) for row in rows[1:]):
+    if (
+        len(rows) > 1
+        and not _looks_like_an_id("".join(rows[0][:3]))
+        and all(_looks_like_an_id("".join(row[:3])) for row in rows[1:])
+    ):
         rows = rows[1:]
     kinds: list[str | None] = []
     for at in range(max(map(len, rows), default=0)):
         cells = [row[at] for row in rows if row[at : at + 1] > [""]]
-        if 2 * sum(bool(_is_coded(cell)) or (cell.islower() and " " not in cell) for cell in cells) > len(cells):
+        if 2 * sum(bool(_looks_like_an_id(cell)) or (cell.islower() and " " not in cell) for cell in cells) > len(
+            cells
+        ):
             is_a_mark = at > 1 and all(re.fullmatch(r"\d{1,3}(?:[.,]\d+)?", cell) for cell in cells) and "id" in kinds
             kinds.append("id" if len(set(cells)) == len(cells) and not is_a_mark else None)
         else:

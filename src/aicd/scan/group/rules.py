@@ -1,4 +1,4 @@
-"""Which files the rules of a project, or of the repository around a class, leave out."""
+"""Skip the files that the git rules of a project, or of the repository around a class, leave out."""
 
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
@@ -23,7 +23,7 @@ def rules_of(root: Root, entries: Iterable[Entry] = ()) -> tuple[ProjectRules, s
                 if file.is_file() and not file.is_symlink() and not size_refusal(file.stat().st_size):
                     rules.add(relative.as_posix(), file.read_bytes())
         start = f"{below.as_posix()}/".removeprefix("./")
-        # An ignored folder is no part of the work tree, and to name it is to ask for it.
+        # The user asked for this ignored folder by name, so it is scanned as if outside the work tree.
         if start and rules.ignores(start):
             rules, start = ProjectRules(), None
     for entry in entries:
@@ -33,7 +33,7 @@ def rules_of(root: Root, entries: Iterable[Entry] = ()) -> tuple[ProjectRules, s
 
 
 def project_entries(root: Root, *, everything: bool) -> list[Entry]:
-    """Return a project's entries, with a reason on each that is not its authors' work."""
+    """Return a project's entries, with a skip reason on each ignored, vendored or generated file."""
     rules, start = rules_of(root, root.entries)
 
     def ruled(entry: Entry) -> Entry:
@@ -50,9 +50,10 @@ def project_entries(root: Root, *, everything: bool) -> list[Entry]:
 
 
 def without_private_files(root: Root, placed: Sequence[Entry], *, is_alone: bool) -> list[Entry]:
-    """Skip the untracked files that git ignores by rules which are no student's, or are the only submission's.
+    """Skip untracked files that git ignores, so that a project scanned as a class doesn't expose its local settings.
 
-    A project that is scanned as a class must not show its local settings. `placed` has each of the root's entries.
+    A student's own rules count only if theirs is the only submission. `placed` has one item for each of the root's
+    entries.
     """
     pairs = list(zip(root.entries, placed, strict=True))
     owners = {it.submission for it in placed if it.submission and it.may_hold_code}
@@ -65,7 +66,7 @@ def without_private_files(root: Root, placed: Sequence[Entry], *, is_alone: bool
             names = Repository(root.folder, search_upwards=True).output("ls-files", "-z").split(b"\0")
             tracked = {as_text(name.decode(errors="surrogateescape")) for name in names}
             ignored = {it: listed for it, listed in ignored.items() if start + listed.inner_path not in tracked}
-    # Rules that leave nothing of most submissions are there to keep the class out of git.
+    # If the rules ignore most submissions entirely, they only serve to keep the class out of git.
     if 2 * len({it.submission for it in placed if it.may_hold_code and it not in ignored} & owners) < len(owners):
         return list(placed)
     return [it.skipped(IGNORED) if it in ignored else it for it in placed]

@@ -31,14 +31,14 @@ class Node:
 
     name: str
     path: str
-    """As reports show it."""
+    """The path that reports show."""
     depth: int = 0
     is_file: bool = True
     clone: Clone = attrs.field(default=(), repr=False)
     """Its history, if it is the top of a git repository."""
     items: dict[str, Node] = attrs.field(factory=dict, repr=False)
     entries: list[Entry] = attrs.field(factory=list, repr=False)
-    """Those with just this path. An archive can hold one name twice."""
+    """The entries with exactly this path. An archive can contain one name twice."""
 
     @property
     def is_folder(self) -> bool:
@@ -88,7 +88,7 @@ class Node:
 
     @cached_property
     def parts(self) -> list[Node]:
-        """The items that could be somebody's work: all but loose files without code, and the folders of tools."""
+        """The items that could be a student's work: everything but tools' folders and loose files without code."""
         return [
             it
             for name, it in self.items.items()
@@ -111,7 +111,7 @@ class Node:
 
     @cached_property
     def exports(self) -> list[Export]:
-        """The platforms' readings that fit most of its names, the best first."""
+        """The platforms' exports that fit most of its names, best first."""
         return exports_of(self, {it.name for it in self.parts}) if self.items else []
 
     @property
@@ -142,7 +142,7 @@ class Node:
         return any(map(vocabulary.is_build_file, self.items)) and not self.repeats_a_file(at_any_depth=True)
 
     def is_outweighed_by(self, signs: int) -> bool:
-        """Return whether this many signs of a project count for more than its signs of a class."""
+        """Return whether `signs` signs of a project, such as `setup.py`, outweigh its signs of being a class."""
         if not signs or self.is_export or self.repeats_a_file(signs):
             return False
         return len(self.folders) <= STUDENTS_PER_SIGN * signs or self.is_built
@@ -160,7 +160,10 @@ class Node:
 
     @cached_property
     def wrapped(self) -> Node | None:
-        """The one folder or archive that holds all of its work, unless that is a student's or a project's own."""
+        """The single folder or archive that this node only wraps, or None.
+
+        A student's or a project's own is not one.
+        """
         if len(self.parts) != 1 or (inside := self.parts[0]).is_file:
             return None
         if inside.is_project_sign:
@@ -169,7 +172,7 @@ class Node:
 
     @cached_property
     def layers(self) -> list[Node]:
-        """This node and each that it wraps."""
+        """This node, followed by each one that it wraps."""
         return [self, *self.wrapped.layers] if self.wrapped else [self]
 
     @property
@@ -178,7 +181,7 @@ class Node:
 
     @cached_property
     def history(self) -> Clone:
-        """The history of this folder or archive, or of one that it wraps or holds."""
+        """The git history of this folder or archive, or of one that it wraps or contains."""
         return next((it.clone for it in (*self.layers, *self.unwrapped.parts) if it.clone), ())
 
 
@@ -193,7 +196,7 @@ def tree_of(root: Root) -> Node:
                 node = node.items.get(name) or node.items.setdefault(name, Node(name, path, node.depth + 1))
         node.entries.append(entry)
     for path, clone in root.clones.items():
-        # A repository may be all that is left of a folder whose files count elsewhere.
+        # The repository's folder is missing from the tree if another root already has all its files.
         with suppress(KeyError):
             (top.at(path) if path else top).clone = clone
     return top

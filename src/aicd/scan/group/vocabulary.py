@@ -1,4 +1,4 @@
-"""What the name of a file or folder suggests that it is."""
+"""Guess from its name what a file or folder is."""
 
 import re
 from collections.abc import Callable

@@ -1,1 +1,1 @@
-"""Which commits, and which of today's lines, a repository declares or suggests to be a model's."""
+"""Find which commits, and which current lines, are declared or inferred to be AI-written."""

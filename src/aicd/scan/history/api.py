@@ -1,4 +1,4 @@
-"""The way to read a repository's history."""
+"""The entry point for analysing a repository's history."""
 
 import os
 from collections.abc import Iterable
@@ -34,10 +34,10 @@ def read_history(
     cache: bool = True,
     listings: bool = False,
 ) -> History:
-    """Say what each commit among `revisions` (`B` or `A..B`) declares, and what its code suggests.
+    """Return what each commit in `revisions` (`B` or `A..B`) declares, and the verdict on its code.
 
-    `since` and `until` are days of writing, both included. `lines` also traces every line that B has.
-    `listings` keeps each commit's message and new lines, for a page.
+    `since` and `until` are inclusive author dates. `lines` also traces every line in B to its commit. `listings` keeps
+    each commit's message and new lines, for the HTML page.
     """
     if since and until and since > until:
         raise InputError(f"--since {since} is after --until {until}.")
@@ -77,7 +77,7 @@ def read_history(
 
 
 def _name(given: Path, top: Path) -> str:
-    """A link keeps the name that the user knows it by."""
+    """Return the repository's name. If the user gave a link, that is the link's name."""
     folder = Path(os.path.abspath(given)) if given.resolve() == top else top  # noqa: PTH100
     return (folder.parent if folder.name == ".git" else folder).name
 
@@ -87,7 +87,7 @@ def _lines(
 ) -> Lines:
     files = source_files(project.repository, tip, project.reader.selection)
     blamed = blame([(it.blob, it.positions) for it in files], project.commits, project.cache.files, ignored)
-    # Whatever lies behind an old commit is older still.
+    # Lines from before a shallow clone's boundary can't be traced, unless that commit is itself older than the models.
     traceable = {name: it for name, it in results.items() if name not in project.cut_off or it.is_old}
     return count_lines(files, blamed, traceable, project.records, inferred_authors=inferred_authors)
 

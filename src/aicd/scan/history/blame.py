@@ -1,4 +1,4 @@
-"""Blame for every file at once, from the differences that were already read.
+"""Trace every file's lines to their commits at once, from the diffs that were already read.
 
 `git blame` walks the history once for each file, which takes many minutes in a large project. This walks it once.
 """
@@ -19,7 +19,7 @@ IGNORE_REVS = ".git-blame-ignore-revs"
 
 
 class Blamed(NamedTuple):
-    """Lines that a commit wrote in a file: their positions there, and the number of the file that has each today."""
+    """Lines that a commit wrote in a file: their positions then, and the index of the file that now has each."""
 
     commit: Commit | None
     """None if they come from a file that doesn't count, such as a vendored one."""
@@ -34,8 +34,8 @@ def blame(
     files_of: Callable[[Commit], list[FileReading]],
     ignored: Container[str],
 ) -> Iterator[Blamed]:
-    """Trace each of today's (blob, positions) back. `commits` has each commit after its parents."""
-    # The same text can come again, by a copy, a revert or a cherry-pick. It is the work of the first commit to have it.
+    """Yield the commit that wrote the lines of each current (blob, positions). `commits` lists parents first."""
+    # The same text can recur through a copy, a revert or a cherry-pick. It belongs to the first commit that had it.
     first_commit: dict[str, int] = {}
     for number, commit in enumerate(commits):
         for file in files_of(commit):
@@ -55,13 +55,13 @@ def blame(
 
 
 def ignored_commits(repository: Repository, tip: str) -> set[str]:
-    """The commits that the project lists as mere reformatting."""
+    """Return the commits that the project lists in `.git-blame-ignore-revs`."""
     listing = (repository.blob(f"{tip}:{IGNORE_REVS}") or b"").decode("utf-8-sig", errors="replace")
     return {line.partition("#")[0].strip().lower() for line in listing.splitlines()}
 
 
 def _pass_on(lines: Array, links: list[Link], waiting: dict[str, list[Array]]) -> Array:
-    """Hand each column of (position, file) to the first link that holds it, and return those that none holds."""
+    """Move each (position, file) column to the blob of the first link that covers it, and return the rest."""
     if not links:
         return lines
     starts, stops, blobs, old_starts, old_stops = map(np.array, zip(*links, strict=True))

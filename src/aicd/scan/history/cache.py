@@ -1,4 +1,4 @@
-"""What earlier runs read, so that a later one reads only the new commits."""
+"""Cache each commit's reading, so that a later run reads only the new commits."""
 
 import hashlib
 import json
@@ -20,7 +20,7 @@ from aicd.scan.history.reader import FileReading, Reading, Summary
 from aicd.scan.read.origins import Link
 
 FORMAT = 7
-"""Raise it whenever a commit would be read differently."""
+"""The cache's version. Increase it whenever a commit would be read differently."""
 
 _SECONDS_TO_WAIT = 60
 # SQLite takes an empty name for a private file, which it deletes on closing.
@@ -28,14 +28,14 @@ _TEMPORARY = ""
 
 
 class Cache:
-    """Readings by commit. Those that were made with other `settings` count as missing."""
+    """The stored reading of each commit. A reading made with other `settings` counts as missing."""
 
     def __init__(self, database: sqlite3.Connection, settings: str) -> None:
         self._database = database
         self._settings = f"{FORMAT} {settings}"
 
     def __contains__(self, commit: Commit) -> bool:
-        """A damaged reading doesn't count. Nor does a partial one, since the clone may have its files by now."""
+        """Return whether the commit has an undamaged, complete reading. A partial one is worth reading again."""
         try:
             zlib.decompress(self._select("files", commit))
             zlib.decompress(self.listing(commit))
@@ -79,7 +79,7 @@ class Cache:
 
 @contextmanager
 def open_cache(top: Path, settings: str, *, keep: bool) -> Iterator[Cache]:
-    """The cache of the repository at `top`. It lies outside of it, where the repository's authors can't write."""
+    """Open the cache of the repository at `top`. It is stored outside, where the repository's authors can't write."""
     path = cache_folder("history") / f"{hashlib.sha256(os.fsencode(top)).hexdigest()[:16]}.sqlite"
     with closing(_kept_database(path) if keep else _database(_TEMPORARY)) as database:
         try:
@@ -126,5 +126,5 @@ def _packed(value: object) -> bytes:
 
 
 def _unpacked(data: bytes) -> Any:
-    """Zlib's checksum shows whether the data is damaged."""
+    """Return the stored value. Damaged data raises `zlib.error`."""
     return json.loads(zlib.decompress(data))

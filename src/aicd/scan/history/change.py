@@ -1,4 +1,4 @@
-"""What a change declares: in its commits, in a message that is about to be committed, or in its description."""
+"""Find AI declarations in a change: in its commits, a pending commit message, or its description."""
 
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
@@ -21,7 +21,7 @@ Declared = dict[Declaration, list[str]]
 
 
 def declared_in_commits(repository: Repository, commits: Sequence[Commit]) -> Declared:
-    """`commits` has each commit after its parents."""
+    """Return these commits' declarations, each with the files that it covers. `commits` lists parents first."""
     if not commits:
         return {}
     records = LineRecords(repository, commits[-1].id)

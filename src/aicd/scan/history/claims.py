@@ -24,15 +24,15 @@ class Claim(NamedTuple):
 class Declaration:
     commit: str
     agents: tuple[str, ...]
-    """The most firmly named one first."""
+    """The agents' names, the most clearly identified first."""
     is_shared: bool
     """Whether a person took part too."""
     evidence: tuple[str, ...]
-    """The lines of the commit that say so, and a summary of each record of its lines."""
+    """The lines of the commit message that declare it, and a summary of each line-level record."""
     lines: int | None = None
-    """How many of its new lines the records give to agents, if it has such records."""
+    """The number of its new lines that line-level records attribute to agents, or None without such records."""
     place: str = "patch"
-    """Where it stands, if that is no commit with a hash."""
+    """Where the declaration was found, if not in a commit with a hash."""
 
     @property
     def source(self) -> str:

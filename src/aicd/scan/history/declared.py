@@ -28,7 +28,7 @@ class LineRecords:
         self._traces = Traces(repository, tip)
 
     def claims(self, commit: str) -> list[Claim]:
-        """Where two claims name one line, the later one holds."""
+        """Return a commit's line-level claims. Where two cover one line, the later one takes precedence."""
         return self._traces.claims(commit) + self._notes.claims(commit)
 
     def warn_of_unreadable(self) -> None:
@@ -37,7 +37,7 @@ class LineRecords:
         if count := self._traces.unreadable:
             note(f"{count:,} of the Agent Trace records are damaged, and were left out.", warning=True)
         if count := self._traces.unplaced:
-            problem = "don't name the git commit that holds their lines, as an editor's hook can't"
+            problem = "don't name the git commit that holds their lines (an editor's hook can't know it)"
             note(f"{count:,} of the Agent Trace records {problem}, and were left out.", warning=True)
 
 
@@ -60,15 +60,15 @@ def declaration(commit: Commit, claims: Sequence[Claim]) -> Declaration | None:
 
 
 def with_lines(declared: Declaration, claims: Sequence[Claim], new: Iterable[tuple[str, Array]]) -> Declaration:
-    """Count the new lines, given by path, that the records give to agents."""
+    """Return the declaration with the number of new lines, given by path, that the claims attribute to agents."""
     by_agent = np.array([*(bool(claim.agent) for claim in claims), False])
     return attrs.evolve(declared, lines=sum(int(by_agent[claims_on(claims, *file)].sum()) for file in new))
 
 
 def claims_on(claims: Sequence[Claim], path: str, lines: Array) -> Array:
-    """For each of a file's lines, the index of the claim that holds for it, or `NO_CLAIM`."""
+    """Return for each of a file's lines the index of the claim that applies to it, or `NO_CLAIM`."""
     holding = np.full(len(lines), NO_CLAIM)
-    # A record counts all the lines of a notebook or a page, and we count only those of its code.
+    # Records number all the lines of a notebook or a page, and aicd only those of its code, so they don't line up.
     for index, claim in enumerate([] if embeds_code(path) else claims):
         if claim.path == path:
             holding[(lines >= claim.start) & (lines < claim.stop)] = index

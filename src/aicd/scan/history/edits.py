@@ -1,4 +1,4 @@
-"""Which source files many commits changed, and where, from a few calls to git."""
+"""List the changed files and hunks of many commits with a few calls to git."""
 
 import re
 from collections.abc import Iterable, Sequence
@@ -20,7 +20,7 @@ _MAX_NAMED_PATHS = 200
 
 
 def edits_of(repository: Repository, commits: Sequence[Commit]) -> dict[str, list[Edit]]:
-    """Each commit's changed source files. A merge has only those that differ from every parent."""
+    """Return each commit's changed source files. A merge has only those that differ from every parent."""
     with suppress(InputError):
         return _edits(repository, commits, "--find-renames")
     # To find a file that was renamed and changed, git needs its text, which a partial clone may lack.
@@ -43,7 +43,7 @@ def _edits(repository: Repository, commits: Sequence[Commit], *options: str) -> 
 def hunks_of(
     repository: Repository, commits: Sequence[Commit], edits: dict[str, list[Edit]]
 ) -> dict[tuple[str, str], Hunks]:
-    """Where each (old blob, new blob) differs, apart from white space. A pair that git can't compare is missing."""
+    """Return the hunks of each (old blob, new blob), ignoring white space. Pairs that git can't compare are omitted."""
     found: dict[tuple[str, str], Hunks] = {}
     for is_merge in (False, True):
         changed = [
@@ -59,7 +59,7 @@ def hunks_of(
 
 
 def _pathspecs(paths: set[str], *, exactly: bool) -> list[str]:
-    """A merge differs from each parent in many more files than its own. Patterns let git see a file's old name."""
+    """Return the pathspecs for a diff: exact paths for merges, and otherwise patterns, so that git sees renames."""
     if exactly and len(paths) <= _MAX_NAMED_PATHS:
         return [f":(literal){path}" for path in paths]
     return list({f"*.{path.rpartition('.')[2]}" for path in paths})

@@ -1,4 +1,4 @@
-"""Each commit's result: what it declares, and the verdict on its code unless its date or its project rules one out."""
+"""Combine a commit's declaration with the verdict on its code, which its age or an ignore list can override."""
 
 from datetime import UTC, datetime
 

@@ -1,4 +1,4 @@
-"""A commit's message, new lines and reasons, packed for the history's page to unpack when the commit is opened."""
+"""Pack a commit's message, new lines and reasons, for the history page to unpack when the commit is opened."""
 
 import json
 import zlib
@@ -9,13 +9,13 @@ from aicd.scan.decide.results import FileResult, strength
 from aicd.scan.explain.reasons import Reason
 from aicd.scan.history.log import Commit
 
-_MOST_LINES = 2000
+_MAX_LINES = 2000
 _LONGEST_LINE = 500
 
 
 def listing_of(commit: Commit, files: Sequence[FileResult], reasons: Mapping[str, Sequence[Reason]]) -> bytes:
-    """Return compressed JSON. The strongest leads come first, and take the room that there is for lines."""
-    records, room = [], _MOST_LINES
+    """Return a commit's listing as compressed JSON. The most suspicious files come first and get the line budget."""
+    records, room = [], _MAX_LINES
     for file in sorted(files, key=strength):
         records.append(_record(file, reasons.get(file.path, ()), room))
         room -= len(records[-1]["lines"])

@@ -30,7 +30,7 @@ class Commit:
     author: str
     """The name and address, as `.mailmap` gives them."""
     stated_author: str
-    """As the commit itself gives them."""
+    """The name and address as the commit itself gives them."""
     message: str
     signatures: tuple[Signature, ...]
 
@@ -40,12 +40,12 @@ class Commit:
 
     @property
     def day(self) -> date:
-        """When it was written, in UTC."""
+        """The author date, in UTC."""
         return datetime.fromtimestamp(self.authored, UTC).date()
 
 
 def commit_ids(repository: Repository, *revisions: str) -> list[str]:
-    """The commits among these revisions, each after its parents."""
+    """Return the hashes of the commits in these revisions, parents first."""
     return repository.output("rev-list", "--date-order", "--reverse", *revisions, "--").decode().split()
 
 
@@ -57,13 +57,13 @@ def read_commits(repository: Repository, *revisions: str, agents: Sequence[str] 
 
 
 def old_commits(repository: Repository, tip: str, before: date) -> list[str]:
-    """The commits written before a day, each after its parents. One that builds on a later commit is backdated."""
+    """Return the commits written before a day, parents first. One that builds on a later commit doesn't count."""
     limit, now = datetime(before.year, before.month, before.day, tzinfo=UTC).timestamp(), time.time()
     log = repository.output(*_PLAIN_LOG, "--format=%H,%at,%P", "--date-order", "--reverse", tip, "--")
     old, later = [], set[str]()
     for entry in filter(None, log.decode().split("\0")):
         commit, authored, parents = entry.split(",")
-        # A date in the future is a clock's fault, and must not make all that follows look recent.
+        # A date in the future comes from a wrong clock, and must not make all later commits look recent.
         if not later.isdisjoint(parents.split()) or limit <= _seconds(authored) <= now:
             later.add(commit)
         elif _seconds(authored) < limit:
@@ -72,14 +72,14 @@ def old_commits(repository: Repository, tip: str, before: date) -> list[str]:
 
 
 def shallow_boundary(repository: Repository) -> set[str]:
-    """The commits whose parents a shallow clone lacks."""
+    """Return the commits whose parents a shallow clone lacks."""
     listing = repository.top / os.fsdecode(repository.output("rev-parse", "--git-path", "shallow")).rstrip("\n")
     listed = listing.read_text(encoding="ascii").split() if listing.is_file() else []
     return {it for it in listed if repository.commit(it) and b"\nparent " in _header(repository, it)}
 
 
 def resolve_range(repository: Repository, revisions: str) -> tuple[str, list[str]]:
-    """The last commit of `B`, `A..B` or `A...B`, and the revisions that name what B has and A lacks."""
+    """Return the last commit of `B`, `A..B` or `A...B`, and the revisions that select what B has and A lacks."""
     start, dots, end = revisions.replace("...", "..").partition("..")
     names = [end or "HEAD", start or "HEAD"] if dots else [start]
     found = [repository.commit(name) or repository.commit(f"refs/remotes/origin/{name}") for name in names]
@@ -93,7 +93,7 @@ def resolve_range(repository: Repository, revisions: str) -> tuple[str, list[str
 
 
 def new_commit(name: str, author: str, message: str, agents: Sequence[str] = ()) -> Commit:
-    """A commit with no parents and no dates, as a patch gives it."""
+    """Return a commit with no parents and no dates, as a patch gives it."""
     found = tuple(signatures(author, message, agents))
     return Commit(id=name, author=author, stated_author=author, message=message.strip(), signatures=found)
 

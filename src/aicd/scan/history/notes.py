@@ -36,7 +36,7 @@ class Notes:
 
 
 def claims_in_note(note: str) -> list[Claim] | None:
-    """Return None if the note is damaged or in another format."""
+    """Return the claims in a git-ai note, or None if it is damaged or in another format."""
     try:
         return list(_claims(note))
     except (ValueError, LookupError, TypeError, AttributeError, RecursionError):

@@ -1,4 +1,4 @@
-"""In one's own project, the lines that its history shows to be older than the models."""
+"""Leave out of a project's scores the lines that its git history shows to predate AI models."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
@@ -24,7 +24,7 @@ from aicd.scan.values.known import KnownCode
 
 
 def without_old_lines(results: Sequence[Scored], entries: Sequence[Entry], detector: Detector) -> list[Scored]:
-    """Score each suspicious file again, without the lines that it had before the models."""
+    """Return the results with each suspicious file scored again, without the lines that predate AI models."""
     revised, by_repository = list(results), defaultdict(list)
     for at, (scored, entry) in enumerate(zip(results, entries, strict=True)):
         if (
@@ -70,7 +70,7 @@ def _keys(lines: list[str]) -> set[int]:
 
 
 def _revised(whole: Scored, newer: Scored, source: str) -> Scored:
-    """The file keeps its count of lines, so that its old ones count as not flagged."""
+    """Return the score of a file's newer lines, but with its full line count, so that old lines count as unflagged."""
     if not whole.score or newer.lines >= whole.lines:
         return whole
     age = f"of its lines are older than the models: they were in {source} before {CHATGPT_RELEASE}"

@@ -38,7 +38,7 @@ class Project:
     cache: Cache
     records: LineRecords
     commits: list[Commit]
-    """All that lead to the tip, each after its parents."""
+    """All the commits that lead to the tip, parents first."""
     old: set[str]
     cut_off: set[str]
     """The commits whose parents a shallow clone lacks."""
@@ -47,7 +47,7 @@ class Project:
     """How many commits have files that the clone lacks."""
 
     def read(self, commits: Iterable[Commit]) -> None:
-        """Put these commits in the cache."""
+        """Read those of the commits that are not in the cache, and add them to it."""
         missing = [commit for commit in commits if commit.id not in self.newly_read and commit not in self.cache]
         batches = list(batches_of(missing, _COMMITS_AT_ONCE))
         is_large = len(missing) >= _MIN_PARALLEL_COMMITS and can_be_copied(self.reader.detector)
@@ -60,7 +60,7 @@ class Project:
                 advance(len(batch))
 
     def declaration(self, commit: Commit) -> Declaration | None:
-        """What a commit that has been read declares."""
+        """Return a commit's declaration, if it has one. The commit must have been read."""
         claims = self.records.claims(commit.id)
         declared = declaration(commit, claims)
         if not (declared and claims):
@@ -107,5 +107,5 @@ def open_project(
 
 
 def _behaviour(detector: Detector) -> object:
-    """Return what tells this detector from any other. The probe shows the precision that it computes in."""
+    """Return a cache key for the detector. The probe's score reveals the numeric precision that it runs in."""
     return detector.fingerprint(), score_all(detector, [(_PROBE, detector.settings.languages[0])])

@@ -1,4 +1,4 @@
-"""What each commit adds, and the verdict on that."""
+"""Read the lines that each commit adds, and judge them."""
 
 from collections.abc import Iterator, Sequence
 from functools import cache
@@ -51,7 +51,7 @@ class Summary:
     verdict: str = SKIPPED
     reason: str | None = None
     score: float | None = None
-    """The highest among its files."""
+    """The highest score among its files."""
     human_tail: float | None = None
     is_partial: bool = False
     """Whether the clone lacks some of its files."""

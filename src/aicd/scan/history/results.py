@@ -1,4 +1,4 @@
-"""What a history shows."""
+"""The results of analysing a history."""
 
 from collections import Counter
 from datetime import date
@@ -29,7 +29,7 @@ Tally = dict[str, Counter[str]]
 class CommitResult:
     commit: str
     day: date
-    """When it was written."""
+    """The author date."""
     committed: date
     author: str
     subject: str
@@ -37,14 +37,14 @@ class CommitResult:
     is_old: bool
     declaration: Declaration | None
     verdict: str = SKIPPED
-    """What its code suggests, whatever it declares."""
+    """The verdict on its code, regardless of what it declares."""
     score: float | None = None
-    """The highest among its files."""
+    """The highest score among its files."""
     human_tail: float | None = None
-    """How often people's files score at least as high together."""
+    """The joint p-value of its files: how often all-human files score at least as high."""
     reason: str | None = None
     lines: int = 0
-    """Its new lines of source code: none that is blank, moved or reformatted."""
+    """The number of its new lines of source code, not counting blank, moved or reformatted ones."""
     moved_lines: int = 0
     listing: bytes = attrs.field(default=b"", repr=False, eq=False)
     """Its message and new lines, packed for a page."""
@@ -56,7 +56,7 @@ class CommitResult:
         return OLDER if self.is_old else INFERRED if self.verdict == LIKELY_MACHINE else UNKNOWN
 
     def record(self) -> dict[str, Any]:
-        """The fields of the JSONL format."""
+        """Return the fields of the JSONL format."""
         declared = self.declaration
         return {
             "commit": self.commit,
@@ -95,7 +95,7 @@ COLUMNS = tuple(
 
 @attrs.frozen
 class Lines:
-    """Today's lines of source code, without the blank ones."""
+    """Counts by origin of the project's current non-blank lines of source code."""
 
     total: Counter[str] = attrs.field(factory=Counter)
     by_folder: Tally = attrs.field(factory=dict)
@@ -110,10 +110,10 @@ class History:
     scope: str
     """Which commits were asked for, in words."""
     is_whole: bool
-    """Whether they are all that lead to the tip."""
+    """Whether the listed commits are the tip's whole history."""
     tip: str
     commits: list[CommitResult]
-    """Newest first."""
+    """The listed commits, newest first."""
     lines: Lines | None
     human_before: date
     detector: str
@@ -122,4 +122,4 @@ class History:
     hidden: str | None
     """What a shallow clone hides, in words."""
     inferred_authors: bool
-    """Whether the views by author hold inferred figures."""
+    """Whether the tables by author include inferred figures."""

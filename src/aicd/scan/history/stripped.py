@@ -1,4 +1,4 @@
-"""Earlier versions of a file that looked machine-written, before their comments were deleted."""
+"""Find earlier versions of a file that looked machine-written before their comments were deleted."""
 
 from collections.abc import Iterator, Mapping
 from typing import NamedTuple
@@ -29,7 +29,7 @@ class StrippedVersion:
     score: float
     score_now: float
     deleted_comments: int
-    """How many lines of its comments are gone."""
+    """The number of its comment lines that were deleted."""
     quotes: tuple[str, ...]
 
     def __str__(self) -> str:
@@ -57,7 +57,10 @@ def stripped_versions(
     detector: Detector,
     known: KnownCode,
 ) -> Iterator[StrippedVersion]:
-    """`files` has each commit's files, oldest first. Only one earlier version of each file is scored."""
+    """Yield each file's earlier version that is flagged and has since lost its comments.
+
+    `files` has each commit's files, oldest first. Only one earlier version of each file is scored.
+    """
     if detector.false_positive_limit is None:
         return
     written = {file.blob: (commit, file) for commit, found in reversed(list(files.items())) for file in found}
@@ -74,7 +77,7 @@ def stripped_versions(
                 candidates.append((as_text(path), written[earlier[most]][0], before[most], now, lost[most]))
     for path, commit, then, now, comments in candidates:
         score, score_now = score_all(detector, [(it.code, it.language) for it in (then, now)])
-        # Each file is one more chance of a false flag, so they share the limit.
+        # Each file is another chance of a false positive, so they share the limit (a Bonferroni correction).
         if score.verdict == LIKELY_MACHINE and score.human_tail * len(candidates) <= detector.false_positive_limit:
             yield StrippedVersion(
                 path=path,
@@ -87,7 +90,7 @@ def stripped_versions(
 
 
 def _earlier(blob: str, written: Mapping[str, tuple[str, FileReading]]) -> list[str]:
-    """The blobs that this one's lines came through, also under other names."""
+    """Return the earlier blobs that this one's lines came from, following renames."""
     found = [blob]
     for later in found:
         links = written[later][1].inherited + written[later][1].replaced if later in written else []
@@ -112,7 +115,7 @@ def _version(versions: Versions, path: str, blob: str, starter_code: list[KnownC
 
 
 def _lost_comments(then: _Version, now: _Version) -> list[str]:
-    """The comments that are gone, if that is most of them while most of the code stayed."""
+    """Return the deleted comments, if most comments were deleted while most of the code stayed."""
     kept = set(now.comments)
     lost = [comment for comment in then.comments if comment not in kept]
     is_stripped = len(lost) >= _MIN_DELETED_COMMENTS and 2 * len(now.comments) <= len(then.comments)

@@ -1,4 +1,4 @@
-"""How each student's repository grew. A student can set a commit's date, so no date clears anything here."""
+"""Read the commit timeline of each student's repository. Students can set commit dates, so dates prove nothing."""
 
 from collections import Counter
 from collections.abc import Iterator, Mapping
@@ -30,13 +30,13 @@ _NO_STARTER_CODE = KnownCode(())
 
 @attrs.frozen(kw_only=True)
 class Step:
-    """One commit. It names no author, so that a page about one student names no other."""
+    """One commit. It has no author, so that a page about one student names no other."""
 
     commit: str
     time: datetime
     subject: str
     lines: int
-    """Its new lines of source code: none that is blank, moved or reformatted."""
+    """The number of its new lines of source code, not counting blank, moved or reformatted ones."""
     is_starter: bool
     """Whether it came with the assignment. Such a commit says nothing about the student."""
     declaration: Declaration | None
@@ -45,17 +45,17 @@ class Step:
 @attrs.frozen(kw_only=True)
 class Timeline:
     steps: tuple[Step, ...] = ()
-    """Oldest first."""
+    """The commits, oldest first."""
     stripped: tuple[StrippedVersion, ...] = ()
     limitation: str | None = None
-    """What it can't show, in words."""
+    """A sentence on why the timeline is incomplete, if it is."""
 
     @property
     def declared(self) -> list[Declaration]:
         return [step.declaration for step in self.steps if step.declaration]
 
     def findings(self) -> list[dict[str, Any]]:
-        """What deserves a teacher's look, as records. Each has a `kind`, a `commit` and a sentence in `text`."""
+        """Return a record for each thing worth a look, with a `kind`, a `commit` and a sentence in `text`."""
         declared = [
             {"kind": "declared-agent", "commit": it.commit, "text": f"A commit names {it.agent}: {it.evidence[0]}"}
             for it in self.declared
@@ -70,7 +70,7 @@ def read_timelines(
 ) -> dict[str, Timeline]:
     """Return the timeline of each submission's clone. `known` is starter code.
 
-    Give the whole class: the commits that most of its clones share came with the assignment.
+    Pass the whole class, since the commits that most clones share are taken to have come with the assignment.
     """
     unread = {name: git.reason for name, (git, *_) in clones.items() if isinstance(git.reason, Unjudged)}
     timelines = {name: Timeline(limitation=f"Its history was not read: it is {it}.") for name, it in unread.items()}
@@ -100,7 +100,7 @@ def _timeline(
 ) -> Timeline:
     commits = list(read_commits(repository, f"--max-count={MAX_COMMITS}", "HEAD"))
     cut_off, records = shallow_boundary(repository), LineRecords(repository, commits[-1].id)
-    starters = shared | {commit.id for commit in commits if _is_classrooms(commit)}
+    starters = shared | {commit.id for commit in commits if _is_classroom_commit(commit)}
     readings = [attrs.evolve(it, documents=[]) for it in read_additions(repository, selection, commits)]
     steps = [
         Step(
@@ -122,6 +122,6 @@ def _timeline(
     )
 
 
-def _is_classrooms(commit: Commit) -> bool:
-    """Anyone can take the bot's name, so that alone doesn't excuse a commit that names an agent."""
+def _is_classroom_commit(commit: Commit) -> bool:
+    """Return whether GitHub Classroom made the commit. Its name can be forged, so agents' commits don't count."""
     return commit.author.startswith(_CLASSROOM_BOT) and not (commit.parents and commit.signatures)

@@ -1,4 +1,4 @@
-"""Who wrote the lines that a project has today."""
+"""Count a project's current lines by who wrote them."""
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
@@ -24,7 +24,7 @@ class File(NamedTuple):
     path: str
     blob: str
     positions: Array
-    """Of its lines that aren't blank."""
+    """The positions of its non-blank lines."""
 
 
 def source_files(repository: Repository, tip: str, selection: Selection) -> list[File]:
@@ -49,7 +49,7 @@ def count_lines(
     *,
     inferred_authors: bool,
 ) -> Lines:
-    """`results` lacks the commits that a shallow clone cuts off, whose lines may be anyone's."""
+    """Count the blamed lines by origin. Those from a commit that is missing from `results` count as unknown."""
     lines, folders = Lines(), [_folders(file.path) for file in files]
     claims: tuple[str, list[Claim]] = "", []
     for part in blamed:
@@ -73,7 +73,7 @@ def count_lines(
 def _origins(
     part: Blamed, result: CommitResult | None, claims: list[Claim]
 ) -> Iterator[tuple[str, Sequence[str], Array]]:
-    """Each origin and agent among the lines, with the numbers of their files. A record of a line comes first."""
+    """Yield each origin among the lines, with its agents and file indexes. Line records override the commit's own."""
     if not result:
         yield UNKNOWN, (), part.files
         return

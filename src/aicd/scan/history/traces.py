@@ -33,11 +33,10 @@ _HOOK_KEYS = {"generation_id", "tool_use_id", "tool_name", "session_id", "conver
 
 
 class Traces:
-    """The records in the folder `.agent-trace`, committed or not, and in the notes `agent-trace`.
+    """The records in the folder `.agent-trace`, committed or not, and in the git notes `agent-trace`.
 
-    A record counts only for the commit that it names, and only for lines which that commit added. An editor's hook
-    records an edit before it is committed, and nothing in its record shows whether the edit was kept, so that is left
-    out.
+    A record counts only for the commit that it names, and only for lines that the commit added. Records from an
+    editor's hook are left out, since they are made before the commit and don't show whether the edit was kept.
     """
 
     def __init__(self, repository: Repository, tip: str) -> None:
@@ -71,7 +70,7 @@ class Traces:
                 yield (path.read_bytes() if path.stat().st_size <= _MAX_BYTES else b"too large"), None
 
     def _records(self, text: str) -> Iterator[Any]:
-        """A text may hold one record, a list of them, or one after another. A damaged line costs only itself."""
+        """Yield the records in a text, which may hold one, a list, or several in a row. Damaged ones are skipped."""
         decoder, at = json.JSONDecoder(), 0
         while start := _RECORD_START.search(text, at):
             try:
@@ -120,7 +119,7 @@ class Traces:
 
 
 def _holds_records(path: str) -> bool:
-    """Tools keep their settings and raw events in the same folder."""
+    """Return whether a file holds records, and not the settings or raw events that tools keep beside them."""
     return path.endswith(_SUFFIXES) and path != "config.json" and not path.startswith("raw/")
 
 

@@ -1,4 +1,4 @@
-"""Who proposes a change under which policy, and what a gate made of it."""
+"""A proposed change's author and policy, and the outcome of checking it against a gate."""
 
 import re
 from collections.abc import Sequence
@@ -17,7 +17,7 @@ class Contribution:
     messages: Sequence[tuple[str, str]] = ()
     """The author and the message of each commit."""
     is_patch: bool = False
-    """A patch has no base to read a policy from."""
+    """Whether the change is a patch file, which has no base to read a policy from."""
 
     @property
     def terms(self) -> Policy:
@@ -33,13 +33,13 @@ class Contribution:
     def has_trailer(self) -> bool:
         if not self.terms.trailer:
             return False
-        # A commit template's blank, such as `<yes or no>`, affirms nothing.
+        # A commit template's placeholder, such as `<yes or no>`, doesn't count.
         trailer = re.compile(rf"^{self.terms.trailer}:[ \t]*(?!yes ?/ ?no)(\w.*)", re.IGNORECASE | re.MULTILINE)
         return any(not DENIAL.match(value) for _, message in self.messages for value in trailer.findall(message))
 
     @property
     def is_trusted(self) -> bool:
-        """Anyone can put any address on a commit, so where the author's account is known, only that counts."""
+        """Whether the policy trusts the author. Anyone can forge an address, so a known account overrides it."""
         trusted = set(map(str.casefold, self.terms.trusted))
         if self.pull_request and self.pull_request.account:
             return self.pull_request.account.casefold() in trusted
@@ -63,7 +63,7 @@ class Outcome:
     gate: str
     problems: Sequence[Problem] = ()
     remark: str = ""
-    """Why it passes, or else how a maintainer can settle the failure."""
+    """Why it passes, or else how a maintainer can override the failure."""
 
     @property
     def fails(self) -> bool:

@@ -14,7 +14,7 @@ from aicd.scan.read.entries import size_refusal
 class PullRequest:
     description: str
     account: str | None = None
-    """Its author's, as `@name`."""
+    """The author's account, as `@name`."""
     labels: tuple[str, ...] = ()
 
 

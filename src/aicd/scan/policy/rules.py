@@ -23,7 +23,7 @@ class Policy:
     trusted: tuple[str, ...] = ()
     """The accounts, as `@name`, and the e-mail addresses of those whose changes always pass."""
     label: str = "aicd-approved"
-    """The label with which a maintainer settles any failure."""
+    """The pull request label with which a maintainer overrides any failure."""
     trailer: str | None = None
     """The commit trailer with which a contributor says that flagged code is their own."""
     agents: tuple[str, ...] = ()
@@ -36,7 +36,7 @@ class Policy:
         if self.trailer is not None and not re.fullmatch(r"[A-Za-z][\w-]*", self.trailer):
             raise SettingError("trailer", f"must be a trailer's name, such as 'Written-by-hand', not {self.trailer!r}.")
         if not all(it.strip() for it in self.agents):
-            raise SettingError("agents", "holds an empty name.")
+            raise SettingError("agents", "contains an empty name.")
 
 
 def _parsed(data: bytes, source: str) -> Policy:

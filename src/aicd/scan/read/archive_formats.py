@@ -1,4 +1,4 @@
-"""The members of a zip or tar file, behind one interface."""
+"""List the members of a zip or tar file through one interface."""
 
 import io
 import lzma
@@ -26,12 +26,12 @@ _ENCRYPTED = 0x1
 
 
 class OverLimitError(Exception):
-    """An archive is past a limit, which the message names."""
+    """An archive exceeds a limit, which the message names."""
 
 
 class Member(NamedTuple):
     name: str
-    """With a final slash for a folder."""
+    """The member's path. A folder's ends in a slash."""
     size: int
     open: Callable[[], IO[bytes]]
     problem: str | None = None
@@ -42,14 +42,14 @@ def members_of(file: IO[bytes], suffix: str, max_bytes: int, encoding: str | Non
     # Students rename one format to the other, so the content decides.
     if (suffix == ".zip" and zipfile.is_zipfile(file)) or not _is_tar(file):
         with zipfile.ZipFile(file) as zipped:
-            yield [*_zip_members(zipped, encoding), *_mark_of_git(zipped.comment.decode(errors="replace"))]
+            yield [*_zip_members(zipped, encoding), *_git_archive_marker(zipped.comment.decode(errors="replace"))]
     else:
         with tarfile.open(fileobj=file) as tarred:
-            yield [*_tar_members(tarred, max_bytes), *_mark_of_git(tarred.pax_headers.get("comment", ""))]
+            yield [*_tar_members(tarred, max_bytes), *_git_archive_marker(tarred.pax_headers.get("comment", ""))]
 
 
-def _mark_of_git(comment: str) -> list[Member]:
-    """`git archive`, and so GitHub's and GitLab's downloads, leave the commit's hash as the archive's comment."""
+def _git_archive_marker(comment: str) -> list[Member]:
+    """Return an empty `.git` member if the comment is a commit hash, as in `git archive` and GitHub's downloads."""
     return [Member(GIT, 0, io.BytesIO)] if re.fullmatch(r"[\da-f]{40}|[\da-f]{64}", comment) else []
 
 
@@ -73,7 +73,7 @@ def _zip_members(archive: zipfile.ZipFile, encoding: str | None) -> Iterator[Mem
 
 def _tar_members(archive: tarfile.TarFile, max_bytes: int) -> Iterator[Member]:
     for count, info in enumerate(archive):
-        # To list a tar file is to unpack it, so the limits apply on the way.
+        # Listing a tar file unpacks it, so the limits are checked while listing.
         if info.offset_data + info.size > max_bytes:
             raise OverLimitError(f"it unpacks to more than {limits.in_megabytes(max_bytes)}")
         if count > limits.ARCHIVE_FILES:

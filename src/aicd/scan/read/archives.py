@@ -1,4 +1,4 @@
-"""An archive as entries, with the archives inside it opened too."""
+"""Unpack an archive, and the archives inside it, into entries."""
 
 from __future__ import annotations
 
@@ -25,8 +25,8 @@ from aicd.scan.values.documents import Unjudged
 _MAX_LISTED_PACKAGE_FILES = 100
 
 
-class _UsedUpError(OverLimitError):
-    """An allowance is used up. Its whole archive is refused, and not whichever inner one happened to come next."""
+class _AllowanceExceededError(OverLimitError):
+    """An allowance is exceeded. The archive that owns it is refused, not the inner one that was being read."""
 
     def __init__(self, message: str, allowance: _Allowance) -> None:
         super().__init__(message)
@@ -35,7 +35,7 @@ class _UsedUpError(OverLimitError):
 
 @attrs.define
 class _Allowance:
-    """What an archive, with those inside it, may still unpack."""
+    """The bytes and files that an archive, including the archives inside it, may unpack."""
 
     max_bytes: int
     max_files: int
@@ -49,9 +49,9 @@ class _Allowance:
 
     def spend(self, size: int, files: int) -> None:
         if self.used_bytes + size > self.max_bytes:
-            raise _UsedUpError(f"it unpacks to more than {limits.in_megabytes(self.max_bytes)}", self)
+            raise _AllowanceExceededError(f"it unpacks to more than {limits.in_megabytes(self.max_bytes)}", self)
         if self.used_files + files > self.max_files:
-            raise _UsedUpError(f"it holds more than {self.max_files:,} files", self)
+            raise _AllowanceExceededError(f"it holds more than {self.max_files:,} files", self)
         if self.outer:
             self.outer.spend(size, files)
         self.used_bytes += size
@@ -67,11 +67,11 @@ class Unpacker:
     """Whether to keep a file with this name though it is not code."""
 
     def unpack(self, archive: Entry, *, required: bool = False) -> list[Entry]:
-        """Return the archive's files. Unless it is `required`, one that can't be opened stands for itself."""
+        """Return the archive's files. A bad archive gives one skipped entry, or an error if it is `required`."""
         try:
             with Path(str(archive.location)).open("rb") as file:
                 most = min(limits.ARCHIVE_BYTES, _plausible_bytes(file) + limits.ROOM_FOR_INNER_ARCHIVES)
-                # Histories have an allowance of their own, so that they never cost a student's code its place.
+                # Git histories have a separate allowance, so that a large one can't crowd out a student's code.
                 code, histories = (_Allowance(most, limits.ARCHIVE_FILES) for _ in range(2))
                 return self._entries(file, archive, code, histories)
         except ScratchError:
@@ -84,7 +84,7 @@ class Unpacker:
     def _entries(self, file: IO[bytes], archive: Entry, allowance: _Allowance, histories: _Allowance) -> list[Entry]:
         with members_of(file, archive_suffix(archive.path), allowance.max_bytes, archive.encoding) as found:
             room = max(1, limits.FOLDER_DEPTH - archive.inner_path.count("/"))
-            members = {member: self._is_wanted(member) for member in _fold_packages(_tidy(found, room))}
+            members = {member: self._is_wanted(member) for member in _collapse_packages(_tidy(found, room))}
             plausible = _plausible_bytes(file)
             too_much = OverLimitError(f"it unpacks to more than {limits.in_megabytes(plausible)}")
             code_bytes = sum(it.size for it, is_wanted in members.items() if is_wanted and not archive_suffix(it.name))
@@ -156,13 +156,13 @@ def _plausible_bytes(file: IO[bytes]) -> int:
 
 def _reason(member: Member) -> str | None:
     reason = refusal(member.name, member.size)
-    # A locked picture hides no code.
+    # A picture that can't be read hides no code, so it is merely unsupported.
     hides_no_code = reason == UNSUPPORTED and member.problem != TOO_DEEP and not archive_suffix(member.name)
     return reason if hides_no_code and isinstance(member.problem, Unjudged) else member.problem or reason
 
 
 def _concerns_one_member(error: Exception, allowance: _Allowance) -> bool:
-    if isinstance(error, _UsedUpError):
+    if isinstance(error, _AllowanceExceededError):
         return error.allowance.outer is allowance
     return not isinstance(error, ScratchError)
 
@@ -180,7 +180,7 @@ def _parts(member: Member) -> list[str]:
 
 
 def _tidy(members: list[Member], max_depth: int) -> Iterator[Member]:
-    """Yield the members with plain relative names, without clutter. A folder stays only if nothing in it does."""
+    """Yield the members with normalised relative names, without clutter. Only empty folders are kept as members."""
     named = []
     for member in members:
         parts = _parts(member)
@@ -202,8 +202,8 @@ def _tidy(members: list[Member], max_depth: int) -> Iterator[Member]:
                 hidden.add(member.name)
 
 
-def _fold_packages(found: Iterator[Member]) -> Iterator[Member]:
-    """A large folder of installed packages becomes one member, or a class's `node_modules` would fill the limits."""
+def _collapse_packages(found: Iterator[Member]) -> Iterator[Member]:
+    """Collapse each large folder of installed packages into one member, so that it doesn't use up the limits."""
     members = [(member, installed_folder(member.name)) for member in found]
     sizes = Counter(folder for _, folder in members)
     folded = set()

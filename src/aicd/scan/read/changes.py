@@ -1,4 +1,4 @@
-"""The lines that a change adds. A commit, a pull request, the index and a patch are all read here."""
+"""Find the lines that a commit, a pull request, the index or a patch adds."""
 
 from collections.abc import Iterator, Sequence
 from functools import cached_property, partial
@@ -26,7 +26,7 @@ class Addition(NamedTuple):
     inherited: Sequence[Link] = ()
     """Its unchanged, moved and reformatted lines. The first link that holds a line counts."""
     replaced: Sequence[Link] = ()
-    """Its new lines that stand where others stood."""
+    """Its new lines that replace earlier lines."""
     moved_lines: int = 0
 
 
@@ -36,14 +36,14 @@ class Change:
     edits: Sequence[Edit]
     """All of its files, since code may have moved out of one that isn't judged."""
     by_git: dict[tuple[str, str], Hunks] = attrs.field(factory=dict)
-    """Where git has already compared an old blob with a new one."""
+    """The hunks that git has already computed, by old and new blob."""
 
     def __attrs_post_init__(self) -> None:
         self._compared: dict[tuple[str, str, str], Hunks] = {}
         self._already_read: set[tuple[str, str]] = set()
 
     def additions(self, edit: Edit, entry: Entry) -> list[Addition]:
-        """Read a file that the change wrote. One that is not source code keeps its text too, for the finders."""
+        """Return what the change added to a file. Files that are not code keep their text, for the finders."""
         reason = entry.reason or edit.reason
         if not reason and (edit.blob in edit.earlier or self._is_repeated(edit)):
             reason = NOTHING_NEW if is_code(edit.path) else UNSUPPORTED
@@ -55,7 +55,7 @@ class Change:
         return [read(attrs.evolve(it, exemptions=entry.exemptions, unread_lines=0)) for it in documents]
 
     def _is_repeated(self, edit: Edit) -> bool:
-        """A new file that a change puts in several places counts once, and not in a place such as `vendor/`."""
+        """Return whether the change adds this same new file elsewhere too. Copies in excluded folders don't count."""
         if edit.earlier or not is_code(edit.path):
             return False
         key = str(edit.blob), edit.path.rpartition(".")[2]
@@ -72,11 +72,11 @@ class Change:
             return UNSUPPORTED if exclusion_reason(entry.path) and entry.exemptions is not Exemptions.NONE else None
         now, earlier = self._version(edit, edit.blob), [self._version(edit, old) for old in edit.earlier]
         # Until a change is accepted, only the base can say that a file is vendored or generated.
-        witnesses = {Exemptions.TRUSTED: [now], Exemptions.CHECKED: [] if edit.is_moved else earlier}
-        for version in witnesses.get(entry.exemptions, []):
+        trusted_versions = {Exemptions.TRUSTED: [now], Exemptions.CHECKED: [] if edit.is_moved else earlier}
+        for version in trusted_versions.get(entry.exemptions, []):
             if reason := exclusion_reason(entry.path, version.documents[0].text):
                 return reason
-        # What was wrong with the file before is not this author's doing, so it fails no gate.
+        # A file that was already unreadable is not this author's fault, so it must not fail the gate.
         if not all(it.is_readable for it in earlier):
             return _UNREADABLE_BEFORE
         if now.damage and not any(it.damage for it in earlier):
@@ -90,7 +90,7 @@ class Change:
 
     @cached_property
     def _earlier_text(self) -> set[int]:
-        """A hash of each line that the changed text files had, since a passage may have moved between them."""
+        """The hashes of the changed text files' earlier lines, to recognise text that moved between them."""
         versions = (self._version(it, old) for it in self.edits if not is_code(it.path) for old in it.earlier)
         return {hash(unspaced(line)) for version in versions for line in version.documents[0].lines}
 

@@ -1,4 +1,4 @@
-"""The history of a handed-in git repository, without anything that its student could configure."""
+"""Copy a submitted git repository's history, leaving out any configuration that a student could control."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -17,7 +17,7 @@ TRACES = ".agent-trace"
 """The folder beside `.git` in which agents declare their edits. A clone lists it as if it lay within `.git`."""
 
 _NAME = r"/[^./\\:\0][^/\\:\0]*"
-# The settings, hooks, alternates, grafts and all else stay behind.
+# Only these files are copied. Settings, hooks, alternates and grafts are not.
 HISTORY_FILE = re.compile(
     rf"HEAD|shallow|packed-refs|(?:refs|\{TRACES})(?:{_NAME})+|reftable/(?:tables\.list|[-\dxa-f]+\.ref)"
     r"|objects/(?:[\da-f]{2}/[\da-f]+|pack/\w+-[\da-f]+\.(?:pack|idx|promisor))"

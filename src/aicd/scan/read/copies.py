@@ -1,4 +1,4 @@
-"""Files that repeat others, and so would count twice."""
+"""Skip autosaves and duplicates, which would otherwise count twice."""
 
 import re
 from collections import defaultdict
@@ -20,7 +20,7 @@ _AROUND_THE_NAME = re.compile(r"^.*[/_]|(?: ?\(\d+\)|-\d+| (?:- )?copy)(?=\.\w+$
 
 
 def skip_autosaves(entries: Sequence[Entry]) -> list[Entry]:
-    """Skip an editor's automatic copies. In a submission, the newest stands in for a file that is missing."""
+    """Skip an editor's automatic copies. If a submission lacks the original, the newest copy is used instead."""
     present, changed = {entry.path for entry in entries}, {}
     for entry in sorted(entries, key=lambda it: it.path, reverse=True):
         found = next(filter(None, (pattern.fullmatch(entry.path) for pattern in _AUTOSAVES)), None)

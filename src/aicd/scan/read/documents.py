@@ -1,4 +1,4 @@
-"""A source file, a notebook or a page with code in it, as lines of code."""
+"""Decode a source file, a notebook or a page with embedded code into a `Document`."""
 
 import math
 import re
@@ -80,7 +80,7 @@ def _unread_lines(entry: Entry, reason: str | None) -> float:
 
 
 def decode(path: str, data: bytes, encoding: str | None = None, language: str | None = None) -> Document:
-    """In a file with code in several languages, `language` chooses one, and the default is the main one."""
+    """Return the code in a file's bytes. If it has several languages, return `language` or else the main one."""
     text = _text(data, encoding)
     is_piped_notebook = language == "" and text.lstrip().startswith("{") and '"nbformat"' in text
     if not (embeds_code(path) or is_piped_notebook):
@@ -99,12 +99,12 @@ def decode(path: str, data: bytes, encoding: str | None = None, language: str | 
 
 
 def other_parts(entry: Entry) -> list[Entry]:
-    """An entry such as `work.ipynb#cpp` for each language of the file other than its main one."""
+    """Return an entry such as `work.ipynb#cpp` for each of the file's languages other than its main one."""
     if entry.reason or not embeds_code(entry.path):
         return []
     data, parts = entry.peek(), []
     if b"%%" in data or b"\0" in data or not is_notebook(entry.path):
-        # The file's own entry will tell of any problem.
+        # Any problem is reported through the file's main entry.
         with suppress(NoCodeError):
             parts = _parts(entry.path, _text(data, entry.encoding))[1:]
     return [
@@ -126,7 +126,7 @@ def _text(data: bytes, encoding: str | None) -> str:
 
 
 def _parts(path: str, text: str) -> list[Document]:
-    """A document for each language in the file, the main one first."""
+    """Return a document for each language in the file, the main one first."""
     own = None
     if not text.strip():
         raise NoCodeError("empty")
@@ -149,7 +149,7 @@ def _parts(path: str, text: str) -> list[Document]:
 
 
 def _numbered_lines(block: Block, *, has_commands: bool, is_own: bool) -> list[tuple[int, str]]:
-    """Without a notebook's commands, and with a blank line that parts the block from the next."""
+    """Return a block's numbered lines, without notebook commands, and with a blank line at the end."""
     lines = list(enumerate([*split_lines(block.code.rstrip()), ""], block.first_line))
     if has_commands:
         lines = [(at, it) for at, it in lines if not (is_command(it) and (is_own or it.lstrip().startswith("%%")))]

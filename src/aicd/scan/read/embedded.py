@@ -1,4 +1,4 @@
-"""The code inside R Markdown, Quarto, Vue and Svelte files."""
+"""Extract the code from R Markdown, Quarto, Vue and Svelte files."""
 
 import re
 from collections.abc import Iterator
@@ -27,7 +27,7 @@ class Block(NamedTuple):
 
 
 def markdown_blocks(lines: list[str]) -> Iterator[Block]:
-    """The chunks that run. A fence without braces only shows code, and may show a chunk."""
+    """Yield the executable chunks. A fence without braces only displays code, so it is skipped."""
     numbered = enumerate(lines, 1)
     for number, line in numbered:
         if not (opening := _FENCE.match(line)) or "```" in opening[3]:

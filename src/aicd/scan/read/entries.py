@@ -1,4 +1,4 @@
-"""A file that a scan has found, and where its bytes lie."""
+"""The entry for each file that a scan finds, and tests of file names."""
 
 import hashlib
 import re
@@ -48,9 +48,9 @@ class Identity(NamedTuple):
 @attrs.frozen(eq=False)
 class Entry:
     path: str
-    """As it is reported. It is never absolute."""
+    """The path that reports show. It is never absolute."""
     inner_path: str
-    """Within its project or submission, which is all that a rule may look at."""
+    """The path within its project or submission. Exclusion rules look only at this path."""
     location: str | Scratch | bytes = ""
     """Where the contents are: a file's path, the scratch file or, in a worker, the contents themselves."""
     offset: int = 0
@@ -58,15 +58,15 @@ class Entry:
     reason: str | None = None
     """Why it won't be read."""
     language: str | None = None
-    """Overrides the extension. An empty one is guessed from the code."""
+    """A language that overrides the extension. An empty string means that it is guessed from the code."""
     submission: str | None = None
     exemptions: Exemptions = Exemptions.TRUSTED
     added_lines: list[range] | None = None
-    """In a change: the only lines to judge, from 0."""
+    """In a change, the zero-based positions of the added lines, which are the only ones to judge."""
     real_path: str = ""
     """The absolute form of `path`, if it has one. No result may show it."""
     own_path: str = ""
-    """In a submission: the path from the student's own file or folder on."""
+    """In a submission, the path starting at the student's own file or folder."""
     identity: Identity = Identity()
     encoding: str | None = None
     """The encoding to use if the file is not Unicode. By default it is detected."""
@@ -105,7 +105,7 @@ class Entry:
             return file.read(self.size)
 
     def peek(self) -> bytes:
-        """Return the contents, or nothing if they can't be had. Whoever judges the file will say why."""
+        """Return the contents, or empty bytes if they can't be read. The error is reported when the file is decoded."""
         try:
             return self.read() if self.location and self.size <= limits.NOTEBOOK_BYTES else b""
         except OSError:
@@ -131,7 +131,7 @@ class Entry:
 
 @lru_cache(maxsize=4096)
 def source_name(path: str) -> str:
-    """The path in lower case, without what was added after its extension, as in `main.py.txt` and `work.ipynb#cpp`."""
+    """Return the path in lower case, without any addition to its extension, as in `main.py.txt` or `a.ipynb#cpp`."""
     name = path.lower()
     if "#" in name and (whole := source_name(_PART_NAME.sub("", name).replace("#", "_"))).endswith(EMBEDDING_SUFFIXES):
         return whole
@@ -143,7 +143,7 @@ def is_notebook(path: str) -> bool:
 
 
 def embeds_code(path: str) -> bool:
-    """Whether files of this kind hold code among other things."""
+    """Return whether this type of file mixes code with other content, as a notebook does."""
     return source_name(path).endswith(EMBEDDING_SUFFIXES)
 
 
@@ -173,7 +173,7 @@ def is_clutter(name: str) -> bool:
 
 
 def refusal(path: str, size: int) -> str | None:
-    """Why a file of this name and size isn't worth reading."""
+    """Return the reason to skip a file of this name and size, or None if it should be read."""
     if path.lower().endswith(_CLOSED_SUFFIXES):
         return FOREIGN_ARCHIVE
     return size_refusal(size, notebook=is_notebook(path)) if is_code(path) else UNSUPPORTED
@@ -189,5 +189,5 @@ def unreadable(error: OSError) -> str:
 
 
 def as_text(name: str) -> str:
-    """A file name with its undecodable bytes spelled out, so that any format can hold it."""
+    """Return a file name with its undecodable bytes escaped, so that any output format can store it."""
     return name if name.isascii() else name.encode(errors="surrogateescape").decode(errors="backslashreplace")

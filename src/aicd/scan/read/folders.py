@@ -1,4 +1,4 @@
-"""The files under a folder."""
+"""List the files under a folder."""
 
 import os
 from collections.abc import Iterator
@@ -8,7 +8,7 @@ from aicd.scan.read.entries import EMPTY_FOLDER, GIT, LINK, TOO_DEEP, Entry, as_
 
 
 def walk(folder: Entry, inner: str = "") -> Iterator[Entry]:
-    """Yield every file in name order. A folder that is empty or unreadable stands for itself, with a final slash."""
+    """Yield every file in name order. An empty or unreadable folder gives one entry, whose path ends in a slash."""
     name = as_text(inner)
     if inner.count("/") > limits.FOLDER_DEPTH:
         yield folder.child(name, reason=TOO_DEEP)

@@ -1,4 +1,4 @@
-"""Where two versions of a file differ."""
+"""Find where two versions of a file differ."""
 
 import os
 import re
@@ -20,7 +20,7 @@ _CONTEXT_LINES = 2
 
 
 def hunks_in(patch: bytes) -> Hunks:
-    """The lines that each hunk of one file's patch covers."""
+    """Return the removed and added line ranges of each hunk in one file's patch."""
     return [(_positions(*hunk[:2]), _positions(*hunk[2:])) for hunk in _HEADER.findall(patch)]
 
 
@@ -47,6 +47,6 @@ def with_context(run: range) -> slice:
 
 
 def _positions(first: bytes, count: bytes) -> range:
-    # For no lines at all, a header gives the number of the line before.
+    # For an empty range, a hunk header gives the number of the line before it.
     start = int(first) - (count != b"0")
     return range(start, start + int(count or 1))

@@ -1,4 +1,4 @@
-"""A project's own word on which files are not its work: `.gitignore` and `.gitattributes`."""
+"""Skip the files that `.gitignore`, `.gitattributes` or `--exclude` leave out."""
 
 import re
 from collections.abc import Callable, Iterable, Iterator
@@ -30,7 +30,7 @@ class _Mark(NamedTuple):
 
 
 class ProjectRules:
-    """Rule files by the folder that holds them, which is "" or ends in a slash."""
+    """A project's `.gitignore` and `.gitattributes` rules, keyed by folder: "" or a path that ends in a slash."""
 
     def __init__(self) -> None:
         self._ignores: dict[str, RuleFile] = {}
@@ -100,7 +100,7 @@ def exclude(entries: Iterable[Entry], patterns: Iterable[str]) -> list[Entry]:
 
 @lru_cache(maxsize=1)
 def _exclusions(given: tuple[str, ...]) -> tuple[_Test, _Test, _Test]:
-    """Tests of a path within the scanned folder, of a path from above it, and of the folders above it."""
+    """Return three tests: whether an inner path is excluded, a full path is excluded, and a pattern names a prefix."""
     patterns = [pattern.removeprefix("./") for pattern in given]
     # Only a pattern that spells out the folders above the scanned one may match them.
     anchored = [pattern for pattern in patterns if "/" in pattern.lstrip("/")]
@@ -113,7 +113,7 @@ def _exclusions(given: tuple[str, ...]) -> tuple[_Test, _Test, _Test]:
 
 
 def _excluding(patterns: list[str]) -> _Test:
-    """Unlike in git, a later pattern can bring a file back from an excluded folder."""
+    """Return a test of whether a path is excluded. Unlike in git, `!` can re-include a file in an excluded folder."""
     from pathspec import GitIgnoreSpec
 
     try:

@@ -17,7 +17,7 @@ INNER_ARCHIVE_BYTES = 256 * MEGABYTE
 INNER_ARCHIVE_FILES = 20_000
 # Beyond what its own size makes plausible, an archive may unpack this much from the archives inside it.
 ROOM_FOR_INNER_ARCHIVES = 2 * INNER_ARCHIVE_BYTES
-# Code packs to about a quarter. An archive whose code is far larger than that allows was made to be a burden.
+# Code compresses about fourfold, so a ratio above this suggests a zip bomb.
 PACKING_RATIO = 100
 BYTES_AT_ANY_RATIO = 64 * MEGABYTE
 ARCHIVE_DEPTH = 4

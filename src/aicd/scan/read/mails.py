@@ -1,4 +1,4 @@
-"""The commits in a mailbox or in git's log, each as its author, its message and its diff."""
+"""Split a mailbox or a git log into commits, each with its author, message and diff."""
 
 import re
 from collections.abc import Iterator
@@ -20,7 +20,7 @@ _NOTES = re.compile(r"^Notes(?: \((.*)\))?:\n((?:(?:    .*)?\n)*)", re.MULTILINE
 
 class Message(NamedTuple):
     commit: str
-    """Its hash, or nothing if the patch doesn't give it."""
+    """The commit's hash, or an empty string if the patch doesn't give it."""
     author: str
     text: str
     git_ai_note: str
@@ -69,7 +69,7 @@ def _message(commit: str, author: str, body: str) -> Message:
 
 
 def _in_mailbox(text: str) -> list[Message]:
-    """A saved thread may hold replies, mails out of order, and several versions of a series."""
+    """Return a mailbox's commits in order, without replies and superseded versions of a series."""
     series: list[_Posting] = []
     for sender, part in _split(_MAIL_START, text):
         mail = message_from_string(part)
@@ -91,7 +91,7 @@ def _in_mailbox(text: str) -> list[Message]:
 
 
 def _latest(postings: list[_Posting]) -> list[_Posting]:
-    """Drop what a later version replaces. One patch may be sent again alone, and a mailbox may hold unrelated ones."""
+    """Drop the patches that a later version replaces, whether it resends the whole series or one patch."""
     kept: list[_Posting] = []
     for version in sorted({it.version for it in postings}):
         later = [it for it in postings if it.version == version]

@@ -1,4 +1,4 @@
-"""The code in a Jupyter notebook, by language."""
+"""Extract the code from a Jupyter notebook, by language."""
 
 import ast
 import json
@@ -23,7 +23,7 @@ _OTHERS = frozenset(
 
 
 def notebook_blocks(text: str) -> tuple[str, list[Block]]:
-    """The notebook's language, and its code cells."""
+    """Return the notebook's language and its code cells."""
     notebook = json.loads(text)
     metadata = notebook.get("metadata") or {}
     named = (metadata.get("kernelspec") or {}).get("language") or (metadata.get("language_info") or {}).get("name")
@@ -33,7 +33,7 @@ def notebook_blocks(text: str) -> tuple[str, list[Block]]:
 
 
 def is_command(line: str) -> bool:
-    """Whether the line is for the notebook, as `%matplotlib` and `!pip` are, and not in its language."""
+    """Return whether the line is a notebook command, such as `%matplotlib` or `!pip`."""
     return bool(_LINE_MAGIC.match(line))
 
 

@@ -1,4 +1,4 @@
-"""Where each line of a changed file comes from: an earlier version of it, another file, or the commit itself."""
+"""Trace each line of a changed file to an earlier version, another file, or the commit itself."""
 
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
@@ -7,7 +7,7 @@ from aicd.code.lexing import unspaced
 from aicd.scan.read.hunks import Hunks, with_context
 from aicd.scan.values.known import KnownCode
 
-# A shorter line, such as a lone bracket, stands in too many places to show where it came from.
+# A shorter line, such as a lone bracket, is too common to show where it came from.
 TELLING_LENGTH = 8
 
 
@@ -30,14 +30,17 @@ class Removal(NamedTuple):
 
 
 class RemovedCode:
-    """What a commit removed from any of its files, which is where its moved and reformatted lines come from."""
+    """The code that a commit removed from any file, used to recognise its moved and reformatted lines."""
 
     def __init__(self, removals: Iterable[Removal]) -> None:
         self._places: dict[int, tuple[str, int]] = {}
         self._known = KnownCode(self._pieces(removals))
 
     def links(self, lines: list[str], added: range, replaced: Link | None) -> Iterator[Link]:
-        """A link for each added line that is not new. A re-wrapped line goes with the line before it."""
+        """Yield a link for each added line that was moved or reformatted.
+
+        A re-wrapped line links like the one before.
+        """
         if not self._known:
             return
         window = with_context(added)
@@ -58,7 +61,7 @@ class RemovedCode:
 
 
 def kept_links(blob: str, hunks: Hunks, length: int) -> Iterator[Link]:
-    """The unchanged lines between the hunks."""
+    """Yield a link for each run of unchanged lines between the hunks."""
     start = old_start = 0
     for removed, added in [*hunks, (range(0), range(length, length))]:
         if added.start > start:
@@ -67,7 +70,7 @@ def kept_links(blob: str, hunks: Hunks, length: int) -> Iterator[Link]:
 
 
 def joined(links: Iterable[Link]) -> list[Link]:
-    """The same links, with those of neighbouring lines as one."""
+    """Return the links with consecutive ones merged."""
     merged: list[Link] = []
     for link in links:
         last = merged[-1] if merged else None
@@ -79,6 +82,6 @@ def joined(links: Iterable[Link]) -> list[Link]:
 
 
 def line_key(line: str) -> int:
-    """A hash of the line without its white space, or 0 if it is too short to tell anything."""
+    """Return a hash of the line without its white space, or 0 if the line is too short to be distinctive."""
     squeezed = unspaced(line)
     return hash(squeezed) if len(squeezed) >= TELLING_LENGTH else 0

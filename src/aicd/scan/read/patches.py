@@ -1,4 +1,4 @@
-"""A patch file, as the parts of each file that it shows before and after, and the messages of its commits."""
+"""Read a patch file into its commit messages and the parts of each file that it shows before and after."""
 
 import codecs
 import re
@@ -30,7 +30,7 @@ _NO_FILE = "/dev/null"
 
 
 _Line = list[str | None]
-"""A box for a line's text, which both sides share if the line is kept. It holds None until a hunk shows the line."""
+"""A one-item list with a line's text, or None until a hunk shows it. Both sides share the list of an unchanged line."""
 
 
 @attrs.define
@@ -47,7 +47,7 @@ class PatchedText:
     after: list[_Line] = attrs.field(factory=list)
 
     def texts(self) -> tuple[bytes, bytes]:
-        """Both sides. A mark stands for each line that isn't shown, so that the others have their true numbers."""
+        """Return the text before and after. Placeholders fill the lines not shown, to keep the line numbers right."""
         for number, line in enumerate(self.before, 1):
             line[0] = f"\N{HORIZONTAL ELLIPSIS}{number}" if line[0] is None else line[0]
         before, after = ("".join(f"{line}\n" for (line,) in side) for side in (self.before, self.after))
@@ -59,14 +59,14 @@ class Patch(NamedTuple):
     texts: dict[str, bytes]
     """The text of each blob that the edits name."""
     messages: list[tuple[Message, list[str]]]
-    """What it says of each commit, with the files that the commit changes."""
+    """Each commit's message, with the files that the commit changes."""
 
 
 class _OutOfOrderError(Exception):
-    """A commit doesn't apply to what the ones before it left."""
+    """A commit doesn't apply on top of the commits before it."""
 
     def __str__(self) -> str:
-        return f"its changes to {self.args[0]} don't follow one another"
+        return f"its commits to {self.args[0]} don't apply on top of one another"
 
 
 def read_patch(name: str, encoding: str | None) -> Patch:
@@ -151,7 +151,7 @@ def _apply(file: PatchedFile, text: PatchedText) -> None:
 
 
 def _is_created_by_diff(file: PatchedFile) -> bool:
-    """`diff -N` shows a new file as one hunk from line 0, under its own name."""
+    """Return whether `diff -N` shows the file as new, which it does with one hunk from line 0."""
     return file.is_added_file and bool(file.source_timestamp)
 
 

@@ -1,4 +1,4 @@
-"""Lists of git's path patterns, of which a path is tried only against the few that could match it."""
+"""Match paths against many gitignore patterns quickly, by trying only the patterns that could match."""
 
 from __future__ import annotations
 
@@ -16,7 +16,7 @@ _KEY_LENGTH = 6
 _CHARACTER_SET = r"\[[!^]?\]?(?:\[:\w+:\]|\\.|[^\]])*+\]?"
 _NOT_LITERAL = re.compile(rf"^!|{_CHARACTER_SET}|\\.|[*?\s]")
 _TRAILING_SPACES = re.compile(r"(?<!\\) +$")
-# Matching takes a power of the name's length for each wildcard.
+# Matching time grows exponentially with the number of wildcards.
 _MAX_WILDCARDS = 5
 # pathspec lets a pattern match whatever lies below a folder that it names. Git doesn't, so paths and patterns get
 # one more part, which no name can equal.
@@ -24,7 +24,7 @@ _FILE_END, _FOLDER_END, _ANY_END = "/\0file", "/\0folder", "/\0*"
 
 
 class PatternIndex:
-    """Each pattern is filed under a piece of its literal text that few others have."""
+    """An index of patterns, each stored under the rarest piece of its literal text."""
 
     def __init__(self, patterns: Sequence[str]) -> None:
         keys = list(map(_keys, patterns))
@@ -35,7 +35,7 @@ class PatternIndex:
         self._lengths = set(map(len, self._filed))
 
     def candidates(self, path: str) -> list[int]:
-        """The numbers of the patterns whose piece the path holds, in order."""
+        """Return the positions, in order, of the patterns that could match the path."""
         pieces = {path[at : at + length] for length in self._lengths for at in range(len(path))}
         return sorted(number for key in pieces if key in self._filed for number in self._filed[key])
 
@@ -48,7 +48,7 @@ class Pattern:
         self.is_negated = line.startswith("!")
 
     def names(self, path: str) -> bool:
-        """Whether it matches this very file, or this folder with a final slash."""
+        """Return whether the pattern matches this path itself. A folder's path ends in a slash."""
         ended = path[:-1] + _FOLDER_END if path.endswith("/") else path + _FILE_END
         return any(pattern.match_file(ended) for pattern in self._spec.patterns)
 
@@ -72,12 +72,12 @@ class RuleFile:
         self._index = PatternIndex(lines)
 
     def naming(self, path: str) -> list[int]:
-        """The numbers of the patterns that name a path, in order. The last one decides."""
+        """Return the positions, in order, of the patterns that match a path. The last one takes precedence."""
         return [number for number in self._index.candidates(path) if self.patterns[number].names(path)]
 
 
 def _keys(pattern: str) -> list[str]:
-    """The longest pieces, all of one length, that every matching path holds. If there is none, it is the empty one."""
+    """Return the longest literal substrings, up to `_KEY_LENGTH`, that every matching path contains, or `[""]`."""
     literals = [literal.strip("/") for literal in _NOT_LITERAL.split(pattern)]
     length = min(max(map(len, literals)), _KEY_LENGTH)
     return [literal[at : at + length] for literal in literals for at in range(len(literal) - length + 1)]

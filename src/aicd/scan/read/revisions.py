@@ -1,4 +1,4 @@
-"""What differs between two states of a repository."""
+"""List the files that differ between two states of a repository."""
 
 import os
 from collections.abc import Iterable
@@ -49,9 +49,9 @@ class Comparison(NamedTuple):
 
 
 def comparison(repository: Repository, revisions: str | None, *, staged: bool) -> Comparison:
-    """What to compare for `BRANCH`, for a range, or with None for the index alone.
+    """Return the commits to compare for a branch, a range, or the index alone if `revisions` is None.
 
-    `A..B` means what `A...B` does: the work of B's commits. What A has gained since is not B's author's doing.
+    `A..B` is read as `A...B`: only B's commits count, and not what A has gained since.
     """
     if not revisions:
         base = repository.commit("HEAD") or empty_tree(repository)
@@ -79,7 +79,7 @@ def _merge_bases(repository: Repository, branch: str, tips: list[str], head: str
 
 
 def _tips(repository: Repository, branch: str) -> list[str]:
-    """The branch here and on the project's remotes. Any of them may be stale, or missing as in CI."""
+    """Return the branch's latest commits, locally and on the project's remotes. Any may be stale or missing."""
     copies = [f"refs/remotes/{remote}/{branch}" for remote in _PROJECT_REMOTES]
     # `HEAD` and `main~2` name a commit, not a branch that has copies.
     if branch == "HEAD" or repository.answer("check-ref-format", f"refs/heads/{branch}") is None:
@@ -89,8 +89,8 @@ def _tips(repository: Repository, branch: str) -> list[str]:
 
 
 def _incoming(repository: Repository) -> list[str]:
-    """The commits whose lines a merge, cherry-pick or revert in progress is bringing into the index."""
-    # It has a line for each merged branch, of which rev-parse gives only the first.
+    """Return the commits that a merge, cherry-pick or revert in progress is bringing into the index."""
+    # MERGE_HEAD has a line for each merged branch, and rev-parse gives only the first.
     listing = repository.top / os.fsdecode(repository.output("rev-parse", "--git-path", "MERGE_HEAD")).rstrip("\n")
     merged = listing.read_text(encoding="utf-8").split() if listing.is_file() else []
     return list(filter(None, map(repository.commit, [*merged, "CHERRY_PICK_HEAD", "REVERT_HEAD^"])))
@@ -160,6 +160,6 @@ def blob_sizes(repository: Repository, blobs: Iterable[str]) -> dict[str, int]:
 
 
 def present_blobs(repository: Repository, blobs: set[str]) -> set[str]:
-    """Return those that the clone has. A partial one lacks some."""
+    """Return the blobs that the clone has. A partial clone lacks some."""
     options = ("--objects", "--no-object-names", "--missing=allow-any", "--ignore-missing", "--stdin")
     return set(repository.output("rev-list", *options, lines=blobs).decode().split()) if blobs else set()

@@ -1,4 +1,4 @@
-"""The paths that a user names, each with the files that it holds."""
+"""Open the paths that the user names, and list their files."""
 
 import os
 import sys
@@ -27,7 +27,7 @@ class Root:
     name: str
     """The last part of the path."""
     shown: str
-    """How the paths of its entries begin."""
+    """The prefix of its entries' paths in reports."""
     entries: Sequence[Entry] = ()
     folder: Path | None = None
     is_archive: bool = False
@@ -45,7 +45,7 @@ class Root:
         return next((folder for folder in folders if (folder / GIT).exists()), None)
 
     def holding(self, found: Iterable[Entry]) -> "Root":
-        """Return a copy with these entries, of which those within a `.git` become its clones."""
+        """Return a copy with these entries. Those inside a `.git` go into `clones`."""
         entries: list[Entry] = []
         clones: dict[str, list[Entry]] = defaultdict(list)
         for entry in found:
@@ -71,7 +71,7 @@ def is_closed(entry: Entry) -> bool:
 
 
 def _shown_paths(names: Sequence[str]) -> list[str]:
-    """A relative path stays. An absolute one starts at the current folder, or else is cut to its last part."""
+    """Return each path as reports show it. An absolute one becomes relative, or is cut to its last part."""
     here = Path.cwd()
     paths = [Path(os.path.normpath(name) if Path(name).is_absolute() else name) for name in names]
     if here.parent != here:

@@ -1,4 +1,4 @@
-"""Room on disk for the contents of archives, pipes and commits."""
+"""Temporary storage for the contents of archives, pipes and commits."""
 
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
@@ -12,11 +12,11 @@ from aicd.core.errors import InputError
 
 
 class ScratchError(InputError):
-    """The scratch file can't be written. That says nothing about the file being read, so it ends the scan."""
+    """The scratch file can't be written. This ends the scan, since it is not the fault of the file being read."""
 
 
 class Scratch:
-    """One file without a name, which the system removes however the process ends."""
+    """An anonymous temporary file, which the system removes however the process ends."""
 
     def __init__(self, cleanup: ExitStack) -> None:
         self._cleanup = cleanup

@@ -1,4 +1,4 @@
-"""The file that a new file was copied from. Git's own search reads the whole project for each commit."""
+"""Find the file that a new file was copied from. Git's own search is too slow to run on every commit."""
 
 from array import array
 from collections import defaultdict
@@ -15,9 +15,10 @@ _FEWEST_SHARED_LINES = 5
 
 
 class CopySources:
-    """Finds an exact copy's source anywhere. A changed copy's is sought among the files of the same type.
+    """Finds the sources of copied files.
 
-    Where there are many of those, it is sought only under the same name and in the same folder.
+    An exact copy's source is found anywhere. A changed copy's is sought among the files of the same type or, if there
+    are many, only among those with the same name or folder.
     """
 
     def __init__(self, repository: Repository) -> None:

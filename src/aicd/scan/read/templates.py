@@ -1,4 +1,4 @@
-"""The starter code that a teacher handed out."""
+"""Read the starter code that a teacher handed out."""
 
 from collections.abc import Iterator, Sequence
 

@@ -1,4 +1,4 @@
-"""The text of a repository's files, at any commit."""
+"""Read the text of a repository's files at any commit."""
 
 from collections.abc import Callable, Mapping
 from functools import lru_cache, partial
@@ -18,7 +18,7 @@ from aicd.scan.read.ignoring import GITATTRIBUTES, ProjectRules, exclude
 from aicd.scan.read.revisions import blob_sizes, present_blobs
 from aicd.scan.values.documents import Document, Exemptions, Unjudged
 
-# One commit's new text is the next one's old text, and a commit's files are gone through twice.
+# Versions are cached, since one commit's new text is the next one's old text, and each is read twice.
 _VERSIONS_KEPT, _BYTES_KEPT = 1024, 32 * limits.SOURCE_BYTES
 
 
@@ -46,7 +46,7 @@ class Version(NamedTuple):
     is_plain: bool = False
     """Whether git numbers its lines as we do."""
     damage: str | None = None
-    """Why it could be read only without its NUL bytes."""
+    """The decoding error, if the file could be read only after removing its NUL bytes."""
 
     @property
     def is_readable(self) -> bool:

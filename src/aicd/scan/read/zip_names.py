@@ -1,4 +1,4 @@
-"""The names of a zip file's members, which the format leaves in the code page of the machine that zipped them."""
+"""Decode the names of a zip file's members, which are often in the code page of the machine that zipped them."""
 
 import codecs
 import struct
@@ -15,7 +15,7 @@ _CODE_PAGES = ("cp850", "cp852", "cp866", "cp857", "cp1252", "cp1251", "cp932", 
 
 
 def member_names(members: list[ZipInfo], encoding: str | None) -> list[str]:
-    """`encoding` is the user's, for text that is not Unicode."""
+    """Return the members' decoded names. `encoding` is the user's choice for text that is not Unicode."""
     names = [_unicode_name(member) for member in members]
     unknown = [_stored_name(member) for member, name in zip(members, names, strict=True) if name is None]
     if not unknown:
@@ -33,7 +33,7 @@ def _stored_name(member: ZipInfo) -> bytes:
 
 
 def _unicode_name(member: ZipInfo) -> str | None:
-    """The name, if the archive says how to read it."""
+    """Return the member's name, or None if the archive doesn't say how it is encoded."""
     extra, start = member.extra, 0
     while start + 4 <= len(extra):
         kind, size = struct.unpack_from("<HH", extra, start)

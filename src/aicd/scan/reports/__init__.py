@@ -1,1 +1,1 @@
-"""A scan's results in each output format."""
+"""Write a scan's results in each output format."""

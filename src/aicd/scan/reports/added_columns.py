@@ -1,4 +1,4 @@
-"""A rescan keeps the columns that people have added to a sheet."""
+"""Keep the columns that people have added to a sheet when a new scan rewrites it."""
 
 import csv
 import io
@@ -26,7 +26,7 @@ Table = list[list[str]]
 
 
 def edited_sheet(path: Path | None, key: str) -> Table:
-    """Return the rows of one of aicd's sheets that somebody has saved since, or none. `key` heads its names."""
+    """Return the rows of an aicd sheet that someone has edited, or no rows. `key` is its name column's header."""
     if path and path != STANDARD_OUTPUT and not is_stream(path) and path.is_file() and not is_sealed(path):
         with suppress(InputError):
             rows = [it for it in table_rows(path, None) if any(it) and not it[0].startswith("sep=")]
@@ -44,7 +44,7 @@ def _is_header(row: Sequence[str], key: str) -> bool:
 
 @contextmanager
 def writing_sheet(path: Path, *, overwrite: bool = False) -> Iterator[TextIO]:
-    """Give a file for the new sheet. The columns that were added to the old one then follow each student's row."""
+    """Yield a file to write the new sheet to. Columns added to the old sheet are then merged in, by student."""
     yield (text := io.StringIO())
     lines = text.getvalue().removeprefix(_BOM).splitlines()
     new = list(csv.reader(lines))
@@ -66,14 +66,14 @@ def writing_sheet(path: Path, *, overwrite: bool = False) -> Iterator[TextIO]:
     for row in (it for it in rest if any(it[at] for at in added)):
         start = [row[key], *(_GONE if name == "reason" else "" for name in new[0][1:])]
         merged.append(_quoted([*start, *(row[at] for at in added)]))
-    # A changed result can't be told from a cell that somebody typed over, so the old sheet is kept for either.
+    # A changed result looks the same as a cell that someone typed over, so either causes a backup.
     changed = any(old[b][was] not in ("", new[a][now]) for a, b in pairs.items() for was, now in own.items())
     unsaved = any(_GONE not in row for row in rest)
     _replace(path, "\n".join([*merged, ""]), len(added), keep_old=changed or unsaved)
 
 
 def _replace(path: Path, text: str, added: int, *, keep_old: bool) -> None:
-    """The new file has no seal, so that no command takes it for aicd's own."""
+    """Write the merged sheet. It gets no seal, so that no command overwrites it as aicd's own output."""
     message = f"Kept the {'column that was' if added == 1 else f'{added} columns that were'} added to {path}."
     if keep_old:
         copy = next(it for number in count(1) if not (it := path.with_name(f"{path.name}.{number}.bak")).exists())
@@ -87,7 +87,7 @@ def _replace(path: Path, text: str, added: int, *, keep_old: bool) -> None:
 
 
 def _paired(new: Sequence[str], old: Sequence[str]) -> dict[int, int]:
-    """Return the old row of each new one. A spreadsheet drops leading zeros, and a roster adds ids to names."""
+    """Return the old row of each new row, allowing for dropped leading zeros and for ids added to names."""
 
     def words(name: str) -> str:
         return " ".join(sorted(words_of(name))) if not re.search(r"\d", name) else name.lstrip("'0")
@@ -105,5 +105,5 @@ def _paired(new: Sequence[str], old: Sequence[str]) -> dict[int, int]:
 
 
 def _quoted(cells: Sequence[str]) -> str:
-    """People's own cells stay exactly as they typed them."""
+    """Return the cells as quoted CSV, with their text unchanged."""
     return ",".join('"' + it.replace('"', '""') + '"' for it in cells)

@@ -1,4 +1,4 @@
-"""What a class was compared with, and what that can and can't show, in words."""
+"""Describe what a class was compared with, and what the comparison can and can't show."""
 
 from aicd.output.text import counted
 from aicd.scan.compare.results import FEWEST_IN_A_CLASS, Comparison
@@ -21,8 +21,8 @@ def _of_high_class(scan: Scan) -> str:
         return ""
     return (
         f"Much of this class scores high: {scan.high_class}. Either the "
-        "assignment leads to code that reads like a model's, as a style guide or a worked example can, or many "
-        "students used one. So a high score alone accuses nobody here, and it clears nobody. To settle it, scan a "
+        "assignment leads to code that looks machine-written, as a style guide or a worked example can, or many "
+        "students used AI. So a score alone is not evidence either way here. To settle it, scan a "
         "class that did this assignment before 2022, or ask a few students to explain their code."
     )
 
@@ -43,13 +43,13 @@ def _of_answers(comparison: Comparison, *, is_case: bool) -> str:
 
 def _of_reference(comparison: Comparison) -> str:
     if comparison.misfit:
-        return f"The reference was set aside, because {comparison.misfit}."
+        return f"The reference was not used, because {comparison.misfit}."
     size = counted(len(comparison.reference.scores), "reference submission")
     return f"The verdicts rest on {size}, which you gave as known to be human." if comparison.is_calibrated else ""
 
 
 def chance_of_error(comparison: Comparison, submission: Rollup) -> str:
-    """Say how often an honest class holds a submission like this one. Only a reference can measure that."""
+    """Return a paragraph on how often an honest class has a score this high, or "" without a reference."""
     if not submission.p_value:
         return ""
     size = len(comparison.scores)

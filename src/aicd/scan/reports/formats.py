@@ -1,4 +1,4 @@
-"""What a report format must provide, and how an installed one is found."""
+"""The interface of format plugins, and the look-up of installed ones."""
 
 from abc import ABC, abstractmethod
 from pathlib import Path
@@ -58,7 +58,7 @@ def format_of(out: Path | None) -> str:
         except InputError as error:
             faults.append(error)
     if not fitting:
-        # A faulty format may be the one that was meant, but it must not stand in the way of the others.
+        # A faulty format may be the one that was meant, so it is reported, but only if no other fits.
         if faults:
             raise faults[0]
         return registry.entry_point_of(registry.default("format")).name

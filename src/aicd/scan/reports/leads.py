@@ -1,4 +1,4 @@
-"""What a report opens with: whom to talk to, and why."""
+"""Build the opening of a report: whom to talk to, and why."""
 
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
@@ -12,12 +12,12 @@ from aicd.scan.reports.wording import LEADS, ONLY_THE_SCORE, declarations, sente
 from aicd.scan.results import Scan, strongest_files
 from aicd.scan.values.findings import Finding, Match, Place
 
-_MOST_LEADS, _MOST_NAMED, _MOST_REASONS = 15, 3, 2
+_MAX_LEADS, _MAX_NAMED, _MAX_REASONS = 15, 3, 2
 
 
 class Lead(NamedTuple):
     name: str
-    """A submission, or a project's file."""
+    """The name of a submission, or the path of a project's file."""
     reason: str
     checks: list[str]
     """Sentences that a reader can check in the code. Code within them stands between backticks."""
@@ -44,9 +44,9 @@ def opening_of(scan: Scan) -> Opening:
     else:
         leads = [Lead(it.path, "", list(_found_in([it]))) for it in strongest_files(scan) if _has_evidence([it])]
         headline = _of_files(scan, len(leads))
-    more = len(leads[_MOST_LEADS:]) + sum(map(len, groups[_MOST_LEADS:]))
+    more = len(leads[_MAX_LEADS:]) + sum(map(len, groups[_MAX_LEADS:]))
     rest = f"The table below has {more:,} more of these." if more else ""
-    return Opening(headline, leads[:_MOST_LEADS], groups[:_MOST_LEADS], rest)
+    return Opening(headline, leads[:_MAX_LEADS], groups[:_MAX_LEADS], rest)
 
 
 def summary(scan: Scan) -> str:
@@ -63,7 +63,7 @@ def summary(scan: Scan) -> str:
 
 
 def checks_of(scan: Scan, submission: Rollup) -> list[str]:
-    """Say what was found or declared in a submission, and what else in its code points to a model."""
+    """Return sentences on what was found or declared in a submission, and on what else in it points to AI."""
     found = list(_found_in(submission.members))
     explained = [it for it in submission.members if it.path in scan.reasons]
     if submission.verdict in (LIKELY_HUMAN, SKIPPED) or _has_evidence(submission.members) or not explained:
@@ -74,33 +74,33 @@ def checks_of(scan: Scan, submission: Rollup) -> list[str]:
         for it in scan.reasons[file.path]
         if it.is_for_model
     ]
-    return found + (reasons[:_MOST_REASONS] or [ONLY_THE_SCORE])
+    return found + (reasons[:_MAX_REASONS] or [ONLY_THE_SCORE])
 
 
 def _of_class(scan: Scan, first: Sequence[str], sharing: Sequence[str]) -> str:
     size, named = counted(len(scan.submissions), "submission"), set(first)
     doubtful = sum(it.verdict == UNCERTAIN and it.name not in named for it in scan.submissions)
-    said = [f"Talk to {_named(first)} first."] if first else []
+    sentences = [f"Talk to {_named(first)} first."] if first else []
     if sharing:
-        said.append(f"Ask {_named(sharing)} about matching code.")
+        sentences.append(f"Ask {_named(sharing)} about matching code.")
     if doubtful and (scan.high_class or scan.false_positive_limit is None):
-        said.append(f"The scores can't settle {'the rest of ' * bool(first)}this class.")
+        sentences.append(f"The scores can't settle {'the rest of ' * bool(first)}this class.")
     elif doubtful:
         count = f"{doubtful:,} more" if first else f"There is no strong sign of AI, but {doubtful:,} of {size}"
-        said.append(f"{count} {'is' if doubtful == 1 else 'are'} worth a look.")
+        sentences.append(f"{count} {'is' if doubtful == 1 else 'are'} worth a look.")
     judged = sum(it.verdict != SKIPPED for it in scan.submissions)
-    nothing = f"Nothing was found in {counted(judged, 'judged submission')}. That clears nobody."
-    return " ".join(said) or (nothing if judged else f"None of the {size} could be judged.")
+    nothing = f"Nothing was found in {counted(judged, 'judged submission')}. That doesn't rule out AI use."
+    return " ".join(sentences) or (nothing if judged else f"None of the {size} could be judged.")
 
 
 def _of_files(scan: Scan, found: int) -> str:
-    said = f"Signs of AI that you can check were found in {counted(found, 'file')}. " if found else ""
+    prefix = f"Signs of AI that you can check were found in {counted(found, 'file')}. " if found else ""
     if not (judged := sum(it.verdict != SKIPPED for it in scan.files)):
-        return f"{said}There is nothing to score."
+        return f"{prefix}There is nothing to score."
     if scan.false_positive_limit is None:
-        return f"{said}This detector scores {counted(judged, 'file')}, and flags nothing."
+        return f"{prefix}This detector scores {counted(judged, 'file')}, and flags nothing."
     flagged = sum(it.verdict == LIKELY_MACHINE for it in scan.files)
-    return f"{said}The detector flags {flagged:,} of {counted(judged, 'judged file')}."
+    return f"{prefix}The detector flags {flagged:,} of {counted(judged, 'judged file')}."
 
 
 def _has_evidence(files: Sequence[FileResult]) -> bool:
@@ -127,4 +127,4 @@ def _where(place: Place) -> str:
 
 
 def _named(names: Sequence[str]) -> str:
-    return listed(names) if len(names) <= _MOST_NAMED else counted(len(names), "student")
+    return listed(names) if len(names) <= _MAX_NAMED else counted(len(names), "student")

@@ -1,4 +1,4 @@
-"""Where a scan's results go."""
+"""Check and open the files that a scan's results are written to."""
 
 import io
 import os
@@ -22,9 +22,9 @@ STANDARD_OUTPUT = Path("-")
 def check_targets(
     targets: Iterable[Path], inputs: Iterable[str | Path], *, overwrite: bool = False, merged: Path | None = None
 ) -> None:
-    """Refuse, before the scan, a target that can't be written. Not even `overwrite` replaces code or an input.
+    """Raise an error, before the scan starts, if a target can't be written.
 
-    `merged` is a sheet whose edits may be kept.
+    Not even `overwrite` allows replacing source code or an input. `merged` is a sheet whose edits will be kept.
     """
     files = [target for target in targets if target != STANDARD_OUTPUT and not is_stream(target)]
     if len({os.path.realpath(target).casefold() for target in files}) < len(files):
@@ -32,7 +32,7 @@ def check_targets(
     named = [name for name in inputs if Path(name).is_file()]
     for target in files:
         if target.suffix.lower() in (".xlsx", ".xls", ".ods", ".pdf"):
-            raise InputError(f"aicd can't write {target.suffix} files. A spreadsheet opens .csv, a browser .html.")
+            raise InputError(f"aicd can't write {target.suffix} files. Use .csv for a spreadsheet, or .html.")
         name = Path(os.path.realpath(target)).name
         if target.is_file() and (is_code(name) or archive_suffix(name) or any(map(target.samefile, named))):
             raise InputError(f"Writing {target} would destroy a source file or one of the inputs. Choose another name.")
@@ -52,7 +52,7 @@ def write_scan(scan: Scan, output_format: Format, out: Path = STANDARD_OUTPUT, *
 
 @contextmanager
 def writing(out: Path, *, for_terminal: bool = False, overwrite: bool = False) -> Iterator[TextIO]:
-    """Give the file or standard output. It takes UTF-8, unless the text is meant for a terminal."""
+    """Yield the file or standard output, open for UTF-8 unless the text is meant for a terminal."""
     if out == STANDARD_OUTPUT:
         if isinstance(sys.stdout, io.TextIOWrapper):
             sys.stdout.reconfigure(encoding=None if for_terminal else "utf-8", errors="backslashreplace")

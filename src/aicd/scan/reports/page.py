@@ -38,7 +38,7 @@ def write_scan_page(scan: Scan, out: TextIO) -> None:
         "aicd.scan.reports",
         "case.html" if scan.is_case else "scan.html",
         scan=scan,
-        # A folder's name is enough, and its path is nobody else's business.
+        # Only the folder's name is shown, since its path is private.
         detector=Path(scan.detector).name,
         whole=overall(scan),
         files=files,
@@ -87,7 +87,7 @@ def _overview(scan: Scan, files: list[FileResult], submissions: list[Rollup]) ->
 
 
 def _packed(rows: list[dict[str, Any]]) -> list[list[Any]]:
-    """A header and the rows' values, which is half the size."""
+    """Return the rows as a header and lists of values, which takes half the space."""
     return [list(rows[0] if rows else ()), *(list(row.values()) for row in rows)]
 
 
@@ -112,7 +112,7 @@ def _row(number: int, file: FileResult, words: str, code: CodeStore, room: PageR
 
 
 def _listing(file: FileResult, code: CodeStore) -> list[Any]:
-    """The number of its code, the first and last of each run of judged lines, and its spans."""
+    """Return the index of a file's stored code, the first and last line of each judged run, and its spans."""
     # Consecutive positions keep the same distance from their rank.
     runs = [list(run) for _, run in groupby(enumerate(file.document.judged), key=lambda pair: pair[1] - pair[0])]
     return [
@@ -123,5 +123,5 @@ def _listing(file: FileResult, code: CodeStore) -> list[Any]:
 
 
 def _embedded(value: object) -> Markup:
-    """JSON that can't end the script element that holds it, as it has no `<`."""
+    """Return JSON with `<` escaped, so that it can't close the script element that contains it."""
     return Markup(json.dumps(value, ensure_ascii=False, separators=(",", ":")).replace("<", "\\u003c"))

@@ -1,4 +1,4 @@
-"""The code that a scan's page holds. A class repeats itself, so each distinct line and file is stored once."""
+"""Store the code for a scan's page. Each distinct line and file is stored once, since a class repeats itself."""
 
 from collections.abc import Iterator
 from typing import Any
@@ -16,7 +16,7 @@ class CodeStore:
         self._documents: list[Document] = []
 
     def number(self, document: Document) -> int:
-        """Store the document, and give the number by which the page's script finds it."""
+        """Store the document, and return the index by which the page's script finds it."""
         number = self._numbers.setdefault(
             (document.language, *document.lines, *(document.places or ())), len(self._documents)
         )
@@ -25,7 +25,10 @@ class CodeStore:
         return number
 
     def parts(self) -> Iterator[tuple[str, Any]]:
-        """Names and JSON values, of which the script parses only those that it shows. Ask for them last."""
+        """Yield the name and JSON value of each part, to be parsed on demand.
+
+        Call this after storing every document.
+        """
         lines: dict[str, int] = {}
         for number, document in enumerate(self._documents):
             pieces = split_regions("\n".join(document.lines), document.language)

@@ -1,4 +1,4 @@
-"""What the templates of the scan page and the case file need worked out."""
+"""Helpers for the templates of the scan page and the case file."""
 
 import platform
 from collections.abc import Iterator, Sequence
@@ -27,7 +27,7 @@ _GOLDEN_RATIO = 0.618034
 class Dot(NamedTuple):
     score: float
     height: float
-    """From 0 to 1. It only keeps the dots apart."""
+    """A vertical offset from 0 to 1, which only keeps the dots apart."""
     name: str | None
 
 
@@ -38,7 +38,7 @@ class Line(NamedTuple):
 
 
 def plot_rows(comparison: Comparison) -> dict[str, list[Dot]]:
-    """In a case file, only the student's own dot has a name."""
+    """Return the dots of each row of the score plot. In a case file, only the student's own dot has a name."""
     names: dict[float, list[str]] = {}
     for name, standing in comparison.standings.items():
         names.setdefault(standing.score, []).append(name)
@@ -79,7 +79,7 @@ def residue_in(files: Sequence[FileResult]) -> list[Finding]:
 
 
 def matches_in(files: Sequence[FileResult]) -> list[Match]:
-    """Each once for each file that has a passage of it."""
+    """Return the matches in these files. A match appears once for each file that has a passage of it."""
     return [it for file in files for it in file.findings if isinstance(it, Match)]
 
 
@@ -96,7 +96,7 @@ def marked(line: str, words: Sequence[str]) -> Markup:
 
 
 def lines_of(file: FileResult) -> Iterator[Line]:
-    """A whole file, with a heading for each notebook cell."""
+    """Yield all of a file's lines for display, with a heading for each notebook cell."""
     judged, last_cell = set(file.document.judged if file.lines else ()), None
     flagged = {(span.cell, number) for span in file.spans for number in range(span.start_line, span.end_line + 1)}
     for at, text in enumerate(file.document.lines):
@@ -149,5 +149,5 @@ def versions() -> str:
 
 
 def _visible(line: str) -> str:
-    """Control and direction marks would hide or reorder the code around them."""
+    """Escape control and direction marks, which would hide or reorder the code around them."""
     return "\t".join(map(printable, line.split("\t")))

@@ -1,4 +1,4 @@
-"""What the reports say about the classmates whose code is most alike."""
+"""Choose the pairs of similar submissions that reports list."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
@@ -8,7 +8,7 @@ from aicd.output.text import counted
 from aicd.scan.find.pairs import clusters
 from aicd.scan.values.findings import Grade, Pair
 
-_FEWEST, _MOST = 5, 10
+_MIN_PAIRS, _MAX_PAIRS = 5, 10
 
 
 class ShortList(NamedTuple):
@@ -17,7 +17,7 @@ class ShortList(NamedTuple):
 
 
 def short_list(pairs: Sequence[Pair]) -> ShortList:
-    """Return the pairs to look at first, by grade and then by similarity. Ordinary ones fill it up to five."""
+    """Return the pairs to look at first, by grade and then by similarity. Ordinary pairs pad the list to five."""
     # One pair stands for each group of three or more, so that a large one can't fill the list.
     groups = [group for group in clusters(pairs) if len(group) > 2]
     numbers = {name: number for number, group in enumerate(groups) for name in group}
@@ -25,10 +25,12 @@ def short_list(pairs: Sequence[Pair]) -> ShortList:
     for pair in sorted(pairs, key=lambda it: list(Grade).index(it.grade)):
         kept.setdefault(tuple(sorted((numbers.get(it, it) for it in (pair.first, pair.second)), key=repr)), pair)
     notable = sum(it.grade != Grade.ORDINARY for it in kept.values())
-    shown = list(kept.values())[: min(max(notable, _FEWEST), _MOST)]
+    shown = list(kept.values())[: min(max(notable, _MIN_PAIRS), _MAX_PAIRS)]
     notes = [f"{grade.capitalize()}: {grade.advice}" for grade in dict.fromkeys(it.grade for it in shown)]
-    if notable > _MOST:
-        notes.append(f"Not listed: {counted(notable - _MOST, 'more pair')} above ordinary. See `closest` in --sheet.")
+    if notable > _MAX_PAIRS:
+        notes.append(
+            f"Not listed: {counted(notable - _MAX_PAIRS, 'more pair')} with similar code. See `closest` in --sheet."
+        )
     return ShortList(shown, notes)
 
 

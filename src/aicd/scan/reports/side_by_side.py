@@ -1,4 +1,4 @@
-"""The two sides of a matching passage, line beside line."""
+"""Align the two sides of a matching passage, line by line."""
 
 import re
 from difflib import SequenceMatcher
@@ -14,12 +14,12 @@ _IGNORED = re.compile(r""""[^"]*"|'[^']*'|[;,(){}]""")
 
 
 class Row(NamedTuple):
-    """The position of a line on each side. A side has none where only the other has a line."""
+    """One row of a passage: the position of the line on each side, or None where that side has no line."""
 
     own: int | None
     other: int | None
     renamed: tuple[list[str], ...] = ()
-    """If the lines are alike: the words of each that stand where the other has another word."""
+    """If the two lines correspond, the words on each side that differ from the other's."""
 
 
 def side_by_side(passage: Passage) -> list[Row]:

@@ -1,4 +1,4 @@
-"""What every report of a scan says about its verdicts."""
+"""The sentences about verdicts that all reports of a scan share."""
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -10,7 +10,7 @@ from aicd.scan.results import Scan, strongest_files
 from aicd.scan.values.findings import Finding, Match, quotation
 
 LEADS = (
-    "Verdicts are leads, never proof. People's own code is sometimes flagged, and a model's code often isn't. "
+    "Verdicts are leads, never proof. People's own code is sometimes flagged, and AI-written code often isn't. "
     "Read the code and talk to its author before you conclude anything."
 )
 ALIKE = "A match shows that code is alike, not why: it may come from a lecture, a tutorial or pair work."
@@ -26,13 +26,13 @@ _MAX_FOUND = 20
 
 
 def in_words(scan: Scan, it: FileResult | Rollup) -> str:
-    """Name a verdict for a reader. Records keep its own name."""
+    """Return a verdict's name in plain words, for people. JSONL and CSV records keep the verdict itself."""
     if it.verdict == LIKELY_HUMAN:
         found = [one for file in (it.members if isinstance(it, Rollup) else [it]) for one in file.findings if one.label]
         if any(isinstance(one, Match) for one in found):
             return "matching code"
         return "something found" if found else IN_WORDS[it.verdict]
-    # Where the scores single nobody out, a whole class must not read as worth a look.
+    # If the scores can't separate students, the whole class must not be labelled "worth a look".
     is_open = it.verdict == UNCERTAIN and (scan.high_class or scan.false_positive_limit is None)
     return IN_WORDS[it.verdict] if scan.submissions and not is_open else it.verdict
 
@@ -48,7 +48,7 @@ def tally(scan: Scan, noun: str, results: Sequence[FileResult | Rollup]) -> str:
 
 
 def declarations(scan: Scan) -> list[str]:
-    """What a change's commits say about agents: a heading, and then a line for each of the first few commits."""
+    """Return lines on what a change declares about agents: a heading, then each of the first few commits."""
     if not scan.declared:
         return [] if scan.declared is None else ["Declared: nothing in this change names a coding agent."]
     agents = ", ".join(dict.fromkeys(it.agent for it in scan.declared))
@@ -57,11 +57,11 @@ def declarations(scan: Scan) -> list[str]:
 
 
 def findings(scan: Scan) -> list[str]:
-    """A line for each of the first few findings, and for the code that most of a class shares."""
-    told = sorted(_told_once(scan), key=lambda pair: not pair[1].points_to_a_model)
-    found = [f"  {file.path}{_detail(it)}" for file, it in told]
+    """Return a line for each of the first few findings, and for the code that most of a class shares."""
+    listed = sorted(_findings_to_list(scan), key=lambda pair: not pair[1].points_to_a_model)
+    found = [f"  {file.path}{_detail(it)}" for file, it in listed]
     more = [f"  and {len(found) - _MAX_FOUND:,} more, in the html, csv and jsonl formats"] * (len(found) > _MAX_FOUND)
-    more += [f"  {ALIKE}"] * any(isinstance(it, Match) for _, it in told)
+    more += [f"  {ALIKE}"] * any(isinstance(it, Match) for _, it in listed)
     shared = [
         f"  `{quotation(it.lines[0])}` and on, {counted(len(it.lines), 'line')}: {it.description}" for it in scan.shared
     ]
@@ -69,8 +69,8 @@ def findings(scan: Scan) -> list[str]:
     return list(map(printable, lines))
 
 
-def _told_once(scan: Scan) -> Iterator[tuple[FileResult, Finding]]:
-    """Yield the findings to list. A match between two files is told from one side only."""
+def _findings_to_list(scan: Scan) -> Iterator[tuple[FileResult, Finding]]:
+    """Yield the findings to list. A match between two files is listed from one side only."""
     pairs = set()
     for file in strongest_files(scan):
         for it in file.findings:
@@ -90,7 +90,7 @@ def _detail(finding: Finding) -> str:
 
 
 def false_flags(scan: Scan) -> str:
-    """Say how often people's code is flagged, if that was measured on work of this kind."""
+    """Return a paragraph on how often human code is flagged, if that was measured on work of this kind."""
     limit, measured, comparison = scan.false_positive_limit, scan.measured, scan.comparison
     if comparison and comparison.is_calibrated:
         size = len(comparison.scores)

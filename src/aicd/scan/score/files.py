@@ -49,34 +49,34 @@ class Scored:
     skipped_lines: float = 0
     """About how many of its author's lines got no score."""
     exemption: str | None = None
-    """What its name says that it is, such as vendored code. Handed-in work is scored all the same."""
+    """What its name claims that it is, such as vendored code. A submitted file is scored anyway."""
 
     @property
     def counts(self) -> bool:
-        """Whether it gets a verdict. A file named as a library gets none, unless the detector flags it."""
+        """Whether it gets a verdict. A file named like a library gets one only if the detector flags it."""
         return self.score is not None and (not self.exemption or self.score.verdict == LIKELY_MACHINE)
 
     @property
     def is_own_code(self) -> bool:
-        """Whether it holds readable code by its author, even if that is too short to score."""
+        """Whether it contains readable code by its author, even if that is too short to score."""
         return self.counts or (
             self.skipped_lines > 0 and not self.document.reason and not isinstance(self.note, Unjudged)
         )
 
     def emptied(self) -> "Scored":
-        """Return a copy without the text, which a large scan has no room to keep."""
+        """Return a copy without the text, to save memory in a large scan."""
         return attrs.evolve(self, document=attrs.evolve(self.document, lines=[], places=None, kept=None))
 
 
 def score_documents(detector: Detector, known: KnownCode, documents: Sequence[Document]) -> list[Scored]:
-    """Score what each document holds besides the `known` code."""
+    """Score each document, leaving out the `known` code."""
     prepared = [_prepared(document, known, detector) for document in documents]
     scores = iter(score_with_spans(detector, [it.document for it in prepared if it.lines]))
     return [_with_score(it, *next(scores)) if it.lines else it for it in prepared]
 
 
 def spans_of(document: Document, window: range, score: float) -> Iterator[Span]:
-    """Yield a span for each unbroken run of lines in a window of the judged ones."""
+    """Yield a span for each run of consecutive lines in `window`, which indexes the document's judged lines."""
     positions = document.judged
     places = [(at, *document.place(positions[at])) for at in window]
 
@@ -97,15 +97,15 @@ def _prepared(whole: Document, known: KnownCode, detector: Detector) -> Scored:
     claim = None if whole.exemptions is Exemptions.NONE else exclusion_reason(whole.inner_path, whole.text)
     if claim and whole.exemptions is Exemptions.TRUSTED:
         return Scored(whole, note=claim)
-    # A header alone is only the author's word, and exempts nothing.
+    # Anyone can write a header, so a header alone doesn't exempt a file.
     exemption = claim if claim and (exclusion_reason(whole.inner_path) or is_minified(whole.text)) else None
     document = whole.without(known)
     lines, is_change = count_filled(document.judged_lines), document.added_lines is not None
     if not (reason := skip_reason(document.code, document.language, detector.settings.languages)):
-        note = claim and f"it presents itself as {claim}, but handed-in work can't exempt itself"
+        note = claim and f"it is marked as {claim}, but submitted files are scored anyway"
         return Scored(document, note=note, lines=lines, exemption=exemption)
     if document.exemptions is not Exemptions.TRUSTED and is_minified(document.code):
-        # A whole program may be packed into these few lines. A student's copy of a library is no such case.
+        # Minified lines could hide a whole program, unless the file is a student's copy of a library.
         if is_change or not exclusion_reason(document.inner_path):
             return Scored(document, note=Unjudged(MINIFIED), skipped_lines=max(lines, len(document.code) // 35))
         reason = MINIFIED

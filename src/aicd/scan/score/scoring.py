@@ -1,4 +1,4 @@
-"""The detector's word on pieces of code."""
+"""Score pieces of code with a detector."""
 
 from collections.abc import Callable, Sequence
 from contextvars import Context
@@ -17,14 +17,14 @@ class Score(NamedTuple):
     value: float
     verdict: str
     human_tail: float
-    """The share of human code that scores at least as high. It is 1 if the detector isn't calibrated."""
+    """The p-value: the share of human code that scores at least as high. It is 1 for an uncalibrated detector."""
     predicted_class: str | None = None
     probabilities: dict[str, float] | None = None
-    """These two are given only by a detector of more than two classes, whose score doesn't say it all."""
+    """The predicted class and the class probabilities are given only by a detector of more than two classes."""
 
 
 class Scorer:
-    """Scores each (code, language), and then any parts of them."""
+    """Scores whole (code, language) pairs, and then line ranges within them."""
 
     def __init__(self, detector: Detector, pieces: Sequence[tuple[str, str]]) -> None:
         self._reading = Reading(detector, _as_rows(pieces))
@@ -34,12 +34,12 @@ class Scorer:
         return _scores(self._reading.wholes)
 
     def parts(self, parts: Sequence[tuple[int, range]], *, against_rest: bool = False) -> list[Score]:
-        """Each part is the position of a piece, and a range of its lines."""
+        """Return a score for each part, which is the position of a piece and a range of its lines."""
         return _scores(partial(self._reading.parts, parts, against_rest=against_rest)) if parts else []
 
 
 def score_all(detector: Detector, pieces: Sequence[tuple[str, str]]) -> list[Score]:
-    """Score each (code, language)."""
+    """Return a score for each (code, language) pair."""
     return _scores(partial(detector.decide, _as_rows(pieces))) if pieces else []
 
 

@@ -1,4 +1,4 @@
-"""Work through a scan's files in batches, on several cores if there is enough to do."""
+"""Process a scan's files in batches, on several cores if there is enough work."""
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing
@@ -17,7 +17,7 @@ from aicd.scan.values.known import KnownCode
 
 BATCH_BYTES = 2**19
 BATCH_FILES = 500
-# Less than this is done sooner than the workers can start.
+# For less code than this, starting the workers takes longer than the work.
 MIN_PARALLEL_BYTES = 3 * 2**20
 # Each worker holds its own interpreter and detector, and together they must stay under a gigabyte.
 MAX_WORKERS = 4
@@ -38,7 +38,7 @@ def score_in_batches(detector: Detector, known: KnownCode, documents: Sequence[D
 def map_files(
     work: Callable[[list[File]], list[Result]], files: Sequence[File], sizes: Sequence[int], detector: Detector
 ) -> Iterator[Result]:
-    """Yield the result for each file in order. `sizes` says about how many bytes of code each holds."""
+    """Yield the result for each file in order. `sizes` gives the approximate bytes of code in each."""
     workers = MAX_WORKERS if sum(sizes) >= MIN_PARALLEL_BYTES and can_be_copied(detector) else 1
     batches = map_in_workers(work, _batches(files, sizes), workers)
     with progress("Scanning", len(files)) as advance, closing(batches):
@@ -68,6 +68,6 @@ def _batches(files: Sequence[File], sizes: Sequence[int]) -> Iterator[list[File]
 def _scored_without_text(
     detector: Detector, known: KnownCode, documents: list[Document]
 ) -> list[tuple[Scored, Sequence[int] | None]]:
-    """The caller has the text already, so only the positions of the judged lines go back with each score."""
+    """Return each score with the positions of its judged lines, but without the text, which the caller already has."""
     results = score_documents(detector, known, documents)
     return [(attrs.evolve(it, document=Document()), it.document.kept) for it in results]

@@ -13,14 +13,14 @@ from aicd.scan.values.known import KnownCode
 EXCLUDED = "left out by --exclude"
 NOTHING_NEW = "no new code: only moved, reformatted or removed lines"
 
-# A longer comment or string is more likely a slip of the quick lexer.
+# A comment or string of more lines than this is probably a mistake of the approximate lexer.
 _LONGEST_REGION = 200
-# Not the backtick: templates nest, and the lexer then takes the code between them for text.
-_SURE_OPENERS = ("/*", '"""', "'''")
+# Backticks are left out: template strings nest, and the lexer then mistakes the code between them for text.
+_RELIABLE_OPENERS = ("/*", '"""', "'''")
 
 
 class Unjudged(str):
-    """A reason for skipping a file which means that source code may have gone unjudged."""
+    """A reason for skipping a file that may contain source code, so that the scan is incomplete."""
 
 
 class Exemptions(Enum):
@@ -28,7 +28,7 @@ class Exemptions(Enum):
 
     TRUSTED = auto()
     CHECKED = auto()
-    """Whoever handed the file in chose both, so it is scored all the same."""
+    """The file's author controls its name and header, so it is scored even if they mark it."""
     NONE = auto()
 
 
@@ -43,19 +43,19 @@ class Document:
     path: str = ""
     """The path that reports show. It is never absolute."""
     inner_path: str = ""
-    """The path within its project or submission, which is all that a rule may look at."""
+    """The path within its project or submission. Exclusion rules look only at this path."""
     own_path: str = ""
-    """In a submission: the path from the student's own file or folder on."""
+    """In a submission, the path starting at the student's own file or folder."""
     real_path: str = attrs.field(default="", repr=False)
     """The absolute path, if it has one. No report may show it."""
     submission: str | None = None
     reason: str | None = None
-    """Why it is not judged. It may still have lines, if a finder asked for them."""
+    """Why the file is skipped. It may still have lines, if a finder asked for them."""
     unread_lines: float = 0
     """About how many lines of its author's code could not be read. It is infinite if that is unknown."""
     exemptions: Exemptions = Exemptions.TRUSTED
     added_lines: list[range] | None = None
-    """In a change: the only lines to judge, from 0."""
+    """In a change, the zero-based positions of the added lines, which are the only ones to judge."""
     kept: Sequence[int] | None = attrs.field(default=None, repr=False)
     """The positions of the lines that `without` kept."""
 
@@ -74,7 +74,7 @@ class Document:
 
     @cached_property
     def code(self) -> str:
-        """The judged lines as one text."""
+        """The lines to judge, joined into one string."""
         return "\n".join(self.judged_lines) + "\n"
 
     def place(self, position: int) -> tuple[int | None, int]:
@@ -90,14 +90,14 @@ class Document:
         return [line.rstrip() for line in "".join(pieces).split("\n")]
 
     def without(self, known: KnownCode) -> "Document":
-        """Return a copy that judges only its author's lines: none that is known, or older than the change."""
+        """Return a copy that leaves out known code, such as starter code, and lines that the change didn't add."""
         left_out = known.find(self.lines, self.language) if known else set()
         if self.added_lines is not None:
             left_out |= set(filled_positions(self.lines)).difference(*self.added_lines)
         if not left_out:
             return self
         # Half of a comment or a string would turn the prose after it into code, or the code into prose.
-        for region in multiline_regions(self.lines, self.language, _SURE_OPENERS):
+        for region in multiline_regions(self.lines, self.language, _RELIABLE_OPENERS):
             if len(region) <= _LONGEST_REGION and (region[0] in left_out or region[-1] in left_out):
                 left_out.update(region)
         kept, keeping = [], False
@@ -119,14 +119,14 @@ class Submission:
     ids: tuple[str, ...] = ()
     """Its students' ids that stay the same from one assignment to the next: the roster's, then the platform's."""
     people: tuple[str, ...] = ()
-    """Each student's name without the task's, or as the roster has it. It is empty for an anonymous submission."""
+    """Each student's name, from the roster or from the file names. It is empty for an anonymous submission."""
     is_absent: bool = False
     """Whether it stands for a student on the roster who handed in nothing."""
 
 
 @attrs.frozen(eq=False)
 class Assignment:
-    """A class's submissions, with all that they may be compared with. A project is one submission without a name."""
+    """A class's submissions and everything they are compared with. A project is one unnamed submission."""
 
     submissions: tuple[Submission, ...]
     answers: tuple[Submission, ...] = ()

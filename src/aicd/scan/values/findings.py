@@ -1,4 +1,4 @@
-"""What was found, and where."""
+"""Findings, matches and pairs of similar submissions, and their places in the code."""
 
 from collections.abc import Iterable, Mapping
 from enum import StrEnum
@@ -17,14 +17,14 @@ _LONGEST_QUOTE = 200
 class Place:
     document: Document
     lines: range = range(0)
-    """Positions in `document.lines`. There are none when the file as a whole is meant."""
+    """Positions in `document.lines`. An empty range means the whole file."""
 
     @property
     def code(self) -> list[str]:
         return self.document.lines[self.lines.start : self.lines.stop]
 
     def record(self) -> dict[str, Any]:
-        """Lines count from 1, with both ends included. In a notebook they count within their cells."""
+        """Return the place as JSON fields. Line ranges are one-based and inclusive, and per cell in a notebook."""
         record: dict[str, Any] = {"path": self.document.path}
         if self.lines:
             (cell, start), (end_cell, end) = map(self.document.place, (self.lines[0], self.lines[-1]))
@@ -51,7 +51,7 @@ class Finding:
     kind: str
     """A short name for programs, such as "fence"."""
     label: str
-    """A few words for a summary, such as "text left from a chat". Without them it counts against nobody."""
+    """A few words for summaries, such as "text left from a chat". An unlabelled finding is only informational."""
     description: str
     """A whole sentence that names no other student."""
     place: Place
@@ -59,7 +59,7 @@ class Finding:
     points_to_a_model: bool = True
     """Whether it keeps the file from being called `likely-human`."""
     details: Mapping[str, Any] = attrs.field(factory=dict, hash=False)
-    """Further fields for its record."""
+    """Extra fields for the finding's JSON record."""
 
     def record(self) -> dict[str, Any]:
         fields = {"kind": self.kind, "description": self.description, **self.place.record(), "quote": self.quote}
@@ -76,12 +76,12 @@ class Passage:
 
 
 class Extent(NamedTuple):
-    """How much of each side's code lies in the matching passages. Starter code counts neither way."""
+    """The share of each side's code that lies in the matching passages, not counting starter code."""
 
     share: float
     other_share: float
     is_identical: bool
-    """The two hold the same text throughout, white space aside."""
+    """Whether the two sides are identical apart from white space."""
 
 
 @attrs.frozen(kw_only=True)
@@ -91,12 +91,12 @@ class Match(Finding):
     other: str
     passages: tuple[Passage, ...]
     in_file: Extent
-    """The figures of this file and the other side's files that it matches. The three below are of whole submissions."""
+    """The extent of the match in this file and the files it matches. The next three fields cover whole submissions."""
     share: float
     other_share: float
     is_identical: bool = False
     also_in: int = 0
-    """How many further submissions of the class hold most of these passages."""
+    """The number of other submissions in the class that contain most of these passages."""
 
     def record(self) -> dict[str, Any]:
         return {
@@ -150,7 +150,7 @@ class Pair:
 
 @attrs.frozen
 class SharedCode:
-    """Lines that most of the class holds word for word, as they stand in one file."""
+    """Code that most submissions contain word for word, with its places in one example file."""
 
     places: tuple[Place, ...]
     holders: frozenset[str] = attrs.field(repr=False)
@@ -164,12 +164,12 @@ class SharedCode:
     @property
     def description(self) -> str:
         return (
-            f"{len(self.holders):,} of {self.class_size:,} submissions hold this code, so it is left out of the scores."
+            f"{len(self.holders):,} of {self.class_size:,} submissions contain this code, so it is not scored."
             " It is probably starter code. If you didn't hand it out, it may be one answer that they all pasted."
         )
 
     def findings(self) -> Iterable[Finding]:
-        """Yield a finding for each file that holds this code."""
+        """Yield a finding for each file that contains this code."""
         details = {"submissions": len(self.holders), "class_size": self.class_size}
         description, quote = self.description, "\n".join(self.lines)
         for document in self.documents:
@@ -185,7 +185,7 @@ class SharedCode:
 
 
 def labels_of(findings: Iterable[Finding]) -> str:
-    """Name each kind of finding once, for a summary."""
+    """Return the findings' distinct labels, separated by commas."""
     return ", ".join(dict.fromkeys(it.label for it in findings if it.label))
 
 

@@ -108,7 +108,7 @@ def test_a_decision_is_reopened_by_changed_code_or_a_new_lead_only(cleared, teac
         {f"course/4/{it}/main.py": code.human(f"{it[:2]}4") for it in NAMES}
         | {"course/4/Aa Bb/main.py": code.machine("new")}
     )
-    assert "a new lead in 4" in teacher.send("check")
+    assert "a new concern about 4" in teacher.send("check")
     assert statuses() == {"Aa Bb": "reopened"}
 
 

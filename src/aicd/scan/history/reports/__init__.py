@@ -1,1 +1,1 @@
-"""A history as tables, records and a page."""
+"""Write a history as tables, records and an HTML page."""

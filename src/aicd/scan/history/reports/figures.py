@@ -11,11 +11,11 @@ from aicd.scan.history.results import INFERRED, ORIGINS, UNKNOWN, CommitResult, 
 
 LEADS = (
     "Declared means that a commit or its records name an agent, which some editors do unasked. "
-    "Inferred figures are leads, never proof. "
-    "Unknown means neither declared nor flagged, and can still be a model's work."
+    "Inferred figures are the detector's estimates, never proof. "
+    "Unknown means neither declared nor flagged, and can still be AI-written."
 )
-AUTHORS_WITHHELD = "Inferred figures count as unknown here, since false flags gather on a few people."
-AUTHORS_SHOWN = "False flags gather on a few people, so one person's inferred share can be wrong from end to end."
+AUTHORS_WITHHELD = "Inferred figures count as unknown here, since false flags tend to fall on a few people."
+AUTHORS_SHOWN = "False flags tend to fall on a few people, so one person's inferred share can be entirely wrong."
 
 _LONG_WAIT = timedelta(days=90)
 
@@ -44,7 +44,7 @@ def commits_by_author(history: History) -> Tally:
 
 
 def overview(history: History) -> dict[str, Counter[str]]:
-    """The commits, their new lines and today's lines, each by origin."""
+    """Return the number of commits, of their new lines and of current lines, each by origin."""
     columns = {"commits": Counter(it.origin for it in history.commits), "their new lines": Counter[str]()}
     for commit in history.commits:
         columns["their new lines"][commit.origin] += commit.lines
@@ -69,7 +69,7 @@ def share(counts: Counter[str], origin: str) -> str:
 
 
 def leads(history: History) -> list[CommitResult]:
-    """The flagged commits that declare nothing, the strongest first."""
+    """Return the flagged commits that declare nothing, the most suspicious first."""
     flagged = [commit for commit in history.commits if commit.origin == INFERRED]
     return sorted(flagged, key=lambda it: (it.human_tail, -(it.score or 0)))
 
@@ -84,7 +84,7 @@ def answer(lines: Lines) -> str:
 
 
 def warnings(history: History) -> list[str]:
-    """Return what a reader must know to take the figures rightly."""
+    """Return the caveats that a reader needs to interpret the figures."""
     partial = (
         "Only the commits that you asked for are listed and counted. "
         f"Today's lines are those of the whole project at {history.tip[:10]}, whichever commit wrote them."
@@ -93,9 +93,9 @@ def warnings(history: History) -> list[str]:
 
 
 def rebase_notice(commit: CommitResult, history: History) -> str | None:
-    """Explain a date of writing that is misleadingly early."""
+    """Return a sentence that explains a misleadingly early author date, or None."""
     if commit.day < history.human_before and not commit.is_old:
-        return f"It was rebased onto later work, and committed on {commit.committed}, so its early date clears nothing."
+        return f"It was rebased onto later work, and committed on {commit.committed}, so its early date proves nothing."
     is_late = commit.committed - commit.day > _LONG_WAIT
     return f"It was rebased or amended, and committed on {commit.committed}." if is_late else None
 
@@ -104,7 +104,7 @@ def headline(history: History) -> str:
     counts = Counter(commit.origin for commit in history.commits)
     declared = counts[AGENT] + counts[ASSISTED]
     total = counted(len(history.commits), "commit")
-    return f"A model's part is declared in {declared:,} of {total}, and inferred in {counts[INFERRED]:,} more."
+    return f"AI use is declared in {declared:,} of {total}, and inferred in {counts[INFERRED]:,} more."
 
 
 def false_flags(history: History) -> str:

@@ -1,4 +1,4 @@
-"""A history as one page. Its script draws the folders and the commits, and unpacks a commit when it is opened."""
+"""Write a history as one HTML page, whose script draws the folders and commits."""
 
 from base64 import b64encode
 from collections import Counter
@@ -11,7 +11,7 @@ from aicd.scan.history.results import INFERRED, ORIGINS, CommitResult, History, 
 
 MAX_ROWS = 500
 LISTED_BYTES = 20 * 2**20
-_MOST_BARS = 80
+_MAX_BARS = 80
 # The months in one bar of a chart. A wrong clock can date a commit centuries away.
 _PERIODS = {1: "month", 3: "quarter", 12: "year", 120: "decade", 1200: "century"}
 
@@ -37,7 +37,7 @@ def charted(by_month: Tally) -> tuple[str, Tally]:
     """Return the shortest period that lets a chart show every month, and the counts of each such period in order."""
     months = {int(month[:4]) * 12 + int(month[5:]) - 1: counts for month, counts in by_month.items()}
     first, last = min(months), max(months)
-    step = next((it for it in _PERIODS if last // it - first // it < _MOST_BARS), max(_PERIODS))
+    step = next((it for it in _PERIODS if last // it - first // it < _MAX_BARS), max(_PERIODS))
     bars = {at: Counter[str]() for at in range(first - first % step, last + 1, step)}
     for at, counts in months.items():
         bars[at - at % step].update(counts)
@@ -46,7 +46,7 @@ def charted(by_month: Tally) -> tuple[str, Tally]:
 
 
 def _listings_that_fit(history: History) -> dict[str, str]:
-    """Flagged commits come first, then declared ones, then the newest."""
+    """Return the listings that fit in the page, preferring flagged commits, then declared ones, then the newest."""
     listings, room = {}, LISTED_BYTES
     for commit in sorted(history.commits, key=lambda it: (it.origin != INFERRED, not it.declaration)):
         if 0 < len(commit.listing) <= room:

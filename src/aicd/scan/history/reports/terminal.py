@@ -1,4 +1,4 @@
-"""A history as tables."""
+"""Print a history as tables in the terminal."""
 
 from contextlib import redirect_stdout
 from itertools import islice
@@ -42,7 +42,7 @@ def write_table(history: History, out: TextIO) -> None:
 
 def _print_declared(commits: list[CommitResult]) -> None:
     rows = [
-        [*_naming(it), it.declaration.agent, it.declaration.role, f"{it.lines:,}", figure(it.score)]
+        [*_commit_cells(it), it.declaration.agent, it.declaration.role, f"{it.lines:,}", figure(it.score)]
         for it in commits[:_MAX_ROWS]
         if it.declaration
     ]
@@ -50,13 +50,13 @@ def _print_declared(commits: list[CommitResult]) -> None:
 
 
 def _print_leads(commits: list[CommitResult], history: History) -> None:
-    rows = [[*_naming(it), f"{it.lines:,}", figure(it.score)] for it in commits[:_MAX_ROWS]]
+    rows = [[*_commit_cells(it), f"{it.lines:,}", figure(it.score)] for it in commits[:_MAX_ROWS]]
     for row, commit in zip(rows, commits, strict=False):
         row[1] += " (rebased)" * bool(figures.rebase_notice(commit, history))
     _print_rows(["inferred", "date", "subject", "new lines", "score"], rows, len(commits), 3)
 
 
-def _naming(commit: CommitResult) -> list[str]:
+def _commit_cells(commit: CommitResult) -> list[str]:
     subject = commit.subject if len(commit.subject) <= _SUBJECT_WIDTH else f"{commit.subject[: _SUBJECT_WIDTH - 3]}..."
     return [commit.commit[:10], commit.day.isoformat(), subject]
 

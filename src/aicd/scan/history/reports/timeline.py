@@ -1,4 +1,4 @@
-"""A student's timeline, as a piece of a page."""
+"""Render a student's commit timeline as a section of a page."""
 
 import io
 
@@ -10,6 +10,6 @@ from aicd.scan.history.timeline import Timeline
 
 
 def timeline_html(timeline: Timeline) -> Markup:
-    """A section that holds its own styles, needs no script, and escapes all that the student wrote."""
+    """Return a self-contained HTML section, with no script and with all of the student's text escaped."""
     render_page(out := io.StringIO(), "aicd.scan.history.reports", "timeline.html", it=timeline, printable=printable)
     return Markup(out.getvalue())

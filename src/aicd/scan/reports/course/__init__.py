@@ -1,1 +1,1 @@
-"""A judged term as text, records and pages."""
+"""Write a judged term as text, records and pages."""

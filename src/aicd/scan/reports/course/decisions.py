@@ -15,7 +15,7 @@ _CELLS: dict[str, Callable[[Review], str]] = {
 
 
 def decision_columns(reviews: Mapping[str, Review]) -> dict[str, Callable[[Student], object]]:
-    """Return the further columns for `write_sheet`. A course without decisions has none."""
+    """Return the decision columns for `write_sheet`, or none if the course has no decisions."""
 
     def cell(text_of: Callable[[Review], str], student: Student) -> str | None:
         return text_of(reviews[student.name]) if student.name in reviews else None

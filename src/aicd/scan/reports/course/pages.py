@@ -32,6 +32,6 @@ def write_course_page(course: Course, out: TextIO) -> None:
 
 
 def write_case_page(course: Course, student: Student, cases: Mapping[str, Scan], out: TextIO, **more: Any) -> None:
-    """`cases` holds the student's part of each assignment to show in full. `more` are further template values."""
+    """Write a student's case file. `cases` has the assignments to show in full, and `more` extra template values."""
     values = template_values(course) | {"student": student, "cases": cases} | more
     render_page(out, "aicd.scan.reports", "course_case.html", **values)

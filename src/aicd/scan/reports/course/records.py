@@ -11,7 +11,7 @@ _COLUMNS = ("student", "rank", "verdict", "reason")
 
 
 def write_jsonl(course: Course, students: Sequence[Student], out: TextIO) -> None:
-    """`closest` and a group's name tell of other students, so they are left out of a report on one."""
+    """Write a record for each student. A report on one student omits `closest` and group names, which name others."""
     closest: dict[str, str] = {}
     for pair in reversed(course.pairs if len(students) > 1 else ()):
         closest |= {pair.first: pair.second, pair.second: pair.first}
@@ -22,7 +22,7 @@ def write_jsonl(course: Course, students: Sequence[Student], out: TextIO) -> Non
 def write_sheet(
     course: Course, students: Sequence[Student], out: TextIO, more: Mapping[str, Callable[[Student], object]] = {}
 ) -> None:
-    """`more` gives any further columns, by their headers."""
+    """Write a CSV row for each student. `more` gives any extra columns by header."""
     names = [it.name for it in course.assignments]
     headers = [f"{it} (assignment)" if it in (*_COLUMNS, *more) else it for it in names]
     rows = (

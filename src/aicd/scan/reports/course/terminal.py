@@ -1,4 +1,4 @@
-"""A term as text."""
+"""Print a judged term in the terminal."""
 
 from collections.abc import Sequence
 from contextlib import redirect_stdout
@@ -11,18 +11,18 @@ from aicd.scan.course.results import Course, Student
 from aicd.scan.reports.course import wording
 from aicd.scan.reports.wording import ALIKE, LEADS
 
-_MOST_EXPLAINED, _MOST_ROWS, _REASONS_EACH = 10, 20, 3
+_MAX_EXPLAINED, _MAX_ROWS, _REASONS_EACH = 10, 20, 3
 
 
 def write_table(course: Course, students: Sequence[Student], out: TextIO) -> None:
-    """A report on one student names no other."""
+    """Print the short list, the grid of verdicts and the closest pairs. A report on one student names no other."""
     is_whole, reasons = len(students) == len(course.students), Reasons(course)
     with redirect_stdout(out):
         sizes = f"{counted(len(course.students), 'student')}, {counted(len(course.assignments), 'assignment')}"
         say(f"{course.name}: {sizes}", "bold")
         if is_whole:
             say(wording.headline(course), "bold")
-        for student in (course.short_list if is_whole else students)[:_MOST_EXPLAINED]:
+        for student in (course.short_list if is_whole else students)[:_MAX_EXPLAINED]:
             say()
             say(f"{student.name}: {wording.IN_WORDS[student.verdict]}. {wording.sentence(student.reason)}", "bold")
             for name, text in reasons.strongest(student, _REASONS_EACH):
@@ -42,18 +42,18 @@ def _print_grid(course: Course, students: Sequence[Student]) -> None:
     names = [it.name for it in course.assignments]
     rows = [
         [it.name, it.verdict, it.rank or "-", *(wording.MARKS.get(it.verdicts.get(name, ""), "") for name in names)]
-        for it in students[:_MOST_ROWS]
+        for it in students[:_MAX_ROWS]
     ]
     print_table(["student", "verdict", "rank", *map(str, range(1, len(names) + 1))], rows, text_columns=2)
     say("; ".join(f"{number}: {name}" for number, name in enumerate(names, 1)))
     say("; ".join(f"{mark} {wording.IN_WORDS[verdict]}" for verdict, mark in wording.MARKS.items()))
-    if len(students) > _MOST_ROWS:
-        say(f"Not shown: {counted(len(students) - _MOST_ROWS, 'student')}. The page and the sheet list them all.")
+    if len(students) > _MAX_ROWS:
+        say(f"Not shown: {counted(len(students) - _MAX_ROWS, 'student')}. The page and the sheet list them all.")
     say()
 
 
 def _print_pairs(course: Course) -> None:
-    if pairs := wording.closest(course)[:_MOST_EXPLAINED]:
+    if pairs := wording.closest(course)[:_MAX_EXPLAINED]:
         say("Closest pairs", "bold")
         for pair in pairs:
             say(f"  {pair.first} and {pair.second}. {wording.pair_text(pair)}.")

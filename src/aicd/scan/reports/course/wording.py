@@ -1,4 +1,4 @@
-"""What every report of a term says in words."""
+"""The sentences that all reports of a term share."""
 
 from collections.abc import Iterator
 
@@ -14,9 +14,9 @@ from aicd.scan.values.findings import Pair
 
 MARKS = {LIKELY_MACHINE: "!!", UNCERTAIN: "?", LIKELY_HUMAN: "·", SKIPPED: "-"}
 
-_FEWEST_PAIRS, _MOST_PAIRS = 5, 30
-# Below this usual likeness, a student's own submissions are hardly more alike than two strangers' are.
-_KNOWS_ITS_AUTHORS = 1
+_MIN_PAIRS, _MAX_PAIRS = 5, 30
+# Below this, a student's own submissions are hardly more alike than two different students' are.
+_MIN_USUAL_LIKENESS = 1
 
 
 def headline(course: Course) -> str:
@@ -27,7 +27,7 @@ def headline(course: Course) -> str:
     if ask and not listed_count:
         return f"{ask} Nothing else stands out among {size}."
     if not listed_count:
-        return f"Nobody stands out among {size}. That clears nobody: it means that nothing was found."
+        return f"Nobody stands out among {size}. That doesn't prove that nobody used AI."
     first = (
         f"Talk to {listed(strong) if len(strong) <= 3 else counted(len(strong), 'student')} first." if strong else ""
     )
@@ -37,14 +37,14 @@ def headline(course: Course) -> str:
 
 
 def notes(course: Course) -> list[str]:
-    """Say what holds for a whole assignment or for the whole course, and what would sharpen the list."""
+    """Return notes on whole assignments and on the course, with advice on improving the results."""
     return [*_of_assignments(course), *_of_own_work(course)]
 
 
 def closest(course: Course) -> list[TermPair]:
-    """Return the pairs that are more than ordinary, or at least the few closest."""
+    """Return the pairs graded above ordinary, or at least the few closest."""
     telling = sum(bool(it.telling) for it in course.pairs)
-    return list(course.pairs[: min(max(telling, _FEWEST_PAIRS), _MOST_PAIRS)])
+    return list(course.pairs[: min(max(telling, _MIN_PAIRS), _MAX_PAIRS)])
 
 
 def pair_text(pair: TermPair) -> str:
@@ -63,7 +63,7 @@ def term_clusters(course: Course) -> list[tuple[str, ...]]:
 
 
 def own_matches(course: Course, student: Student) -> str:
-    """Say where the student's code matches a classmate's, without naming anyone."""
+    """Return a sentence on where the student's code matches a classmate's, without naming the classmate."""
     names = course.matched_in(student)
     return f"Their code matches a classmate's in {listed(names)}." if names else ""
 
@@ -73,18 +73,18 @@ def _of_assignments(course: Course) -> Iterator[str]:
         if it.high_class:
             yield (
                 f"In {it.name}, much of the class scores high: {it.high_class}. Either the task leads "
-                "to code like a model's, or many students used one, so that accuses nobody and clears nobody. "
+                "to code that looks machine-written, or many students used AI, so a score is not evidence either way. "
                 "To settle it, add a class from before 2022 as its reference, "
                 "or ask a few students to explain their code."
             )
         if it.misfit:
-            yield f"The reference of {it.name} was set aside, because {it.misfit}."
+            yield f"The reference of {it.name} was not used, because {it.misfit}."
         present = [one for one in course.students if it.name in one.hand_ins]
         strangers = sum(len(one.hand_ins) == 1 for one in present)
         if len(course.assignments) > 2 and 2 * strangers > len(present):
             yield (
                 f"{strangers:,} of the {len(present):,} names in {it.name} are in no other assignment, so they are "
-                "listed as students of their own. A roster.csv with the students' names and ids would join them."
+                "listed as separate students. Add a roster.csv with the students' names and ids to match them up."
             )
     if missing := [it.name for it in course.assignments if not it.answers]:
         which = "any assignment" if len(missing) == len(course.assignments) else listed(missing)
@@ -94,5 +94,5 @@ def _of_assignments(course: Course) -> Iterator[str]:
 def _of_own_work(course: Course) -> Iterator[str]:
     if len(course.assignments) < 3 or not course.usual_likeness:
         yield "There is too little work so far to learn each student's habits, so the list rests on other evidence."
-    elif course.usual_likeness < _KNOWS_ITS_AUTHORS:
-        yield "These students write much alike, as with a formatter or pair work, so their own habits count for little."
+    elif course.usual_likeness < _MIN_USUAL_LIKENESS:
+        yield "These students write very similar code, as with a formatter or pair work, so their habits count little."

@@ -1,4 +1,4 @@
-// One file: its verdict, evidence and code. Users' text only ever becomes text nodes.
+// Draws one file's verdict, evidence and code. Users' text is only ever inserted as text, never as HTML.
 
 const KEYWORDS = new Set(
   `abstract and as assert async await bool boolean break case catch char class const continue def default defer del do
@@ -22,7 +22,7 @@ function element(tag, className, ...children) {
   return made;
 }
 
-/** `focus` names the button, so that it gets the focus again once it has been redrawn. */
+/** Returns a button. `focus` names it, so that it gets the focus again after a redraw. */
 function button(className, label, action, focus) {
   const made = Object.assign(element("button", className, label), { type: "button", onclick: action });
   if (focus) made.dataset.focus = focus;
@@ -34,7 +34,7 @@ const stored = (name) => (parsed[name] ??= JSON.parse(find(`#${name}`).textConte
 const lineText = (number) => stored(`lines-${Math.floor(number / LINES_IN_PART)}`)[number % LINES_IN_PART];
 const placeIn = (source, at) => (source.places ? source.places[at] : [undefined, at + 1]);
 
-/** A template's nodes, with the code of each passage that they name. */
+/** Returns a copy of a template's nodes, with the code of each passage filled in. */
 function copyOf(template) {
   const copy = find(template)?.content.cloneNode(true);
   for (const passage of copy?.querySelectorAll("[data-passage]") ?? []) {
@@ -109,7 +109,7 @@ function showCode([number, judged, spans]) {
   for (const link of document.querySelectorAll("#evidence [data-line]")) link.onclick = pointAt(link.dataset.line);
 }
 
-/** With no file, this empties the section, so that nothing of the last one is left to find or print. */
+/** Shows a file. With none, it empties the section, so that the last file can't be searched or printed. */
 function showFile(file) {
   for (const part of ["#file h2", "#summary", "#evidence", "#code"]) find(part).replaceChildren();
   find("#file").hidden = !file;

@@ -1,4 +1,4 @@
-// Where the reader is. The address holds it, so that Back, reload and bookmarks keep the place.
+// Tracks the reader's place in the report. It is kept in the URL, so that Back, reload and bookmarks keep the place.
 
 const PLACE_KEYS = ["view", "of", "name", "search", "sort", "reversed", "page", "file"];
 const views = Object.keys(VIEWS).filter((view) => data[view].length || view === "files");
@@ -34,7 +34,7 @@ function focusOn(key) {
   return target;
 }
 
-/** Moves to a place. Only a step that Back should undo `isStep`; a sort or a keystroke replaces the place. */
+/** Moves to a place. `isStep` adds a history entry for Back; a sort or a keystroke replaces the current one. */
 function go(next, { isStep = true, focus } = {}) {
   const address = `#${new URLSearchParams(PLACE_KEYS.filter((key) => next[key]).map((key) => [key, next[key]]))}`;
   const focused = document.activeElement?.dataset.focus;
@@ -69,7 +69,7 @@ function draw(everyRow = false) {
   const student = place.of === "submissions" ? place.scope : file && data.submissions.find((it) => it.name === file.submission);
   drawTable(rows, place, file, everyRow);
   if (find("#search").value !== place.search) find("#search").value = place.search;
-  // The opening names students, so it gives way to a search for one of them.
+  // The opening names students, so it is hidden during a search for one of them.
   find("#whole").hidden = Boolean(student || (isClass && place.search));
   // On paper, one student's code comes with their name on every page, and without a list of the others.
   document.title = student?.name ?? title;

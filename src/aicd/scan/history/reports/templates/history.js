@@ -1,4 +1,4 @@
-// The folders, the commits, and one opened commit. A repository's text only ever becomes text nodes.
+// Draws the folders, the commits and one opened commit. Repository text is only ever inserted as text, never as HTML.
 
 const ROWS_AT_ONCE = 50;
 // Control and direction marks would hide or reorder the code around them.
@@ -124,7 +124,7 @@ function fileSection(file, isJudged) {
   return make("section", {},
     make("h3", {}, visible(file.path)),
     make("p", { className: "soft" }, counted(file.count, "new line"), isJudged && `, ${file.verdict}`, isJudged && file.reason && `: ${file.reason}`, "."),
-    isJudged && make("div", { className: "reasons" }, side("Points to a model", true), side("Points to a person", false)),
+    isJudged && make("div", { className: "reasons" }, side("Points to AI", true), side("Points to a person", false)),
     isJudged && file.verdict === "likely-machine" && !file.reasons.some((it) => it[1]) && make("p", { className: "soft" }, "No single habit stands out, so there is only the score."),
     lines.size > 0 && make("div", { className: "code" }, [...lines.values()]),
     hidden > 0 && make("p", { className: "soft" }, `The page has no room for ${counted(hidden, "more line")} of this file.`),
