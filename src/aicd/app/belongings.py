@@ -1,4 +1,4 @@
-"""Which of a folder's files are the course's. Any folder can be served, such as a project or someone's documents."""
+"""Tell a course's own files from others in its folder, since any folder can be served."""
 
 from collections.abc import Iterator
 from pathlib import Path
@@ -13,7 +13,7 @@ from aicd.scan.read.entries import is_clutter
 
 class Belongings(NamedTuple):
     own: list[Path]
-    """What is surely the course's. The decisions come last, so that a deletion that is cut off leaves them."""
+    """The paths that certainly belong to the course. The decisions come last, to survive an interrupted deletion."""
     others: list[Path]
 
 
@@ -25,7 +25,7 @@ def belongings_of(layout: Layout, census: Census) -> Belongings:
         *folder.glob(f"{WAITING}*"),
         *(it for it in named if it and it.exists()),
     ]
-    # An assignment's folder goes too, if it holds nothing else.
+    # An assignment's folder is included whole if it holds nothing else.
     whole = {it.path for it in layout.assignments if it.path != folder and it.path in (one.parent for one in own)}
     whole = {it for it in whole if not any(_others_in(it, own))}
     own = list(dict.fromkeys(it.parent if it.parent in whole else it for it in own))
@@ -33,7 +33,7 @@ def belongings_of(layout: Layout, census: Census) -> Belongings:
 
 
 def _own_parts(assignment: AssignmentFolder, census: Census) -> list[Path]:
-    """Any archive or folder passes for an assignment, so only one with the course's own layout counts."""
+    """Return an assignment's own paths. Any folder can pass for one, so it must have the course's layout to count."""
     listing, exports = census.listings.get(assignment.name), assignment.parts(SUBMISSIONS)
     has_code = listing and (hasattr(listing.problem, "readings") or any(it.code_files for it in listing.submissions))
     if assignment.path.is_dir() and not any(assignment.path.iterdir()):

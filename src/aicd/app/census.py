@@ -1,4 +1,4 @@
-"""Who was found in each assignment, before any code is scored."""
+"""List each assignment's submissions and students, before any code is scored."""
 
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
@@ -27,12 +27,12 @@ class Listed:
     is_absent: bool
     code_files: tuple[str, ...]
     remark: str
-    """Why it has no code, or that it replaced earlier work."""
+    """A note on why it has no code, or that it replaced earlier work."""
 
 
 @attrs.frozen
 class Listing:
-    """What one assignment holds."""
+    """The submissions found in one assignment."""
 
     key: str
     submissions: Sequence[Listed] = ()
@@ -62,7 +62,7 @@ class Census:
         return (listing and listing.problem) or (self.problem if is_here else None)
 
     def strangers(self, assignment: str) -> dict[str, list[str]]:
-        """Return each submission that fits nobody on the roster, with the absent students who share a word with it."""
+        """Return each submission that is not on the roster, with the absent students whose names are like it."""
         listing, owners = self.listings.get(assignment), self.owners(assignment)
         absent = [it.name for it in (listing.submissions if listing else ()) if it.is_absent and it.name in owners]
         words = {it: set(words_of(it)) for it in absent}
@@ -75,7 +75,7 @@ class Census:
 
     @property
     def unsettled(self) -> str | None:
-        """The first assignment about which the teacher has to be asked."""
+        """The first assignment with a problem that the teacher must resolve, if any."""
         return next((name for name in self.listings if self.problem_in(name)), None)
 
 

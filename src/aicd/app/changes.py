@@ -12,7 +12,7 @@ from aicd.scan.course.cache import Cache
 from aicd.scan.course.results import Course
 from aicd.scan.reports.course.wording import IN_WORDS
 
-_MOST_NAMED = 8
+_MAX_NAMED = 8
 
 
 def was_checked(folder: Path) -> bool:
@@ -67,4 +67,4 @@ def _of_leads(before: dict[str, Any], now: dict[str, Any]) -> Iterator[str]:
 
 
 def _named(names: list[str]) -> str:
-    return listed(names) if len(names) <= _MOST_NAMED else counted(len(names), "student")
+    return listed(names) if len(names) <= _MAX_NAMED else counted(len(names), "student")

@@ -27,16 +27,16 @@ from aicd.scan.group.roster_files import folded, read_students, table_rows, word
 from aicd.scan.read import limits
 from aicd.scan.read.entries import Entry, as_text, is_clutter
 
-# A shorter number in a table may be a mark.
-_LONG_ID = 5
-_MOST_CELLS = 12
+# A shorter number in a table may be a grade, and not an id.
+_MIN_ID_LENGTH = 5
+_MAX_NAME_CELLS = 12
 
 
 class Eraser:
     """Removes a student's files, and their rows in the roster and in the tables that came with an export."""
 
     def __init__(self, course: CourseFolder, student: Followed, everyone: Sequence[Followed], *, groups: bool) -> None:
-        """With `groups`, the work that they share with others goes too."""
+        """Prepare to erase a student. With `groups`, their group work is erased too."""
         self._course, self._student, self._groups = course, student, groups
         self._name = without_id(student.name)
         self._has_namesake = sum(without_id(it.name) == self._name for it in everyone) > 1
@@ -45,7 +45,7 @@ class Eraser:
         self._names = Roster([Person(without_id(it.name), tuple(it.ids)) for it in everyone])
 
     def erase(self) -> list[str]:
-        """Return the files that were kept though they may mention the student."""
+        """Erase the student, and return the files that were kept although they may mention them."""
         layout, kept = self._course.layout, []
         # A killed process may have left copies of an export.
         remove_drafts(layout.folder)
@@ -105,11 +105,11 @@ class Eraser:
     def _is_their_row(self, row: Sequence[str]) -> bool:
         cells = {re.sub(r"\.0+$", "", folded(it).strip(" #'")).lstrip("0") for it in row}
         ids = {it for it in self._ids if it in cells or any(cell.endswith(f" {it}") for cell in cells)}
-        words = [words_of(it) for it in row[:_MOST_CELLS] if it]
+        words = [words_of(it) for it in row[:_MAX_NAME_CELLS] if it]
         names = [*words, *(first + second for first, second in combinations(words, 2))]
         wanted = words_of(self._name)
         is_named = any(sorted(it) == sorted(wanted) or "".join(it) == "".join(wanted) for it in names if it)
-        is_proof = any(len(it) >= _LONG_ID for it in ids & cells)
+        is_proof = any(len(it) >= _MIN_ID_LENGTH for it in ids & cells)
         return is_proof or (is_named and (bool(ids) or not self._has_namesake))
 
     def _table_without_them(self, data: bytes) -> bytes:
@@ -122,7 +122,7 @@ class Eraser:
         return data
 
     def _erase_from_roster(self, roster: Path) -> bool:
-        """Return whether the roster is now free of them. A workbook becomes a CSV file."""
+        """Remove the student from the roster, and return whether that succeeded. A workbook becomes a CSV file."""
         encoding = self._course.common.encoding
         before = read_students(roster, encoding)
         theirs = [it for it in before if str(it) == self._student.name or self._is_their_row([it.name, *it.ids])]

@@ -1,4 +1,4 @@
-"""Long work, which runs beside the server so that a page can show its progress."""
+"""Run long work in a background thread, so that a page can show its progress."""
 
 from collections.abc import Callable
 from contextlib import AbstractContextManager
@@ -16,7 +16,7 @@ class Done(NamedTuple):
 
 class Job(Warnings):
     def __init__(self, title: str, work: Callable[[], Done], lock: AbstractContextManager[object]) -> None:
-        """The work starts once it holds the lock."""
+        """Start a thread that runs `work` once it holds the lock."""
         super().__init__()
         self.title = title
         self.tasks: list[Task] = []

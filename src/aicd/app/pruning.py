@@ -1,4 +1,4 @@
-"""Removing and editing files by their paths, also within archives and the archives inside those."""
+"""Remove and edit files by path, including files inside nested archives."""
 
 import shutil
 import tarfile
@@ -28,7 +28,7 @@ class _KeptName(zipfile.ZipInfo):
 
 
 class Pruner:
-    """A path goes on into an archive as if that were a folder, as a scan's paths do."""
+    """Removes the `doomed` paths and applies the `edits`. Paths continue into archives, as a scan's do."""
 
     def __init__(
         self, doomed: set[PurePosixPath], edits: Mapping[PurePosixPath, Callable[[bytes], bytes]], encoding: str | None
@@ -37,7 +37,7 @@ class Pruner:
         self._on_the_way = {it for path in (*doomed, *edits) for it in (path, *path.parents)}
 
     def prune(self, item: Path) -> None:
-        path = _plain(PurePosixPath("/"), item.as_posix())
+        path = _scan_path(PurePosixPath("/"), item.as_posix())
         if path in self._doomed:
             shutil.rmtree(item) if item.is_dir() and not item.is_symlink() else item.unlink()
         elif item.is_symlink() or not (path in self._on_the_way or item.name == "__MACOSX"):
@@ -73,7 +73,7 @@ class Pruner:
         return is_a_file and (path in self._edits or (path in self._on_the_way and bool(archive_suffix(name))))
 
     def _rewrite_zip(self, archive: PurePosixPath, old: IO[bytes], new: IO[bytes]) -> None:
-        """The other members are copied as they are stored, so that even a locked or damaged one is kept."""
+        """Rewrite a zip. Untouched members are copied byte for byte, so even a locked or damaged one is kept."""
         with zipfile.ZipFile(old) as source, zipfile.ZipFile(new, "w", zipfile.ZIP_DEFLATED) as target:
             members = source.infolist()
             starts = sorted({it.header_offset for it in members})
@@ -81,7 +81,7 @@ class Pruner:
             target.comment = source.comment
             for info, name in zip(members, member_names(members, self._encoding), strict=True):
                 name = name.replace("\\", "/")
-                if self._is_doomed(path := _plain(archive, name)):
+                if self._is_doomed(path := _scan_path(archive, name)):
                     continue
                 if self._needs_rewriting(path, name) and not info.flag_bits & _LOCKED_FLAG:
                     target.writestr(name, self._rewritten(path, source.open(info)))
@@ -98,7 +98,7 @@ class Pruner:
         mode = f"w:{_COMPRESSION.get(archive_suffix(archive.name), '')}"
         with tarfile.open(fileobj=old) as source, tarfile.open(fileobj=new, mode=mode) as target:  # type: ignore[call-overload]
             for info in source:
-                if self._is_doomed(path := _plain(archive, info.name)):
+                if self._is_doomed(path := _scan_path(archive, info.name)):
                     continue
                 content = source.extractfile(info) if info.isfile() else None
                 if content and self._needs_rewriting(path, info.name):
@@ -108,8 +108,8 @@ class Pruner:
                 target.addfile(info, content)
 
 
-def _plain(start: PurePosixPath, name: str) -> PurePosixPath:
-    """Return the path that a scan gives it. The shadow that macOS makes of a file has that file's path."""
+def _scan_path(start: PurePosixPath, name: str) -> PurePosixPath:
+    """Return the path that a scan gives this name. A macOS `._` metadata file gets the path of its own file."""
     parts = [it for it in as_text(name).split("/") if it not in ("", ".", "..")]
     shadows = [it.removeprefix("._") for it in parts if it != "__MACOSX"]
     return start.joinpath(*shadows)

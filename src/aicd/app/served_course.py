@@ -1,4 +1,4 @@
-"""A course as the server holds it: who was found, and the results of its last check."""
+"""The server's state for one course: its students and the results of its last check."""
 
 import time
 from collections.abc import Callable
@@ -20,23 +20,23 @@ from aicd.scan.values.findings import Passage
 
 LEADS_ON_A_PAGE, REASONS_ON_THE_LIST = 20, 3
 _SECONDS_TO_WAIT = 0.2
-# Looking for changed files takes a while in a large course, where it is done only now and then.
+# Looking for changed files is slow in a large course, so there it is done only now and then.
 _QUICK_SECONDS, _SECONDS_BETWEEN_SLOW_LOOKS = 0.05, 20
 
 
 class Checked(NamedTuple):
     course: Course
     values: dict[str, Any]
-    """For the templates."""
+    """The values for the templates."""
     changes: list[str]
     key: str
-    """It stands for the files as they were."""
+    """A hash of the files' names, sizes and times when the course was checked."""
     passages: dict[tuple[str, str], dict[str, list[Passage]]]
     """For each pair of students that has been opened, their matching code in each assignment."""
 
 
 class ServedCourse:
-    """Only a job that holds `lock` changes it, or the course's files. Decisions need no lock."""
+    """One course's state. Only a job that holds `lock` may change it or its files. Decisions need no lock."""
 
     def __init__(self, name: str, folder: Path, open_folder: Callable[[], CourseFolder]) -> None:
         self.name, self.folder, self.open = name, folder, open_folder
@@ -75,7 +75,7 @@ class ServedCourse:
         return self.checked
 
     def is_outdated(self) -> bool:
-        """Return whether files have changed since the check. In a large course, only a later page may know."""
+        """Return whether files have changed since the check. In a large course, the answer may lag by a request."""
         if not self._looking.is_alive() and time.monotonic() >= self._next_look:
             looking = Thread(target=self._look, daemon=True)
             looking.start()

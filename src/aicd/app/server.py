@@ -1,4 +1,4 @@
-"""The web server, which answers only this machine, and only at an address with a random token."""
+"""The web server, which accepts only local requests, and only at an address with a random token."""
 
 import logging
 import secrets
@@ -18,7 +18,7 @@ from aicd.scan.read import limits
 _HOST = "127.0.0.1"
 _THREADS = 8
 _LARGEST_FORM = 8 * limits.MEGABYTE
-_MOST_FILES = 20_000
+_MAX_FORM_PARTS = 20_000
 _HEADERS = {
     "Content-Security-Policy": "default-src 'none'; style-src 'unsafe-inline'; script-src 'unsafe-inline'; "
     "form-action 'self'; frame-ancestors 'none'; base-uri 'none'",
@@ -29,7 +29,7 @@ _HEADERS = {
 
 
 class Server:
-    """The token is in the path and not in a cookie, which a browser would also send to this machine's other ports."""
+    """Serves the app. Its token is in the path, since a browser would also send a cookie to other local ports."""
 
     def __init__(self, workspace: Workspace, port: int = 0) -> None:
         self._token = secrets.token_urlsafe(24)
@@ -45,7 +45,7 @@ class Server:
         origin = f"http://{_HOST}:{self._server.effective_port}"  # type: ignore[union-attr]
         self.url = f"{origin}/{self._token}/"
         self.launch_url = f"{origin}/{self._launch_tokens[0]}/"
-        """It works once, since other users of this machine can read the command that opens the browser."""
+        """A single-use address for opening the browser, since other local users can read that command's arguments."""
 
     def run(self) -> None:
         """Answer until the process is interrupted."""
@@ -70,7 +70,7 @@ def make_app(workspace: Workspace, token: str) -> Flask:
         TRUSTED_HOSTS=[_HOST, "localhost"],
         MAX_CONTENT_LENGTH=limits.ARCHIVE_BYTES,
         MAX_FORM_MEMORY_SIZE=_LARGEST_FORM,
-        MAX_FORM_PARTS=_MOST_FILES,
+        MAX_FORM_PARTS=_MAX_FORM_PARTS,
     )
     app.extensions["workspace"] = workspace
     for module in (pages, courses, assignments, answers, students, pairs, deleting):

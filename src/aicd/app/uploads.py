@@ -1,4 +1,4 @@
-"""Putting uploaded files where a course folder keeps them."""
+"""Put uploaded files in their places in a course folder."""
 
 import os
 import re
@@ -52,12 +52,12 @@ class Upload:
 
     @contextmanager
     def used(self) -> Iterator[list[Path]]:
-        """Give the files. Whatever has not been moved is deleted afterwards."""
+        """Yield the files' paths, and afterwards delete any that were not moved."""
         with self._folder:
             try:
                 yield self.paths
             except InputError as error:
-                # A message may give the path from the working folder.
+                # A message may give the path relative to the working folder.
                 message = str(error).replace(f"{self._folder.name}/", "")
                 raise InputError(message.replace(f"{os.path.relpath(self._folder.name)}/", "")) from error
 
@@ -85,7 +85,7 @@ def make_assignment(course: Layout, name: str) -> AssignmentFolder:
     if name.casefold() in (it.name.casefold() for it in course.assignments):
         raise InputError(f"There is an assignment called {name} already. Open it to add late work.")
     if len(course.assignments) >= layout.MAX_ASSIGNMENTS:
-        raise InputError(f"A course may have {layout.MAX_ASSIGNMENTS} assignments.")
+        raise InputError(f"A course may have at most {layout.MAX_ASSIGNMENTS} assignments.")
     if re.fullmatch(r"roster\.\w+|course\.toml|decisions\.sqlite.*", name, re.IGNORECASE) or is_clutter(name):
         raise InputError(f"An assignment can't be called {name}. Choose another name.")
     (course.folder / name).mkdir()
@@ -93,7 +93,7 @@ def make_assignment(course: Layout, name: str) -> AssignmentFolder:
 
 
 def as_folder(assignment: AssignmentFolder) -> AssignmentFolder:
-    """Give an assignment that is only an archive a folder, so that other files can lie beside it."""
+    """Return the assignment as a folder. If it is only an archive, move that into a new folder."""
     if assignment.path.is_dir():
         return assignment
     suffix = archive_suffix(assignment.path.name)
@@ -118,7 +118,7 @@ def add_work(assignment: AssignmentFolder, paths: Sequence[Path], student: str =
 def add_part(assignment: AssignmentFolder, part: str, paths: Sequence[Path]) -> None:
     """Add starter code, AI answers, a reference or known solutions."""
     if part not in PARTS:
-        raise InputError("Say what these files are.")
+        raise InputError("Choose what kind of files these are.")
     assignment = as_folder(assignment)
     folder = next((it for it in assignment.parts(part) if it.is_dir()), assignment.path / part)
     if taken := [it.name for it in paths if (folder / it.name).exists()]:
@@ -136,7 +136,7 @@ def items_of(assignment: AssignmentFolder, part: str) -> dict[str, str]:
 
 
 def check_readable(paths: Sequence[Path], encoding: str | None) -> None:
-    """Refuse an archive that is damaged or past a scan's limits, and an upload without any code."""
+    """Raise an error if an archive is damaged or over a scan's limits, or if the upload has no code."""
     if closed := [it.name for it in paths if is_archive(it.name) and not archive_suffix(it.name)]:
         raise InputError(f"{closed[0]} is {FOREIGN_ARCHIVE}. Unpack it, and make a zip of it.")
     has_code = False

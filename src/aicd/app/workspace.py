@@ -15,7 +15,7 @@ from aicd.scan.read.entries import as_text
 
 
 class Workspace:
-    """One course's folder or, without one, each course in a folder in the user's home."""
+    """The courses being served: the one in `folder` or, without that, each one in `~/aicd-courses`."""
 
     def __init__(
         self, folder: Path | None, detector: Detector, exclude: Iterable[str] = (), encoding: str | None = None

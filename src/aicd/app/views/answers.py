@@ -19,8 +19,8 @@ from aicd.scan.read.entries import is_code
 
 routes = Blueprint("answers", __name__, url_prefix="/courses/<course>/assignments/<assignment>/answers")
 
-_TIMEOUT, _AT_ONCE, _MOST_ASKED = 600, 4, 30
-_MOST_SHOWN = 50
+_TIMEOUT, _AT_ONCE, _MAX_ANSWERS = 600, 4, 30
+_MAX_SHOWN = 50
 
 
 @routes.get("/")
@@ -33,7 +33,7 @@ def show(course: str, assignment: str) -> ResponseReturnValue:
             text = prompt(question_about(folder, _language(own, folder), workspace().encoding).text, len(answers)).text
     except InputError as error:
         problem = plainly(error)
-    code = {it: _code_in(folder, it) for it in list(answers)[:_MOST_SHOWN]}
+    code = {it: _code_in(folder, it) for it in list(answers)[:_MAX_SHOWN]}
     return render(
         "app_answers.html", assignment=folder, task=task, prompt=text, problem=problem, answers=answers, code=code
     )
@@ -50,7 +50,7 @@ def _code_in(assignment: AssignmentFolder, item: str) -> dict[str, str]:
     paths = [assignment.path / item, *sorted((assignment.path / item).rglob("*"))]
     return {
         it.name: it.read_text("utf-8", errors="replace")
-        for it in paths[:_MOST_SHOWN]
+        for it in paths[:_MAX_SHOWN]
         if is_code(it.name) and it.is_file() and it.stat().st_size <= limits.SOURCE_BYTES
     }
 
@@ -59,7 +59,7 @@ def _code_in(assignment: AssignmentFolder, item: str) -> dict[str, str]:
 def save_task(course: str, assignment: str) -> ResponseReturnValue:
     g.typed = text = "\n".join(request.form["task"].strip().splitlines())
     if not 0 < len(text) <= MAX_CHARACTERS:
-        raise InputError(f"Paste the task's text, which may have {MAX_CHARACTERS:,} characters.")
+        raise InputError(f"Paste the task's text, which may have at most {MAX_CHARACTERS:,} characters.")
 
     def change(_: ServedCourse, folder: AssignmentFolder) -> str:
         with replacing(folder.task or uploads.as_folder(folder).path / f"{TASK}.md") as draft:
@@ -88,8 +88,8 @@ def ask_server(course: str, assignment: str) -> ResponseReturnValue:
         from aicd.scan.answers.endpoint import Endpoint
 
     model, count = request.form["model"].strip(), request.form.get("count", 0, int)
-    if not 0 < count <= _MOST_ASKED:
-        raise InputError(f"Ask for 1 to {_MOST_ASKED} answers.")
+    if not 0 < count <= _MAX_ANSWERS:
+        raise InputError(f"Ask for 1 to {_MAX_ANSWERS} answers.")
     endpoint = Endpoint(request.form["url"], None, _TIMEOUT, request.form["key"])
     # An address's query may hold a key, which no cookie should.
     session["server"] = {"url": request.form["url"].partition("?")[0][:300], "model": model[:200]}

@@ -98,7 +98,7 @@ def add_work(course: str, assignment: str) -> ResponseReturnValue:
     )
 
     def change(own: ServedCourse, folder: AssignmentFolder) -> str:
-        # Under the name of their earlier submission, the new files take its place.
+        # New files replace the student's earlier submission if they are stored under its name.
         everyone = own.find_students().students
         known = [it.own.get(assignment) for it in everyone if it.name == typed]
         namesakes = [it.name for it in everyone if sorted(words_of(without_id(it.name))) == sorted(words_of(typed))]

@@ -22,7 +22,7 @@ from aicd.scan.read.entries import as_text
 
 routes = Blueprint("deleting", __name__, url_prefix="/courses/<course>")
 
-_MOST_NAMED = 5
+_MAX_NAMED = 5
 
 
 @routes.route("/student/delete", methods=["GET", "POST"])
@@ -42,7 +42,7 @@ def student(course: str) -> ResponseReturnValue:
         review = own.decisions.reviews(checked.course).by_student.get(name)
         own.forget()
         kept = eraser.erase()
-        # The decisions go last, so that a student whose deletion failed still has them.
+        # The decisions are deleted last, so that they survive if deleting the files fails.
         if review:
             own.decisions.erase(review)
         # With the last student gone, there is nothing to check.
@@ -125,7 +125,7 @@ def whole_course(course: str) -> ResponseReturnValue:
 
 
 def _some(names: list[str]) -> str:
-    return listed([*names[:_MOST_NAMED], f"{len(names) - _MOST_NAMED:,} more"] if len(names) > _MOST_NAMED else names)
+    return listed([*names[:_MAX_NAMED], f"{len(names) - _MAX_NAMED:,} more"] if len(names) > _MAX_NAMED else names)
 
 
 def _check_typed(name: str) -> None:

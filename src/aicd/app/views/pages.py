@@ -33,8 +33,8 @@ from aicd.output.text import counted, printable
 routes = Blueprint("pages", __name__)
 
 _SECONDS_BEFORE_PROGRESS = 0.7
-_LONGEST_MESSAGE, _MOST_WARNINGS = 400, 3
-# The scan's messages name the options of its command.
+_LONGEST_MESSAGE, _MAX_WARNINGS = 400, 3
+# The scan's messages name command-line options, which these replace with the app's own words.
 _IN_THE_APP = {
     r"--roster (?=\S)": "The file ",
     "--model-answers": "The folder of AI answers",
@@ -61,7 +61,7 @@ def served() -> ServedCourse:
 
 @routes.app_url_defaults
 def _stay_within(endpoint: str, values: dict[str, Any]) -> None:
-    """An address is within the current course and assignment, unless it names others."""
+    """Fill in the current course and assignment in a URL, unless it names others."""
     for name, value in (request.view_args or {}).items():
         if current_app.url_map.is_endpoint_expecting(endpoint, name):
             values.setdefault(name, value)
@@ -96,7 +96,7 @@ def job(course: str, number: str) -> ResponseReturnValue:
     workspace().jobs.pop(number, None)
     if not isinstance(found.outcome, Done):
         return _failure(found.outcome or InputError("The work was stopped."), found.messages)
-    for message in filter(None, [found.outcome.message, *found.messages[:_MOST_WARNINGS]]):
+    for message in filter(None, [found.outcome.message, *found.messages[:_MAX_WARNINGS]]):
         flash(plainly(message)[:_LONGEST_MESSAGE])
     return redirect(found.outcome.url)
 
@@ -119,7 +119,7 @@ def _failure(error: Exception, warnings: list[str] | None = None) -> ResponseRet
     else:
         current_app.logger.error("A page failed.", exc_info=error)
         message, status = f"Unexpected {type(error).__name__}: {error}", 500
-    lines = [plainly(it) for it in (message, *(warnings or [])[:_MOST_WARNINGS])]
+    lines = [plainly(it) for it in (message, *(warnings or [])[:_MAX_WARNINGS])]
     return render("app_error.html", lines=lines, typed=g.get("typed", "")), status
 
 

@@ -1,4 +1,4 @@
-"""Two students' code, line beside line."""
+"""The page that shows two students' code side by side."""
 
 from flask import Blueprint, abort, url_for
 from flask.typing import ResponseReturnValue
@@ -41,7 +41,7 @@ def _named_pair(course: Course) -> tuple[Student, Student, TermPair]:
 
 
 def _passages(course: CourseFolder, student: Student, other: Student, pair: TermPair) -> dict[str, list[Passage]]:
-    """Return the passages of each assignment. A term's results don't keep them, so it is scanned again."""
+    """Return the pair's matching passages by assignment. The term's results lack them, so each is scanned again."""
     wanted, passages = {it.assignment for it in pair.telling}, {}
     for folder in (it for it in course.layout.assignments if it.name in wanted):
         (scan, _), _, _ = scan_folder(folder, course.settings(folder), course.detector)

@@ -1,4 +1,4 @@
-"""Every student, one student's lead with its decisions, and their case file."""
+"""The pages for all students, for one student and their decisions, and for a case file."""
 
 import io
 
@@ -21,7 +21,7 @@ _ROWS_ON_A_PAGE = 200
 
 
 def named_student(course: Course, argument: str = "name") -> Student:
-    """The name is in the address's query, since it may hold a slash."""
+    """Return the student that the URL's query names. A name can't be in the path, since it may contain a slash."""
     found = next((it for it in course.students if it.name == request.args.get(argument)), None)
     return found or abort(404, "No student has that name in the latest check. Find them again under All students.")
 

@@ -157,7 +157,7 @@ def test_deleting_a_course_keeps_what_is_not_the_courses(teacher, write, export)
     write(dict.fromkeys(others, "a = 1\n") | {"1/submissions.zip": export(STUDENTS), "1/answers/a.py": "b"}, "course")
     write({"elsewhere/submissions.zip": export(STUDENTS)})
     Path("course/2").symlink_to("../elsewhere")
-    assert "Tick any that should go too. .git 1/notes.txt 1/solution papers src thesis.docx" in teacher.read("delete")
+    assert "to delete too. .git 1/notes.txt 1/solution papers src thesis.docx" in teacher.read("delete")
     page = teacher.send("delete", confirm="course", also="../elsewhere")
     assert "These were kept: .git, 1/notes.txt, 1/solution, papers, src and 2 more." in page
     assert sorted(it.relative_to("course").as_posix() for it in Path("course").rglob("*") if it.is_file()) == others
