@@ -1,1 +1,1 @@
-"""The `aicd` command. Each module imports its work when called, so that `--help` stays quick."""
+"""The `aicd` command. Each module imports its dependencies only when called, so that `--help` stays quick."""

@@ -19,7 +19,7 @@ Task = Annotated[
 ]
 Folder = Annotated[
     Path | None,
-    Option("--out", "-o", metavar="DIR", help="Each answer becomes a folder in this one. A course needs none."),
+    Option("--out", "-o", metavar="DIR", help="The folder to save the answers in. Not needed for a course."),
 ]
 Models = Annotated[list[str], Option("--model", metavar="NAME", help="A model of that server. Repeat it for several.")]
 BaseUrl = Annotated[
@@ -33,8 +33,8 @@ KeyVariable = Annotated[
     Option(
         "--api-key-env",
         metavar="VARIABLE",
-        help="The environment variable that holds the server's key. Default: OPENAI_API_KEY, but only for this "
-        "machine and for the server in OPENAI_BASE_URL, or else OpenAI's.",
+        help="The environment variable that holds the server's key. Default: OPENAI_API_KEY, which is sent only to a "
+        "local server, and to the one in OPENAI_BASE_URL or, if that is unset, to OpenAI.",
     ),
 ]
 Templates = Annotated[
@@ -42,7 +42,7 @@ Templates = Annotated[
 ]
 Language = Annotated[str | None, Option(help="The language to answer in, if the task doesn't say.")]
 Count = Annotated[int, Option("--count", "-n", min=1, max=1000, help="How many answers to get from each model.")]
-MaxTokens = Annotated[int | None, Option(min=1, help="The longest reply. Default: the server's.")]
+MaxTokens = Annotated[int | None, Option(min=1, help="The most tokens in a reply. Default: the server's.")]
 Temperature = Annotated[float | None, Option(min=0, max=2, help="How much the replies vary. Default: the server's.")]
 Timeout = Annotated[float, Option(min=0.1, metavar="SECONDS", help="How long to wait for each reply.")]
 Jobs = Annotated[int, Option(min=1, max=64, help="How many calls to make at once.")]
@@ -63,7 +63,7 @@ def answers(
     jobs: Jobs = 4,
     encoding: Encoding = None,
 ) -> None:
-    """Ask models to solve an assignment, or each one of a course, to compare a class with."""
+    """Ask AI models to solve an assignment, or each one of a course, to compare a class with."""
     from aicd.code.languages import EXTENSIONS, language_name
     from aicd.core.events import note
     from aicd.output.progress import showing_progress

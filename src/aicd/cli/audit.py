@@ -16,8 +16,10 @@ def audit(
         str | None, Option("--detector", "-d", help="The detector to audit on DATA. Default: fast.")
     ] = None,
     settings: options.Settings = None,
-    by: Annotated[list[str] | None, Option(help="A column to leave out: language, source, owner or any other.")] = None,
-    folds: Annotated[int | None, Option(min=2, help="Leave a column's values out in this many folds.")] = None,
+    by: Annotated[
+        list[str] | None, Option(help="A column whose values to hold out, such as language or owner.")
+    ] = None,
+    folds: Annotated[int | None, Option(min=2, help="Hold out a column's values in this many folds.")] = None,
     rewritten_rows: Annotated[int, Option(min=0, help="How many rows to reformat, strip and rename.")] = 1000,
     as_json: options.AsJson = False,
     html: Annotated[Path | None, Option(help="Also write the audit as a page.")] = None,
@@ -29,7 +31,7 @@ def audit(
     subset: options.Subset = None,
     encoding: options.Encoding = None,
 ) -> None:
-    """Show how a detector or a recipe holds up on new code."""
+    """Measure how well a detector or a recipe generalises to new code."""
     from aicd.evaluation.audit.audits import audit_detector, audit_recipe
     from aicd.evaluation.audit.tables import LEGEND, audit_tables
     from aicd.output.pages import render_page
@@ -56,7 +58,7 @@ def audit(
             )
         else:
             if overlays or settings or folds:
-                raise InputError(f"{target} is no recipe. To audit a detector: aicd audit DATA --detector FOLDER")
+                raise InputError(f"{target} is not a recipe. To audit a detector: aicd audit DATA --detector FOLDER")
             result = audit_detector(
                 target,
                 options.open_detector(detector or "fast"),

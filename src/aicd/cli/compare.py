@@ -10,7 +10,7 @@ def compare(
     runs: Annotated[list[Path], Argument(metavar="RUN", help="Finished runs' folders. The first is the baseline.")],
     as_json: options.AsJson = False,
 ) -> None:
-    """Set runs side by side, with a paired interval for each difference."""
+    """Compare runs side by side, with a paired confidence interval for each difference."""
     from aicd.evaluation import comparison
     from aicd.evaluation.comparison_tables import print_comparison
     from aicd.output.terminal import print_json

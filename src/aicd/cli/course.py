@@ -36,7 +36,7 @@ def course(
     encoding: Encoding = None,
     no_cache: NoCache = False,
 ) -> None:
-    """Judge a whole term, and list whom to talk to. Each student is also compared with their own work."""
+    """Scan a whole term, and list the students to talk to. Each is also compared with their own other work."""
     from aicd.core.events import note
     from aicd.output.progress import showing_progress
     from aicd.scan.course.api import open_course

@@ -9,7 +9,7 @@ def evaluate(
     data: options.Data,
     detector: options.DetectorName = "fast",
     spans: Annotated[
-        bool, Option("--spans", help="Score a scan's spans against labels of lines, in a table or in git-ai notes.")
+        bool, Option("--spans", help="Score a scan's spans against line labels, from a table or git-ai notes.")
     ] = False,
     as_json: options.AsJson = False,
     int8: options.Int8 = False,
@@ -21,7 +21,7 @@ def evaluate(
     subset: options.Subset = None,
     encoding: options.Encoding = None,
 ) -> None:
-    """Score a detector on labelled data: macro-F1, each class, and slices."""
+    """Score a detector on labelled data: macro-F1, and scores by class and by slice."""
     import aicd
     from aicd.output.progress import showing_progress
     from aicd.output.scores import print_scores, print_span_scores

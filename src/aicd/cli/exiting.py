@@ -1,4 +1,4 @@
-"""How a command ends: with 0, with 1 only for a gate that the user asked for, or with 2 and a message."""
+"""Exit statuses: 0 for success, 1 only for a failed `--fail-on` check, and 2, with a message, for any error."""
 
 import os
 import signal
@@ -21,7 +21,7 @@ _STOP_SIGNALS = [getattr(signal, name) for name in ("SIGTERM", "SIGHUP") if hasa
 
 
 def reporting_failures(command: Callable[..., None]) -> Callable[..., None]:
-    """The command, ending with a message and status 2 on any error. Typer would exit with 1 for some."""
+    """Wrap a command so that any error gives a message and status 2. Typer would exit with 1 for some."""
 
     @wraps(command)
     def run(**arguments: Any) -> None:
@@ -50,7 +50,7 @@ def report_failure(error: BaseException) -> None:
 
 @contextmanager
 def stopping_on_signals() -> Iterator[None]:
-    """SIGTERM and SIGHUP clean up as Ctrl-C does. The exit status is then 128 plus the signal's number."""
+    """Make SIGTERM and SIGHUP clean up as Ctrl-C does. The exit status is then 128 plus the signal's number."""
     received: list[int] = []
 
     def stop(number: int, _: object) -> None:

@@ -18,13 +18,13 @@ Since = Annotated[datetime | None, Option(formats=_DAY, metavar="DATE", help="Li
 Until = Annotated[datetime | None, Option(formats=_DAY, metavar="DATE", help="List commits written up to this day.")]
 HumanBefore = Annotated[
     datetime | None,
-    Option(formats=_DAY, metavar="DATE", help="Earlier commits are older than the models. Default: 2022-11-30."),
+    Option(formats=_DAY, metavar="DATE", help="Commits before this day count as human. Default: 2022-11-30."),
 ]
 OutputFormat = Annotated[Format | None, Option("--format", help="Default: by the extension of -o, or else table.")]
-NoLines = Annotated[bool, Option("--no-lines", help="Don't trace today's lines, which reads every commit.")]
+NoLines = Annotated[bool, Option("--no-lines", help="Skip the count of today's lines, which is slow.")]
 NoCode = Annotated[bool, Option("--no-code", help="Leave the commits' messages and code out of the page.")]
-InferredAuthors = Annotated[bool, Option("--inferred-authors", help="Show inferred figures in the views by author.")]
-NoCache = Annotated[bool, Option("--no-cache", help="Neither use nor keep what a run has read.")]
+InferredAuthors = Annotated[bool, Option("--inferred-authors", help="Show inferred figures in the tables by author.")]
+NoCache = Annotated[bool, Option("--no-cache", help="Read every commit again, and keep nothing for the next run.")]
 
 
 def history(
@@ -44,7 +44,7 @@ def history(
     inferred_authors: InferredAuthors = False,
     no_cache: NoCache = False,
 ) -> None:
-    """Show which commits, and how many of today's lines, are declared or inferred to be a model's."""
+    """Show which commits, and how many of today's lines, are declared or inferred to be AI-written."""
     from aicd.core.events import note
     from aicd.output.progress import showing_progress
     from aicd.scan.history.api import read_history

@@ -14,7 +14,7 @@ def new_plugin(
     name: Annotated[str, Argument(metavar="NAME", help="Its name in recipes, such as line_lengths.")],
     folder: Annotated[Path, Option("--in", help="The folder to put the package in.")] = Path(),
 ) -> None:
-    """Write an installable plugin package whose tests pass."""
+    """Create an installable plugin package, with working code and tests."""
     import shlex
 
     from aicd.cli import scaffold

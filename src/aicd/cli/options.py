@@ -11,14 +11,14 @@ if TYPE_CHECKING:
     from aicd.detector.saved import Detector
 
 Recipe = Annotated[str, Argument(metavar="RECIPE", help="A TOML file, or a shipped recipe's name.")]
-Overlays = Annotated[list[str] | None, Argument(metavar="OVERLAY", help="Files that override it, in order.")]
+Overlays = Annotated[list[str] | None, Argument(metavar="OVERLAY", help="Files that override the recipe, in order.")]
 Settings = Annotated[list[str] | None, Option("--set", metavar="KEY=VALUE", help="Override one setting.")]
-Seeds = Annotated[str, Option(metavar="COUNT|A,B", help="How many seeds to try, or which.")]
+Seeds = Annotated[str, Option(metavar="COUNT|A,B", help="The number of seeds to run, or a list of seeds.")]
 Data = Annotated[
     str, Argument(metavar="DATA", help="A Parquet, CSV or JSONL file, a folder of splits, or a Hub data set.")
 ]
 DetectorName = Annotated[
-    str, Option("--detector", "-d", help="A detector's or a checkpoint's folder, a bundled name, or hf:NAME_OR_FOLDER.")
+    str, Option("--detector", "-d", help="A bundled detector, a detector or checkpoint folder, or hf:NAME_OR_FOLDER.")
 ]
 Split = Annotated[str | None, Option(help="The split to read, if DATA has several.")]
 Subset = Annotated[str | None, Option(help="A Hub data set's configuration.")]
@@ -27,7 +27,9 @@ Columns = Annotated[
     list[str] | None,
     Option("--column", metavar="ROLE=NAME", help="The column to use in a role, such as code, label or id."),
 ]
-Labels = Annotated[list[str] | None, Option("--label", metavar="VALUE=CLASS", help="What a label in the data means.")]
+Labels = Annotated[
+    list[str] | None, Option("--label", metavar="VALUE=CLASS", help="Map a label in the data to a class.")
+]
 Keep = Annotated[list[str] | None, Option("--keep", metavar="COLUMN=A,B", help="Read only rows with these values.")]
 Int8 = Annotated[bool, Option("--int8", help="Run neural members with 8-bit weights on the CPU: quicker, not exact.")]
 Fp32 = Annotated[bool, Option("--fp32", help="Run neural members in fp32, even where bf16 is quicker.")]
@@ -58,14 +60,14 @@ def table_settings(
     keep: list[str] | None,
     encoding: str | None,
 ) -> dict[str, Any]:
-    """The options for labelled data, as the `table` source's settings."""
+    """Return the options for labelled data as the `table` source's settings."""
     kept = {column: values.split(",") for column, values in pairs("--keep", keep).items()}
     mapping = {"columns": pairs("--column", columns), "labels": pairs("--label", labels), "keep": kept}
     return mapping | {"subset": subset, "encoding": encoding}
 
 
 def open_detector(name: str, *, int8: bool = False, fp32: bool = False, quiet: bool = False) -> "Detector":
-    """Load a detector, and print its classes and its notice. At a terminal, ask for a human class that has no name."""
+    """Load a detector, and print its classes and notice. At a terminal, ask which class is human if it is unclear."""
     from aicd.core.events import note
     from aicd.detector.foreign_classes import HumanClassUnknown
     from aicd.detector.saved import load

@@ -6,7 +6,7 @@ from aicd.cli import options
 
 
 def plugins(as_json: options.AsJson = False) -> None:
-    """List every component, with its settings and its distribution."""
+    """List every installed component, with its settings and its package."""
     from aicd.output.terminal import print_json
     from aicd.recipe.catalogue import catalogue
 

@@ -14,7 +14,7 @@ def predict(
     id_header: Annotated[
         str | None,
         Option(
-            metavar="NAME", help="The ids' header: ID for Kaggle, id for the task's checker. By default, DATA's own."
+            metavar="NAME", help="The id column's header: ID for Kaggle, id for the task's checker. Default: DATA's."
         ),
     ] = None,
     overwrite: options.Overwrite = False,
@@ -25,7 +25,7 @@ def predict(
     subset: options.Subset = None,
     encoding: options.Encoding = None,
 ) -> None:
-    """Write id,label for every row of a table, in order."""
+    """Write a CSV file with the id and predicted label of every row of a table, in order."""
     from aicd.core.events import note
     from aicd.detector import prediction
     from aicd.output.progress import showing_progress

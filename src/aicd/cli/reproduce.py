@@ -16,7 +16,7 @@ def reproduce(
     out: Annotated[Path | None, Option(help="The folder for the runs. By default, runs/tables.")] = None,
     as_json: options.AsJson = False,
 ) -> None:
-    """Run a table of a paper, and show its figures beside ours. The same command again resumes."""
+    """Reproduce a paper's table, and show its figures beside ours. Repeat the command to resume."""
     from aicd.output.progress import showing_progress
     from aicd.output.terminal import print_json
     from aicd.training import reproducing

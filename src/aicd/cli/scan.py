@@ -35,7 +35,7 @@ ModelAnswers = Annotated[
 ]
 Reference = Annotated[
     list[str] | None,
-    Option(metavar="PATH", help="Submissions known to be human, on which the verdicts then rest. It can be repeated."),
+    Option(metavar="PATH", help="Submissions known to be human, to calibrate the verdicts on. It can be repeated."),
 ]
 Group = Annotated[
     str,
@@ -61,12 +61,13 @@ Diff = Annotated[
     Option(metavar="CHANGE", help="Judge only the code that is new: since a branch, in A..B, or in a patch file."),
 ]
 Staged = Annotated[bool, Option("--staged", help="Judge only code that is staged for a commit.")]
-PreCommit = Annotated[bool, Option("--pre-commit", help="As a hook: judge what the pre-commit program asks about.")]
+PreCommit = Annotated[bool, Option("--pre-commit", help="Run as a pre-commit hook, on the files that it checks.")]
 FailOn = Annotated[
     Gate | None,
     Option(
-        help="Exit with 1 on this verdict for all files together, on any flagged file, on a flagged change that "
-        "declares no agent, on a change that declares one, or on one that breaks the project's policy."
+        help="Exit with 1 if: the files together get this verdict (likely-machine, uncertain); any file is flagged "
+        "(any-file); a flagged change declares no AI use (undisclosed); a change declares AI use (declared); "
+        "or a change breaks the project's policy (policy)."
     ),
 ]
 Policy = Annotated[
@@ -76,7 +77,7 @@ PullRequest = Annotated[
     Path | None,
     Option(metavar="FILE", help="The change's description as text, or its author, description and labels as JSON."),
 ]
-Exclude = Annotated[list[str] | None, Option(metavar="PATTERN", help="Leave out these files, named as in .gitignore.")]
+Exclude = Annotated[list[str] | None, Option(metavar="PATTERN", help="Leave out files that match a gitignore pattern.")]
 Everything = Annotated[bool, Option("--all", help="Judge vendored, generated and ignored files too.")]
 Encoding = Annotated[
     str | None,
@@ -86,7 +87,7 @@ Language = Annotated[str | None, Option(help="The language of standard input, or
 
 
 def check_hook_arguments(arguments: list[str]) -> None:
-    """pre-commit puts file names after the options, where a file called `--help` would pass the gate."""
+    """Raise an error if a file name that pre-commit appends, such as `--help`, would be read as an option."""
     if "--pre-commit" in arguments:
         for argument in takewhile("--".__ne__, arguments):
             if argument.startswith("-") and os.path.lexists(argument):

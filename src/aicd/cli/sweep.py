@@ -12,14 +12,14 @@ def sweep(
     overlays: options.Overlays = None,
     grid: Annotated[
         list[str] | None,
-        Option(metavar="KEY=A,B", help="Values to try for a setting, or overlay=none,A,B. It repeats."),
+        Option(metavar="KEY=A,B", help="Values to try for a setting, or overlay=none,A,B. It can be repeated."),
     ] = None,
     seeds: options.Seeds = "3",
     settings: options.Settings = None,
     out: Annotated[Path | None, Option(help="The folder for the runs. By default, runs/NAME-sweep.")] = None,
     as_json: options.AsJson = False,
 ) -> None:
-    """Run seeds and grids on the same report rows. The same command again resumes."""
+    """Run a recipe over several seeds and settings, on the same report rows. Repeat the command to resume."""
     from aicd.output.progress import showing_progress
     from aicd.output.terminal import print_json
     from aicd.recipe.merging import parse_axis

@@ -57,7 +57,7 @@ def test_a_new_finder_conforms_and_reaches_a_scan(command, monkeypatch, install)
     testing.check_component(runpy.run_path("aicd-my-keys/tests/test_my_keys.py")["MyKeys"]())
     assert "finder mine (aicd_my_keys)" in command("plugins").out
     Path("a.py").write_text('import os\nkey = "YOUR_API_KEY_HERE"\n')
-    assert "a.py, line 2: A stand-in for a key" in command("scan", "a.py").out
+    assert "a.py, line 2: A placeholder for a key" in command("scan", "a.py").out
 
 
 @pytest.mark.parametrize(
@@ -67,7 +67,7 @@ def test_a_new_finder_conforms_and_reaches_a_scan(command, monkeypatch, install)
         (lambda it, _: "text", "yielded a str"),
         (lambda it, _: finding(aicd.Document()), "in none of the submissions"),
         (lambda it, _: finding(it, range(5, 9)), "in none of the submissions"),
-        (lambda it, _: finding(it, quote=None), "no string"),
+        (lambda it, _: finding(it, quote=None), "not a string"),
         (lambda it, _: finding(it, details={"a": {1}}), "not JSON serializable"),
     ],
 )

@@ -41,7 +41,7 @@ def trial(kind: str, name: str) -> str:
 
 
 def new_plugin(kind: str, name: str, parent: Path) -> Path:
-    """Write the package in a new folder within `parent`, and give that folder."""
+    """Write the package in a new folder within `parent`, and return that folder."""
     template = kind.replace("-", "_")
     if template not in _PLACES:
         raise InputError(unknown("kind", kind, (it.replace("_", "-") for it in _PLACES)))
