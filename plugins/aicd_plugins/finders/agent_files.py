@@ -43,16 +43,16 @@ class AgentFiles(Finder):
         return bool(_ANY.search(path)) and not exclusion_reason(path)
 
     def find(self, assignment: Assignment) -> Iterator[Finding]:
-        """Yield one file for each agent and submission. One that most of the class holds was handed out."""
+        """Yield one finding for each agent and submission, ignoring files that most of the class was given."""
         found = [it for it in documents_of(assignment.submissions) if self.reads(it.inner_path)]
         holders = defaultdict(set)
         for document in found:
             holders[tuple(document.text.split())].add(document.submission)
-        needed, told = most_of(len(assignment.submissions)), set()
+        needed, reported = most_of(len(assignment.submissions)), set()
         for document in (it for it in found if it.reason != EXCLUDED and len(holders[tuple(it.text.split())]) < needed):
             agent = next(agent for agent, rule in _RULES.items() if rule.search(document.inner_path))
-            if (document.submission, agent) not in told:
-                told.add((document.submission, agent))
+            if (document.submission, agent) not in reported:
+                reported.add((document.submission, agent))
                 yield Finding(
                     kind=AGENT_FILE,
                     label="a coding agent's files",

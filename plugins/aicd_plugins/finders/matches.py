@@ -9,7 +9,7 @@ import attrs
 import aicd
 from aicd.scan import CLASSMATE, KNOWN_SOLUTION, MODEL_ANSWER, REFERENCE, Copy, Match, find_copies
 
-_CLASSMATES_TOLD = 3
+_MAX_CLASSMATES = 3
 _WHOSE = {
     CLASSMATE: "a classmate",
     MODEL_ANSWER: "an AI answer",
@@ -31,7 +31,7 @@ class Matches(aicd.Finder):
             copies[copy.passages[0].own.document, copy.kind].append(copy)
         for (document, kind), own in copies.items():
             own.sort(key=lambda it: (it.in_file.is_identical, it.in_file.share, it.in_submission.share), reverse=True)
-            yield from (_match(document, it) for it in own[: _CLASSMATES_TOLD if kind == CLASSMATE else 1])
+            yield from (_match(document, it) for it in own[: _MAX_CLASSMATES if kind == CLASSMATE else 1])
 
 
 def _match(document: aicd.Document, copy: Copy) -> Match:
@@ -40,7 +40,7 @@ def _match(document: aicd.Document, copy: Copy) -> Match:
         f"This file is identical to {whose}'s."
         if is_identical
         else f"{share:.0%} of this file matches {other_share:.0%} of {whose}'s, "
-        "if names, comments, strings and layout are set aside."
+        "ignoring names, comments, strings and layout."
     ]
     if also_in := max(copy.holders - 1 - (copy.kind == CLASSMATE), 0):
         sentences.append(f"{also_in:,} more {'submission has' if also_in == 1 else 'submissions have'} this code too.")

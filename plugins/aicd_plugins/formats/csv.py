@@ -9,7 +9,7 @@ from aicd.scan import FileResult, Scan
 
 @attrs.define(kw_only=True, slots=False)
 class Csv(Format):
-    """A row for each file, with the fields of the jsonl format. A cell that holds several values is JSON."""
+    """Writes a row for each file, with the fields of the jsonl format. A cell with several values holds JSON."""
 
     suffixes = (".csv",)
 

@@ -8,7 +8,7 @@ from aicd.scan import Scan, write_scan_page
 
 @attrs.define(kw_only=True, slots=False)
 class Html(Format):
-    """One page with the results and the code, or with --submission a case file to print."""
+    """Writes one page with the results and the code or, with --submission, a case file to print."""
 
     suffixes = (".html", ".htm")
     needs_code = True

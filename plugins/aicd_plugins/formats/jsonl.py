@@ -9,7 +9,7 @@ from aicd.scan import Scan
 
 @attrs.define(kw_only=True, slots=False)
 class Jsonl(Format):
-    """A line of JSON for each file."""
+    """Writes a line of JSON for each file."""
 
     suffixes = (".jsonl", ".json")
 

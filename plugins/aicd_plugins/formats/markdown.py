@@ -25,8 +25,8 @@ _LONGEST_TEXT = 200
 _MAX_SPANS = 5
 
 _FINDINGS = {
-    LIKELY_MACHINE: "Some of this code resembles what a model writes.",
-    UNCERTAIN: "The detector can't tell who wrote this code, and that counts against nobody.",
+    LIKELY_MACHINE: "Some of this code looks machine-written.",
+    UNCERTAIN: "The detector can't tell who wrote this code, which is not evidence against its author.",
     LIKELY_HUMAN: "This code does not look machine-written.",
     SKIPPED: "There was not enough code to judge.",
 }
@@ -34,7 +34,7 @@ _FINDINGS = {
 
 @attrs.define(kw_only=True, slots=False)
 class Markdown(Format):
-    """A short summary for a job's page or a comment, which the code's author may well read."""
+    """Writes a short summary for a CI job's page or a pull request comment, which the code's author may read."""
 
     suffixes = (".md",)
 
@@ -90,7 +90,7 @@ def _some(rows: list[str]) -> str:
 
 
 def _code(text: str) -> str:
-    """A code span, in which a name can't become a link, an image, a mention or HTML."""
+    """Return the text as a code span, so that it can't become a link, an image, a mention or HTML."""
     text = printable(text)
     text = text if len(text) <= _LONGEST_TEXT else f"{text[:_LONGEST_TEXT]}..."
     fence = "`" * (max(map(len, re.findall("`+", text)), default=0) + 1)

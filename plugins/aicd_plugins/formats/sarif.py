@@ -34,7 +34,7 @@ MAX_RESULTS = 25_000
 
 @attrs.define(kw_only=True, slots=False)
 class Sarif(Format):
-    """SARIF 2.1.0, for code scanning in CI."""
+    """Writes SARIF 2.1.0, for code scanning in CI."""
 
     suffixes = (".sarif", ".sarif.json")
 
@@ -112,7 +112,7 @@ def _notice(level: str, text: str) -> dict[str, Any]:
 
 
 def _repository_path(file: FileResult) -> str:
-    """The path from the top of the current folder's repository, or else of the file's own. A change has it already."""
+    """Return the file's path from the top of the current repository, or else of its own repository."""
     real = Path(file.document.real_path)
     for folder in (Path.cwd(), real.parent) if file.document.real_path else ():
         top = next((it for it in (folder, *folder.parents) if os.path.lexists(it / ".git")), None)

@@ -34,7 +34,7 @@ _FOLDER_DEPTH = 2
 
 @attrs.define(kw_only=True, slots=False)
 class Table(Format):
-    """Tables and sentences for the terminal."""
+    """Prints tables and sentences for the terminal."""
 
     suffixes = (".txt",)
     is_for_terminal = True
@@ -101,8 +101,8 @@ def _print_leads(scan: Scan) -> None:
 
 def _print_submissions(scan: Scan) -> None:
     def note(it: Rollup) -> str:
-        is_told = not it.found or it.found in (it.reason or "")
-        return "; ".join(filter(None, [it.reason, None if is_told else f"found {it.found}"]))
+        is_in_reason = not it.found or it.found in (it.reason or "")
+        return "; ".join(filter(None, [it.reason, None if is_in_reason else f"found {it.found}"]))
 
     rows = [
         [

@@ -1,1 +1,1 @@
-"""Course platforms, which say whose each file of an export is."""
+"""Plugins for course platforms, which tell which student each file of an export belongs to."""

@@ -10,7 +10,7 @@ import aicd
 
 @attrs.define(kw_only=True, slots=False)
 class Autolab(aicd.Platform):
-    """`EMAIL_VERSION_file.py`."""
+    """Reads Autolab exports, whose files are named `EMAIL_VERSION_file.py`."""
 
     example: ClassVar = {"aa@example.edu_1_a.py": "aa@example.edu", "bb@example.edu_2_a.py": "bb@example.edu"}
 

@@ -18,7 +18,7 @@ _FIRST_LINE_OF_RECEIPT = re.compile(r"(?:[^\n:]*:)?\s*([^\n]*?)\s*\(([^()\n]+)\)
 
 @attrs.define(kw_only=True, slots=False)
 class Blackboard(aicd.Platform):
-    """`TASK_USER_attempt_TIME_file.py`, with `attempt` in any language."""
+    """Reads Blackboard exports: `TASK_USER_attempt_TIME_file.py`, with `attempt` in any language."""
 
     example: ClassVar = {
         "HW_1_aa_attempt_2024-01-02-10-00-00_a.py": "aa",
@@ -47,7 +47,7 @@ class Blackboard(aicd.Platform):
 
 
 def _marks(folder: aicd.ExportItem) -> dict[str, re.Match[str]]:
-    """Return each name's first mark of the kind that fits the whole export best."""
+    """Return each name's first match of `_MARK`, using the word for "attempt" that fits the whole export best."""
     kinds: dict[tuple[str, bool], dict[str, re.Match[str]]] = defaultdict(dict)
     for item, whole in folder.matching(r".*_\d{4}-\d\d-\d\d.*"):
         for mark in _MARK.finditer(whole[0], whole[0].index("_") + 1):

@@ -18,7 +18,7 @@ _TIME = re.compile(
 
 @attrs.define(kw_only=True, slots=False)
 class Brightspace(aicd.Platform):
-    """`ID-TASK - NAME - DATE`, as a folder or before each file's name."""
+    """Reads Brightspace exports: `ID-TASK - NAME - DATE`, as a folder or before each file's name."""
 
     example: ClassVar = {
         "1-55 - Aa Bb - Jan 2, 2024 900 AM/a.py": "1-55 - Aa Bb",
@@ -36,7 +36,7 @@ class Brightspace(aicd.Platform):
 
 
 def _attempt(text: str) -> tuple[int, str]:
-    """Return the time as a number, and the file's name. Under a date that can't be read, nothing is replaced."""
+    """Return the time as a number, and the file's name. An unreadable date gives 0, so it replaces nothing."""
     time = _TIME.fullmatch(text)
     if not time or time["month"].lower() not in _MONTHS:
         return 0, text

@@ -11,7 +11,7 @@ import aicd
 
 @attrs.define(kw_only=True, slots=False)
 class GithubClassroom(aicd.Platform):
-    """`TASK-submissions/`, with the repository `TASK-LOGIN` for each student."""
+    """Reads GitHub Classroom's `TASK-submissions/`, with the repository `TASK-LOGIN` for each student."""
 
     example: ClassVar = {"hw-submissions/hw-aa/a.py": "hw-aa", "hw-submissions/hw-aa-codes/a.py": "hw-aa-codes"}
 

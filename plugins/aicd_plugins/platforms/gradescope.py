@@ -13,7 +13,7 @@ _METADATA = "submission_metadata.yml"
 
 @attrs.define(kw_only=True, slots=False)
 class Gradescope(aicd.Platform):
-    """`submission_NUMBER/`, with the students' names in `submission_metadata.yml`."""
+    """Reads Gradescope exports: `submission_NUMBER/`, with the students' names in `submission_metadata.yml`."""
 
     example: ClassVar = {"submission_1/a.py": "submission_1", "submission_2/a.py": "submission_2"}
 

@@ -12,7 +12,7 @@ _STUDENT = r"([^_]+)_([^_]+)_(.+)_(\d+)$"
 
 @attrs.define(kw_only=True, slots=False)
 class Ilias(aicd.Platform):
-    """`LAST_FIRST_LOGIN_ID/`, or `Team NUMBER/` with such a folder for each member."""
+    """Reads ILIAS exports: `LAST_FIRST_LOGIN_ID/`, or `Team NUMBER/` with such a folder for each member."""
 
     example: ClassVar = {"Bb_Aa_aa_101/a.py": "Bb_Aa_aa_101", "Team 7/Dd_Cc_cc_102/a.py": "Team 7"}
     is_distinctive = False

@@ -11,7 +11,7 @@ import aicd
 
 @attrs.define(kw_only=True, slots=False)
 class Moodle(aicd.Platform):
-    """`NAME_NUMBER_assignsubmission_file`, as a folder or before each file's name."""
+    """Reads Moodle exports: `NAME_NUMBER_assignsubmission_file`, as a folder or before each file's name."""
 
     example: ClassVar = {
         "Aa Bb_11_assignsubmission_file/a.py": "Aa Bb_11",
@@ -19,7 +19,7 @@ class Moodle(aicd.Platform):
     }
 
     def uploads(self, folder: aicd.ExportItem) -> Iterator[aicd.Upload]:
-        # The number counts this assignment's participants, so it is nobody's id.
+        # The number is specific to this assignment, so it is not a student's id.
         found = [(item, it[1], re.sub(r"_\d+$", "", it[1])) for item, it in folder.matching("(.+?)_assignsubmission_")]
         # With anonymous marking, everybody is called "Participant", in the teacher's language.
         is_anonymous = len({name for *_, name in found}) == 1 < len({submission for _, submission, _ in found})

@@ -14,7 +14,7 @@ _SIGNS = frozenset({"nbgrader_config.py", "gradebook.db", "release", "autograded
 
 @attrs.define(kw_only=True, slots=False)
 class Nbgrader(aicd.Platform):
-    """`submitted/ID/TASK/`. The rest of the course's folder is skipped."""
+    """Reads nbgrader's `submitted/ID/TASK/`, and skips the rest of the course's folder."""
 
     example: ClassVar = {"release/ps1/a.py": None, "submitted/aa/ps1/a.py": "aa", "submitted/bb/ps1/a.py": "bb"}
 

@@ -13,7 +13,7 @@ _FEEDBACK = r"Feedback Attachment\(s\)"
 
 @attrs.define(kw_only=True, slots=False)
 class Sakai(aicd.Platform):
-    """`LAST, FIRST(ID)`, as a folder or before each file's name. The teacher's feedback is skipped."""
+    """Reads Sakai exports: `LAST, FIRST(ID)`, as a folder or before each file's name. Feedback is skipped."""
 
     example: ClassVar = {"Bb, Aa(e1)/Submission attachment(s)/a.py": "Bb, Aa(e1)", "Dd, Cc(e2)_a.py": "Dd, Cc(e2)"}
 

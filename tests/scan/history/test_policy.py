@@ -125,7 +125,7 @@ def test_a_failure_says_what_to_do_and_thanks_nobody(propose, code):
     done = propose("none", files, "Assisted-by: Codex", options=["--format", "markdown"], body="")
     assert done.out.count("What you can do") == 4
     assert all(it in done.out and it in done.err for it in ("`by hand`", "Written-by-hand: yes", "b.py, line 1"))
-    assert not any(it in done.out for it in ("Thank", "counts against nobody"))
+    assert not any(it in done.out for it in ("Thank", "not evidence against"))
 
 
 def test_a_clean_change_gets_one_line(propose, code, scan_command):

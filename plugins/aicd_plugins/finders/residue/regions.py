@@ -1,11 +1,11 @@
-"""Which lines of a file are comment, and which lie within a string."""
+"""Find which lines of a file are comments, and which lie within a string."""
 
 import re
 from functools import cache
 
 from aicd import SYNTAX, Syntax, is_comment
 
-# The table has only the one-line strings of these languages. Ruby's others are here-documents.
+# `SYNTAX` has only the one-line strings of these languages. Ruby's other strings are here-documents.
 _LONG_STRING = r'"(?:[^"\\]|\\.)*+"?'
 _MORE_STRINGS = {
     "r": rf"{_LONG_STRING}|'(?:[^'\\]|\\.)*+'?",
@@ -14,7 +14,7 @@ _MORE_STRINGS = {
 
 
 class Regions:
-    """Positions count lines from 0."""
+    """The comments and multi-line strings of a file, by zero-based line."""
 
     def __init__(self, code: str, language: str) -> None:
         self.comments: dict[int, str] = {}
@@ -37,7 +37,7 @@ class Regions:
 
 @cache
 def _pattern(language: str) -> re.Pattern[str]:
-    """Not the quick lexer's, which takes the text in a raw string or a text block for code."""
+    """Return a pattern for comments and strings. The quick lexer's would mistake raw strings for code."""
     syntax = SYNTAX.get(language, Syntax())
     kinds = filter(None, [syntax.comment, _MORE_STRINGS.get(language), syntax.template, syntax.string])
     return re.compile("|".join(kinds), re.DOTALL)

@@ -1,4 +1,4 @@
-"""Telling `NAME_ID_file` from `TASK_NUMBER_name`, which looks just the same."""
+"""Tell `NAME_ID_file` from `TASK_NUMBER_name`, which has the same form."""
 
 import re
 from collections.abc import Sequence

@@ -16,7 +16,7 @@ _NAME_AND_ID = r"({start}.+?)(?:_late)?_([a-z]{{0,3}}\d{{3,}}|\d+)_."
 
 @attrs.define(kw_only=True, slots=False)
 class NameId(Canvas):
-    """`NAME_ID_file.py`, as teachers and their scripts name files."""
+    """Reads files named `NAME_ID_file.py`, as teachers and their scripts often name them."""
 
     example: ClassVar = {
         "aa_bb_101_main.py": "aa_bb_101",
@@ -40,7 +40,7 @@ class NameId(Canvas):
         return not all_differ and len(people) <= len(files) ** 2 and super().is_sure(folder, uploads)
 
     def _shows_a_student(self, item: aicd.ExportItem) -> bool:
-        """A sheet such as `marks_2024_hw1.csv` counts only beside other files of its student."""
+        """Return whether the item alone is evidence of a student. A sheet such as `marks_2024_hw1.csv` is not."""
         return super()._shows_a_student(item) and not re.search(r"\.(?:[ct]sv|xls.?|ods)$", item.name, re.IGNORECASE)
 
     def _matches(self, folder: aicd.ExportItem) -> list[tuple[aicd.ExportItem, re.Match[str]]]:

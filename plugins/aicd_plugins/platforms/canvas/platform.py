@@ -18,7 +18,7 @@ _MARKED = re.compile(rf"(?i:{_ANONYMOUS}|{_QUIZ})|.*_LATE_\d+_\d+_")
 
 @attrs.define(kw_only=True, slots=False)
 class Canvas(aicd.Platform):
-    """`NAME_[LATE_]ID_NUMBER_file.py`, and the names of anonymous assignments and of quizzes."""
+    """Reads Canvas exports: `NAME_[LATE_]ID_NUMBER_file.py`, and those of anonymous assignments and quizzes."""
 
     example: ClassVar = {
         "bbaa_LATE_101_555_a.py": "bbaa_101",
@@ -28,9 +28,9 @@ class Canvas(aicd.Platform):
     }
     is_distinctive = False
     pattern: ClassVar[str] = rf"([^ .]*?)(?:[_-]late)?_(\d+){_END}"
-    """Its groups are the name and the id."""
+    """The pattern of file names, whose two groups are the student's name and id."""
     id_digits: ClassVar[int] = 1
-    """A shorter number is not taken for an id."""
+    """The fewest digits that an id can have."""
 
     def uploads(self, folder: aicd.ExportItem) -> Iterator[aicd.Upload]:
         named = {item.name: self._upload(item.name, *found.groups()) for item, found in self._matches(folder)}
@@ -47,7 +47,7 @@ class Canvas(aicd.Platform):
         return students == marked or are_people(students) or is_one_student(folder, uploads)
 
     def _shows_a_student(self, item: aicd.ExportItem) -> bool:
-        """A folder counts only beside the archive that a teacher unpacked into it."""
+        """Return whether the item alone is evidence of a student. A folder is not, since Canvas exports only files."""
         return not item.is_folder
 
     def _matches(self, folder: aicd.ExportItem) -> list[tuple[aicd.ExportItem, re.Match[str]]]:
