@@ -57,7 +57,7 @@ def test_a_reference_too_small_to_judge_by_takes_nothing_away(course, write, cod
     # The last column, `closest`, may differ: even a small reference helps to tell which code is common.
     rows = [[line.rpartition(",")[0] for line in it.out.splitlines()] for it in (alone, compared)]
     assert (compared.status, rows[1]) == (1, rows[0])
-    assert f"it has {size} of the 99 submissions needed" in compared.err
+    assert f"it has only {size} of the 99 submissions needed" in compared.err
 
 
 def test_a_reference_alone_clears_what_is_usual_in_this_course(write, code, standings):

@@ -78,5 +78,5 @@ def test_a_task_that_few_have_done_has_starter_code_of_its_own(find, program, to
     files = {f"s{n}/{top}first/main.py": program(n) for n in range(16)}
     files |= {f"s{n}/{top}last/main.py": program("starter", 100) + program(f"last {n}") for n in range(6)}
     findings = find(files | {f"s{n}/{top}last/given.py": program("given") for n in range(6)})
-    assert [it.description[:23] for it in findings.shared] == ["6 of 6 submissions hold"] * 2
+    assert [it.description[:26] for it in findings.shared] == ["6 of 6 submissions contain"] * 2
     assert not findings.matches
