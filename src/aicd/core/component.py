@@ -1,4 +1,4 @@
-"""What all components share: settings as attrs fields, and learned state that is saved without pickle."""
+"""The base class of components: settings are attrs fields, and learned state is saved without pickle."""
 
 from collections.abc import Iterable, Iterator, Mapping, Set
 from contextlib import suppress
@@ -26,25 +26,25 @@ def transient() -> Any:
 
 
 def positive(_: object, field: "attrs.Attribute[Any]", value: float | None) -> None:
-    """An attrs validator for a setting that is above 0, or unset."""
+    """Validate that a setting is above 0, or None. Use it as an attrs validator."""
     if value is not None and not value > 0:
         raise SettingError(field.name, f"must be above 0, not {value}.")
 
 
 def non_negative(_: object, field: "attrs.Attribute[Any]", value: float | None) -> None:
-    """An attrs validator for a setting that is 0 or more, or unset."""
+    """Validate that a setting is 0 or more, or None. Use it as an attrs validator."""
     if value is not None and not value >= 0:
         raise SettingError(field.name, f"must be 0 or more, not {value}.")
 
 
 def fraction(_: object, field: "attrs.Attribute[Any]", value: float | None) -> None:
-    """An attrs validator for a setting that is from 0 to 1, or unset."""
+    """Validate that a setting is from 0 to 1, or None. Use it as an attrs validator."""
     if value is not None and not 0 <= value <= 1:
         raise SettingError(field.name, f"must be from 0 to 1, not {value}.")
 
 
 class ColumnUse(NamedTuple):
-    """A column of the data that a setting names, and the values in it that the setting names, if any."""
+    """A data column that a setting refers to, and any values that the setting expects in that column."""
 
     setting: str
     column: str
@@ -53,26 +53,29 @@ class ColumnUse(NamedTuple):
 
 @attrs.define(kw_only=True, slots=False)
 class Component:
-    """A part that a recipe can swap. Its attrs fields are its settings, and making one must be cheap."""
+    """A part that a recipe can swap. Its attrs fields are its settings, and its constructor must be cheap."""
 
     kind: ClassVar[str]
     copied_paths: ClassVar[tuple[str, ...]] = ()
-    """The settings that name a file or folder which `save` copies. A detector keeps only such a path's last name."""
+    """The settings that name a file or folder which `save` copies. A detector stores only such a path's base name."""
 
     def check(self, classes: Classes) -> None:
         """Raise `SettingError` if the settings don't suit the task's classes. It must download nothing."""
 
     def column_uses(self) -> Iterable[ColumnUse]:
-        """The columns and values that the settings name. A run refuses any that its data lacks, before it trains."""
+        """Return the columns and values that the settings refer to. A run checks that they exist before it trains."""
         return ()
 
     def fresh(self) -> Self:
-        """An unfitted copy with the same settings."""
+        """Return an unfitted copy with the same settings."""
         settings = {field.alias: getattr(self, field.name) for field in attrs.fields(type(self)) if field.init}
         return type(self)(**{name: _fresh(value) for name, value in settings.items()})
 
     def identity(self, *, saved: bool = False) -> str:
-        """A text that components share if their class and settings are equal. `saved` compares them as if saved."""
+        """Return a string that is equal for components of the same class and settings.
+
+        With `saved`, paths are shortened as they are in a saved detector.
+        """
         settings = attrs.asdict(self, filter=lambda field, _: field.init)
         for key, part in self.parts().items():
             name, _, inner = key.partition(".")
@@ -81,7 +84,7 @@ class Component:
         return f"{type(self).__module__}.{type(self).__qualname__}{settings}"
 
     def save(self, folder: Path) -> None:
-        """Write the `learned` fields, and the state of the components within this one."""
+        """Write the `learned` fields, and the state of nested components."""
         state = {it.name: value for it in self._learned_fields() if (value := getattr(self, it.name)) is not None}
         if state:
             folder.mkdir(parents=True, exist_ok=True)
@@ -90,9 +93,9 @@ class Component:
             part.save(folder / name)
 
     def unsavable(self) -> Iterator[str]:
-        """Describe each `learned` field that `save` could not write, going by its declared type and by its value."""
+        """Yield an error message for each `learned` field whose declared type or value `save` could not write."""
         for field in self._learned_fields() if type(self).save is Component.save else ():
-            if found := _foreign_type(field.type) or _foreign_value(getattr(self, field.name)):
+            if found := _unsavable_type(field.type) or _unsavable_value(getattr(self, field.name)):
                 yield (
                     f"has {found} in `{field.name}`, and a `learned()` field holds only a number, a string or a NumPy "
                     "array of those. Keep arrays, such as a dict's keys and values or an estimator's `coef_`. Or "
@@ -100,7 +103,7 @@ class Component:
                 )
 
     def save_shared(self, detector: Path) -> None:
-        """Write what `save` only points to, such as a frozen base model, into the folder of a whole detector."""
+        """Write what `save` only refers to, such as a frozen base model, into the detector's folder."""
         for part in self.parts().values():
             part.save_shared(detector)
 
@@ -116,7 +119,7 @@ class Component:
             part.load(folder / name)
 
     def parts(self) -> dict[str, "Component"]:
-        """The components among this one's settings, by dotted key."""
+        """Return the components nested in this one's settings, by dotted key."""
         parts = {}
         for field in attrs.fields(type(self)):
             value = getattr(self, field.name) if field.init else None
@@ -130,8 +133,8 @@ class Component:
         return [field for field in attrs.fields(type(self)) if field.metadata.get("learned")]
 
 
-def _foreign_type(declared: Any) -> str | None:
-    """Name the declared type, if it is one that no array can hold. This shows before anything has trained."""
+def _unsavable_type(declared: Any) -> str | None:
+    """Describe the declared type if no array can hold it, so that the mistake is caught before training."""
     for option in get_args(declared) if get_origin(declared) in (Union, UnionType) else [declared]:
         cls = get_origin(option) or option
         if isinstance(cls, type) and (issubclass(cls, Mapping | Set) or hasattr(cls, "fit")):
@@ -139,7 +142,7 @@ def _foreign_type(declared: Any) -> str | None:
     return None
 
 
-def _foreign_value(value: Any) -> str | None:
+def _unsavable_value(value: Any) -> str | None:
     with suppress(ValueError):  # A list of lists may be ragged.
         if value is None or not np.asarray(value).dtype.hasobject:
             return None
@@ -153,11 +156,11 @@ def _fresh(value: Any) -> Any:
 
 
 def without_copied_paths(component: Component, settings: Mapping[str, Any]) -> dict[str, Any]:
-    """The settings with each absolute path in `copied_paths` cut to its last name, which gives no user name away."""
-    return {name: _last_name(value) if name in component.copied_paths else value for name, value in settings.items()}
+    """Return the settings with each absolute path in `copied_paths` cut to its base name, to hide user names."""
+    return {name: _base_name(value) if name in component.copied_paths else value for name, value in settings.items()}
 
 
-def _last_name(path: Any) -> Any:
+def _base_name(path: Any) -> Any:
     if isinstance(path, str) and (PurePosixPath(path).is_absolute() or PureWindowsPath(path).is_absolute()):
         return PureWindowsPath(path).name or path
     return path

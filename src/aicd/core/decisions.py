@@ -1,4 +1,4 @@
-"""What a detector concludes about rows."""
+"""A detector's predictions, and the evidence for them."""
 
 from __future__ import annotations
 
@@ -12,7 +12,7 @@ LIKELY_HUMAN, LIKELY_MACHINE, UNCERTAIN, SKIPPED = "likely-human", "likely-machi
 
 @attrs.frozen(eq=False)
 class Decisions:
-    """A detector's conclusions about some rows, with one entry for each row."""
+    """A detector's probabilities, labels and verdicts, with one entry for each row."""
 
     classes: Classes
     probabilities: Array
@@ -20,15 +20,15 @@ class Decisions:
     labels: Array
     """The class id of each row. Every row gets one, even if its verdict is `uncertain`."""
     priors: Array
-    """How common each class is assumed to be in `probabilities`."""
+    """The prior probability of each class that `probabilities` assumes."""
     verdicts: Array | None = None
     """`likely-human`, `likely-machine` or `uncertain`, if a post-processor has calibrated thresholds."""
     human_tails: Array | None = None
-    """For each row, the share of human code that scores at least as high: a p-value. It is set with `verdicts`."""
+    """Each row's p-value: the share of human code that scores at least as high. It is set with `verdicts`."""
 
     @classmethod
     def most_likely(cls, classes: Classes, probabilities: Array, priors: Array | None = None) -> Decisions:
-        """Give each row its most probable class. Without `priors`, the classes count as equally common."""
+        """Return decisions that give each row its most probable class. `priors` is uniform by default."""
         priors = np.full(len(classes), 1 / len(classes)) if priors is None else priors
         return cls(classes, probabilities, probabilities.argmax(axis=1), priors)
 
@@ -43,10 +43,10 @@ class Decisions:
 
 @attrs.frozen
 class Evidence:
-    """One thing that moved a score. `weight` is in log-odds: above 0 for machine, below 0 for human."""
+    """A feature that affected a score. `weight` is in log-odds: above 0 for machine, below 0 for human."""
 
     text: str
     weight: float
     line: int | None = None
     quote: str = ""
-    """The piece of the code that it is about, as it stands on `line`, if there is one."""
+    """The code on `line` that shows the feature, if there is any."""

@@ -16,7 +16,7 @@ class InputError(ValueError):
 
 
 class TooFewRows(InputError):
-    """Training has no rows, or rows of only one class."""
+    """The training set is empty, or has only one class."""
 
 
 class SettingError(InputError):
@@ -32,7 +32,7 @@ class SettingError(InputError):
 
 
 def unknown(what: str, name: object, known: Iterable[str]) -> str:
-    """Say that `name` doesn't exist, with the nearest name that does."""
+    """Return a message that `name` doesn't exist, with the closest match and the valid names."""
     names = list(known)
     nearest = difflib.get_close_matches(str(name), names, n=1, cutoff=0.5)
     guess = f" Did you mean {nearest[0]!r}?" if nearest else ""
@@ -42,7 +42,7 @@ def unknown(what: str, name: object, known: Iterable[str]) -> str:
 
 @contextmanager
 def needing_extra(extra: str, user: str) -> Iterator[None]:
-    """Wrap imports in this, so that a missing library gives a message that names the extra to install."""
+    """Turn a failed import within the block into an `InputError` that names the extra to install."""
     try:
         yield
     except ModuleNotFoundError as error:

@@ -1,4 +1,4 @@
-"""Events that tell listeners, such as the terminal and the report, how work is going."""
+"""Events that report progress to listeners, such as the terminal and the run's report."""
 
 import logging
 from collections.abc import Callable, Iterator, Mapping
@@ -24,7 +24,7 @@ class Task:
 
 
 class Events:
-    """A listener marks methods of these names with `aicd.hookimpl`."""
+    """The events that a listener can receive. It marks its methods of these names with `aicd.hookimpl`."""
 
     @_hookspec
     def aicd_run_started(self, name: str, recipe: str, log_folder: Path) -> None:
@@ -44,11 +44,11 @@ class Events:
 
     @_hookspec
     def aicd_task_finished(self, task: Task) -> None:
-        """A task ended, well or not."""
+        """A task ended, whether or not it succeeded."""
 
     @_hookspec
     def aicd_note(self, message: str, warning: bool) -> None:
-        """Something that the user should read."""
+        """There is a message or a warning for the user."""
 
     @_hookspec
     def aicd_epoch_finished(self, epoch: Mapping[str, Any]) -> None:
@@ -72,7 +72,7 @@ _listeners: ContextVar[pluggy.PluginManager | None] = ContextVar("listeners", de
 
 @contextmanager
 def listening(*listeners: object) -> Iterator[pluggy.PluginManager]:
-    """Send events to these listeners too."""
+    """Send events to these listeners within the block, as well as to those that are already listening."""
     manager = pluggy.PluginManager("aicd")
     manager.add_hookspecs(Events)
     outer = _listeners.get()
@@ -91,7 +91,7 @@ def emit(event: str, **arguments: Any) -> None:
 
 
 def note(message: str, *, warning: bool = False) -> None:
-    """Tell the user something. It goes to the listeners and to the logger `aicd`."""
+    """Send a message for the user to the listeners and to the logger `aicd`."""
     logging.getLogger("aicd").log(logging.WARNING if warning else logging.INFO, message)
     emit("aicd_note", message=message, warning=warning)
 

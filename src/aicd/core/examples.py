@@ -1,4 +1,4 @@
-"""A fitted head's training set, in blocks that go to disk once they outgrow memory."""
+"""A fitted head's training set, stored in blocks that spill to disk when they exceed a memory limit."""
 
 from __future__ import annotations
 
@@ -45,7 +45,7 @@ class Examples:
             self._blocks.append(path)
 
     def blocks(self) -> Iterator[tuple[slice, Features]]:
-        """Yield each block of features with the slice of rows that it covers. Memory stays flat this way."""
+        """Yield the slice of rows and the features of each block. Only one spilled block is loaded at a time."""
         from scipy import sparse
 
         start = 0
@@ -56,7 +56,7 @@ class Examples:
             start += block.shape[0]
 
     def matrix(self) -> Features:
-        """All the features at once."""
+        """Return all the features as one matrix."""
         return _stacked([block for _, block in self.blocks()])
 
     def close(self) -> None:

@@ -8,6 +8,6 @@ from aicd.core.rows import Array
 
 
 def keys_of(code: Array) -> Array:
-    """A 64-bit hash of each text. White space and byte-order marks don't count."""
+    """Return a 64-bit hash of each text, ignoring white space and byte-order marks."""
     squeezed = ("".join(text.replace("\ufeff", "").split()).encode(errors="replace") for text in code)
     return np.frombuffer(b"".join(blake2b(text, digest_size=8).digest() for text in squeezed), dtype="<u8")

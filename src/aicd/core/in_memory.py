@@ -1,4 +1,4 @@
-"""Data that a program holds: a DataFrame, a `datasets` object, an Arrow table, columns, records, or splits of those."""
+"""In-memory data: a DataFrame, a `datasets` object, an Arrow table, columns, records, or a dict of those by split."""
 
 import os
 from collections.abc import Iterable, Iterator, Mapping, Sequence
@@ -16,7 +16,7 @@ _BATCH_ROWS = 8192
 
 
 class InMemory:
-    """Tables by split. A lone table is the split "train". A missing value reads as None."""
+    """In-memory tables by split. A single table is the split "train". A missing value is read as None."""
 
     NAME = "<data in memory>"
     """What a saved recipe holds in place of a path."""
@@ -40,7 +40,7 @@ class InMemory:
 
 
 def is_table(value: Any) -> bool:
-    """Whether it is one table of any kind that `InMemory` reads."""
+    """Return whether the value is a single table of a kind that `InMemory` reads."""
     if isinstance(value, Mapping):
         return bool(value) and all(_is_column(it) and not is_table(it) for it in value.values())
     if isinstance(value, list | tuple):
@@ -54,14 +54,14 @@ def is_data(value: Any) -> bool:
 
 
 def as_location(data: Any) -> str | InMemory:
-    """A path as text, and anything else as data in memory."""
+    """Return a path as a string, and wrap anything else in `InMemory`."""
     if isinstance(data, str | os.PathLike):
         return str(os.fspath(data))
     return data if isinstance(data, InMemory) else InMemory(data)
 
 
 def rows_to_score(code: Any, languages: Iterable[str | None] | None, classes: Classes) -> Rows:
-    """Rows with `code` and `language`, from texts or from a table that has those columns."""
+    """Return rows with `code` and `language`, from a list of texts or a table that has those columns."""
     if isinstance(code, str | bytes):
         raise InputError("Give a list of texts, such as [code], not one text.")
     if is_table(code):
@@ -87,7 +87,7 @@ def _code_and_languages(table: Any) -> tuple[list[Any], list[Any]]:
     for batch in _batches(table):
         columns = {name.strip().lower(): values for name, values in reversed(batch.items())}
         if "code" not in columns:
-            raise InputError(f"The table has an {unknown('column', 'code', batch)} Rename one, or give it alone.")
+            raise InputError(f"The table has an {unknown('column', 'code', batch)} Rename one, or pass only its texts.")
         code += columns["code"]
         languages += columns.get("language", [None] * len(columns["code"]))
     return code, languages
@@ -153,6 +153,6 @@ def _frame_batches(frame: Any) -> Iterator[Mapping[str, Any]]:
 
 def _plain(value: Any) -> Any:
     value = value.tolist() if isinstance(value, np.generic | np.ndarray) else value
-    # pandas' own missing values are known by name, so that pandas need not be imported.
+    # pandas' missing values are recognised by their type's name, to avoid importing pandas.
     is_missing = type(value).__name__ in ("NAType", "NaTType") or (isinstance(value, float) and value != value)
     return None if is_missing else value

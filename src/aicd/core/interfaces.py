@@ -24,13 +24,13 @@ if TYPE_CHECKING:
 
 @attrs.define(kw_only=True, slots=False)
 class Source(Component, ABC):
-    """Where rows come from."""
+    """Reads a data set's rows."""
 
     kind = "source"
 
     @abstractmethod
     def splits(self) -> Sequence[str]:
-        """The names of the splits. Data without splits has a single one, called "train"."""
+        """Return the names of the splits. Data without splits has a single one, called "train"."""
 
     @abstractmethod
     def read(self, split: str) -> Iterator[Rows]:
@@ -49,7 +49,7 @@ class Encoder(Component, ABC):
 
     @property
     def learns(self) -> bool:
-        """Whether it has a `fit` of its own, or holds an encoder that has."""
+        """Whether it overrides `fit`, or contains an encoder that does."""
         return type(self).fit is not Encoder.fit or any(part.learns for part in self._inner_encoders())
 
     def prepare(self) -> None:
@@ -66,11 +66,11 @@ class Encoder(Component, ABC):
             part.fit(rows)
 
     def fits(self, rows: Rows) -> Array:
-        """For each row, whether it is short enough for the encoder to read all of it."""
+        """Return whether each row is short enough for the encoder to read without truncation."""
         return np.ones(len(rows), dtype=bool)
 
     def seen_keys(self) -> Array:
-        """The keys of the rows that the encoder learned from before this run, as far as they are known."""
+        """Return the keys of the rows that the encoder is known to have trained on before this run."""
         return np.concatenate([np.empty(0, dtype=np.uint64), *(part.seen_keys() for part in self._inner_encoders())])
 
     def _inner_encoders(self) -> list[Encoder]:
@@ -79,7 +79,7 @@ class Encoder(Component, ABC):
 
 @attrs.define(kw_only=True, slots=False)
 class FeatureEncoder(Encoder):
-    """Gives a feature vector for each row, for a `FittedHead`. It needs no torch."""
+    """Computes a feature vector for each row, for a `FittedHead`. It needs no torch."""
 
     @property
     def parallel(self) -> bool:
@@ -93,36 +93,36 @@ class FeatureEncoder(Encoder):
 
     @abstractmethod
     def encode(self, rows: Rows) -> Features:
-        """The features, as an array of rows x features. A row's features must not depend on the other rows."""
+        """Return the features, as an array of rows x features. A row's features must not depend on other rows."""
 
     def describe(self, row: Rows, columns: Sequence[int]) -> Sequence[tuple[str, int | None]] | None:
-        """Optional: for each feature column, a plain description and the line of `row` that shows it, if any."""
+        """Optionally return a description of each feature column, and the line of `row` that shows it, if any."""
         return None
 
 
 @attrs.define(kw_only=True, slots=False)
 class TokenEncoder(Encoder):
-    """Gives a vector for each token, for a `GradientHead`. The core trains, saves and restores the weights."""
+    """Computes a vector for each token, for a `GradientHead`. The core trains, saves and restores the weights."""
 
     @property
     def overflows_in_fp16(self) -> bool:
-        """Whether the model's values outgrow fp16, as T5's do, so that it must run in bf16 or fp32."""
+        """Whether the model's activations overflow fp16, as T5's do, so that it must run in bf16 or fp32."""
         return False
 
     @abstractmethod
     def tokenize(self, rows: Rows) -> Sequence[Array]:
-        """An array of token ids for each row. It holds at least one id, and no padding."""
+        """Return an array of token ids for each row, with at least one id and no padding."""
 
     @abstractmethod
     def build(self) -> torch.nn.Module:
-        """A torch module that takes `(ids, mask)` and returns the token states, as batch x tokens x width.
+        """Return a torch module that maps `(ids, mask)` to the token states, as batch x tokens x width.
 
         `ids` and `mask` are batch x tokens, and are padded on the right. After `load`, the core fills in the saved
         weights, so `build` need only make a module of the right shape, and must download nothing.
         """
 
     def build_frozen(self) -> torch.nn.Module:
-        """The module of `build`, for an encoder around this one that never trains its weights."""
+        """Return the module of `build` with frozen weights, for a wrapping encoder that doesn't train them."""
         return self.build().requires_grad_(False)
 
 
@@ -134,7 +134,7 @@ class Head(Component, ABC):
 
     @property
     def learns(self) -> bool:
-        """Whether it reads the train rows. If not, its encoder must give class scores."""
+        """Whether it is trained. If not, its encoder must give class scores."""
         return True
 
 
@@ -148,10 +148,10 @@ class FittedHead(Head):
 
     @abstractmethod
     def predict_proba(self, features: Features) -> Array:
-        """The probabilities, as rows x classes. Every class has a column, even one that training lacked."""
+        """Return the probabilities, as rows x classes. Every class has a column, even one that training lacked."""
 
     def contributions(self, features: Features, human_id: int) -> tuple[Array, Array] | None:
-        """Optional: for one row, the feature columns, and what each adds to the log-odds against human."""
+        """Optionally return one row's feature columns, and what each adds to the log-odds of not being human."""
         return None
 
 
@@ -163,15 +163,15 @@ class GradientHead(Head):
 
     @property
     def reads_first_token_only(self) -> bool:
-        """If so, a run refuses an encoder whose first token can't see the later ones, such as a decoder."""
+        """Whether it uses only the first token's state. If so, a run refuses causal encoders, such as decoders."""
         return False
 
     @abstractmethod
     def build(self, width: int, class_count: int) -> torch.nn.Module:
-        """A torch module that takes the encoder's `(states, mask)` and returns logits, as batch x classes."""
+        """Return a torch module that maps the encoder's `(states, mask)` to logits, as batch x classes."""
 
     def loss(self, logits: torch.Tensor, labels: torch.Tensor) -> torch.Tensor:
-        """The loss of each row, not their mean. It is the cross-entropy by default."""
+        """Return the loss of each row, not their mean. The default is cross-entropy."""
         from torch.nn.functional import cross_entropy
 
         return cross_entropy(logits, labels, reduction="none")
@@ -179,15 +179,15 @@ class GradientHead(Head):
 
 @attrs.define(kw_only=True, slots=False)
 class Chunker(Component, ABC):
-    """Lets a member learn from, and score, all of a row that is longer than its encoder reads."""
+    """Splits rows that are too long for a member's encoder into chunks, and pools the chunks' probabilities."""
 
     kind = "chunker"
 
     @property
     def trains_together(self) -> bool:
-        """Whether a gradient member's loss is that of each row's pooled chunks. If so, it must give `shares`.
+        """Whether a gradient member's loss is computed on each row's pooled chunks. If so, `shares` is required.
 
-        Otherwise each chunk is taught its row's label.
+        Otherwise each chunk is a training example with its row's label.
         """
         return False
 
@@ -200,18 +200,18 @@ class Chunker(Component, ABC):
 
     @abstractmethod
     def pool(self, chunks: Rows, probabilities: Array) -> Array:
-        """Join the chunks' probabilities, given as chunks x classes, into those of their rows, as rows x classes."""
+        """Pool the chunks' probabilities, given as chunks x classes, and return the rows', as rows x classes."""
 
     def shares(self, chunks: Rows, probabilities: Array) -> Array:
-        """Each chunk's share in its row's probabilities, where `pool` is a weighted mean. They add up to 1."""
+        """Return each chunk's weight in `pool`, which must be a weighted mean. A row's weights sum to 1."""
         raise NotImplementedError("A chunker that trains a row's chunks together must give their `shares`.")
 
 
 class Context(Protocol):
-    """What the core offers to a component that annotates rows."""
+    """The services that the core offers to a component's `annotate` method."""
 
     def losses(self, rows: Rows, *, epochs: int, max_rows: int | None = None) -> Array:
-        """Train a throwaway copy of the member on up to `max_rows` rows, and return each row's cross-entropy."""
+        """Train a temporary copy of the member on up to `max_rows` rows, and return each row's cross-entropy."""
 
 
 @attrs.define(kw_only=True, slots=False)
@@ -242,12 +242,12 @@ class Sampler(PhaseComponent):
 
     @abstractmethod
     def epochs(self, rows: Rows, rng: np.random.Generator) -> Iterator[Rows]:
-        """Yield each epoch's rows in training order, without end. Rows may repeat or have a `weight`."""
+        """Yield each epoch's rows in training order, indefinitely. Rows may repeat or have a `weight`."""
 
 
 @attrs.define(kw_only=True, slots=False)
 class Ensembler(Component, ABC):
-    """Joins the voters' probabilities. A voter is a checkpoint, named `member.phase.best` or `member.phase.latest`.
+    """Combines the voters' probabilities. A voter is a checkpoint: `member.phase.best` or `member.phase.latest`.
 
     The ensembler and the final post-processors learn from the tune rows. With `folds`, they also learn from
     out-of-fold scores of the train rows. Rows with the same value in the column `fold_by` go in the same fold.
@@ -268,7 +268,7 @@ class Ensembler(Component, ABC):
         """Raise `SettingError` if the settings don't suit these voters."""
 
     def with_voters(self, kept: Sequence[str]) -> Self:
-        """A copy for only these of its `voters`, since an overlay has removed the others' members or phases."""
+        """Return a copy with only these `voters`. It is called when an overlay removes members or phases."""
         return attrs.evolve(self, voters=tuple(kept))
 
     def fit(self, rows: Rows, votes: Mapping[str, Array]) -> None:
@@ -276,18 +276,18 @@ class Ensembler(Component, ABC):
 
     @abstractmethod
     def combine(self, rows: Rows, votes: Mapping[str, Array]) -> Array:
-        """The joined probabilities, as rows x classes. `votes` holds each voter's probabilities, in that shape."""
+        """Return the combined probabilities, as rows x classes. `votes` holds each voter's, in the same shape."""
 
     def influence(self, row: Rows, votes: Mapping[str, Array]) -> Mapping[str, float]:
-        """For one row, how much a change in each voter's log-odds moves the ensemble's."""
+        """Return how much a change in each voter's log-odds changes the ensemble's, for one row."""
         return dict.fromkeys(votes, 1 / len(votes))
 
     def priors(self, voters: Mapping[str, Array]) -> Array:
-        """How common `combine` assumes each class to be, given the class shares that each voter trained on."""
+        """Return the class priors that `combine` assumes, given the class shares that each voter trained on."""
         return np.asarray(np.mean(list(voters.values()), axis=0))
 
     def summary(self) -> dict[str, float | bool | str]:
-        """What was learned, for logs and reports."""
+        """Return the fitted parameters, for logs and reports."""
         return {}
 
 
@@ -309,7 +309,7 @@ class PostProcessor(Component, ABC):
 
     @property
     def false_positive_limit(self) -> float | None:
-        """The largest share of human code that it may call `likely-machine`, or None if it gives no verdicts."""
+        """The limit on the false-positive rate of `likely-machine`, or None if it gives no verdicts."""
         return None
 
     def fit(self, rows: Rows, decisions: Decisions) -> None:
@@ -320,5 +320,5 @@ class PostProcessor(Component, ABC):
         """Return new decisions, and leave the given ones unchanged. A row's result must not depend on other rows."""
 
     def summary(self) -> dict[str, float | bool | str]:
-        """What was learned, for logs and reports."""
+        """Return the fitted parameters, for logs and reports."""
         return {}

@@ -10,7 +10,7 @@ from aicd.core.events import listening, note
 
 
 def installed_listeners() -> list[object]:
-    """A new instance of each installed listener. One that fails gives a warning, and never stops the run."""
+    """Return a new instance of each installed listener. One that fails gives a warning, and never stops the run."""
     listeners: list[object] = []
     for entry in registry.entry_points("listener") if processes.rank() == 0 else ():
         name = f"The listener {entry.name!r} of {registry.distribution(entry)}"

@@ -1,7 +1,7 @@
-"""Components that no package registers, such as a notebook's.
+"""Components that have no entry point, such as those defined in a notebook.
 
-A recipe names one as `local:ClassName@HASH`. The hash is of its methods, so that a class which a cell defines anew
-doesn't take the place of the one that an earlier run used.
+A recipe names one as `local:ClassName@HASH`. The hash covers its methods, so that redefining the class doesn't replace
+the version that an earlier run used.
 """
 
 from contextlib import suppress
@@ -20,7 +20,7 @@ ComponentClass = TypeVar("ComponentClass", bound=type[Component])
 
 _PREFIX = "local:"
 _classes: dict[str, type[Component]] = {}
-"""By name, with the one that was registered last at the end."""
+"""The registered classes by name, in order of registration."""
 
 
 def register(cls: ComponentClass) -> ComponentClass:
@@ -44,18 +44,19 @@ def is_local(cls: type[Component]) -> bool:
 
 
 def name_of(cls: type[Component]) -> str:
-    """The class's `type` in a recipe."""
+    """Return the name that a recipe's `type` uses for the class."""
     try:
         return registry.entry_point_of(cls).name
     except InputError:
         own = [
             value for base in cls.__mro__ if not base.__module__.startswith("aicd.") for value in vars(base).values()
         ]
-        return f"{_PREFIX}{cls.__name__}@{sha256(repr([*filter(None, map(_essence, own))]).encode()).hexdigest()[:6]}"
+        digest = sha256(repr([*filter(None, map(_code_summary, own))]).encode()).hexdigest()
+        return f"{_PREFIX}{cls.__name__}@{digest[:6]}"
 
 
 def find(kind: str, name: str) -> type[Component]:
-    """The class that a recipe's `type` names. Nothing is imported for a local name, so a file can't run code by one."""
+    """Return the class that a recipe's `type` names. A local name imports nothing, so it can't run a file's code."""
     if not str(name).startswith(_PREFIX):
         return registry.find(kind, name)
     if name in _classes:
@@ -72,19 +73,19 @@ def find(kind: str, name: str) -> type[Component]:
     )
 
 
-def _essence(value: object) -> object:
-    """What a method does, without its place in a file: its instructions, names and constants, and captured values."""
+def _code_summary(value: object) -> object:
+    """Return a method's bytecode, names, constants and captured values, without its position in the file."""
     if isinstance(value, property):
-        return _essence(value.fget)
+        return _code_summary(value.fget)
     if isinstance(value, FunctionType) and not value.__name__.startswith("__"):
         captured = []
         for cell in value.__closure__ or ():
             with suppress(ValueError):  # The cell is still empty.
                 captured.append(cell.cell_contents)
-        return [_essence(value.__code__), [it for it in captured if isinstance(it, str | int | float)]]
+        return [_code_summary(value.__code__), [it for it in captured if isinstance(it, str | int | float)]]
     if isinstance(value, CodeType):
         constants = [
-            sorted(map(repr, it)) if isinstance(it, frozenset) else _essence(it) or it for it in value.co_consts
+            sorted(map(repr, it)) if isinstance(it, frozenset) else _code_summary(it) or it for it in value.co_consts
         ]
         return [value.co_code, value.co_names, constants]
     return None

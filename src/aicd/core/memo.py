@@ -1,4 +1,4 @@
-"""Per-row work, such as tokenizing, that a run does once for the same code and settings."""
+"""A cache for per-row work, such as tokenizing, so that a run does it once for the same code and settings."""
 
 import sys
 from collections.abc import Callable, Iterator, Sequence
@@ -19,7 +19,7 @@ _ENTRY_BYTES = 120
 class _Store:
     def __init__(self) -> None:
         self.tables: dict[object, dict[tuple[str, str], Any]] = {}
-        self.room = MEMORY_BYTES
+        self.bytes_left = MEMORY_BYTES
 
 
 _store: ContextVar[_Store | None] = ContextVar("memo", default=None)
@@ -27,7 +27,7 @@ _store: ContextVar[_Store | None] = ContextVar("memo", default=None)
 
 @contextmanager
 def remembering() -> Iterator[None]:
-    """Within this context, `once` remembers its results."""
+    """Cache the results of `once` within the block."""
     token = _store.set(_store.get() or _Store())
     try:
         yield
@@ -36,7 +36,7 @@ def remembering() -> Iterator[None]:
 
 
 def once(settings: object, rows: Rows, work: Callable[[Rows], Sequence[Result]]) -> list[Result]:
-    """The result of `work` for each row, remembered for the rest of the run.
+    """Return the result of `work` for each row, and cache it for the rest of the run.
 
     A row's result must depend only on its code, its language and `settings`, which must be hashable.
     """
@@ -45,7 +45,7 @@ def once(settings: object, rows: Rows, work: Callable[[Rows], Sequence[Result]])
     missing = {key: position for position, key in enumerate(keys) if key not in known}
     found = dict(zip(missing, work(rows.take(np.array(list(missing.values())))), strict=True)) if missing else {}
     for key, result in found.items():
-        if store.room > 0:
-            store.room -= sys.getsizeof(result) + _ENTRY_BYTES
+        if store.bytes_left > 0:
+            store.bytes_left -= sys.getsizeof(result) + _ENTRY_BYTES
             known[key] = result
     return [found[key] if key in found else known[key] for key in keys]

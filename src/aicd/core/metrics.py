@@ -1,4 +1,4 @@
-"""Scores of predicted labels, overall and by slice."""
+"""Classification metrics, overall and by slice."""
 
 from typing import Any
 
@@ -10,33 +10,33 @@ SLICES = ("language", "generator", "source", "domain")
 
 
 def confusion(labels: Array, predicted: Array, class_count: int, weights: Array | None = None) -> Array:
-    """The confusion matrix, with a row for each true class and a column for each predicted one."""
+    """Return the confusion matrix, with a row for each true class and a column for each predicted one."""
     return np.bincount(labels * class_count + predicted, weights, minlength=class_count**2).reshape(class_count, -1)
 
 
 def macro_f1(labels: Array, predicted: Array) -> float:
-    """The mean F1 of the classes that occur among the labels or the predictions, as in scikit-learn."""
+    """Return the mean F1 of the classes that occur among the labels or the predictions, as scikit-learn does."""
     # Searches and resampling call this thousands of times, and scikit-learn's checks of its input would dominate.
     return macro_f1_of(confusion(labels, predicted, int(max(labels.max(), predicted.max())) + 1))
 
 
 def macro_f1_of(counts: Array) -> float:
-    """The macro-F1 of a confusion matrix."""
+    """Return the macro-F1 of a confusion matrix."""
     totals = counts.sum(axis=0) + counts.sum(axis=1)
     return float(np.mean(2 * counts.diagonal()[totals > 0] / totals[totals > 0]))
 
 
 def cross_entropy(labels: Array, probabilities: Array) -> Array:
-    """The cross-entropy of each row."""
+    """Return the cross-entropy of each row."""
     return np.asarray(-np.log(np.maximum(probabilities[np.arange(len(labels)), labels], 1e-15)))
 
 
 def scores(rows: Rows, predicted: Array) -> dict[str, Any]:
-    """Macro-F1, accuracy, each class's precision, recall and F1, and the confusion matrix."""
+    """Return macro-F1, accuracy, each class's precision, recall and F1, and the confusion matrix."""
     names = rows.classes.names
     counts = confusion(rows.labels, predicted, len(names))
     hits, guessed, true = counts.diagonal(), counts.sum(axis=0), counts.sum(axis=1)
-    # Importing scikit-learn for this would take most of a second. A share of no rows is 0.
+    # Importing scikit-learn for this would take most of a second. A ratio with a zero denominator is 0.
     by_class = [*(hits / np.maximum(total, 0.5) for total in (guessed, true, (guessed + true) / 2)), true]
     return {
         "rows": len(rows),
@@ -51,7 +51,7 @@ def scores(rows: Rows, predicted: Array) -> dict[str, Any]:
 
 
 def slices(rows: Rows, predicted: Array) -> dict[str, dict[str, Any]]:
-    """Scores by language, generator and so on, largest slice first. A slice of one class has no macro-F1."""
+    """Return the metrics by language, generator and so on, largest slice first. A one-class slice has no macro-F1."""
     result: dict[str, dict[str, Any]] = {}
     for column in SLICES:
         if any(rows.get(column, "")):

@@ -1,4 +1,4 @@
-"""Losses that see a whole batch at once."""
+"""Auxiliary losses that are computed over a whole batch."""
 
 from __future__ import annotations
 
@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 
 @attrs.frozen(kw_only=True, eq=False)
 class Batch:
-    """The rows of one update, from every micro-batch and process, in one order."""
+    """The rows and outputs of one optimizer step, gathered from every micro-batch and process."""
 
     rows: Rows
     """The rows with all their columns, such as `language`."""
@@ -40,7 +40,7 @@ class Objective(Component, ABC):
 
     @abstractmethod
     def build(self, width: int, rows: Rows) -> torch.nn.Module:
-        """A torch module that takes a `Batch` and returns its loss, as a single number.
+        """Return a torch module that takes a `Batch` and returns its loss, as a scalar.
 
         `width` is that of the embeddings, and `rows` are all the rows of the phase. The module's own weights train
         with the head's, and are dropped when the phase ends.

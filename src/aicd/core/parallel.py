@@ -1,4 +1,4 @@
-"""Work spread over the cores, by the one pool of worker processes."""
+"""Parallel work in a shared pool of worker processes."""
 
 import atexit
 import threading
@@ -20,9 +20,9 @@ Result = TypeVar("Result")
 BATCH_ROWS = 1024
 # Each worker holds its own interpreter, so more of them would cost more memory than they save time.
 MAX_WORKERS = 8
-# Less text than this is done sooner than the workers can start.
+# Less text than this is processed faster than the workers can start.
 MIN_PARALLEL_CHARACTERS = 8_000_000
-# So many batches may be under way or waiting to be read, which bounds the memory behind a slow reader.
+# The limit on batches that are running or waiting to be read, which bounds memory when the consumer is slow.
 _BATCHES_PER_WORKER = 4
 _IDLE_SECONDS = 300
 
@@ -34,7 +34,7 @@ def batches_of(items: Sequence[Item], size: int) -> Iterator[list[Item]]:
 def map_batches(
     work: Callable[[Rows], Result], rows: Rows, description: str, *, parallel: bool = True
 ) -> Iterator[Result]:
-    """Yield `work` of each batch, in order and with a progress bar. `work` must pickle."""
+    """Yield the result of `work` on each batch, in order and with a progress bar. `work` must be picklable."""
     is_large = parallel and len(rows) > BATCH_ROWS and sum(map(len, rows.code)) >= MIN_PARALLEL_CHARACTERS
     results = map_in_workers(work, rows.batches(BATCH_ROWS), MAX_WORKERS if is_large else 1)
     with progress(description, len(rows)) as advance, closing(results):
@@ -46,7 +46,7 @@ def map_batches(
 def map_in_workers(
     work: Callable[[Batch], Result], batches: Iterable[Batch], max_workers: int
 ) -> Generator[Result, None, None]:
-    """Yield `work` of each batch, in order. With one worker or one core, this process does it all.
+    """Yield the result of `work` on each batch, in order. With one worker or one core, it runs in this process.
 
     An error, an interruption or closing the generator kills the workers at once.
     """
@@ -69,7 +69,7 @@ def map_in_workers(
         try:
             return worker.call(packed_work, batch)
         except ChildProcessError:
-            kill_all()  # The reader may be waiting for another worker's batch.
+            kill_all()  # The consumer may be waiting for another worker's batch.
             raise
         finally:
             free.put(worker)
@@ -92,13 +92,13 @@ def map_in_workers(
 
 
 def _core_count() -> int:
-    from joblib import cpu_count  # Unlike the standard library, it heeds a container's quota.
+    from joblib import cpu_count  # Unlike the standard library, it respects a container's CPU quota.
 
     return int(cpu_count())
 
 
 class _IdleWorkers:
-    """Workers wait a while for more work, since starting one takes longer than a batch."""
+    """Keeps idle workers alive for reuse, since starting one takes longer than a batch."""
 
     def __init__(self) -> None:
         self._timers: dict[Worker, threading.Timer] = {}
@@ -126,7 +126,7 @@ class _IdleWorkers:
             worker.close()
 
     def _claim(self, worker: Worker) -> bool:
-        """False if another thread came first."""
+        """Take an idle worker, or return False if another thread has taken it."""
         if timer := self._timers.pop(worker, None):
             timer.cancel()
         return timer is not None

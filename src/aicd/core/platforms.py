@@ -1,4 +1,4 @@
-"""The interface of a course platform, which says whose each file of its export is."""
+"""The interface of a course platform, which tells which student submitted each file of an export."""
 
 import re
 from abc import ABC, abstractmethod
@@ -14,7 +14,7 @@ NAME_LENGTH = 300
 
 
 class ExportItem(Protocol):
-    """A file, folder or archive among the scanned ones."""
+    """A file, folder or archive in the scanned input."""
 
     @property
     def name(self) -> str: ...
@@ -32,7 +32,7 @@ class ExportItem(Protocol):
         """What a folder or archive holds, by name."""
 
     def matching(self, pattern: str) -> Iterator[tuple["ExportItem", re.Match[str]]]:
-        """Yield each item whose name starts with the regular expression, in any case, and the match."""
+        """Yield each item whose name starts with a match of the pattern, ignoring case, and the match."""
 
     def text(self) -> str:
         """Return a file's decoded text, or an empty one if it can't be read."""
@@ -52,35 +52,38 @@ class Upload:
     """A file or folder that a student handed in."""
 
     path: str
-    """Its name in the export's folder, or its path from there."""
+    """Its path, relative to the export's folder."""
     submission: str
     """The name of its submission, which all of that student's uploads share."""
     people: tuple[Person, ...] = ()
     """The student, or each member of a group. It is empty if the export doesn't say who they are."""
     is_unique: bool = attrs.field(default=True, kw_only=True)
-    """Whether this submission's name means the same student in another folder, such as another section's."""
+    """Whether this submission's name identifies the same student in other folders, such as another section's."""
     attempt: int = attrs.field(default=0, kw_only=True)
-    """It is higher for a later attempt, whose files replace the earlier ones that have the same `file_name`."""
+    """The attempt's number. A later attempt's files replace earlier ones that have the same `file_name`."""
     file_name: str = attrs.field(default="", kw_only=True)
     """The part of the name that the student chose."""
 
 
 @attrs.define(kw_only=True, slots=False)
 class Platform(Component, ABC):
-    """Reads the names that a course platform gives to students' files."""
+    """Recognises a course platform's export by its file names, and assigns the files to students."""
 
     kind = "platform"
     example: ClassVar[Mapping[str, str | None]] = {}
-    """The paths of a small export, each with its submission or None. The conformance checks scan it."""
+    """An example export for the conformance checks: each path, with its submission's name or None."""
     is_distinctive: ClassVar[bool] = True
     """Set it to False if people make similar names by hand. A roster or another platform may then overrule it."""
 
     @abstractmethod
     def uploads(self, folder: ExportItem) -> Iterator[Upload]:
-        """Yield an upload for each item that fits the platform. A scan asks this of folders of every kind."""
+        """Yield an upload for each item that follows the platform's naming.
+
+        A scan calls this on all kinds of folder.
+        """
 
     def is_sure(self, folder: ExportItem, uploads: Sequence[Upload]) -> bool:
-        """Return False if these uploads' names may mean something else. The scan then asks the user."""
+        """Return False if these uploads' names are ambiguous. The scan then asks the user."""
         return True
 
     def skipped(self, folder: ExportItem) -> Mapping[str, str]:
@@ -88,5 +91,5 @@ class Platform(Component, ABC):
         return {}
 
     def needs(self, name: str) -> bool:
-        """Return whether `uploads` reads the text of a file with this name. Archives keep no other text but code."""
+        """Return whether `uploads` reads a file with this name. Other non-code files in archives are not kept."""
         return False

@@ -1,4 +1,4 @@
-"""Calling a component so that its error, or a result of the wrong size, is reported at once and with its name."""
+"""Calls to components that report an error, or a result of the wrong size, with the component's name."""
 
 import traceback
 from collections.abc import Callable, Iterator
@@ -22,7 +22,7 @@ class PluginError(InputError):
 
 
 def fault(component: Component, problem: str) -> PluginError:
-    """An error that starts with the component's kind and name, and with its distribution if it has one."""
+    """Return an error whose message starts with the component's kind, name and distribution, if it has one."""
     cls = type(component)
     name = cls.__name__
     if not local.is_local(cls):
@@ -33,7 +33,7 @@ def fault(component: Component, problem: str) -> PluginError:
 
 @contextmanager
 def blaming(component: Component | None = None, method: str = "__init__") -> Iterator[None]:
-    """Report an unexpected error as that of the innermost component that it passed through, or else of `component`."""
+    """Turn an unexpected error into a `PluginError` of the innermost component in its traceback, or of `component`."""
     try:
         yield
     except (InputError, MemoryError):
@@ -51,7 +51,7 @@ def blaming(component: Component | None = None, method: str = "__init__") -> Ite
 
 
 def call(method: Callable[..., Result], *arguments: Any, rows: int | None = None) -> Result:
-    """The result of a component's bound method. With `rows`, it must have that many entries."""
+    """Call a component's bound method and return its result. With `rows`, the result must have that length."""
     component, name = method.__self__, method.__name__  # type: ignore[attr-defined]
     with blaming(component, name):
         result = method(*arguments)
@@ -61,7 +61,7 @@ def call(method: Callable[..., Result], *arguments: Any, rows: int | None = None
 
 
 def call_fit(component: Any, *arguments: Any) -> None:
-    """Call the component's `fit`. What it learns must be kept where saving finds it, in a form that can be saved."""
+    """Call the component's `fit`, and check that what it learned can be saved."""
     before = dict(getattr(component, "__dict__", {}))
     call(component.fit, *arguments)
     require_savable(component)
@@ -74,7 +74,7 @@ def call_fit(component: Any, *arguments: Any) -> None:
 
 
 def require_savable(component: Component) -> None:
-    """Refuse a component that has learned what `save` can't write, or that holds such a component."""
+    """Raise `PluginError` if the component, or one nested in it, has state that `save` can't write."""
     for problem in component.unsavable():
         raise fault(component, problem)
     for part in component.parts().values():
@@ -82,7 +82,7 @@ def require_savable(component: Component) -> None:
 
 
 def call_for_probabilities(method: Callable[..., Array], *arguments: Any, shape: tuple[int, int]) -> Array:
-    """The result of a component's bound method, which must be rows x classes and finite."""
+    """Call a component's bound method, and return its result, which must be finite and rows x classes."""
     component, name = method.__self__, method.__name__  # type: ignore[attr-defined]
     result = np.asarray(call(method, *arguments, rows=shape[0]))
     if result.shape != shape:
@@ -93,7 +93,7 @@ def call_for_probabilities(method: Callable[..., Array], *arguments: Any, shape:
 
 
 def require_count(component: Component, method: str, result: Any, rows: int) -> None:
-    """Refuse a result that doesn't have one entry for each of `rows` rows."""
+    """Raise `PluginError` unless the result has one entry for each of `rows` rows."""
     try:
         count = result.shape[0] if hasattr(result, "shape") else len(result)
     except (TypeError, IndexError):

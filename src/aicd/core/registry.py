@@ -1,4 +1,4 @@
-"""Components by name, from entry points. A plugin is imported only when something asks for it."""
+"""Look up components by name in entry points. A plugin is imported only when it is needed."""
 
 import importlib.metadata
 from collections.abc import Iterable
@@ -13,7 +13,7 @@ from aicd.core.errors import InputError, needing_extra, unknown
 
 DISTRIBUTION = "aicd-detect"
 KINDS = ("source", "encoder", "head", "objective", "chunker", "sampler", "augmenter", "postprocessor", "ensembler")
-"""The parts of a recipe."""
+"""The kinds of component that a recipe can name."""
 SCAN_KINDS = ("platform", "finder", "format")
 
 _all_entry_points = cache(importlib.metadata.entry_points)
@@ -30,13 +30,13 @@ def distribution(entry: EntryPoint) -> str:
 
 
 def versions(entries: Iterable[EntryPoint]) -> dict[str, str]:
-    """The installed version of aicd, and of each distribution that these entry points come from."""
+    """Return the installed version of aicd, and of each distribution that these entry points come from."""
     found = {entry.dist.name: entry.dist.version for entry in entries if entry.dist}
     return {DISTRIBUTION: importlib.metadata.version(DISTRIBUTION)} | found
 
 
 def find(kind: str, name: str) -> type[Component]:
-    """The class registered under `name`."""
+    """Return the class registered under `name`."""
     matches = [entry for entry in entry_points(kind) if entry.name == name]
     if not matches:
         raise InputError(unknown(kind, name, (entry.name for entry in entry_points(kind))))
@@ -65,7 +65,7 @@ def load(kind: str, entry: EntryPoint) -> type[Component]:
 
 
 def default(role: str) -> Any:
-    """The class that fills a role, such as the sampler of a phase that names none.
+    """Return the default class for a role, such as the sampler of a phase that names none.
 
     The group `aicd.defaults` lists them, so that the core needs neither to import nor to name them.
     """
@@ -74,7 +74,7 @@ def default(role: str) -> Any:
 
 
 def entry_point_of(cls: type[Component]) -> EntryPoint:
-    """The entry point that names this class."""
+    """Return the entry point that names this class."""
     if cls not in _names:
         for entry in entry_points(cls.kind):
             if entry.attr == cls.__name__ and cls.__module__.startswith(entry.module):

@@ -1,4 +1,4 @@
-"""The kind of augmenter that turns one row's code into other code with the same author."""
+"""The base class of augmenters that rewrite a row's code and keep its label."""
 
 from abc import abstractmethod
 from collections.abc import Sequence
@@ -14,7 +14,7 @@ from aicd.core.rows import Rows
 
 @attrs.define(kw_only=True, slots=False)
 class Rewriter(Augmenter):
-    """Rewrites each row with chance `probability`, or `hard_probability` if its `hard` column is set.
+    """Rewrites each row with the given `probability`, or with `hard_probability` if its `hard` column is set.
 
     A rewritten row has `rewritten` set. It is added beside its original or, without `keep_original`, replaces it.
     """
@@ -25,7 +25,7 @@ class Rewriter(Augmenter):
 
     @abstractmethod
     def rewrite(self, rows: Rows, rng: np.random.Generator) -> Sequence[str | None]:
-        """Each row's new code, or None where this rewriter doesn't apply."""
+        """Return each row's new code, or None where this rewriter doesn't apply."""
 
     def augment(self, rows: Rows, rng: np.random.Generator) -> Rows:
         hard_chance = self.probability if self.hard_probability is None else self.hard_probability

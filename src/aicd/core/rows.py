@@ -35,24 +35,24 @@ class Classes:
         return self.names.index(self.human)
 
     def ids(self, labels: Array) -> Array:
-        """The class id of each label, which is a name in any case, or an id. An unknown one raises `KeyError`."""
+        """Return the class id of each label, which is an id or a case-insensitive name. Others raise `KeyError`."""
         ids = {spelling: index for index in range(len(self)) for spelling in (str(index), f"{index}.0")}
         ids |= {name.lower(): index for index, name in enumerate(self.names)}
         return np.array([ids[str(label).strip().lower()] for label in labels.tolist()], dtype=np.int64)
 
     def require(self, key: str, names: Sequence[str]) -> None:
-        """Refuse the setting `key` if it names a class that the task lacks."""
+        """Raise `SettingError` for the setting `key` if any of `names` is not a class of the task."""
         for name in names:
             if name not in self.names:
                 raise SettingError(key, unknown("class", name, self.names))
 
 
 class Rows:
-    """Columns of equal length, as NumPy arrays. Methods return new rows and share the text.
+    """A table of NumPy columns of equal length. Methods return new tables, without copying the strings.
 
-    `code` is always there. In training, so are `label` (a class id), `group` (rows that must stay on one
-    side of a split) and `key` (a hash of the original code). `language` is "" where unknown, and `weight`
-    scales a row's loss. Any other column of the data, or of a component, comes along.
+    `code` is always present. In training, so are `label` (a class id), `group` (rows that must stay on one side of a
+    split) and `key` (a hash of the original code). `language` is "" where unknown, and `weight` scales a row's loss.
+    Other columns, from the data or from a component, are carried along.
     """
 
     def __init__(self, columns: Mapping[str, Any], classes: Classes | None = None) -> None:
@@ -101,17 +101,17 @@ class Rows:
         return self.get("weight", 1.0).astype(np.float64)
 
     def get(self, name: str, default: Any) -> Array:
-        """The named column or, if there is none, an array that holds `default` for every row."""
+        """Return the named column or, if there is none, an array that holds `default` for every row."""
         if name in self.columns:
             return self.columns[name]
         return np.full(len(self), default, dtype=object if isinstance(default, str) else None)
 
     def take(self, selection: Array | Sequence[int] | slice) -> Rows:
-        """The rows at these positions, in this slice or under this mask."""
+        """Return the rows that the positions, slice or mask select."""
         return Rows({name: values[selection] for name, values in self.columns.items()}, self.classes)
 
     def matches(self, wanted: Mapping[str, Sequence[str]]) -> Array:
-        """For each row, whether each of these columns holds one of its values. Labels are given as class names."""
+        """Return a mask of the rows that hold a wanted value in every named column. Give labels as class names."""
         mask = np.ones(len(self), dtype=bool)
         for name, values in wanted.items():
             allowed, column = set(values), self[name]
@@ -129,12 +129,12 @@ class Rows:
         return Rows(self.columns | columns, self.classes)
 
     def with_languages(self) -> Rows:
-        """The rows, with a guess in `language` wherever it is unknown."""
+        """Return the rows with a guess in `language` wherever it is unknown."""
         pairs = zip(self.code, self.languages, strict=True)
         return self.with_columns(language=[language or guess_language(code) for code, language in pairs])
 
     def cleaned(self) -> Rows:
-        """The rows, with their code in Unicode's NFC form and without a byte-order mark or lone surrogates."""
+        """Return the rows with their code in Unicode's NFC form, without a byte-order mark or lone surrogates."""
         return self.with_columns(code=[code if code.isascii() else _cleaned(code) for code in self.code])
 
     def batches(self, size: int) -> Iterator[Rows]:
@@ -142,14 +142,14 @@ class Rows:
             yield self.take(slice(start, start + size))
 
     def cells(self, columns: Sequence[str]) -> Array:
-        """Number each distinct combination of these columns' values from 0, in order of appearance."""
+        """Return each row's group number. Rows that are equal in these columns share one, counted from 0 in order."""
         numbers: dict[tuple[Any, ...], int] = {}
         values = zip(*(self[name].tolist() for name in columns), strict=True) if columns else [()] * len(self)
         return np.array([numbers.setdefault(value, len(numbers)) for value in values], dtype=np.int64)
 
     @staticmethod
     def concat(parts: Sequence[Rows]) -> Rows:
-        """Join tables. A column that a part lacks is filled with "", zero or, for `weight`, one."""
+        """Concatenate tables. A column that a part lacks is filled with "", zero or, for `weight`, one."""
         parts = [part for part in parts if len(part)] or parts[:1]
         kinds = {name: values.dtype for part in parts for name, values in part.columns.items()}
         columns = {}
@@ -160,7 +160,7 @@ class Rows:
 
 
 def positions_by_cell(cells: Array) -> list[Array]:
-    """For each number 0, 1, ... in `cells`, the positions that hold it. `Rows.cells` makes such numbers."""
+    """Return the positions of each group number 0, 1, ... in `cells`, which `Rows.cells` returns."""
     return np.split(np.argsort(cells, kind="stable"), np.cumsum(np.bincount(cells))[:-1]) if len(cells) else []
 
 

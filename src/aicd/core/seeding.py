@@ -1,4 +1,4 @@
-"""A random stream for each named piece of work, so that changing one piece leaves the others as they were."""
+"""An independent random stream for each named piece of work, so that changing one doesn't affect the others."""
 
 import zlib
 
@@ -8,7 +8,7 @@ import numpy as np
 
 @attrs.frozen
 class Seed:
-    """`Seed(42) / "codet5" / "mining"` names a stream."""
+    """A named random stream. Derive one with `/`, as in `Seed(42) / "codet5" / "mining"`."""
 
     root: int
     path: tuple[int, ...] = ()

@@ -1,4 +1,4 @@
-"""What a plugin needs to learn from a recipe's unlabelled rows."""
+"""Interfaces for adapting to distribution shift with a recipe's unlabelled rows."""
 
 from abc import abstractmethod
 
@@ -9,13 +9,16 @@ from aicd.core.interfaces import PostProcessor
 from aicd.core.rows import Rows
 
 CONFIDENCE = "guess_confidence"
-"""In a phase that trains on unlabelled rows: the probability of a row's guessed label, and 0 for a true label."""
+"""The column that holds the probability of a row's pseudo-label in self-training, and 0 for a true label."""
 
 
 @attrs.define(kw_only=True, slots=False)
 class AdaptingPostProcessor(PostProcessor):
-    """A post-processor that also learns from the unlabelled rows. It does so once, and `apply` stays row by row."""
+    """A post-processor that is also fitted on the unlabelled rows. `apply` still treats each row on its own."""
 
     @abstractmethod
     def adapt(self, rows: Rows, decisions: Decisions) -> None:
-        """Learn from the decisions on the unlabelled rows, which have only `code` and `language`. It follows `fit`."""
+        """Learn from the decisions on the unlabelled rows, which have only `code` and `language`.
+
+        It runs after `fit`.
+        """

@@ -19,17 +19,17 @@ from typing import IO, Any, cast
 import cloudpickle
 
 # With -P, nothing is imported from the current folder, which may be the one being scanned.
-_START = ("-P", "-c", "import sys; sys.path[:] = sys.argv[1:]; from aicd.core.worker import serve; serve()")
+_PYTHON_ARGUMENTS = ("-P", "-c", "import sys; sys.path[:] = sys.argv[1:]; from aicd.core.worker import serve; serve()")
 _ONE_CORE = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "LOKY_MAX_CPU_COUNT"), "1")
 
 
 class Worker:
     def __init__(self) -> None:
-        self._surroundings = _surroundings()
+        self._process_state = _process_state()
         self._work: bytes | None = None
-        # In a session of its own, it gets no Ctrl-C from the terminal. Its parent alone decides when it stops.
+        # A separate session keeps the terminal's Ctrl-C from the worker, so only its parent stops it.
         self._process = subprocess.Popen(
-            [sys.executable, *_START, *sys.path],
+            [sys.executable, *_PYTHON_ARGUMENTS, *sys.path],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             env=os.environ | _ONE_CORE,
@@ -39,11 +39,14 @@ class Worker:
 
     @property
     def is_reusable(self) -> bool:
-        """Whether it is alive, and would do just as a new worker."""
-        return self._process.poll() is None and self._surroundings == _surroundings()
+        """Whether it is alive, and has the import path, environment and working folder that a new one would get."""
+        return self._process.poll() is None and self._process_state == _process_state()
 
     def call(self, work: bytes, batch: bytes) -> bytes:
-        """The reply to a pickled function and its pickled argument, for `outcome`. Each function is sent only once."""
+        """Run a pickled function on its pickled argument, and return the reply for `outcome` to unpack.
+
+        A function is not sent again if it is the one that the last call sent.
+        """
         try:
             pickle.dump((None if work is self._work else work, batch), self._requests)
             self._requests.flush()
@@ -67,7 +70,7 @@ class Worker:
 
 
 def pack(value: object) -> bytes:
-    """A pickle that can also hold a function or class from the user's script."""
+    """Pickle a value with cloudpickle, which also handles functions and classes from the user's script."""
     return cast(bytes, cloudpickle.dumps(value))
 
 
@@ -80,7 +83,7 @@ def outcome(reply: bytes) -> Any:
 
 
 def serve() -> None:
-    """The worker's side: answer requests for as long as the parent lives."""
+    """Run the worker's loop, which answers requests until the parent exits."""
     requests, replies = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
     # What the work itself reads or prints must stay out of the pipes.
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
@@ -111,5 +114,5 @@ def _listen(requests: IO[bytes], inbox: SimpleQueue[tuple[bytes | None, bytes]])
         os._exit(0)
 
 
-def _surroundings() -> object:
+def _process_state() -> object:
     return list(sys.path), dict(os.environ), Path.cwd()
