@@ -1,4 +1,4 @@
-"""What any part needs to know about source text, and the reader of git repositories."""
+"""Tools for source text that any component can use, and the reader of git repositories."""
 
 import lazy_loader
 

@@ -4,7 +4,7 @@ import re
 
 UNNAMED = "unnamed"
 
-# Addresses and bot accounts, as Claude, Devin and Jules are also people's names. Bots that only review are left
+# These match addresses and bot accounts, since Claude, Devin and Jules are also people's names. Review bots are left
 # out: they are credited for a suggested line in a person's work.
 ACCOUNTS = {
     "aider": r"\(aider\)|(?:aider|noreply)@aider\.chat",
@@ -60,13 +60,13 @@ _FULL_NAME = re.compile(r"[^\W\d_]+(?:[ .'-]+[^\W\d_]+){1,3}\.?")
 
 
 def agent_with_account(identity: str) -> str | None:
-    """Return the agent whose account is in a name and address."""
+    """Return the agent whose account appears in a `Name <address>` string, or None."""
     found = _ACCOUNT.search(identity)
     return list(ACCOUNTS)[found.lastindex - 1] if found and found.lastindex else None
 
 
 def agent_name(tool: str) -> str:
-    """Return the name that commits use for a tool or a model, so that `claude-code` and `Claude` are one agent."""
+    """Return the canonical name of a tool or a model, so that `claude-code` and `Claude` are one agent."""
     known = _NAME.search(_MAKER.sub("", tool))
     return (known[1] if known else tool.strip()[:40] or UNNAMED).lower()
 

@@ -1,4 +1,4 @@
-"""A batch of code as one array of bytes, cut into tokens, so that the work is NumPy's and not Python's."""
+"""Vectorized tokenization: a batch of code as one NumPy array of bytes, with arrays that describe its tokens."""
 
 from collections.abc import Callable, Hashable, Iterator
 from functools import cache, cached_property
@@ -15,12 +15,12 @@ CODE, COMMENT, STRING = 0, 1, 2
 LOWER, UPPER, DIGIT, UNDERSCORE, FOREIGN = 1, 2, 4, 8, 16
 NEWLINE, SPACE = b"\n "
 BYTES_AT_ONCE, MAX_ROWS = 200_000, 1024
-_BYTES_KEPT = 2_000_000
+_MAX_CACHED_BYTES = 2_000_000
 
-_ROUGH_COUNTS = np.searchsorted([2, 3, 5, 8, 13, 20], np.arange(32), side="right").astype(np.uint32)
+_COUNT_BUCKETS = np.searchsorted([2, 3, 5, 8, 13, 20], np.arange(32), side="right").astype(np.uint32)
 
 Made = TypeVar("Made")
-_made: "WeakKeyDictionary[Rows, dict[Hashable, Any]]" = WeakKeyDictionary()
+_cached_runs: "WeakKeyDictionary[Rows, dict[Hashable, Any]]" = WeakKeyDictionary()
 
 _KEYWORDS = """
 abstract and any as assert async await bool boolean break byte case catch chan char class const continue def default
@@ -35,21 +35,24 @@ _KINDS = bytes(sum(kind for kind, (low, high) in _RANGES.items() if low <= byte 
 
 
 def mix(values: Array) -> Array:
-    """Scramble 32-bit values. Saved detectors depend on these constants."""
+    """Return a hash of each 32-bit value. Saved detectors depend on these constants."""
     values = (values ^ (values >> 16)) * np.uint32(0x7FEB352D)
     values = (values ^ (values >> 15)) * np.uint32(0x846CA68B)
     return np.asarray(values ^ (values >> 16))
 
 
 class Text:
-    """Arrays by byte (`bytes`, `kinds`, `rows`, `regions`) and by token. A token is a word, a mark or a line end."""
+    """A tokenized batch, as arrays by byte (`bytes`, `kinds`, `rows`, `regions`) and by token.
+
+    A token is a word, a punctuation mark or a line end.
+    """
 
     def __init__(self, rows: Rows, keep_layout: bool = False) -> None:
         self.source = rows.with_languages()
         pieces, regions, piece_counts = [], [], []
         for code, language in zip(self.source.code, self.source.languages, strict=True):
             parts = split_regions(code if keep_layout else neutral_layout(code), language)
-            parts[-1] += "\n"  # It parts the rows, and lies outside any comment.
+            parts[-1] += "\n"  # This separates the rows, and lies outside any comment.
             kinds = [CODE] * len(parts)
             kinds[1::2] = [COMMENT if comment else STRING for comment in map(is_comment, parts[::2], parts[1::2])]
             pieces += parts
@@ -85,7 +88,7 @@ class Text:
 
     @cached_property
     def is_name(self) -> Array:
-        """Whether each token is a word or a number, and no keyword."""
+        """Whether each token is a word or a number other than a keyword."""
         keywords = _keyword_table()
         return np.asarray((self.token_kinds > 0) & (keywords.take(self.hashes % len(keywords)) != self.hashes))
 
@@ -95,12 +98,12 @@ class Text:
 
     @cached_property
     def casing(self) -> Array:
-        """For each token, the kinds of character that it holds, and the kind that it starts with."""
+        """For each token, a bit mask of the kinds of character that it holds and of the kind that it starts with."""
         return np.asarray(self.token_kinds | self.first_kinds.astype(np.uint32) << 5)
 
     @cached_property
     def name_words(self) -> tuple[Array, Array, Array]:
-        """Where each word of a name starts and ends, and that name's token. `maxRow` and `max_row` have two each."""
+        """The start, end and token number of each word in an identifier. `maxRow` and `max_row` have two each."""
         letters = (self.kinds & (LOWER | UPPER) > 0) & (self.regions == CODE)
         joined = letters & np.roll(letters, 1) & ~((self.kinds == UPPER) & (np.roll(self.kinds, 1) == LOWER))
         starts = np.flatnonzero(letters & ~joined)
@@ -111,7 +114,7 @@ class Text:
 
     @cached_property
     def lines(self) -> tuple[Array, Array]:
-        """Where each line starts, and where its line end is."""
+        """The positions of each line's first byte and of its newline."""
         ends = np.flatnonzero(self.bytes == NEWLINE)
         return np.append(0, ends[:-1] + 1), ends
 
@@ -121,28 +124,28 @@ def texts(rows: Rows, keep_layout: bool = False, max_rows: int = MAX_ROWS) -> It
 
 
 def in_runs(rows: Rows, make: Callable[..., Made], *arguments: Hashable, max_rows: int = MAX_ROWS) -> Iterator[Made]:
-    """Yield `make(run, *arguments)` for runs of the rows that fit the processor's cache.
+    """Yield `make(run, *arguments)` for each run of consecutive rows that is small enough for the CPU's cache.
 
-    A small batch's results are kept for the next encoder to ask.
+    The results for a small batch are cached, so that other encoders can reuse them.
     """
     sizes, max_rows = np.cumsum([len(code) + 1 for code in rows.code]), min(max_rows, MAX_ROWS)
     runs = sizes // BYTES_AT_ONCE + np.arange(len(rows)) // max_rows
-    kept = _made.setdefault(rows, {})
+    kept = _cached_runs.setdefault(rows, {})
     for start, end in pairwise([*np.flatnonzero(np.diff(runs, prepend=-1)).tolist(), len(rows)]):
         key = (make, start, end, *arguments)
         made = kept.get(key) or make(rows.take(slice(start, end)), *arguments)
-        if sizes[end - 1] <= _BYTES_KEPT:
+        if sizes[end - 1] <= _MAX_CACHED_BYTES:
             kept[key] = made
         yield made
 
 
 def rough(counts: Array) -> Array:
-    """Counts in seven ranges, from under 2 to 20 or more."""
-    return np.asarray(_ROUGH_COUNTS.take(counts, mode="clip"))
+    """Return each count's bucket. There are seven, from under 2 to 20 or more."""
+    return np.asarray(_COUNT_BUCKETS.take(counts, mode="clip"))
 
 
 def hash_spans(data: Array, starts: Array, ends: Array) -> Array:
-    """A hash of each span's length, and of its first and last eight bytes."""
+    """Return a hash of each span's length and its first and last eight bytes."""
     windows = np.ndarray(len(data) + 1, dtype="<u8", buffer=data.tobytes() + bytes(8), strides=(1,))
     lengths = (ends - starts).astype(np.uint64)
     unused = (8 - np.minimum(lengths, 8)) << 3
@@ -164,7 +167,7 @@ def distinct(values: Array) -> Array:
 
 
 def among(values: Array, ordered: Array) -> Array:
-    """Whether each value is in a sorted array. `np.isin` would sort both again."""
+    """Return whether each value is in the sorted array `ordered`. `np.isin` would sort both again."""
     if not len(ordered):
         return np.zeros(len(values), dtype=bool)
     return np.asarray(ordered.take(np.searchsorted(ordered, values), mode="clip") == values)
@@ -172,7 +175,7 @@ def among(values: Array, ordered: Array) -> Array:
 
 @cache
 def _keyword_table() -> Array:
-    """Keywords' hashes, each at its remainder: one look-up, where a search would take seven."""
+    """Return a collision-free hash table of the keywords, which is faster than a binary search."""
     hashes = distinct(Text(Rows({"code": [_KEYWORDS], "language": ["c"]})).hashes)
     size = next(size for size in count(4096) if len(distinct(hashes % size)) == len(hashes))
     table = np.zeros(size, dtype=np.uint32)

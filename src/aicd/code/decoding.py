@@ -1,11 +1,11 @@
-"""A file's bytes as text."""
+"""Detect a file's encoding, and decode it."""
 
 from collections.abc import Sequence
 
 from aicd.core.errors import InputError
 
 _UNICODE = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32")
-# What editors on Windows save by default. Each further candidate would be one more way to misread these.
+# The default encodings of editors on Windows. Each further candidate would make a wrong guess more likely.
 _CODE_PAGES = (
     "cp1252",
     "cp1250",
@@ -22,7 +22,7 @@ _CODE_PAGES = (
 
 
 def text_encoding(data: bytes, code_pages: Sequence[str] = _CODE_PAGES) -> str | None:
-    """The likeliest Unicode encoding or code page, or the first code page if none fits. None means binary."""
+    """Return the likeliest Unicode encoding or code page, the first code page if none fits, or None if binary."""
     from chardet import detect
 
     candidates = [*_UNICODE, *code_pages]
@@ -33,15 +33,15 @@ def text_encoding(data: bytes, code_pages: Sequence[str] = _CODE_PAGES) -> str |
         no_match_encoding=code_pages[0],
         compat_names=False,
     )["encoding"]
-    # The data may be the start of a longer file, whose accents come later.
+    # The data may be only the start of a file that has non-ASCII characters later.
     return "utf-8" if found == "ascii" else found
 
 
 def decode_source(data: bytes, encoding: str | None = None) -> str | None:
-    """The text without its byte-order mark, or None if it is binary. `encoding` is for data that is not Unicode."""
+    """Return the text without its byte-order mark, or None if it is binary. `encoding` is for non-Unicode data."""
     try:
         found = text_encoding(data, [encoding] if encoding else _CODE_PAGES)
         text = data.decode(found or encoding or "utf-8", errors="replace")
     except (LookupError, ValueError):
-        raise InputError(f"Unknown text encoding {encoding!r}.") from None
+        raise InputError(f"Unknown text encoding {encoding!r}. Use a name such as utf-8 or cp1252.") from None
     return None if "\0" in text or 2 * text.count("\ufffd") > len(text) else text.removeprefix("\ufeff")

@@ -1,4 +1,4 @@
-"""Sentences and ticked boxes in which a commit's or a pull request's author says that a model wrote some of it."""
+"""Find disclosures of AI use in a commit's or a pull request's text: sentences and ticked boxes."""
 
 import re
 from collections.abc import Iterator
@@ -8,7 +8,7 @@ from aicd.code.agent_names import UNNAMED, known_agent
 DENIAL = re.compile(r"\b(?:no|not|nope|none|never|nothing|nobody|neither|without|false|n/?a)\b|n['\u2019]t\b", re.I)
 
 # Devin and Jules are left out, since in a sentence they are more often people.
-_NAMED = (
+_NAMED_TOOL = (
     r"(?:(?:github|google|openai|anthropic)(?:'s)? )?(?:chatgpt|gpt-?\d[\w.-]*|copilot|codex|(?-i:C)laude|gemini"
     r"|(?-i:Cursor|Cline)|deepseek|aider|windsurf|opencode|devin ai|augment code|amazon q|qwen)"
     r"(?:[ -](?:code|cli|agent|ai|opus|sonnet|haiku|pro|flash|\d[\d.]*))*"
@@ -17,7 +17,7 @@ _ANY_MODEL = (
     r"(?:an? |the |any )?(?:generative |gen-?)?(?:(?-i:AI)|llms?|(?:large )?language models?|coding agents?)"
     r"(?:[ -](?:tools?|tooling|assistants?|assistance|agents?|models?|coding))*"
 )
-_TOOL = rf"\b(?:{_NAMED}|{_ANY_MODEL})\b(?!'s| (?-i:[A-Z][a-z]))"
+_TOOL = rf"\b(?:{_NAMED_TOOL}|{_ANY_MODEL})\b(?!'s| (?-i:[A-Z][a-z]))"
 _WORK = (
     r"(?:code|tests?|patch|commits?|pr|pull request|changes?|fix(?:es)?|implementation|contribution|scripts?|docs"
     r"|document(?:ation)?|readme|draft|refactor(?:ing)?|functions?|work)\b"
@@ -28,30 +28,30 @@ _SUBJECT = (
     rf"(?:^|[:(,] ?)(?:(?:{_OWN_WORK}(?: (?:in|for|of) this \w+| here)?|{_PART}(?:this|these|it)) "
     r"(?:(?:was|were|is|are|has been|have been) )?)?(?:\w+ly |in part )?"
 )
-_MADE = (
+_AUTHORING_VERB = (
     r"(?:(?:co-?)?(?:written|authored)|generated|created|made|built|implemented|drafted|fixed|refactored|developed"
     r"|assisted|(?:vibe[ -]?)?coded|produced|prepared|done)"
 )
 ONLY_TO_READ = re.compile(
     r" (?:only )?(?:to|for) (?:help )?(?:me )?(?:find|review|research|search|understand|learn|check|triag|translat)"
 )
-_TO_READ = f"(?!{ONLY_TO_READ.pattern})"
+_NOT_ONLY_TO_READ = f"(?!{ONLY_TO_READ.pattern})"
 _TOOLS = rf"{_TOOL}(?:(?:,|,? and) {_TOOL})*+"
 _DISCLOSURE = re.compile(
     "|".join(
         [
-            rf"{_SUBJECT}{_MADE}(?: (?:or|and) \w+)?(?: \w+ly| in part)? (?:by|with|using|via) {_TOOLS}",
+            rf"{_SUBJECT}{_AUTHORING_VERB}(?: (?:or|and) \w+)?(?: \w+ly| in part)? (?:by|with|using|via) {_TOOLS}",
             rf"\b(?:i|we) (?:wrote|made|built|fixed) (?:{_PART}(?:this|these|it)|{_OWN_WORK}) (?:with|using) {_TOOLS}",
-            rf"(?:^|[:(,] ?)(?:{_NAMED}) (?:wrote|fixed|implemented|refactored) (?:the|an?|all|some|most) ",
-            rf"\b{_MADE}\b.{{0,30}} with (?:the |some )?(?:help|assistance|aid) (?:of|from) {_TOOL}",
+            rf"(?:^|[:(,] ?)(?:{_NAMED_TOOL}) (?:wrote|fixed|implemented|refactored) (?:the|an?|all|some|most) ",
+            rf"\b{_AUTHORING_VERB}\b.{{0,30}} with (?:the |some )?(?:help|assistance|aid) (?:of|from) {_TOOL}",
             rf"(?:^|[:(,] ?|\b(?:and|but|then) ){_TOOL} (?:\w+ly |also )?"
             r"(?:wrote|fixed|generated|implemented|refactored|drafted|authored"
             rf"|helped(?: me)?(?: to)? (?:write|fix|implement|with)) (?:{_PART}(?:this|these|it)\b|{_OWN_WORK})"
             r"(?<!generated code)",
             rf"(?:\b(?:i|we) (?:have |also )?(?:used|did use)|(?:^|\()used) {_TOOLS}"
-            rf"(?=$|[.,;)]| (?:to|for|in|while|when) ){_TO_READ}",
+            rf"(?=$|[.,;)]| (?:to|for|in|while|when) ){_NOT_ONLY_TO_READ}",
             rf"\b(?:i|we) (?:asked|had|let|got) {_TOOL} (?:to )?(?:write|fix|generate|implement|refactor|draft)\b",
-            rf"(?:^|: ){_TOOL} (?:was|were) used(?=$|[.,;]| (?:to|for|in|while) ){_TO_READ}",
+            rf"(?:^|: ){_TOOL} (?:was|were) used(?=$|[.,;]| (?:to|for|in|while) ){_NOT_ONLY_TO_READ}",
             rf"{_SUBJECT}(?:contains |includes )?{_TOOL}[ -](?:generated|assisted|written)"
             r"(?: code| content)?(?=$|[.,;)]| \(| and )",
         ]
@@ -70,18 +70,18 @@ _QUOTED = re.compile(
 )
 _QUOTED_WORDS = re.compile(r'`[^`]*`|"[^"]*"')
 _BLOCK_START = re.compile(r"\n(?=[ \t]*(?:\n|[-*+#]|\d+\. |[\w-]+: ))|(?<=\?)\n")
-_MARKS = re.compile(r"^(?:[-*+#]+ |\d+\. )?(?:\[(?P<box>[ xX]?)\] ?)?")
+_LIST_MARKER = re.compile(r"^(?:[-*+#]+ |\d+\. )?(?:\[(?P<box>[ xX]?)\] ?)?")
 _SENTENCE_END = re.compile(r"(?<=[.!?;]) ")
 _LONGEST_SENTENCE = 400
 
 
 def disclosures(text: str) -> Iterator[tuple[str, str]]:
-    """Yield the agent and the words of each disclosure."""
+    """Yield the agent's name and the quoted text of each disclosure."""
     if not _TOOL_NAME.search(text):
         return
     question = ""
     for block in _blocks(text):
-        marks = _MARKS.match(block)
+        marks = _LIST_MARKER.match(block)
         assert marks
         words, is_ticked = block[marks.end() :], marks["box"] in ("x", "X")
         if marks["box"] is not None and not is_ticked:

@@ -9,7 +9,7 @@ MIN_LINES = 10
 
 
 def skip_reason(code: str, language: str | None, judged: Container[str] = EXTENSIONS) -> str | None:
-    """Why this code is not judged, or None if it is. An empty `language` is one to be guessed."""
+    """Return the reason why this code gets no verdict, or None. An empty `language` means that it is unknown."""
     if language is None or (language and language not in judged):
         return "not in a supported language"
     lines = filled_lines(code)

@@ -11,9 +11,9 @@ from typing import IO, Self, cast
 from aicd.core.errors import InputError
 
 _GIT = ("git", "--no-replace-objects", "-c", f"core.hooksPath={os.devnull}", "-c", "core.fsmonitor=false")
-# A git hook sets these for its own repository, and they would override the folder that we name.
-_REDIRECTIONS = ("GIT_DIR", "GIT_WORK_TREE", "GIT_COMMON_DIR", "GIT_OBJECT_DIRECTORY")
-# With no protocol allowed, a partial clone can't fetch through a command of its own choice.
+# A git hook sets these for its own repository, and they would override the folder that is given.
+_LOCATION_VARIABLES = ("GIT_DIR", "GIT_WORK_TREE", "GIT_COMMON_DIR", "GIT_OBJECT_DIRECTORY")
+# With no protocol allowed, a partial clone can't run a configured command to fetch missing objects.
 _READ_ONLY = {"GIT_ALLOW_PROTOCOL": "", "GIT_NO_LAZY_FETCH": "1", "GIT_OPTIONAL_LOCKS": "0"}
 
 
@@ -26,7 +26,7 @@ class Repository:
     """
 
     REGULAR_FILE_MODE = "100"
-    """How the mode of a file begins, unless it is a link or a submodule."""
+    """The prefix of a regular file's mode in git, as opposed to a link's or a submodule's."""
 
     def __init__(
         self, folder: Path, *, search_upwards: bool = False, settings: Mapping[str, str] | None = None
@@ -41,8 +41,8 @@ class Repository:
 
     @classmethod
     def around(cls, folder: Path) -> Self:
-        """The repository that git would use in `folder`. As for git, `GIT_DIR` in the environment comes first."""
-        given = {name: str(Path(os.environ[name]).absolute()) for name in _REDIRECTIONS if os.environ.get(name)}
+        """Return the repository that git would use in `folder`. As in git, `GIT_DIR` takes precedence."""
+        given = {name: str(Path(os.environ[name]).absolute()) for name in _LOCATION_VARIABLES if os.environ.get(name)}
         return cls(Path() if given else folder, search_upwards=True, settings=given)
 
     def __enter__(self) -> Self:
@@ -53,14 +53,14 @@ class Repository:
             self._blob_reader.communicate()
 
     def output(self, *arguments: str, lines: Iterable[str] = ()) -> bytes:
-        """What a git command prints, given these lines as its input. A failure raises `InputError`."""
+        """Return a git command's output, given `lines` as its input. A failure raises `InputError`."""
         done = run_git(self.top, *arguments, lines=lines, settings=self._settings)
         if done.returncode:
             raise InputError(f"Can't read {self.top} as a git repository: {complaint(done)}")
         return done.stdout
 
     def answer(self, *arguments: str) -> str | None:
-        """The line that a git command prints, or None if it fails."""
+        """Return a git command's output as stripped text, or None if it fails."""
         done = run_git(self.top, *arguments, settings=self._settings)
         return None if done.returncode else done.stdout.decode(errors="replace").strip()
 
@@ -69,17 +69,17 @@ class Repository:
         return self.answer("rev-parse", "--is-shallow-repository") == "true"
 
     def commit(self, name: str) -> str | None:
-        """The full hash of the commit that a branch, tag or other revision names."""
+        """Return the full hash of the commit that a branch, tag or other revision names, or None."""
         return self.answer("rev-parse", "--verify", "--quiet", "--end-of-options", f"{name}^{{commit}}")
 
     def files(self, commit: str) -> dict[str, str]:
-        """The blob at each path, without links and submodules."""
+        """Return the blob hash of each path in a commit, without links and submodules."""
         listing = os.fsdecode(self.output("ls-tree", "-r", "-z", "--full-tree", commit))
         entries = (entry.partition("\t") for entry in listing.split("\0"))
         return {path: about.split()[2] for about, _, path in entries if about.startswith(self.REGULAR_FILE_MODE)}
 
     def blob(self, name: str) -> bytes | None:
-        """A blob's bytes, or None if the clone lacks it."""
+        """Return a blob's bytes, or None if the clone lacks it."""
         requests, replies = cast(tuple[IO[bytes], IO[bytes]], (self._blob_reader.stdin, self._blob_reader.stdout))
         requests.write(f"{name}\n".encode())
         requests.flush()
@@ -102,7 +102,7 @@ class Repository:
 
 
 def clone_repository(url: str, folder: Path) -> None:
-    """Mirror every ref, those of pull requests too. An interrupted clone leaves nothing at `folder`."""
+    """Mirror a repository with all its refs, including pull requests. An interrupted clone leaves nothing behind."""
     try:
         folder.parent.mkdir(parents=True, exist_ok=True)
         with tempfile.TemporaryDirectory(dir=folder.parent) as temporary:
@@ -125,14 +125,14 @@ def run_git(
             [*_GIT, "-C", folder, *arguments], input=given, capture_output=True, env=_environment(settings or {})
         )
     except FileNotFoundError:
-        raise InputError("This needs the `git` command, which is not installed.") from None
+        raise InputError("The `git` command is not installed, or is not on PATH. Install git and try again.") from None
 
 
 def complaint(done: subprocess.CompletedProcess[bytes]) -> str:
-    """The first line of what a failed git command said."""
+    """Return the first line of a failed git command's error message."""
     return done.stderr.decode(errors="replace").strip().partition("\n")[0].removeprefix("fatal: ")
 
 
 def _environment(settings: Mapping[str, str]) -> dict[str, str]:
-    inherited = {name: value for name, value in os.environ.items() if name not in _REDIRECTIONS}
+    inherited = {name: value for name, value in os.environ.items() if name not in _LOCATION_VARIABLES}
     return inherited | {"GIT_TERMINAL_PROMPT": "0", **settings}

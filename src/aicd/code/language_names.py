@@ -1,4 +1,4 @@
-"""The many ways in which judges, notebooks, editors and data sets write a language's name."""
+"""The spellings of languages' names that online judges, notebooks, editors and data sets use."""
 
 import re
 import unicodedata
@@ -32,7 +32,7 @@ _WORD = re.compile(r"[^\W\d]+[+#]*|[+#]+")
 
 
 def known_language(text: str) -> str | None:
-    """Our name for the language that `text` spells, whatever version, compiler or remark comes with it."""
+    """Return aicd's name for the language in `text`, ignoring any version, compiler or remark, or None."""
     plain = unicodedata.normalize("NFKC", text).lower().replace("♯", "#").replace("_", " ")
     words = _WORD.findall(_VERSION.sub(" ", _REMARK.sub("", plain)))
     # All of the name must match, or "Objective-C" would pass for C, and "Scala (Java 8)" for Java.
@@ -45,7 +45,7 @@ def known_language(text: str) -> str | None:
 
 
 def is_other_language(text: str) -> bool:
-    """Whether `text` names a real language, such as "Haskell" or "Free Pascal 3", by Pygments' list of them."""
+    """Return whether `text` names another language that Pygments knows, such as "Haskell" or "Free Pascal 3"."""
     words = _WORD.findall(_VERSION.sub(" ", text.lower()))
     return not _pygments_names().isdisjoint([text.lower(), *words])
 

@@ -25,22 +25,22 @@ EXTENSIONS = {
     "rust": (".rs",),
 }
 LANGUAGES = tuple(EXTENSIONS)
-"""The languages that have a parser, that can be guessed, and that every detector judges."""
+"""The languages that have a parser, that can be guessed, and that every detector supports."""
 
-# These have no parser, and a detector judges them only if it was trained on them.
+# These have no parser, and a detector supports them only if it was trained on them.
 EXTENSIONS |= {"kotlin": (".kt", ".kts"), "swift": (".swift",), "ruby": (".rb",), "r": (".r",)}
 
 _BY_EXTENSION = {extension: name for name, extensions in EXTENSIONS.items() for extension in extensions}
 _LISTED_NAMES = 8
 
 _SAMPLE_CHARACTERS = 6000
-_TELLING_MARKS = ("# ", '"""', '"')
+_KEPT_DELIMITERS = ("# ", '"""', '"')
 _PATTERN_WEIGHT = 3
 _SUPERSET_WEIGHT = 4
 
-# Words that hint at a language, and proofs that all but settle it. Order settles a tie. A proof's alternatives are
-# separate patterns, since one that starts with literal text is ten times quicker to search for.
-_MARKS: dict[str, tuple[str, *tuple[str | list[str], ...]]] = {
+# For each language: words that hint at it, then patterns that are strong evidence. The first language wins a tie. A
+# pattern's alternatives are listed apart, since one that starts with literal text is ten times quicker to search for.
+_CLUES: dict[str, tuple[str, *tuple[str | list[str], ...]]] = {
     "python": (
         "def elif None True False self range len print input lambda pass except raise not append __name__",
         r"def \w+ ?\(",
@@ -93,7 +93,7 @@ _MARKS: dict[str, tuple[str, *tuple[str | list[str], ...]]] = {
         r"\$(?<=[ (]\$)[a-z]\w*[,;)\[]",
     ),
 }
-# C++ and TypeScript share the marks of C and JavaScript. One sign that only they have decides for them.
+# C++ and TypeScript match the patterns of C and JavaScript. One match of their own pattern tells them apart.
 _SUPERSETS = {
     "c": (
         "cpp",
@@ -107,16 +107,16 @@ _SUPERSETS = {
         r"|(?:const|let|private|readonly) \w+: [A-Z{]|\(\w+: [A-Z]|\): [A-Z]\w*(?:\[\])? [{=]",
     ),
 }
-_HINTS = {language: frozenset(hints.split()) for language, (hints, *_) in _MARKS.items()}
+_HINTS = {language: frozenset(hints.split()) for language, (hints, *_) in _CLUES.items()}
 _ANY_HINT = frozenset[str]().union(*_HINTS.values())
-_PROOFS = {
+_PATTERNS = {
     language: [list(map(re.compile, [proof] if isinstance(proof, str) else proof)) for proof in proofs]
-    for language, (_, *proofs) in _MARKS.items()
+    for language, (_, *proofs) in _CLUES.items()
 }
 
 
 class _WordsOnly(dict[int, str]):
-    """A table for `str.translate` that turns whatever is no part of a word into a space."""
+    """A table for `str.translate` that turns every non-word character into a space."""
 
     def __missing__(self, character: int) -> str:
         return self.setdefault(character, re.sub(r"\W", " ", chr(character)))
@@ -127,13 +127,13 @@ _WORDS_ONLY = _WordsOnly()
 
 @cache
 def language_name(text: str) -> str:
-    """Our name for a language, such as `cpp` for "GNU C++17". Any other name is only put in lower case."""
+    """Return aicd's name for a language, such as `cpp` for "GNU C++17". An unknown name is returned in lower case."""
     name = text.strip().lower()
     return known_language(text) or _BY_EXTENSION.get(f".{name.removeprefix('.')}", name)
 
 
 def language_column(names: Iterable[str]) -> list[str]:
-    """Our name for each row's language, with a warning about those that aicd doesn't know.
+    """Return aicd's name for each row's language, and warn about those that it doesn't know.
 
     A name that is no language at all, such as "unknown" or a misspelling, becomes "" so that the language is guessed.
     """
@@ -155,22 +155,22 @@ def _listed(names: list[str]) -> str:
 
 @lru_cache(maxsize=4096)
 def language_of_path(path: str) -> str | None:
-    """The language that a file's extension names."""
+    """Return the language that a file's extension names, or None."""
     return _BY_EXTENSION.get(PurePosixPath(path).suffix.lower())
 
 
 def guess_language(code: str) -> str:
-    """The likeliest supported language, for rows that name none."""
+    """Return the supported language that the code is most likely in."""
     sample = "\n" + neutral_layout(code)[:_SAMPLE_CHARACTERS] + "\n"
-    # Comments and strings hold words of any language, so only the marks that open them stay.
+    # Comments and strings can hold any language's keywords, so only their opening delimiters are kept.
     pieces = split_regions(sample, UNDECIDED)
-    pieces[1::2] = [next(filter(piece.startswith, _TELLING_MARKS), "") for piece in pieces[1::2]]
+    pieces[1::2] = [next(filter(piece.startswith, _KEPT_DELIMITERS), "") for piece in pieces[1::2]]
     sample = "".join(pieces)
     words = _ANY_HINT.intersection(sample.translate(_WORDS_ONLY).split())
     best, best_score = "", -math.inf
-    for language, proofs in _PROOFS.items():
+    for language, proofs in _PATTERNS.items():
         superset, sign = _SUPERSETS.get(language, ("", ""))
-        # Each language starts with all that it could score, so the search can stop once it has fallen behind.
+        # Each language starts at its highest possible score, so its search can stop once it falls behind the best.
         score = len(words & _HINTS[language]) + _PATTERN_WEIGHT * len(proofs) + _SUPERSET_WEIGHT * bool(superset)
         if language == "python" and ";\n" in sample:
             score -= _PATTERN_WEIGHT

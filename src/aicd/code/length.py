@@ -1,4 +1,4 @@
-"""How much code a row holds."""
+"""Measures of the length of code."""
 
 from collections.abc import Iterable
 from itertools import compress, count
@@ -14,7 +14,7 @@ def count_filled(lines: Iterable[str]) -> int:
 
 
 def filled_positions(lines: Iterable[str]) -> list[int]:
-    """The positions of the lines that aren't blank."""
+    """Return the positions of the lines that aren't blank."""
     return list(compress(count(), map(str.strip, lines)))
 
 
@@ -23,6 +23,6 @@ def filled_lines(code: str) -> int:
 
 
 def log_length(rows: Rows) -> Array:
-    """The log of each row's size in thousands of visible characters, within 0.1 to 20 of them."""
+    """Return the log of each row's length in thousands of non-space characters, clipped to 0.1 to 20 thousand."""
     sizes = [visible_length(code.removeprefix("\ufeff")) for code in rows.code]
     return np.asarray(np.log(np.clip(sizes, 100, 20_000) / 1000))

@@ -14,12 +14,12 @@ _OTHER_SPACES = [it for it in _WHITE_SPACE if it not in " \n"]
 
 
 def split_lines(text: str) -> list[str]:
-    """Lines as an editor numbers them, where a form feed ends none."""
+    """Split text into lines as an editor numbers them: a form feed doesn't end a line."""
     return (_LINE_END.sub("\n", text) if "\r" in text else text).removesuffix("\n").split("\n")
 
 
 def lines_of(code: str) -> list[str]:
-    """The lines between the first and the last that hold anything, whatever ends them."""
+    """Return the lines of the code, with any kind of line end, after stripping white space from both ends."""
     # Text with CRLF that is converted to CRLF once more ends its lines in CR CR LF.
     return code.removeprefix("\ufeff").strip().replace("\r\r\n", "\n").splitlines()
 
@@ -29,17 +29,17 @@ def unspaced(text: str) -> str:
 
 
 def visible_length(text: str) -> int:
-    """How many characters are not white space."""
+    """Return the number of characters that are not white space."""
     return len(text) - sum(text.count(space) for space in _WHITE_SPACE if space in text)
 
 
 def neutral_layout(code: str) -> str:
-    """The code without what an editor decides: indentation, tabs, line ends and white space at the ends."""
+    """Return the code with its indentation and trailing spaces removed, and its spaces and line ends normalized."""
     return single_spaced(lines_of(code))
 
 
 def single_spaced(lines: Iterable[str]) -> str:
-    """The lines as one text, each without white space at its ends and with one space between its words."""
+    """Join the lines, with each one stripped and each run of white space in it reduced to one space."""
     text = "\n".join(map(str.strip, lines))
     for space in _OTHER_SPACES:
         text = text.replace(space, " ")
@@ -47,7 +47,7 @@ def single_spaced(lines: Iterable[str]) -> str:
 
 
 def split_regions(code: str, language: str) -> list[str]:
-    """Pieces that join to the code: plain code at even places, and a comment or a string at odd ones."""
+    """Split code into pieces, with plain code at even indices and a comment or a string at odd ones."""
     return _rough_pattern(language).split(code)
 
 
@@ -57,14 +57,14 @@ def _rough_pattern(language: str) -> re.Pattern[str]:
 
 
 def is_comment(before: str, piece: str) -> bool:
-    """Whether an odd piece is a comment or a docstring, given the piece before it."""
+    """Return whether an odd piece of `split_regions` is a comment or a docstring, given the piece before it."""
     if piece[0] in "/#=":
         return True
     return piece.startswith(('"""', "'''")) and before.rstrip("r \t")[-1:] in ("", "\n")
 
 
 def multiline_regions(lines: list[str], language: str, openers: tuple[str, ...] = ("",)) -> Iterator[range]:
-    """The lines of each comment or string that has several, and begins with one of the `openers`."""
+    """Yield the range of lines of each multi-line comment or string that begins with one of `openers`."""
     line = 0
     for number, piece in enumerate(split_regions("\n".join(lines), language)):
         ends = piece.count("\n")
@@ -74,5 +74,5 @@ def multiline_regions(lines: list[str], language: str, openers: tuple[str, ...] 
 
 
 def continued_lines(lines: list[str], language: str) -> set[int]:
-    """The lines that begin inside a comment or a string."""
+    """Return the positions of the lines that begin inside a comment or a string."""
     return {at for region in multiline_regions(lines, language) for at in region[1:]}

@@ -12,28 +12,28 @@ from tree_sitter import Language, Node, Parser, Tree
 from aicd.code.languages import LANGUAGES
 from aicd.core.errors import InputError, unknown
 
-# Error recovery can be quadratic. Ordinary code needs a hundredth of this allowance.
+# The time limit for parsing, since error recovery can be quadratic. Ordinary code needs a hundredth of it.
 BASE_SECONDS = 1.0
 SECONDS_PER_BYTE = 1e-5
 _CHUNK_BYTES = 2048
 
 # Grammars whose wheel and function aren't tree_sitter_<name>.language.
-_WHEELS = {
+_GRAMMAR_MODULES = {
     "csharp": ("c_sharp", "language"),
     "php": ("php", "language_php_only"),
     "php_page": ("php", "language_php"),
     "typescript": ("typescript", "language_typescript"),
     "tsx": ("typescript", "language_tsx"),
 }
-# The grammar to try on code that the first one rejects, and the sign that it is worth trying.
-_SECOND_CHOICES = {
+# The grammar to try on code that the first one rejects, and a pattern that shows that it is worth trying.
+_FALLBACK_GRAMMARS = {
     "c": ("cpp", re.compile(rb"::|\b(?:class|namespace|using) +\w|\btemplate *<|\b(?:public|private) *:")),
     "php": ("php_page", re.compile(rb"<\?(?:php|=)")),
     "typescript": ("tsx", re.compile(rb"</|/>")),
 }
-# Two hazards that no deadline stops. The Python scanner overruns its buffer, and crashes the process, past
-# some 380 levels of indentation. An endless `a<b<c<...` takes quadratic memory in a single step.
-_MAX_MARGINS = 300
+# The time limit can't stop two failures. The Python scanner overruns its buffer, and crashes the process, past some 380
+# levels of indentation. An endless `a<b<c<...` takes quadratic memory in a single step.
+_MAX_INDENT_LEVELS = 300
 _MARGIN = re.compile(rb"\n(?:[ \t\f\r]|\\\r?\n)*+")
 _ENDLESS_ANGLES = re.compile(rb"<(?:[^<>;{}]++<){300}")
 _STARTS_WITH_TAG = re.compile(rb"(?:\xef\xbb\xbf)?\s*<")
@@ -43,7 +43,7 @@ FUNCTION_KINDS = frozenset({
     "generator_function_declaration", "method_declaration", "method_definition", "constructor_declaration",
     "local_function_statement", "operator_declaration", "func_literal", "anonymous_function",
 })  # fmt: skip
-# What makes a statement of a function, as in `export const f = () => {}` or `test("name", () => {})`.
+# Nodes that can wrap a function in a statement, as in `export const f = () => {}` or `test("name", () => {})`.
 _FUNCTION_WRAPPERS = frozenset({
     "decorated_definition", "template_declaration", "export_statement", "global_statement", "arguments",
     "lexical_declaration", "variable_declaration", "variable_declarator", "expression_statement",
@@ -68,16 +68,16 @@ def parse(source: bytes, language: str) -> Tree:
         raise InputError(f"Can't parse an {unknown('language', language, LANGUAGES)}")
     grammar = "php_page" if language == "php" and _STARTS_WITH_TAG.match(source) else language
     tree = _parse_in_time(source, grammar)
-    if tree.root_node.has_error and grammar in _SECOND_CHOICES:
-        other_grammar, sign = _SECOND_CHOICES[grammar]
+    if tree.root_node.has_error and grammar in _FALLBACK_GRAMMARS:
+        other_grammar, sign = _FALLBACK_GRAMMARS[grammar]
         if sign.search(source):
-            return min(tree, _parse_in_time(source, other_grammar), key=_damage)
+            return min(tree, _parse_in_time(source, other_grammar), key=_error_bytes)
     return tree
 
 
 @cache
 def _grammar(name: str) -> Language:
-    wheel, function = _WHEELS.get(name, (name, "language"))
+    wheel, function = _GRAMMAR_MODULES.get(name, (name, "language"))
     return Language(getattr(import_module(f"tree_sitter_{wheel}"), function)())
 
 
@@ -104,13 +104,13 @@ def _safe_length(source: bytes, grammar: str) -> int:
     margins = set()
     for margin in _MARGIN.finditer(source):
         margins.add(margin[0])
-        if len(margins) > _MAX_MARGINS:
+        if len(margins) > _MAX_INDENT_LEVELS:
             return margin.start()
     return len(source)
 
 
-def _damage(tree: Tree) -> int:
-    """Roughly, how many bytes the grammar couldn't place."""
+def _error_bytes(tree: Tree) -> int:
+    """Return roughly how many bytes the grammar failed to parse."""
     damage, pending = 0, [tree.root_node]
     while pending:
         node = pending.pop()
@@ -127,7 +127,7 @@ class Statement(NamedTuple):
 
     kind: str
     is_function: bool
-    # Into `code.split("\n")`. They include the comments and decorators right above it.
+    # Indices into `code.split("\n")`, including the comments and decorators directly above the statement.
     lines: range
 
 
@@ -139,10 +139,10 @@ class Block(NamedTuple):
 
 
 def find_blocks(code: str, language: str) -> list[Block]:
-    """Where code can be cut between lines without breaking a statement. Damaged statements are left out."""
+    """Return the code's blocks and the whole lines of their statements, except statements with syntax errors."""
     source = code.removeprefix("\ufeff").encode(errors="surrogatepass")
     root = parse(source, language).root_node
-    preambles: dict[int, int] = {}  # From the line below a comment or decorator to its first line.
+    preambles: dict[int, int] = {}  # Maps the line below a comment or decorator to its first line.
     bodies, pending = [], [root]
     while pending:
         node = pending.pop()

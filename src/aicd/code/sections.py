@@ -13,16 +13,16 @@ MAX_LINES = 200
 
 @attrs.define
 class _Level:
-    """A depth of indentation. Its positions count only the lines that aren't blank."""
+    """A level of indentation. Its positions count only the lines that aren't blank."""
 
     margin: int
     start: int
     """Where its current section began."""
     run_start: int
-    """Where the short sections began that have not yet made up a long enough one together."""
+    """Where the current run of short sections began. They are merged until they reach `MIN_LINES`."""
 
     def close(self, stop: int) -> Iterator[tuple[int, int]]:
-        """End the current section. A long one stands alone, and a short one may complete a run."""
+        """End the current section. Yield its bounds, or those of its run of short sections, if long enough."""
         start, self.start = self.start if stop - self.start >= MIN_LINES else self.run_start, stop
         if stop - start >= MIN_LINES:
             self.run_start = stop
@@ -30,7 +30,7 @@ class _Level:
 
 
 def find_sections(lines: list[str], language: str) -> list[range]:
-    """Ranges of `MIN_LINES` to `MAX_LINES` lines that aren't blank. Two of them are either nested or apart."""
+    """Return sections of `MIN_LINES` to `MAX_LINES` non-blank lines. Any two are either nested or disjoint."""
     filled = filled_positions(lines)
     return [
         range(filled[start], filled[stop - 1] + 1)
@@ -40,7 +40,10 @@ def find_sections(lines: list[str], language: str) -> list[range]:
 
 
 def _bounds(lines: list[str], filled: list[int], language: str) -> Iterator[tuple[int, int]]:
-    """A section ends where the indentation falls below its own, or returns to it after a block or a blank line."""
+    """Yield the start and stop of each section.
+
+    A section ends where the indentation falls below its own, or returns to it after a block or a blank line.
+    """
     inside = continued_lines(lines, language)
     levels: list[_Level] = []
     after_block = False

@@ -10,7 +10,7 @@ from aicd.code.disclosures import DENIAL, ONLY_TO_READ, disclosures
 AUTHOR, CO_AUTHOR, FOOTER, DISCLOSURE = "author", "co-author", "footer", "disclosure"
 
 _ANY_MODEL = re.compile(r"\b(?:AI|(?i:llm|language model))\b")
-# Beside an address that is no agent's, only a product's full name rules out a person.
+# If the address is not a known agent's, only a full product name shows that the author isn't a person.
 _PRODUCT = re.compile(
     r"(?:claude (?:code|opus|sonnet|haiku|\d)|(?:github )?copilot <copilot@|github copilot|chatgpt|gpt[- ]?\d"
     r"|(?:openai )?codex\b|gemini (?:cli|\d)|cursor(?: agent)? <|aider\b|deepseek\b"
@@ -23,7 +23,7 @@ _BLANK_OR_ZERO = re.compile(
     r"|(?:human|manual|hand|(?:\w+ )?by hand).*)?\W*|<[^@]*>",
     re.IGNORECASE,
 )
-# The Linux kernel's form, `TOOL:MODEL`, shows that a tool which we don't know is a model.
+# The Linux kernel's form, `TOOL:MODEL`, shows that an unknown tool is a model.
 _TOOL_AND_MODEL = re.compile(r"([\w -]+):(?!v\d|cid)[a-z][\w./-]*\d", re.IGNORECASE)
 _BETWEEN_CREDITS = re.compile(r"(?:[,;&]| and | \+ )(?![^(]{0,80}\))")
 _BETWEEN_ADDRESSES = re.compile(r"(?<=>)(?:[,; ]|and )+")
@@ -51,8 +51,8 @@ _SESSION_LINK = re.compile(
     r"|\S*?https://chatgpt\.com/(codex)/tasks/|(replit)-commit-author: agent).*",
     _LINE_FLAGS,
 )
-# What is left of a form, and what is quoted. A quotation that is never closed doesn't hide the trailers below it.
-_NOT_THE_AUTHORS = re.compile(
+# Unfilled parts of a template, and quotations. An unclosed quotation doesn't hide the trailers below it.
+_QUOTED_OR_TEMPLATE = re.compile(
     r"^[ \t]*(?:<!--(?s:.*?)(?:-->|\Z)|[-*+] \[ \].*|>.*|```[^`]*```|<blockquote>(?s:.{0,20000}?)</blockquote>)",
     re.MULTILINE,
 )
@@ -64,7 +64,7 @@ _MENTION = (
 
 
 class Signature(NamedTuple):
-    """An agent's name, the way in which the commit names it, and the line that does."""
+    """An agent's name, the kind of signature, and the line of the commit that holds it."""
 
     agent: str
     kind: str
@@ -72,13 +72,13 @@ class Signature(NamedTuple):
 
 
 def signatures(author: str, message: str, more_agents: Sequence[str] = ()) -> list[Signature]:
-    """Return every line of a commit that names an agent as its author or helper, the firmest first.
+    """Return every line of a commit that names an agent as its author or helper, strongest evidence first.
 
     `more_agents` are names and addresses that a project counts as agents, beside the known ones.
     """
     message = message.replace("\r", "")
     found: dict[tuple[str, str], Signature] = {}
-    own = _NOT_THE_AUTHORS.sub("", message)
+    own = _QUOTED_OR_TEMPLATE.sub("", message)
     for agent, kind, quote in (*_signatures(author, own), *_listed_agents(author, own, more_agents)):
         found.setdefault((agent.lower(), quote.strip()), Signature(agent.lower(), kind, quote.strip()))
     named = {it.agent for it in found.values()}
@@ -87,25 +87,28 @@ def signatures(author: str, message: str, more_agents: Sequence[str] = ()) -> li
 
 
 def is_agents_alone(author: str, message: str) -> bool:
-    """Whether an agent is the author, and no person is a co-author."""
+    """Return whether an agent is the author, and no person is a co-author."""
     people = [name for name in _CO_AUTHOR.findall(message) if "[bot]" not in name and not _agent_in(name)]
     return bool(agent_with_account(author)) and not people
 
 
 def signing_agent(author: str, message: str) -> str | None:
-    """The agent that most likely wrote a commit's new files. A disclosure says only that a model helped."""
-    found = signatures(author, _first_item(message.replace("\r", "")))
+    """Return the agent that most likely wrote a commit's new files, or None. Disclosures of help don't count."""
+    found = signatures(author, _first_squashed_commit(message.replace("\r", "")))
     return next((it.agent for it in found if it.kind != DISCLOSURE), None)
 
 
 def hints_at_model(author: str, message: str) -> bool:
-    """Whether anything in a commit casts doubt on a person's having written it alone."""
+    """Return whether a commit's author or message mentions a model or a bot in any way."""
     text = f"{author}\n{message}".lower()
     return any(re.search(pattern, text) for pattern in (_MENTION, *ACCOUNTS.values()))
 
 
-def _first_item(message: str) -> str:
-    """A squash lists its commits, then every co-author of any of them. New files mostly come in the first."""
+def _first_squashed_commit(message: str) -> str:
+    """Return the first commit's message within a squashed commit's, or else the whole message.
+
+    A squash ends with the co-authors of all its commits, and new files mostly come from the first.
+    """
     subject, *items = _SQUASHED_ITEM.split(message)
     return items[0] if len(items) > 1 and "\n" not in subject.strip() else message
 
@@ -146,7 +149,7 @@ def _disclosed(key: str, value: str) -> list[str]:
     if key.startswith(("co-", "author")) or re.search(r"<\S+@", value):
         return list(filter(None, map(_agent_in, _BETWEEN_ADDRESSES.split(value))))
     credits = [it.strip() for it in _BETWEEN_CREDITS.split(value)]
-    # A later remark, as in "Claude (the tests, not the code)", takes nothing back.
+    # A later remark, as in "Claude (the tests, not the code)", is not a denial.
     if DENIAL.search(credits[0].partition("(")[0]) or "(not used)" in value or _BLANK_OR_ZERO.fullmatch(value):
         return []
     if key.startswith("ai ") and ONLY_TO_READ.search(value):

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 
 def _quoted(quote: str) -> str:
-    """A one-line string. Like every pattern here it matches when unclosed too, so nothing is read twice."""
+    """Return the pattern of a one-line string. It also matches an unclosed one, so no text is scanned twice."""
     return rf"{quote}(?:[^{quote}\\\r\n]++|\\\r\n|\\.)*+{quote}?"
 
 
@@ -33,12 +33,12 @@ _BACKTICKS = r"`[^`]*`"
 
 
 class Syntax(NamedTuple):
-    """Regular expressions, in which a dot matches a line end too."""
+    """Regular expressions for a language's comments and strings. In them, a dot also matches a line end."""
 
     comment: str = _COMMENT
     string: str = _QUOTED
     template: str = "(?!)"
-    """A string with code in it."""
+    """A string with interpolated code."""
     rough: str = f"{_ROUGH_COMMENT}|{_ROUGH_CHARACTER}"
     """Any comment or string, without the rare forms, so that it is quick to search for.
 
@@ -96,7 +96,7 @@ SYNTAX = {
 }
 
 UNDECIDED = "undecided"
-"""Stands for the language of code while that is being guessed."""
+"""The placeholder language of code while its language is being guessed."""
 # A `#` or `//` between operands may be code in some language, so it opens no comment.
 SYNTAX[UNDECIDED] = Syntax(
     rough=rf"{_BLOCK_COMMENT}|//(?<![\w)\]]//)(?<![\w)\]] //)[^\n]*|# (?!include|define)[^\n]*|{_ROUGH_TRIPLE}"

@@ -6,27 +6,27 @@ from aicd.code.eligibility import MIN_LINES
 from aicd.code.length import filled_positions
 from aicd.code.lexing import continued_lines
 
-# Each window takes a share of the file's false-positive allowance, and a share too small can never be met.
+# The windows share the file's false-positive rate. With more of them, no p-value could be small enough.
 MAX_WINDOWS = 40
-_LONGEST = 4
-"""As a multiple of the shortest window."""
-_NO_GAP, _IN_REGION = 1_000, 10_000
+_MAX_LENGTH_RATIO = 4
+"""The longest window's length, as a multiple of the shortest's."""
+_NO_BLANK_LINE_COST, _IN_REGION_COST = 1_000, 10_000
 
 
 def cut_windows(lines: list[str], language: str) -> list[range]:
-    """Ranges that cover the lines. Each starts, if it can, at the least indented line after a blank one."""
+    """Return ranges that cover the lines. Where possible, each starts at the least indented line after a blank one."""
     filled = filled_positions(lines)
     shortest = max(MIN_LINES, -(-len(filled) // MAX_WINDOWS))
     if len(filled) < 2 * shortest:
         return [range(len(lines))]
     inside = continued_lines(lines, language)
-    costs = [_IN_REGION if at in inside else _cost_of_cutting(lines, at) for at in filled]
+    costs = [_IN_REGION_COST if at in inside else _cost_of_cutting(lines, at) for at in filled]
     start, cuts = 0, [0]
-    while choices := range(start + shortest, min(start + _LONGEST * shortest, len(filled) - shortest) + 1):
+    while choices := range(start + shortest, min(start + _MAX_LENGTH_RATIO * shortest, len(filled) - shortest) + 1):
         best = min(choices, key=costs.__getitem__)
-        if costs[best] >= _NO_GAP and len(filled) - start <= _LONGEST * shortest:
+        if costs[best] >= _NO_BLANK_LINE_COST and len(filled) - start <= _MAX_LENGTH_RATIO * shortest:
             break
-        if costs[best] == _IN_REGION:
+        if costs[best] == _IN_REGION_COST:
             start += shortest
         else:
             start = best
@@ -35,7 +35,7 @@ def cut_windows(lines: list[str], language: str) -> list[range]:
 
 
 def window_code(lines: list[str], window: range) -> str:
-    """A window's text, without the indentation of its first line."""
+    """Return a window's text, dedented by the indentation of its first line."""
     first = lines[window.start]
     margin = first[: len(first) - len(first.lstrip())]
     return "\n".join([line.removeprefix(margin) for line in lines[window.start : window.stop]]).rstrip() + "\n"
@@ -43,7 +43,7 @@ def window_code(lines: list[str], window: range) -> str:
 
 def _cost_of_cutting(lines: list[str], at: int) -> int:
     code = lines[at].lstrip()
-    margin = min(len(lines[at][: -len(code)].expandtabs(4)), _NO_GAP - 1)
+    margin = min(len(lines[at][: -len(code)].expandtabs(4)), _NO_BLANK_LINE_COST - 1)
     if code[0] in "{})]":
-        return 2 * _NO_GAP + margin
-    return margin + _NO_GAP * bool(lines[at - 1].strip())
+        return 2 * _NO_BLANK_LINE_COST + margin
+    return margin + _NO_BLANK_LINE_COST * bool(lines[at - 1].strip())

@@ -1,1 +1,1 @@
-"""The code in a chat model's reply."""
+"""Extract source code from a chat model's reply."""

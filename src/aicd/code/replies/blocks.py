@@ -1,4 +1,4 @@
-"""The blocks of code in a reply, with what the reply says about each."""
+"""Find the code blocks in a reply, each with its language, file name and caption."""
 
 import re
 from collections.abc import Iterator
@@ -10,7 +10,7 @@ from markdown_it import MarkdownIt
 from aicd.code.languages import EXTENSIONS, language_name, language_of_path
 from aicd.code.replies.thoughts import without_thoughts
 
-# No folder has a dot, so a reply can't choose where a file is written.
+# A folder's name can't contain a dot, so a reply can't write outside its folder with `..`.
 _PATH = re.compile(r"(?<![\w.-])(?:\w[\w-]{0,40}/){0,6}[A-Za-z_][\w-]{0,60}\.\w{1,6}\b(?![.(]\w)", re.ASCII)
 _NOT_FILES = re.compile(r"(?:Node|Vue|React|Next|Express)\.js")
 _PLAIN_LABELS = ("", "text", "txt", "plain", "plaintext", "code")
@@ -33,10 +33,10 @@ _LONGEST_CAPTION = 80
 
 class Block(NamedTuple):
     language: str
-    """Empty if the reply doesn't say."""
+    """The block's language, or "" if the reply doesn't give it."""
     path: str | None
     caption: str
-    """The text between it and the block before."""
+    """The text between this block and the previous one."""
     code: str
 
 

@@ -22,27 +22,27 @@ _ASIDE = re.compile(
     r"|(?:option|approach|method|version) [2-9B]|(?:use|call|run|try) (?:it|this|them))\b",
     re.IGNORECASE,
 )
-_SESSION = re.compile(r">>>|(?:\$|python3?|pip3?|node|npm|javac?|gcc|g\+\+|ruby|Rscript|go run) [\w./-]")
-_LINES_OF_A_CALL = 3
+_SHELL_SESSION = re.compile(r">>>|(?:\$|python3?|pip3?|node|npm|javac?|gcc|g\+\+|ruby|Rscript|go run) [\w./-]")
+_MAX_USAGE_LINES = 3
 MAX_BLOCKS = 200
 
 
 def source_files(reply: str, language: str | None = None) -> dict[str, str]:
-    """Return the code by file name, without thoughts, prose, drafts, examples of use or sample output.
+    """Return the code by file name, without reasoning, prose, drafts, usage examples or sample output.
 
-    `language` is for the blocks that name none.
+    `language` is the default for blocks that name none.
     """
     blocks = [
         it
         for it in blocks_of(reply)[:MAX_BLOCKS]
-        if (it.language in EXTENSIONS or (not it.language and _is_code(it.code))) and not _SESSION.match(it.code)
+        if (it.language in EXTENSIONS or (not it.language and _is_code(it.code))) and not _SHELL_SESSION.match(it.code)
     ]
     if not blocks:
         return {}
     program = max(blocks, key=lambda it: (bool(_defined(it)), not _is_called_an_aside(it), len(it.code)))
     usual = program.language or language or next(filter(None, (it.language for it in blocks)), "")
     usual = usual or guess_language(program.code)
-    parts = [it._replace(language=it.language or usual) for it in blocks if _belongs(it, program, blocks)]
+    parts = [it._replace(language=it.language or usual) for it in blocks if _is_part_of_solution(it, program, blocks)]
     files: dict[str, str] = {}
     for block in _final_versions(_with_short_paths(parts)):
         name = block.path or f"main{EXTENSIONS[block.language][0]}"
@@ -68,19 +68,19 @@ def _is_called_an_aside(block: Block) -> bool:
     return bool(_ASIDE.search("\n".join(block.caption.splitlines()[-2:])))
 
 
-def _belongs(block: Block, program: Block, blocks: list[Block]) -> bool:
-    """Return whether it is part of the solution, rather than an example, an alternative or sample output."""
+def _is_part_of_solution(block: Block, program: Block, blocks: list[Block]) -> bool:
+    """Return whether a block is part of the solution, rather than an example, an alternative or sample output."""
     earlier = blocks[: blocks.index(block)]
     if block is program or (block.path and all(block.path != it.path for it in earlier)):
         return True
     if _is_called_an_aside(block) and earlier:
         return False
-    is_a_call = program in earlier and _defined(program) and len(_lines(block)) <= _LINES_OF_A_CALL
+    is_a_call = program in earlier and _defined(program) and len(_lines(block)) <= _MAX_USAGE_LINES
     return bool(_defined(block) or (block.language and not is_a_call))
 
 
 def _with_short_paths(blocks: list[Block]) -> list[Block]:
-    """A file keeps its folder only if another folder has a file of that name."""
+    """Return the blocks with their paths cut to file names, unless another folder has a file of the same name."""
     named = [
         it._replace(path=f"{found[1]}.java")
         if it.language == "java" and not it.path and (found := _PUBLIC_CLASS.search(it.code))
@@ -100,7 +100,7 @@ def _with_short_paths(blocks: list[Block]) -> list[Block]:
 
 
 def _final_versions(blocks: list[Block]) -> list[Block]:
-    """A reply often explains its program piece by piece, or corrects a first attempt."""
+    """Return the final version of each block, since a reply often explains its program in pieces or corrects it."""
     lines, defined = {it: _lines(it) for it in blocks}, {it: _defined(it) for it in blocks}
 
     def are_versions(old: Block, new: Block) -> bool:

@@ -1,4 +1,4 @@
-"""A reasoning model's thoughts, which many servers leave in the reply. They hold drafts that no student hands in."""
+"""Remove a reasoning model's thoughts, which many servers leave in the reply, and which contain draft code."""
 
 import re
 
@@ -16,7 +16,7 @@ _MARKERS = (
     (r"Thinking\.\.\.$", r"\.\.\.done thinking\."),
 )
 _FLAGS = re.IGNORECASE | re.MULTILINE
-# A marker in quotation marks is being talked about.
+# A marker in quotation marks is only a mention of it.
 _END = re.compile(rf"""(?<![`'"])(?:{"|".join(end for _, end in _MARKERS)})(?!['"]|`(?!``))""", _FLAGS)
 _NEXT = re.compile(
     r"(?P<code>^[ \t]*(?P<fence>`{3,}+|~{3,}+).*\n(?:(?![ \t]*(?P=fence)).*\n)*+[ \t]*(?P=fence)[`~]*+(?!\w))"
@@ -25,8 +25,8 @@ _NEXT = re.compile(
     r"|<\|\w+\|>|</?(?:answer|response)>|\[END FINAL RESPONSE\]",
     _FLAGS,
 )
-# Some chats put the thoughts first, in a box that folds or in a quotation.
-_SHOWN = re.compile(
+# Some chats put the thoughts first, in a collapsible box or a block quotation.
+_LEADING_THOUGHTS = re.compile(
     r"\s*+(?:<details[^>]*>\s*+<summary>\W*+(?=th[io]|reason)(?s:.*?)</details>"
     r"|(?:\*++thinking[^\w\n]*+\s*+(?=>)|(?=>\W*+(?:think|thought|reason)))(?:>.*\n)++)",
     re.IGNORECASE,
@@ -37,7 +37,7 @@ _THINKING_ALOUD = re.compile(r"\s*(?:Okay|Alright|Hmm|Let me think|We need to|Th
 def without_thoughts(reply: str) -> str:
     """Return the answer alone, without thoughts or control tokens. Markers within its code stay."""
     kept: list[str] = []
-    at = shown.end() if (shown := _SHOWN.match(reply)) else 0
+    at = shown.end() if (shown := _LEADING_THOUGHTS.match(reply)) else 0
     while found := _NEXT.search(reply, at):
         kept += [reply[at : found.start()], found["code"] or "\n"]
         at = found.end()
