@@ -1,4 +1,4 @@
-"""CSV whose text stays text in a spreadsheet, with each record on one line."""
+"""Write CSV with one line for each record, and with no text that a spreadsheet would run as a formula."""
 
 import io
 import re
@@ -13,7 +13,7 @@ _FORMULA_STARTS = ("=", "+", "-", "@")
 
 
 def write_rows(out: TextIO, rows: Iterable[Iterable[object]], *, quote_text: bool = False) -> None:
-    """Write each row as a line. None is an empty cell. With `quote_text`, even plain text is told from numbers."""
+    """Write each row as a line. None is an empty cell. With `quote_text`, every string is quoted."""
     out.writelines(",".join(_cell(value, quote_text) for value in row) + "\n" for row in rows)
 
 

@@ -1,4 +1,4 @@
-"""Writing results so that a half-written one never looks complete."""
+"""Atomic writes, so that a half-written result never looks complete."""
 
 import json
 import os
@@ -18,7 +18,7 @@ _DEVICE_FOLDERS = (Path("/dev"), Path("/dev/fd"), Path("/proc/self/fd"))
 
 @contextmanager
 def replacing(target: Path) -> Iterator[Path]:
-    """Give a path to write a file or folder to, which becomes `target` only if all goes well."""
+    """Yield a temporary path for a file or folder, and rename it to `target` if the block succeeds."""
     if is_stream(target):
         yield target
         return
@@ -33,17 +33,17 @@ def replacing(target: Path) -> Iterator[Path]:
 
 
 def cache_folder(name: str) -> Path:
-    """Return where this user's cache of one kind lies."""
+    """Return the folder of the user's cache with this name."""
     return Path(os.environ.get("XDG_CACHE_HOME") or Path("~/.cache").expanduser()) / "aicd" / name
 
 
 def is_stream(target: Path) -> bool:
-    """Whether it is a device or a pipe, such as /dev/stdout, which can only be written in place."""
+    """Return whether the target is a device or a pipe, such as /dev/stdout, which can only be written in place."""
     return target.parent in _DEVICE_FOLDERS or target.is_fifo() or target.is_char_device()
 
 
 def move_over(source: Path, target: Path) -> None:
-    """Rename `source` to `target`. An old folder goes only once the new one is in place."""
+    """Rename `source` to `target`. An old folder is deleted only once the new one is in place."""
     old = target.with_name(f".{target.name}.{uuid4().hex[:8]}.old")
     if source.is_dir() and target.is_dir():
         target.rename(old)
@@ -65,7 +65,7 @@ def remove(path: Path) -> None:
 
 
 def kept_array(path: Path, compute: Callable[[], Array]) -> Array:
-    """The array in this file, which is computed and written first if need be."""
+    """Return the array cached in this file. If there is no file, compute the array and save it first."""
     if not path.exists():
         values = compute()
         with replacing(path) as draft, draft.open("wb") as file:

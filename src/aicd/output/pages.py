@@ -1,4 +1,4 @@
-"""HTML pages that stand alone: everything is inline, and every value is escaped."""
+"""Self-contained HTML pages, in which every asset is inline and every value is escaped."""
 
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TextIO

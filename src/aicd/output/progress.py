@@ -27,7 +27,7 @@ _SECONDS_BETWEEN_LOG_LINES = 30
 
 @contextmanager
 def showing_progress() -> Iterator[None]:
-    # Notes reach the terminal through the listener, so logging's last resort must not repeat them.
+    # Notes reach the terminal through the listener, so `logging.lastResort` must not repeat them.
     logging.getLogger("aicd").addHandler(logging.NullHandler())
     console = Console(
         stderr=True, quiet=processes.rank() > 0, markup=False, highlight=False, emoji=False, soft_wrap=True
@@ -78,7 +78,7 @@ class _Terminal:
     def aicd_note(self, message: str, warning: bool) -> None:
         if not warning:
             self._say(message)
-        elif message not in self.warnings:  # Each batch of a table may bring the same one.
+        elif message not in self.warnings:  # Each batch of a table may give the same warning.
             self.warnings.add(message)
             self._say(f"Warning: {message}", "yellow")
 

@@ -1,4 +1,4 @@
-"""Scores of predicted labels, as tables in the terminal."""
+"""Print classification metrics as tables in the terminal."""
 
 from collections.abc import Mapping
 from typing import Any

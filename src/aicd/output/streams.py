@@ -1,4 +1,4 @@
-"""Output streams whose reader may leave early, as `head` does, without changing what a command does or returns."""
+"""Output streams that tolerate a closed pipe, as after `| head`, so that the command's exit status is unchanged."""
 
 import io
 import os
@@ -7,8 +7,8 @@ from pathlib import Path
 from typing import Any, TextIO
 
 
-class _Outlet(io.FileIO):
-    """Once a write has failed, it discards the rest. Only an error that isn't `harmless` is raised."""
+class _TolerantFile(io.FileIO):
+    """A file that discards writes after one has failed. The error is raised unless it is of the type `harmless`."""
 
     def __init__(self, file: int | Path, harmless: type[OSError]) -> None:
         super().__init__(file, "a" if isinstance(file, Path) else "w", closefd=isinstance(file, Path))
@@ -27,11 +27,11 @@ class _Outlet(io.FileIO):
 
 def open_stream(path: Path) -> io.BufferedWriter:
     """Open a device or a named pipe for writing."""
-    return io.BufferedWriter(_Outlet(path, BrokenPipeError))
+    return io.BufferedWriter(_TolerantFile(path, BrokenPipeError))
 
 
 def guard_standard_streams() -> None:
-    """A closed pipe is no failure. A full disk is one for results, but not for progress and notes."""
+    """Ignore a closed pipe on standard output, and any write error on standard error."""
     if sys.stdout is sys.__stdout__:
         sys.stdout = _guarded(sys.stdout, BrokenPipeError)
     if sys.stderr is sys.__stderr__:
@@ -43,5 +43,5 @@ def _guarded(stream: TextIO | None, harmless: type[OSError]) -> TextIO:
         return Path(os.devnull).open("w", encoding="utf-8")
     if stream.isatty():
         return stream
-    outlet = io.BufferedWriter(_Outlet(stream.fileno(), harmless))
+    outlet = io.BufferedWriter(_TolerantFile(stream.fileno(), harmless))
     return io.TextIOWrapper(outlet, stream.encoding, "backslashreplace", line_buffering=bool(stream.line_buffering))

@@ -1,7 +1,7 @@
-"""Result files that the user names. Unless asked, aicd replaces only a file that is exactly as it wrote it.
+"""Result files that the user names. Without `overwrite`, aicd replaces only a file that it wrote and nobody changed.
 
-Content can't show that: true labels look just like predictions, and a marked sheet much like a fresh one. Nor has a
-CSV file room for a checksum. So the checksum goes in the microseconds of the file's modification time.
+Content can't show that: true labels look just like predictions, and a marked sheet much like a fresh one. A CSV file
+has no room for a checksum either, so the checksum is stored in the microseconds of the file's modification time.
 """
 
 import hashlib
@@ -34,7 +34,7 @@ def check_target(target: Path, *, overwrite: bool = False) -> None:
 
 @contextmanager
 def writing_result(target: Path, *, overwrite: bool = False) -> Iterator[TextIO]:
-    """Give a UTF-8 file that becomes `target` if all goes well, and that a later command may replace."""
+    """Yield a UTF-8 file that becomes `target` if the block succeeds. A later command may replace it."""
     check_target(target, overwrite=overwrite)
     if is_stream(target):
         with _as_text(open_stream(target)) as file:
@@ -42,7 +42,7 @@ def writing_result(target: Path, *, overwrite: bool = False) -> Iterator[TextIO]
         return
     with replacing(target) as draft:
         with _as_text(draft.open("wb")) as file:
-            with suppress(OSError):  # There may be no earlier file, whose permissions the new one should keep.
+            with suppress(OSError):  # Keep the permissions of the earlier file, if there is one.
                 shutil.copymode(target, draft)
             yield file
         _seal(draft)
@@ -59,7 +59,7 @@ def _holds_data(target: Path) -> bool:
 def _seal(path: Path) -> None:
     now = time.time_ns() // 1000
     stamp = (now - (now - _checksum(path)) % _MICROSECONDS) * 1000
-    with suppress(OSError):  # Without its seal, the file is merely kept from being replaced.
+    with suppress(OSError):  # Without the checksum, replacing the file merely needs `overwrite`.
         os.utime(path, ns=(stamp, stamp))
 
 

@@ -1,4 +1,4 @@
-"""Results as tables, on standard output."""
+"""Print text, tables and JSON to standard output."""
 
 import json
 import sys
@@ -22,7 +22,7 @@ def print_json(value: object) -> None:
 
 
 def print_table(headers: Sequence[str], rows: Iterable[Sequence[object]], *, text_columns: int = 1) -> None:
-    """The first `text_columns` columns align left, and the others right."""
+    """Print a table. The first `text_columns` columns align left, and the others right."""
     columns = [
         Column(header, justify="left" if index < text_columns else "right", overflow="fold")
         for index, header in enumerate(headers)

@@ -1,10 +1,10 @@
-"""Users' text, made safe to show, and figures as text."""
+"""Format numbers, and escape untrusted text, for display."""
 
 from collections.abc import Mapping, Sequence
 
 
 def printable(text: str, *, lines: bool = False) -> str:
-    """Spell out control characters, which a terminal would obey."""
+    """Return the text with control characters escaped, so that it is safe to print. `lines` keeps newlines."""
     if text.isprintable():
         return text
     return "".join(char if char.isprintable() or (lines and char == "\n") else ascii(char)[1:-1] for char in text)
