@@ -11,7 +11,7 @@ from aicd.recipe.convert import describe, setting_fields, unstructure
 
 
 def catalogue() -> list[dict[str, Any]]:
-    """A record per component. One that can't load has its `error`, and doesn't hide the others."""
+    """Return a record for each installed component. One that fails to load has the reason in `error`."""
     records = []
     for kind in (*registry.KINDS, *registry.SCAN_KINDS):
         for entry in registry.entry_points(kind):

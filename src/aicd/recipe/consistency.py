@@ -1,4 +1,4 @@
-"""Mistakes in how a recipe's settings fit together, which no single setting shows."""
+"""Checks that a recipe's settings are consistent with each other."""
 
 import re
 from collections.abc import Iterator
@@ -55,7 +55,7 @@ def _split_problems(recipe: Recipe) -> Iterator[Problem]:
 def _name_problems(key: Key, names: list[str]) -> Iterator[Problem]:
     for name in names:
         if not re.fullmatch(r"[\w-]+", name):
-            yield (*key, name), "names a folder, so it takes only letters, digits, _ and -."
+            yield (*key, name), "is used as a folder's name, so it takes only letters, digits, _ and -."
 
 
 def _member_problems(key: Key, member: Member, classes: tuple[str, ...]) -> Iterator[Problem]:

@@ -1,4 +1,4 @@
-"""Plain tables to settings classes and back, through cattrs. A table's `type` names its component."""
+"""Convert plain tables to settings classes and back, through cattrs. A table's `type` names its component."""
 
 import types
 import typing
@@ -33,7 +33,7 @@ def structure(table: Any, cls: type[Settings]) -> Settings:
 
 
 def unstructure(value: Any, *, saved: bool = False) -> Any:
-    """Settings as plain tables, with every default written out. `saved` gives them as a detector stores them."""
+    """Return settings as plain tables, with every default written out. `saved` gives them as a detector stores them."""
     if isinstance(value, InMemory):
         return InMemory.NAME
     if attrs.has(type(value)):
@@ -48,12 +48,12 @@ def unstructure(value: Any, *, saved: bool = False) -> Any:
 
 
 def default_name(role: str) -> str:
-    """The name that a recipe uses for the component that fills this role by default."""
+    """Return the name that a recipe uses for this role's default component."""
     return registry.entry_point_of(registry.default(role)).name
 
 
 def flatten(table: Mapping[str, Any], prefix: str = "") -> dict[str, Any]:
-    """Each value under its dotted key."""
+    """Return the nested table's values by dotted key."""
     flat: dict[str, Any] = {}
     for name, value in table.items():
         flat |= flatten(value, f"{prefix}{name}.") if isinstance(value, Mapping) else {f"{prefix}{name}": value}
@@ -61,7 +61,7 @@ def flatten(table: Mapping[str, Any], prefix: str = "") -> dict[str, Any]:
 
 
 def describe(kind: Any) -> str:
-    """A setting's type in plain words."""
+    """Return a setting's type in plain words."""
     origin, arguments = get_origin(kind), get_args(kind)
     if origin is Literal:
         return " or ".join(map(repr, arguments))
@@ -94,8 +94,8 @@ def _problems(key: str, error: Exception) -> Iterator[tuple[tuple[str, ...], str
         yield (key,), error.problem if isinstance(error, SettingError) else str(error)
 
 
-def _each(table: Mapping[str, Any], convert: Callable[[str, Any], Any], missing: list[str]) -> dict[str, Any]:
-    """Convert every entry, so that one mistake doesn't hide the next."""
+def _convert_each(table: Mapping[str, Any], convert: Callable[[str, Any], Any], missing: list[str]) -> dict[str, Any]:
+    """Convert every entry, and raise all the mistakes together as `Problems`."""
     converted = {}
     problems: list[tuple[tuple[str, ...], str]] = [((name,), "is required.") for name in missing]
     for name, value in table.items():
@@ -133,7 +133,7 @@ def _structure_class(table: Any, cls: Any) -> Any:
 
     missing = [name for name, field in fields.items() if field.default is attrs.NOTHING and name not in table]
     try:
-        return cls(**_each(table, convert, missing))
+        return cls(**_convert_each(table, convert, missing))
     except SettingError as error:
         raise Problems([((error.key,), error.problem)]) from error
 
@@ -154,7 +154,7 @@ def _component_class(interface: type[Component], name: Any) -> type[Component]:
 def _structure_table(table: Any, kind: Any) -> dict[str, Any]:
     if not isinstance(table, Mapping):
         raise _wrong_type(table, kind)
-    return _each(table, lambda _, value: _converter.structure(value, get_args(kind)[1]), [])
+    return _convert_each(table, lambda _, value: _converter.structure(value, get_args(kind)[1]), [])
 
 
 def _structure_list(items: Any, kind: Any) -> Any:

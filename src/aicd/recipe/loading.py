@@ -1,4 +1,4 @@
-"""From files and settings to a checked recipe."""
+"""Load and validate a recipe from files and settings."""
 
 import os
 from collections.abc import Mapping
@@ -53,7 +53,7 @@ def check(recipe: Layer, *overlays: Layer, settings: Overrides = (), data: Any =
 
 
 def _without_removed_voters(recipe: Recipe, layers: Layers) -> Recipe:
-    """Drop the votes of the members and phases that a layer has removed, if every other member keeps its say."""
+    """Drop the voters whose member or phase a layer has removed, unless a remaining member would be left with none."""
 
     def is_removed(voter: str) -> bool:
         member, phase, *_ = *voter.split("."), ""
@@ -74,10 +74,10 @@ def _without_removed_voters(recipe: Recipe, layers: Layers) -> Recipe:
 
 
 def name_of(*layers: Layer) -> str:
-    """A name for a recipe with its overlays, from their files' names."""
+    """Return a name for a recipe with its overlays, made from their file names."""
     return "-".join(Path(layer).stem for layer in layers if isinstance(layer, str | os.PathLike)) or "recipe"
 
 
 def as_toml(recipe: Recipe) -> str:
-    """The recipe with every default written out, so that it means the same in a later release."""
+    """Return the recipe as TOML with every default written out, so that it means the same in a later release."""
     return tomli_w.dumps(unstructure(recipe))

@@ -16,7 +16,7 @@ from aicd.recipe.overriding import Merge
 
 Key = tuple[str, ...]
 Overrides = Iterable[str | tuple[str, Any]] | Mapping[str, Any]
-"""`key=value` texts, or dotted keys with their values."""
+"""Settings given as `key=value` strings, or as dotted keys with their values."""
 
 SAME_AS = "same_as"
 
@@ -26,18 +26,18 @@ SHIPPED = _PACKAGE / "recipes" if (_PACKAGE / "recipes").is_dir() else _PACKAGE.
 
 
 def recipe_file(name: str) -> Path:
-    """Find a file that a recipe names. A bare name that isn't in the current folder may be a shipped file."""
+    """Return the path of a file that a recipe names. A bare name may also be a file that ships with aicd."""
     path = Path(name).expanduser()
     return SHIPPED / name if not path.exists() and path.name == name and (SHIPPED / name).is_file() else path
 
 
 def is_recipe(name: str) -> bool:
-    """Whether a command's argument means a recipe rather than data."""
+    """Return whether a command's argument names a recipe rather than data."""
     return name.lower().endswith(".toml") or any(file.stem == name for file in SHIPPED.glob("*.toml"))
 
 
 def find_file(name: str | os.PathLike[str]) -> Path:
-    """A recipe's path, or the shipped recipe of that bare name."""
+    """Return the path of a recipe, given a path or the name of a shipped recipe."""
     path = Path(name).expanduser()
     if path.is_file():
         return path
@@ -57,7 +57,7 @@ class Layers:
     @property
     def table(self) -> dict[str, Any]:
         """The merged settings, with each `same_as` replaced by the table that it names."""
-        return self._with_copies(self._table, ())
+        return self._resolve_same_as(self._table, ())
 
     def add_file(self, name: str | os.PathLike[str]) -> None:
         path = find_file(name)
@@ -83,7 +83,7 @@ class Layers:
             raise InputError("\n".join(problems))
 
     def has_set(self, key: Key) -> bool:
-        """Whether any layer has set this key, even if a later one removed it."""
+        """Return whether any layer has set this key, even if a later one removed it."""
         return key in self._origins
 
     def locate(self, key: Key, problem: str) -> str:
@@ -91,17 +91,17 @@ class Layers:
         known = next(key[:length] for length in range(len(key), -1, -1) if key[:length] in self._origins)
         return f"{self._origins[known]}: {'.'.join(key)}: {problem}"
 
-    def _with_copies(self, table: dict[str, Any], key: Key) -> dict[str, Any]:
+    def _resolve_same_as(self, table: dict[str, Any], key: Key) -> dict[str, Any]:
         resolved = {}
         for name, value in table.items():
             if isinstance(value, dict) and SAME_AS in value:
                 value = self._copy_for(value, (*key, name))
             if value is not None:
-                resolved[name] = self._with_copies(value, (*key, name)) if isinstance(value, dict) else value
+                resolved[name] = self._resolve_same_as(value, (*key, name)) if isinstance(value, dict) else value
         return resolved
 
     def _copy_for(self, table: dict[str, Any], key: Key) -> dict[str, Any] | None:
-        """The table that `same_as` names, overridden by the keys beside it. None if a layer removed that table."""
+        """Return the table that `same_as` names, overridden by the keys beside it, or None if a layer removed it."""
         source_key = _split_key(str(table[SAME_AS]))
         source: Any = self._table
         for name in source_key:
@@ -109,7 +109,7 @@ class Layers:
         if source is None and source_key in self._origins:
             return None
         source = {"type": source} if isinstance(source, str) else source
-        if not isinstance(source, dict) or _refers(source):
+        if not isinstance(source, dict) or _has_same_as(source):
             problem = f"must name a table that holds no `{SAME_AS}` itself, not {table[SAME_AS]!r}."
             raise InputError(self.locate((*key, SAME_AS), problem))
         for inner, origin in list(self._origins.items()):
@@ -120,8 +120,8 @@ class Layers:
         return merged
 
 
-def _refers(value: Any) -> bool:
-    return isinstance(value, dict) and (SAME_AS in value or any(map(_refers, value.values())))
+def _has_same_as(value: Any) -> bool:
+    return isinstance(value, dict) and (SAME_AS in value or any(map(_has_same_as, value.values())))
 
 
 def _split_key(dotted: str) -> Key:
@@ -129,20 +129,20 @@ def _split_key(dotted: str) -> Key:
 
 
 def as_layer(key: str, value: Any) -> Any:
-    """One setting as the tables of an overlay."""
+    """Return a dotted key and its value as nested tables."""
     for name in reversed(_split_key(key)):
         value = {name: value}
     return value
 
 
 def setting_pairs(settings: Overrides) -> list[tuple[str, Any]]:
-    """Each setting's dotted key and value, in order."""
+    """Return each setting's dotted key and value, in order."""
     items = settings.items() if isinstance(settings, Mapping) else [settings] if isinstance(settings, str) else settings
     return [_parse_setting(item) if isinstance(item, str) else item for item in items]
 
 
 def parse_axis(text: str) -> tuple[str, list[Any]]:
-    """A grid's `key=a,b,c` or `key=[a, b, c]`. Each value is TOML, or else plain text."""
+    """Parse a grid's `key=a,b,c` or `key=[a, b, c]`. Each value is TOML, or else plain text."""
     key, equals, values = text.partition("=")
     if not (equals and key.strip('." ') and values.strip()):
         raise InputError(f"--grid takes key=value,value, such as splits.max_train=100,1000, not {text!r}.")

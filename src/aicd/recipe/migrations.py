@@ -1,4 +1,4 @@
-"""The formats of stored recipes, runs and detectors, and all that is done to open what an earlier aicd stored."""
+"""The format versions of stored files, and the code that opens files from earlier versions of aicd."""
 
 from collections.abc import Mapping
 from pathlib import Path
@@ -19,7 +19,7 @@ _KEYS_OF_A_STORED_RECIPE = {"format", "notice", "seed", "classes", "human", "aug
 
 
 def with_first_defaults(recipe: Mapping[str, Any]) -> Mapping[str, Any]:
-    """Give a run's stored recipe the behaviour that it ran with.
+    """Return a run's stored recipe with the defaults that applied when it ran.
 
     A stored recipe lists every default, so one without `keep_groups_apart` ran before that setting existed.
     """
@@ -34,7 +34,7 @@ def predates_own_checksum(manifest: Mapping[str, Any]) -> bool:
 
 
 def check_classes_against_run(detector: Path, settings: Mapping[str, Any]) -> None:
-    """A detector of format 1 keeps no second record of its classes, but the run that it lies in does."""
+    """Check a format 1 detector's classes against its run's recipe, since no checksum protects its manifest."""
     run = detector.resolve().parent
     if detector.resolve().name == "detector" and (run / "metrics.json").is_file() and (run / "recipe.toml").is_file():
         recipe = tomli.loads((run / "recipe.toml").read_text(encoding="utf-8-sig"))

@@ -1,4 +1,4 @@
-"""Python objects as the plain values of a recipe: components, data, paths and NumPy numbers."""
+"""Convert Python objects, such as components, data, paths and NumPy numbers, to a recipe's plain values."""
 
 import os
 from collections.abc import Mapping
@@ -17,7 +17,7 @@ from aicd.recipe.overriding import Replacement
 
 
 def as_settings(value: Any, key: tuple[str, ...] = ()) -> Any:
-    """The value as TOML could hold it, except that data stays in memory. `key` is its place in the recipe."""
+    """Return the value in a form that TOML can hold, except for in-memory data. `key` is its place in the recipe."""
     if key == ("data",) and _is_data_itself(value):
         return data_settings(value)
     if key[:1] == ("data",) and key[-1] == "path" and is_data(value):
@@ -32,24 +32,27 @@ def as_settings(value: Any, key: tuple[str, ...] = ()) -> Any:
         return {str(name): as_settings(item, (*key, str(name))) for name, item in value.items()}
     if isinstance(value, list | tuple | range) or (isinstance(value, np.ndarray) and value.ndim):
         return [as_settings(item, (*key, "")) for item in value]
-    return _single(value, key)
+    return _as_scalar(value, key)
 
 
 def data_settings(data: Any) -> Any:
-    """The settings of `data`, from a source, a path or data in memory. A table keeps the recipe's column mapping."""
+    """Return the recipe's `data` table for a source, a path or in-memory data.
+
+    A path or in-memory data keeps the recipe's column mapping.
+    """
     if isinstance(data, Source):
         return as_settings(data, ("data",))
     return {"type": default_name("source"), "path": as_location(data), "subset": None}
 
 
 def _is_data_itself(value: Any) -> bool:
-    """A source's settings, such as a list of paths, can have the shape of a table, but they hold no `code`."""
+    """Return whether the value is data rather than a source's settings, which can look like a table without `code`."""
     if not isinstance(value, Mapping):
         return isinstance(value, os.PathLike) or is_data(value)
     return "path" not in value and is_data(value) and ("code" in value or all(map(_is_data_itself, value.values())))
 
 
-def _single(value: Any, key: tuple[str, ...]) -> Any:
+def _as_scalar(value: Any, key: tuple[str, ...]) -> Any:
     if isinstance(value, np.floating):
         return float(str(value))  # The shortest spelling, so that float32's 0.1 stays 0.1.
     if isinstance(value, np.generic | np.ndarray):

@@ -9,7 +9,7 @@ _MAY_MATCH_NOTHING = "?"
 
 
 class Replacement(dict[str, Any]):
-    """A table that takes the place of the earlier one, and isn't merged with it, as a component's instance does."""
+    """A table that replaces the earlier one instead of being merged with it. A component's instance becomes one."""
 
 
 class Merge:
@@ -22,8 +22,11 @@ class Merge:
         self._matched: set[_Key] = set()
 
     def tables(self, table: dict[str, Any], layer: Mapping[str, Any], key: _Key = (), written: _Key = ()) -> None:
-        """Change `table` in place. `key` is its place in the recipe, and `written` is that key as the layer has it."""
-        # Another component takes other settings, so the old ones go. Every ensembler takes `voters`.
+        """Merge `layer` into `table` in place.
+
+        `key` is the table's place, and `written` is the layer's spelling of it.
+        """
+        # A change of `type` drops the old component's settings, except `voters`, which every ensembler takes.
         if isinstance(layer.get("type"), str) and layer["type"] != table.get("type", layer["type"]):
             for name in table.keys() - {"voters"}:
                 del table[name]
@@ -41,7 +44,7 @@ class Merge:
             self._set(table, layer[name], (*key, name), (*written, name))
 
     def unmatched_patterns(self) -> Iterator[str]:
-        """A message for each pattern that should have matched something."""
+        """Yield a message for each pattern that should have matched something, and didn't."""
         for written, names in self._candidates.items():
             if written not in self._matched and not written[-1].endswith(_MAY_MATCH_NOTHING):
                 yield (

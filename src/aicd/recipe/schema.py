@@ -28,7 +28,7 @@ def _default(role: str) -> Any:
 
 @attrs.frozen(kw_only=True)
 class Splits:
-    """Which rows train, tune and are reported on."""
+    """The splits to train, tune and report on, and their sizes."""
 
     train: str = "train"
     tune: str | None = None
@@ -42,12 +42,12 @@ class Splits:
     max_report: int | None = attrs.field(default=None, validator=positive)
     max_unlabelled: int | None = attrs.field(default=None, validator=positive)
     seed: int | None = attrs.field(default=None, validator=non_negative)
-    """Chooses the rows of each role. By default it is the recipe's seed."""
+    """The seed for splitting and sampling the rows. By default it is the recipe's seed."""
 
 
 @attrs.frozen(kw_only=True)
 class Optimizer:
-    """AdamW and its batches, for a gradient member."""
+    """The settings of AdamW and of the batches, for a gradient member."""
 
     learning_rate: float = attrs.field(default=2e-5, validator=positive)
     head_learning_rate: float | None = attrs.field(default=None, validator=positive)
@@ -64,7 +64,7 @@ class Optimizer:
 
 @attrs.frozen(kw_only=True)
 class Monitor:
-    """How each epoch is judged on the tune rows."""
+    """How each epoch is evaluated on the tune rows."""
 
     metric: Literal["macro_f1", "accuracy", "log_loss"] = "macro_f1"
     patience: int | None = attrs.field(default=None, validator=positive)
@@ -85,7 +85,7 @@ class Phase:
 
 
 def _with_main(phases: dict[str, Phase]) -> dict[str, Phase]:
-    """Self-training needs a phase to guess its labels. If it comes first, the default phase goes before it."""
+    """Put the default phase first if the first phase is self-training, which needs a model for its pseudo-labels."""
     needs_guesses = any("unlabelled" in phase.splits for phase in list(phases.values())[:1])
     return {"main": Phase()} | phases if needs_guesses else phases
 
@@ -103,7 +103,7 @@ class Member:
     phases: dict[str, Phase] = attrs.field(factory=lambda: {"main": Phase()}, converter=_with_main)
 
     def splits_seen(self, phase: str) -> set[str]:
-        """The splits that the member has trained on by the end of `phase`."""
+        """Return the splits that the member has trained on by the end of `phase`."""
         so_far = list(self.phases.values())[: list(self.phases).index(phase) + 1]
         return {split for earlier in so_far for split in earlier.splits}
 
@@ -147,7 +147,7 @@ class Recipe:
 
 
 def components(settings: object, key: tuple[str, ...] = ()) -> Iterator[tuple[tuple[str, ...], Component]]:
-    """Every component within some settings, with its key."""
+    """Yield every component nested in the settings, with its key."""
     if isinstance(settings, Component):
         yield key, settings
     if attrs.has(type(settings)):

@@ -1,4 +1,4 @@
-"""A data file named in a command, or data that a program holds, opened with the default source."""
+"""Open a data file or in-memory data with the default source."""
 
 from collections.abc import Mapping, Sequence
 from typing import Any

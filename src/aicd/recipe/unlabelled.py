@@ -1,4 +1,4 @@
-"""Mistakes in how a recipe uses its unlabelled rows."""
+"""Checks on how a recipe uses its unlabelled rows."""
 
 from collections.abc import Iterator
 
