@@ -1,4 +1,4 @@
-"""A member as it stood after an epoch, in a folder of its own."""
+"""A checkpoint: a member's state after an epoch, saved in a folder."""
 
 from __future__ import annotations
 
@@ -53,7 +53,7 @@ class Checkpoint:
     @staticmethod
     def write(folder: Path, model: Model, settings: Settings, trained_on: Array, tune_votes: Array | None) -> None:
         if not model.parts.head.learns:
-            # Its scores come from its encoder alone, and assume that the classes are equally common.
+            # An untrained head's scores come from its encoder alone, and assume uniform class priors.
             settings = attrs.evolve(settings, priors=(1 / model.class_count,) * model.class_count)
             trained_on = model.parts.encoder.seen_keys()
         folder.mkdir(parents=True)
@@ -65,7 +65,7 @@ class Checkpoint:
         write_json(folder / _SETTINGS, unstructure(settings, saved=True))
 
     def copy_into(self, detector: Path, name: str) -> None:
-        """Become the voter `name` in a detector's folder."""
+        """Copy this checkpoint into a detector's folder, as the voter `name`."""
         shutil.copytree(self.folder, detector / "voters" / name, ignore=shutil.ignore_patterns(*_FOR_TRAINING_ONLY))
         for part in self.model.parts.named().values():
             part.save_shared(detector)
@@ -81,17 +81,17 @@ class Checkpoint:
 
     @property
     def lists_its_rows(self) -> bool:
-        """Whether it has `trained_on`, as a run's checkpoint does and a detector's voter doesn't."""
+        """Whether it records `trained_on`. A run's checkpoint does, and a detector's voter doesn't."""
         return (self.folder / _TRAINED_ON).is_file()
 
     @property
     def trained_on(self) -> Array:
-        """The keys of the rows that this member had learned from."""
+        """The keys of the rows that this member was trained on."""
         return np.asarray(np.load(self.folder / _TRAINED_ON, allow_pickle=False))
 
     @property
     def tune_votes(self) -> Array:
-        """The member's probabilities on the run's tune rows, kept from when the epoch was judged."""
+        """The member's probabilities on the run's tune rows, saved when the epoch was evaluated."""
         return np.asarray(np.load(self.folder / _TUNE_VOTES, allow_pickle=False))
 
     def refuse_seen(self, rows: Rows, purpose: str) -> None:
@@ -100,7 +100,7 @@ class Checkpoint:
             raise InputError(f"Refusing to {purpose} {seen:,} rows that {self.folder.name} trained on.")
 
     def decide(self, rows: Rows, probabilities: Array) -> Decisions:
-        """What this member would decide alone."""
+        """Return this member's own decisions, after its phase's post-processors."""
         return apply_all(
             self.settings.postprocessors,
             rows,

@@ -1,4 +1,4 @@
-"""The strongest evidence in some rows, from one pass over their code."""
+"""Find the features that contribute most to each row's score."""
 
 from __future__ import annotations
 
@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 
 
 def explain_rows(detector: Detector, rows: Rows, limit: int) -> list[list[Evidence]]:
-    """For each row, up to `limit` pieces of evidence for machine, and then as many for human."""
+    """Return, for each row, up to `limit` pieces of evidence for machine, and then as many for human."""
     models = {name: it.model for name, it in detector.voters.items() if isinstance(it.model, FittedModel)}
     models = {name: model for name, model in models.items() if model.can_explain}
     if not models:
@@ -34,12 +34,12 @@ def explain_rows(detector: Detector, rows: Rows, limit: int) -> list[list[Eviden
         own_votes = {name: votes[name][at : at + 1] for name in detector.voters}
         influence = detector.settings.ensemble.influence(row, own_votes)
         weighed = ((it, sign * it.weight * influence[name]) for name in found for it in next(found[name]))
-        explained.append(_on_each_side(weighed, limit))
+        explained.append(_strongest_on_each_side(weighed, limit))
     return explained
 
 
-def _on_each_side(weighed: Iterable[tuple[Evidence, float]], limit: int) -> list[Evidence]:
-    """What several voters name counts once, with their weights added up."""
+def _strongest_on_each_side(weighed: Iterable[tuple[Evidence, float]], limit: int) -> list[Evidence]:
+    """Return the strongest evidence for each side. Evidence from several voters is merged, and its weights summed."""
     merged: dict[str, Evidence] = {}
     for it, weight in weighed:
         merged[it.text] = attrs.evolve(it, weight=weight + (merged[it.text].weight if it.text in merged else 0.0))

@@ -29,7 +29,7 @@ class FittedModel(Model):
         call_fit(self.encoder, rows)
         blocks = map_batches(partial(features_of, self.encoder), rows, "Encoding", parallel=self.encoder.parallel)
         self._width, self._fitted_on_finite = None, True
-        with closing(Examples(rows, map(self._noted, blocks))) as examples, self._blaming_the_features():
+        with closing(Examples(rows, map(self._checked_block, blocks))) as examples, self._blaming_the_features():
             call_fit(self.head, examples, rng)
 
     @property
@@ -39,7 +39,7 @@ class FittedModel(Model):
 
     @property
     def reading_identity(self) -> str:
-        """A text that models share if `read` gives them the same, provided that their encoders learned nothing."""
+        """A string that is equal for models whose `read` gives the same result, if their encoders are stateless."""
         return self.encoder.identity()
 
     def probabilities(self, encoded: Any, rows: Rows) -> Array:
@@ -56,7 +56,7 @@ class FittedModel(Model):
         return not self.parts.chunker
 
     def strongest(self, encoded: Any, rows: Rows, limit: int) -> Iterator[list[Evidence]]:
-        """For each row, up to `limit` pieces of evidence on each side, if the parts can name them."""
+        """Yield, for each row, up to `limit` pieces of evidence on each side, if the encoder and head can give any."""
         features = encoded if isinstance(encoded, np.ndarray) else encoded.tocsr()
         return (self._described(features[at : at + 1], row, limit) for at, row in enumerate(rows.batches(1)))
 
@@ -72,7 +72,7 @@ class FittedModel(Model):
             Evidence(text, float(weights[at]), line) for at, (text, line) in zip(strongest, described, strict=False)
         ]
 
-    def _noted(self, block: Features) -> Features:
+    def _checked_block(self, block: Features) -> Features:
         self._require_same_width(block)
         self._width = block.shape[1]
         self._fitted_on_finite &= _is_finite(block)
@@ -87,7 +87,7 @@ class FittedModel(Model):
 
     @contextmanager
     def _blaming_the_features(self, *blocks: Features) -> Iterator[None]:
-        """Some heads accept missing values, so NaN is the encoder's fault only once the head has failed."""
+        """Report a head's failure as the encoder's if the features aren't finite. Some heads accept NaN."""
         try:
             yield
         except PluginError as error:
@@ -97,10 +97,10 @@ class FittedModel(Model):
 
 
 def score_together(groups: Sequence[Sequence[FittedModel]], rows: Rows) -> list[Array]:
-    """Each model's probabilities. The models in a group have equal encoders, so each group encodes the rows once."""
+    """Return each model's probabilities. A group's models have equal encoders, so it encodes the rows once."""
     work = partial(_encode, [group[0].read for group in groups])
     batches = map_batches(work, rows, "Scoring", parallel=all(group[0].encoder.parallel for group in groups))
-    # If a head fails, the workers and the progress bar must end now, and not when the error is collected.
+    # If a head fails, the workers and the progress bar must end now, and not at garbage collection.
     with closing(cast(Generator[list[Any], None, None], batches)):
         scored = [
             [model.probabilities(block, batch) for group, block in zip(groups, blocks, strict=True) for model in group]

@@ -1,4 +1,4 @@
-"""Matching another detector's classes to a task's."""
+"""Map another detector's classes to a task's classes."""
 
 import re
 from collections.abc import Sequence
@@ -35,10 +35,10 @@ class HumanClassUnknown(InputError):
 
 
 def classes_of_labels(model: str, labels: Sequence[str], human: str | None) -> tuple[Classes, list[int]]:
-    """A classifier's classes, and the position of each among its labels.
+    """Return a classifier's classes, and the position of each among its labels.
 
-    The human class comes first, so that the id 0 means human as it does in the usual data. Two classes are called
-    `human` and `machine`. A lone label has a second one, `other`, for everything else.
+    The human class comes first, so that the id 0 means human as it does in most data sets. Two classes are renamed
+    `human` and `machine`. A classifier with one label gets a second, `other`, for everything else.
     """
     labels = [*labels, _REST] if len(labels) == 1 else list(labels)
     if human is not None and human not in labels:
@@ -56,9 +56,9 @@ def classes_of_labels(model: str, labels: Sequence[str], human: str | None) -> t
 
 
 def in_classes(probabilities: Array, own: Classes, wanted: Classes) -> Array:
-    """Another detector's probabilities, as the log-probabilities of the wanted classes.
+    """Convert another detector's probabilities to log-probabilities of the wanted classes.
 
-    Classes match by name. A task with two classes takes any detector, as human against all the rest.
+    Classes match by name. A task with two classes accepts any detector, as human against all the rest.
     """
     is_human = np.arange(len(own)) == own.human_id
     if len(wanted) == 2:
@@ -69,7 +69,7 @@ def in_classes(probabilities: Array, own: Classes, wanted: Classes) -> Array:
         if len(own) != len(wanted) or not all(it.any() for it in members):
             raise InputError(
                 f"The detector's classes are {', '.join(own.names)}, and the recipe's are {', '.join(wanted.names)}. "
-                "Give the recipe the same classes, or two."
+                "Give the recipe the same classes, or only two: human and one other."
             )
     return np.asarray(np.log(np.maximum(probabilities @ np.array(members).T, np.finfo(np.float32).tiny)))
 

@@ -14,13 +14,13 @@ from aicd.recipe.migrations import DETECTOR_FORMAT, check_classes_against_run, p
 
 MANIFEST = "detector.json"
 ORIGIN = "shared_origin.json"
-"""The file in which a run's checkpoint says where a shared model came from. No detector may point outside itself."""
+"""The file in which a run's checkpoint records a shared model's origin. A saved detector must not contain one."""
 
 _STATE_SUFFIXES = (".json", ".npy", ".npz", ".safetensors")
 
 
 def write_manifest(folder: Path, settings: Mapping[str, Any], components: Iterable[Component]) -> None:
-    """Describe the detector in `folder`, whose other files must be written already."""
+    """Write the manifest of the detector in `folder`, whose other files must be written already."""
     entries = [
         registry.entry_point_of(type(component)) for component in components if not local.is_local(type(component))
     ]
@@ -36,7 +36,7 @@ def write_manifest(folder: Path, settings: Mapping[str, Any], components: Iterab
 
 
 def read_settings(folder: Path) -> dict[str, Any]:
-    """The detector's settings. Raises `InputError` if it is too new, lacks a plugin or has been changed."""
+    """Return the detector's settings. Raise `InputError` if it is too new, lacks a plugin or has been changed."""
     manifest = read_json(folder / MANIFEST)
     if manifest["format"] > DETECTOR_FORMAT:
         raise InputError(
@@ -52,7 +52,7 @@ def read_settings(folder: Path) -> dict[str, Any]:
 
 
 def checksum(manifest: Mapping[str, Any]) -> str:
-    """A hash of the content, which survives new indents and line ends. Order counts, as post-processors run in it."""
+    """Return a hash of the manifest that ignores formatting. Key order counts, as it orders the post-processors."""
     return sha256(json.dumps({key: it for key, it in manifest.items() if key != "checksum"}).encode()).hexdigest()
 
 

@@ -1,4 +1,4 @@
-"""A member's model: the base class of the fitted kind and the gradient kind."""
+"""The base class of a member's model, which is either fitted or trained by gradient descent."""
 
 from abc import ABC, abstractmethod
 from pathlib import Path
@@ -41,7 +41,7 @@ class Model(ABC):
 
     @abstractmethod
     def score(self, rows: Rows) -> Array:
-        """The class probabilities of one or more rows, without chunking."""
+        """Return the class probabilities of one or more rows, without chunking."""
 
     def predict_proba(self, rows: Rows) -> Array:
         if not len(rows):
@@ -60,7 +60,7 @@ class Model(ABC):
         return bool(self.parts.chunker and self.parts.chunker.trains_together)
 
     def as_examples(self, rows: Rows) -> Rows:
-        """The rows to train on: these rows or, with a chunker, their chunks, which divide each row's weight."""
+        """Return the rows to train on. With a chunker these are the chunks, which share their row's weight equally."""
         if not self.parts.chunker:
             return rows
         chunks = call(self.parts.chunker.split, rows, self.parts.encoder)
@@ -72,7 +72,7 @@ class Model(ABC):
 
 
 def create_model(parts: Parts, class_count: int, *, seed: int = 0, saved: Path | None = None) -> Model:
-    """A new model to train or, with `saved`, the model in that folder."""
+    """Return a new model to train or, with `saved`, the model in that folder."""
     if saved:
         for name, part in parts.named().items():
             part.load(saved / name)

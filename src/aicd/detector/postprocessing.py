@@ -15,7 +15,7 @@ Chain = Mapping[str, PostProcessor]
 def fit_all(
     chain: Chain, rows: Rows, decisions: Decisions, unlabelled: tuple[Rows, Decisions] | None = None
 ) -> tuple[dict[str, PostProcessor], Decisions]:
-    """Fit a copy of each post-processor in turn. Returns the copies, and their final decisions on `rows`."""
+    """Fit a copy of each post-processor in turn. Return the copies, and their final decisions on `rows`."""
     fitted = {name: postprocessor.fresh() for name, postprocessor in chain.items()}
     for postprocessor in fitted.values():
         call_fit(postprocessor, rows, decisions)

@@ -37,7 +37,7 @@ _SEEN = "seen.npy"
 
 @attrs.frozen(kw_only=True)
 class Measured:
-    """How often the run's report rows, which nothing was fitted on, were called `likely-machine`."""
+    """The false-positive rate and recall of `likely-machine` on the run's report rows, which are held out."""
 
     human_rows: int
     false_positive_rate: float
@@ -60,7 +60,7 @@ class Settings:
 
 
 class Detector:
-    """Scores code: its voters give probabilities, its ensembler joins them, and its post-processors decide."""
+    """A trained detector. Voters give probabilities, an ensembler combines them, and post-processors decide."""
 
     def __init__(self, name: str, settings: Settings, voters: Mapping[str, Checkpoint], seen: Array) -> None:
         self.name = name
@@ -80,25 +80,25 @@ class Detector:
 
     @property
     def false_positive_limit(self) -> float | None:
-        """The share of human code that `likely-machine` is calibrated to stay within. None if it isn't calibrated."""
+        """The false-positive rate that `likely-machine` is calibrated to stay within, or None if uncalibrated."""
         limits = (it.false_positive_limit for it in reversed(self.settings.postprocessors.values()))
         return next((limit for limit in limits if limit is not None), None)
 
     def predict_proba(self, code: Any, languages: Iterable[str | None] | None = None) -> Array:
-        """The probability of each class, as rows x classes. `code` holds texts, or is a table with a `code` column."""
+        """Return the probabilities, as rows x classes. `code` is a list of texts, or a table with a `code` column."""
         return self.decide(rows_to_score(code, languages, self.task)).probabilities
 
     def predict(self, code: Any, languages: Iterable[str | None] | None = None) -> Array:
-        """Each row's class id, after the post-processors."""
+        """Return each row's class id, after the post-processors."""
         return self.decide(rows_to_score(code, languages, self.task)).labels
 
     def decide(self, rows: Rows) -> Decisions:
-        """Decisions on rows that have a `code` column, and perhaps a `language`."""
+        """Return the decisions for rows that have a `code` column and, optionally, a `language` column."""
         rows = self.inputs(rows)
         return self.decide_from_votes(rows, votes_of(self.voters, rows))
 
     def inputs(self, rows: Rows) -> Rows:
-        """The rows with only `code` and `language`, so that no decision can depend on a label or other metadata."""
+        """Return the rows with only `code` and `language`, so that no decision can depend on a label or metadata."""
         # A language that the detector never trained on counts as unknown, even if a later aicd has a lexer for it.
         untrained = EXTENSIONS.keys() - self.settings.languages
         languages = ["other" if language in untrained else language for language in language_column(rows.languages)]
@@ -108,15 +108,15 @@ class Detector:
         return apply_all(self.settings.postprocessors, rows, combine(self.settings, self.voters, rows, votes))
 
     def explain(self, code: str, language: str | None = None, limit: int = 5) -> list[Evidence]:
-        """The strongest evidence for machine, then that for human. Voters that can't explain add none."""
+        """Return the strongest evidence for machine, then that for human. Voters that can't explain add none."""
         return self.explain_rows(rows_to_score([code], [language], self.task), limit)[0]
 
     def explain_rows(self, rows: Rows, limit: int = 5) -> list[list[Evidence]]:
-        """What `explain` gives for each row. They are encoded together, which is many times quicker."""
+        """Return the result of `explain` for each row. The rows are encoded together, which is much faster."""
         return explain_rows(self, self.inputs(rows), limit)
 
     def has_seen(self, rows: Rows) -> Array:
-        """For each row, whether the detector was trained or tuned on its code."""
+        """Return whether the detector was trained or tuned on each row's code."""
         return np.isin(rows["key"] if "key" in rows else keys_of(rows.code), self.seen_keys)
 
     def fingerprint(self) -> str:
@@ -126,13 +126,13 @@ class Detector:
             return str(read_json(folder / MANIFEST)["checksum"])
 
     def with_measured(self, measured: Measured | None) -> "Detector":
-        """A copy that records these error rates."""
+        """Return a copy that records these error rates."""
         return Detector(self.name, attrs.evolve(self.settings, measured=measured), self.voters, self.seen_keys)
 
     def save(self, folder: str | os.PathLike[str]) -> None:
         """Write the detector to a new folder."""
         if Path(folder).exists():
-            raise InputError(f"{folder} exists already.")
+            raise InputError(f"{folder} exists already. Name a new folder.")
         with replacing(Path(folder)) as draft:
             for name, voter in self.voters.items():
                 voter.copy_into(draft, name)
@@ -145,7 +145,7 @@ class Detector:
 
 
 def combine(settings: Settings, voters: Mapping[str, Checkpoint], rows: Rows, votes: Mapping[str, Array]) -> Decisions:
-    """The ensemble's decisions, before the post-processors."""
+    """Return the ensemble's decisions, before the post-processors."""
     priors = settings.ensemble.priors({name: voter.priors for name, voter in voters.items()})
     shape = len(rows), len(settings.classes)
     probabilities = (
@@ -157,8 +157,8 @@ def combine(settings: Settings, voters: Mapping[str, Checkpoint], rows: Rows, vo
 def load(detector: str | os.PathLike[str] = DEFAULT, *, int8: bool = False, fp32: bool = False) -> Detector:
     """Open a bundled detector by name, the folder of a detector, a run or a checkpoint, or `hf:NAME_OR_FOLDER`.
 
-    Gradient members score in bf16 where that is quicker. With `fp32` they score exactly. With `int8` they run on the
-    CPU with 8-bit weights, which is the quickest there and the least exact.
+    Gradient members score in bf16 where that is faster. `fp32` forces full precision. With `int8` they run on the CPU
+    with 8-bit weights, which is the fastest there and the least precise.
     """
     if int8 and fp32:
         raise InputError("Choose int8 or fp32, and not both.")
@@ -167,7 +167,7 @@ def load(detector: str | os.PathLike[str] = DEFAULT, *, int8: bool = False, fp32
     opened = open_folder(detector)
     with _opening(detector):
         for voter in opened.voters.values():
-            voter.model  # noqa: B018 - A fault must show now, and not at the first prediction.
+            voter.model  # noqa: B018 - Load it now, so that a damaged model fails here.
     for voter in opened.voters.values() if int8 or fp32 else ():
         voter.model.score_in("int8" if int8 else "fp32")
     return opened
@@ -176,21 +176,23 @@ def load(detector: str | os.PathLike[str] = DEFAULT, *, int8: bool = False, fp32
 def _open_classifier(name: str) -> Detector:
     voter = TransformersVoter(name)
     notice = "aicd doesn't know this classifier's training data, so it can't warn of rows that it has seen."
-    settings = _deciding_alone("classifier", voter, notice=notice)
+    settings = _single_voter_settings("classifier", voter, notice=notice)
     return Detector(voter.name, settings, {"classifier": voter}, voter.model.parts.encoder.seen_keys())
 
 
 def _open_checkpoint(name: str, folder: Path) -> Detector:
-    """One of a finished run's checkpoints, or one of a detector's voters."""
+    """Open one of a finished run's checkpoints, or one of a detector's voters, as a detector."""
     with _opening(name):
         whole = open_folder(folder.parents[1])
         voter = Checkpoint(folder, whole.task)
-    settings = _deciding_alone(folder.name, voter, notice=whole.settings.notice, languages=whole.settings.languages)
+    settings = _single_voter_settings(
+        folder.name, voter, notice=whole.settings.notice, languages=whole.settings.languages
+    )
     return Detector(name, settings, {folder.name: voter}, whole.seen_keys)
 
 
-def _deciding_alone(name: str, voter: Checkpoint, **more: Any) -> Settings:
-    """The settings of a detector that has this one voter, and that decides as the voter does in a run's report."""
+def _single_voter_settings(name: str, voter: Checkpoint, **more: Any) -> Settings:
+    """Return the settings of a detector with only this voter, which decides as the voter does in a run's report."""
     ensemble = registry.default("ensembler")()
     ensemble.fit(Rows({}), {name: np.empty((0, len(voter.classes)))})
     chain = voter.settings.postprocessors
@@ -222,7 +224,7 @@ def _opening(detector: str | os.PathLike[str]) -> Iterator[None]:
 
 def _find(name: str) -> Path:
     bundled = {manifest.parent.name: manifest.parent for manifest in BUNDLED.glob(f"*/{MANIFEST}")}
-    # A bundled name wins, so that a folder called `fast` among scanned code can't stand in for it.
+    # A bundled name takes precedence, so that a folder called `fast` among scanned code can't replace it.
     if name in bundled:
         return bundled[name]
     path = Path(name).expanduser()

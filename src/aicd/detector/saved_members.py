@@ -20,12 +20,12 @@ class SavedMember:
 
     @property
     def seen_keys(self) -> Array:
-        """The keys of the rows that it trained on. A detector without its run lists its tune rows among them."""
+        """The keys of the rows that it trained on. For a detector outside its run, they include the tune rows."""
         return self.checkpoint.trained_on if self.checkpoint.lists_its_rows else self.detector.seen_keys
 
 
 def find_member(location: str | os.PathLike[str], name: str | None = None) -> SavedMember:
-    """A checkpoint by its folder, or by a run's or detector's folder and, if that has several voters, a name."""
+    """Return the member in a checkpoint's, run's or detector's folder. `name` chooses among several voters."""
     path = Path(location).expanduser()
     if Checkpoint.is_in(path):
         detector = _opened(path.resolve().parents[1])
@@ -45,7 +45,7 @@ def find_member(location: str | os.PathLike[str], name: str | None = None) -> Sa
 
 
 def _opened(location: str | os.PathLike[str]) -> Detector:
-    """A run asks for its starting member several times, and checking a large detector's files takes long."""
+    """Open a detector through a cache, since a run asks for it several times and checking its files is slow."""
     path = Path(location).expanduser().resolve()
     manifests = [it.read_bytes() for it in (path / MANIFEST, path / "detector" / MANIFEST) if it.is_file()]
     return _open_once(path, *manifests) if manifests else open_folder(location)

@@ -1,7 +1,7 @@
-"""Large things that training never changes, such as the base model under LoRA.
+"""Large files that training never changes, such as the base model under LoRA.
 
-A run's checkpoints only point to where such a thing came from. A detector holds one copy in `shared/`, however many
-voters use it, so that opening the detector downloads nothing.
+A run's checkpoints only record where such files came from. A detector holds one copy in `shared/`, however many voters
+use it, so that opening the detector downloads nothing.
 """
 
 from pathlib import Path
@@ -17,10 +17,10 @@ _REFERENCE = "shared.json"
 
 @attrs.frozen
 class Shared:
-    """A file or folder that a component points to in `save`, and writes in `save_shared`."""
+    """A file or folder that a component refers to in `save`, and writes in `save_shared`."""
 
     name: str
-    """Its name within a detector. Things with one name are stored once."""
+    """Its name within a detector. Items with the same name are stored once."""
     origin: str
     """Where to read it from now."""
 
@@ -33,7 +33,10 @@ class Shared:
 
     @classmethod
     def load(cls, folder: Path) -> "Shared | None":
-        """What `save` pointed to from this folder, if anything. A detector's copy is preferred to the origin."""
+        """Return the reference that `save` wrote to this folder, or None.
+
+        It prefers a detector's copy to the origin.
+        """
         if not (folder / _REFERENCE).is_file():
             return None
         shared, parents = cls(read_json(folder / _REFERENCE)["name"], ""), folder.resolve().parents

@@ -28,7 +28,7 @@ class TransformersVoter(Checkpoint):
         with needing_extra("neural", "A Transformers classifier"):
             table = {"type": default_name("classifier"), "model": model} | given
             encoder: Any = structure(table, registry.default("classifier"))
-        # Reports show this name, and a folder's whole path would give a user's name away.
+        # Reports show this name, and an absolute path could reveal a user name.
         self.name = name.replace(model, PurePath(model).name, 1) if PurePath(model).is_absolute() else name
         self.classes = encoder.own_classes()[0]
         self.priors = np.full(len(self.classes), 1 / len(self.classes))

@@ -12,7 +12,7 @@ from aicd.detector.saved import Detector, Measured
 
 
 def verdicts_of(detector: Detector, rows: Rows, decisions: Decisions) -> Array:
-    """Each row's verdict, which is `skipped` for a row that a scan would not judge."""
+    """Return each row's verdict, which is `skipped` for a row that a scan would skip."""
     verdicts = np.full(len(rows), UNCERTAIN, dtype=object) if decisions.verdicts is None else decisions.verdicts.copy()
     reasons = (skip_reason(*row, detector.settings.languages) for row in zip(rows.code, rows.languages, strict=True))
     verdicts[[bool(reason) for reason in reasons]] = SKIPPED
@@ -20,9 +20,9 @@ def verdicts_of(detector: Detector, rows: Rows, decisions: Decisions) -> Array:
 
 
 def can_flag(detector: Detector, rows: Rows) -> Array:
-    """For each row, whether the post-processors would call it `likely-machine` if the voters were certain.
+    """Return whether the post-processors would call each row `likely-machine` if the voters were certain.
 
-    They would not without a threshold, or with one that had too few rows to be fitted on.
+    They would not if there is no threshold, or if there were too few rows to fit one.
     """
     rows, flagged = detector.inputs(rows), np.zeros(len(rows), dtype=bool)
     priors = detector.settings.ensemble.priors({name: voter.priors for name, voter in detector.voters.items()})
@@ -33,9 +33,9 @@ def can_flag(detector: Detector, rows: Rows) -> Array:
 
 
 def measured(detector: Detector, rows: Rows, decisions: Decisions, kinds: Mapping[str, Array]) -> Measured | None:
-    """How often `likely-machine` was given, if the detector gives verdicts and both sides had rows to judge.
+    """Return the false-positive rate and recall, or None without verdicts or without both human and other rows.
 
-    `kinds` marks the rows of each kind of code whose recall is to be given on its own.
+    `kinds` holds a mask for each kind of code whose recall is reported separately.
     """
     verdicts, human = verdicts_of(detector, rows, decisions), rows.labels == rows.classes.human_id
     judged = rows.with_columns(flagged=verdicts == LIKELY_MACHINE, source=rows.get("source", ""))
@@ -47,10 +47,14 @@ def measured(detector: Detector, rows: Rows, decisions: Decisions, kinds: Mappin
         false_positive_rate=float(judged["flagged"][humans].mean()),
         other_rows=int(others.sum()),
         recall=float(judged["flagged"][others].mean()),
-        recall_on={name: _typical(judged.take(others & mask)) for name, mask in kinds.items() if mask[others].any()},
+        recall_on={
+            name: _mean_recall_over_sources(judged.take(others & mask))
+            for name, mask in kinds.items()
+            if mask[others].any()
+        },
     )
 
 
-def _typical(rows: Rows) -> float:
-    """The mean over sources, so that one large and easy set doesn't decide the figure."""
+def _mean_recall_over_sources(rows: Rows) -> float:
+    """Return the recall averaged over sources, so that one large and easy source doesn't dominate it."""
     return float(np.mean([rows["flagged"][cell].mean() for cell in positions_by_cell(rows.cells(["source"]))]))

@@ -1,4 +1,4 @@
-"""Every voter's probabilities, with work that they share done once."""
+"""Compute every voter's probabilities. Voters with equal encoders share the encoding."""
 
 from collections.abc import Mapping
 
