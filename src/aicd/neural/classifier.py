@@ -1,4 +1,4 @@
-"""Anyone's Transformers sequence classifier."""
+"""An encoder that wraps any Transformers sequence classifier."""
 
 from typing import Any, cast
 
@@ -54,9 +54,7 @@ class _SequenceClassifier(PretrainedEncoder):
         if config.architectures and not any(name.endswith("ForSequenceClassification") for name in names):
             raise ValueError(f"it is a {names[0]}, and not a sequence classifier")
         if config.num_labels > 1 and config.problem_type in ("multi_label_classification", "regression"):
-            raise ValueError(
-                f"it was trained for {config.problem_type}, so its scores are not those of one class a row"
-            )
+            raise ValueError(f"it was trained for {config.problem_type}, so it doesn't give each row a single class")
         limits = [it for it in (tokenizer.model_max_length, self._positions) if it and it < _NO_LIMIT]
         options = {name: getattr(tokenizer, name) for name in ("padding_side", "truncation_side")}
         # They go in the config so that they are saved with it.
@@ -123,7 +121,7 @@ class ClassifierEncoder(ModelFeatures):
         self.own_classes()
 
     def own_classes(self) -> tuple[Classes, list[int]]:
-        """The classifier's classes, with the human one first, and the position of each among its logits."""
+        """Return the classifier's classes, with the human one first, and the position of each among its logits."""
         labels = [str(label) for _, label in sorted(self._loaded()[0].model_config().id2label.items())]
         if len(set(labels)) < len(labels):
             raise InputError(f"{self.model} gives two of its labels the same name: {', '.join(labels)}.")

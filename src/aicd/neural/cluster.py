@@ -1,6 +1,6 @@
-"""Several processes, as torchrun or `accelerate launch` starts them.
+"""Distributed training in the processes that torchrun or `accelerate launch` starts.
 
-Each process makes every choice from the same seed, and does its share of the heavy work. Only the first writes.
+Each process makes the same choices from the same seed, and does its share of the work. Only rank 0 writes files.
 """
 
 import atexit
@@ -32,14 +32,14 @@ def accelerator() -> "Accelerator":
     if joined.num_processes != processes.count():
         raise InputError(f"{processes.count()} processes were started, but Accelerate joined {joined.num_processes}.")
     if processes.count() > 1:
-        # The group's threads free the tensors of the last exchange in their own time. A thread that does so while
-        # Python is shutting down aborts the process, so the group must end before that.
+        # The group's threads free the last exchange's tensors asynchronously. Doing so while Python shuts down aborts
+        # the process, so the group must be destroyed before that.
         atexit.register(joined.state.destroy_process_group)
     return joined
 
 
 def gather(item: Item) -> list[Item]:
-    """Each process's item, by rank. Every process must call this."""
+    """Return every process's item, in order of rank. Every process must call this."""
     if processes.count() == 1:
         return [item]
     from accelerate.utils import gather_object

@@ -1,4 +1,4 @@
-"""Quicker CPU kernels for four of torch's functions. They apply within any encoder or head, a plugin's too.
+"""Faster CPU kernels for torch's linear, dropout, attention and embedding functions, in any encoder or head.
 
 `AICD_CPU_KERNELS=0` turns them off.
 """
@@ -20,7 +20,7 @@ from torch.utils.checkpoint import create_selective_checkpoint_contexts
 # Below this many multiplications, setting up a oneDNN kernel takes longer than the product.
 _MIN_PRODUCT = 2**22
 _MIN_SPARSE_ROWS = 4096
-# Above this many tokens, attention that keeps its weights in memory is no quicker, and needs far more of it.
+# Above this many tokens, unfused attention is no faster, and needs far more memory.
 _MAX_UNFUSED_TOKENS = 1024
 _MASK_STARTS = 2**20
 # torch has no public call for some kernels, so its private ones are used only before this version.
@@ -33,7 +33,7 @@ def quick_kernels_wanted() -> bool:
 
 
 class QuickKernels(TorchFunctionMode):
-    """A context in which calls to those functions go to the quicker kernels."""
+    """A context in which those functions use the faster kernels."""
 
     def __enter__(self) -> "QuickKernels":
         self._token = _in_use.set(True)
@@ -50,27 +50,27 @@ class QuickKernels(TorchFunctionMode):
 
 
 def recomputing_contexts() -> tuple[AbstractContextManager[Any], AbstractContextManager[Any]]:
-    """For gradient checkpointing: a layer that runs again needs the kernels, and so the dropout, of its first run."""
+    """Return contexts for gradient checkpointing, so that a recomputed layer gets the same kernels and dropout."""
     if torch.compiler.is_compiling():
-        # The compiler takes only contexts of its own kind. These keep nothing, and it uses no quick kernels anyway.
+        # torch.compile accepts only its own contexts. These save nothing, and it doesn't use these kernels anyway.
         return create_selective_checkpoint_contexts([])  # type: ignore[no-any-return]
     return nullcontext(), QuickKernels() if _in_use.get() else nullcontext()
 
 
 def onednn_product(left: Tensor, right: Tensor, bias: Tensor | None = None, activation: str = "none") -> Tensor:
-    """`left @ right.T + bias`. In fp32, torch's default, MKL, runs at half this speed on AMD processors."""
+    """Return `left @ right.T + bias`. In fp32 on AMD processors, this is twice as fast as torch's default, MKL."""
     algorithm = "none" if activation == "gelu" else ""
     return cast(Tensor, torch.ops.mkldnn._linear_pointwise(left, right, bias, activation, [], algorithm))
 
 
 def prepacked(weight: Tensor) -> Tensor:
-    """A weight in the order in which `onednn_product` reads it."""
+    """Return the weight in the memory layout that `onednn_product` reads."""
     return cast(Tensor, torch.ops.mkldnn._reorder_linear_weight(weight, 1024))
 
 
 @cache
 def has_native_bf16() -> bool:
-    """bf16 is quicker only on a CPU with instructions for it, which older versions of torch don't report."""
+    """Return whether the CPU has bf16 instructions. Older versions of torch don't report them."""
     return hasattr(torch.cpu, "get_capabilities") and bool(torch.cpu.get_capabilities().get("avx512_bf16"))
 
 
@@ -80,7 +80,7 @@ def has_onednn_bf16() -> bool:
 
 @cache
 def has_onednn_product() -> bool:
-    """Whether torch's private kernel exists, and gives the right product for transposed inputs."""
+    """Return whether torch's private kernel exists, and gives the right product for transposed inputs."""
     if torch.__version__ >= PRIVATE_KERNELS_BEFORE or not torch.backends.mkldnn.is_available():
         return False
     left, right, bias = torch.arange(12.0).view(4, 3), torch.arange(8.0).view(4, 2), torch.arange(2.0)
@@ -97,21 +97,21 @@ class _Linear(torch.autograd.Function):
         return onednn_product(inputs, weight, bias)
 
     @staticmethod
-    def backward(ctx: Any, *slopes: Tensor) -> tuple[Tensor | None, Tensor | None, Tensor | None]:
+    def backward(ctx: Any, *gradients: Tensor) -> tuple[Tensor | None, Tensor | None, Tensor | None]:
         inputs, weight = ctx.saved_tensors
-        slope = slopes[0].contiguous()
-        flat_slope, flat_inputs = slope.flatten(0, -2), inputs.flatten(0, -2)
+        gradient = gradients[0].contiguous()
+        flat_gradient, flat_inputs = gradient.flatten(0, -2), inputs.flatten(0, -2)
         by_weight = None
         if ctx.needs_input_grad[1]:
             # The left side is copied to transpose it, so the narrower one goes there.
             narrow_output = weight.shape[0] <= weight.shape[1]
             by_weight = (
-                onednn_product(flat_slope.T, flat_inputs.T)
+                onednn_product(flat_gradient.T, flat_inputs.T)
                 if narrow_output
-                else onednn_product(flat_inputs.T, flat_slope.T).T
+                else onednn_product(flat_inputs.T, flat_gradient.T).T
             )
-        by_inputs = onednn_product(slope, weight.T) if ctx.needs_input_grad[0] else None
-        return by_inputs, by_weight, flat_slope.sum(0) if ctx.needs_input_grad[2] else None
+        by_inputs = onednn_product(gradient, weight.T) if ctx.needs_input_grad[0] else None
+        return by_inputs, by_weight, flat_gradient.sum(0) if ctx.needs_input_grad[2] else None
 
 
 def _linear(input: Tensor, weight: Tensor, bias: Tensor | None = None) -> Tensor:
@@ -123,7 +123,7 @@ def _linear(input: Tensor, weight: Tensor, bias: Tensor | None = None) -> Tensor
 
 
 def _dropout(input: Tensor, p: float = 0.5, training: bool = True, inplace: bool = False) -> Tensor:
-    """torch draws a new mask, an element at a time. This takes one from a random place in a long run of draws."""
+    """Apply dropout with a mask sliced at a random offset from precomputed draws, which is faster than new draws."""
     cut = round(p * 2**16)
     if not (training and 0 < cut < 2**16) or inplace:
         return functional.dropout(input, p, training, inplace)
@@ -134,7 +134,7 @@ def _dropout(input: Tensor, p: float = 0.5, training: bool = True, inplace: bool
 
 @lru_cache(maxsize=8)
 def _draws(cut: int, dtype: torch.dtype, count: int) -> Tensor:
-    """Dropout's factors. They are the same in every process, and a longer run starts as a shorter one does."""
+    """Return dropout's multipliers. They are the same in every process, and a larger `count` only extends them."""
     bits = np.random.SFC64(0).random_raw(count // 4).view(np.uint16)
     return torch.from_numpy(np.multiply(bits >= cut, 2**16 / (2**16 - cut), dtype=np.float32)).to(dtype)
 
@@ -148,7 +148,7 @@ def _attention(
     is_causal: bool = False,
     **options: Any,
 ) -> Tensor:
-    """Attention as two products. torch's fused CPU kernel has no dropout, and in bf16 runs at half this speed."""
+    """Compute unfused attention. torch's fused CPU kernel has no dropout, and in bf16 runs at half this speed."""
     in_bf16 = torch.is_autocast_enabled("cpu") and query.dtype == torch.bfloat16 and has_native_bf16()
     quicker = in_bf16 and key.shape[-2] <= _MAX_UNFUSED_TOKENS
     if not (dropout_p or quicker) or is_causal or options.get("enable_gqa"):
@@ -161,7 +161,7 @@ def _attention(
 
 
 def _embedding(input: Tensor, weight: Tensor, **options: Any) -> Tensor:
-    """A sparse gradient saves each micro-batch from filling and adding a whole vocabulary of zeros."""
+    """Look up embeddings with a sparse gradient, to avoid a vocabulary-sized gradient for each micro-batch."""
     sparse = weight.is_leaf and len(weight) >= _MIN_SPARSE_ROWS and not options.get("scale_grad_by_freq")
     return functional.embedding(input, weight, **options | {"sparse": sparse})
 

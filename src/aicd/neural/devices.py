@@ -1,4 +1,4 @@
-"""Where gradient members run, in what precision, and in what shapes."""
+"""The device that a gradient member runs on, with its precision and its micro-batch shapes."""
 
 import os
 from collections.abc import Iterator, Sequence
@@ -19,15 +19,15 @@ _DTYPES = {"bf16": torch.bfloat16, "fp16": torch.float16}
 
 
 class Device:
-    """A GPU, or whatever else Accelerate found."""
+    """A GPU, or any other accelerator that Accelerate finds."""
 
     overhead_tokens = 4096
     """A micro-batch may hold this many padding tokens, which cost about as much as starting another pass."""
     max_tokens = max_packed_tokens = 2**16
     steps_per_check = 20
-    """Reading a loss makes the host wait for the device, so it happens only this often."""
+    """The steps between reads of the loss, since each read makes the host wait for the device."""
     holds_a_pass = False
-    """Whether a training pass may wait for its backward pass while the objectives are computed."""
+    """Whether one micro-batch may keep its autograd graph while the objectives are computed."""
 
     def __init__(self, device: torch.device) -> None:
         self.torch = device
@@ -40,7 +40,7 @@ class Device:
         return self.torch.type if processes.count() == 1 else f"{processes.count()} processes on {self.torch.type}"
 
     def precision(self, *, overflows_in_fp16: bool) -> str:
-        """The quickest precision that is safe on this device."""
+        """Return the fastest precision that is safe on this device."""
         if self.torch.type != "cuda":
             return "fp32"
         if torch.cuda.is_bf16_supported(including_emulation=False):
@@ -48,7 +48,7 @@ class Device:
         return "fp32" if overflows_in_fp16 else "fp16"
 
     def scoring_precision(self, *, overflows_in_fp16: bool, bf16_on_cpu: bool = False) -> str:
-        """The precision to predict in."""
+        """Return the precision to predict in."""
         exact = os.environ.get("AICD_PRECISION", "").strip().lower() == "fp32"
         if exact or (self.torch.type == "cpu" and not bf16_on_cpu):
             return "fp32"
@@ -56,10 +56,10 @@ class Device:
 
     @contextmanager
     def computing(self, precision: str) -> Iterator[None]:
-        """The context for a forward pass."""
+        """Set up autocast and the CPU kernels for a forward pass."""
         with ExitStack() as stack:
             if precision != "fp32":
-                # A CUDA graph must record its own casts, or it would go on reading the copy of the first step.
+                # A CUDA graph must record its own casts, or it would keep reading the first step's cached weights.
                 keep = self.torch.type == "cpu"
                 stack.enter_context(torch.autocast(self.torch.type, dtype=_DTYPES[precision], cache_enabled=keep))
             if self.torch.type == "cpu" and quick_kernels_wanted():
@@ -67,19 +67,19 @@ class Device:
             yield
 
     def keeping_casts(self) -> AbstractContextManager[object]:
-        """A context whose passes share one 16-bit copy of the weights. All must take gradients, or none."""
+        """Return a context whose passes share one 16-bit copy of the weights. All must take gradients, or none."""
         # Autocast drops its copies only when its outermost context ends.
         return torch.autocast(self.torch.type, enabled=False)
 
     def keeping_memory(self) -> AbstractContextManager[None]:
-        """A context for many passes, in which each reuses the memory of the last."""
+        """Return a context in which each pass reuses the memory that the previous one freed."""
         return keeping_freed_memory() if self.torch.type == "cpu" and quick_kernels_wanted() else nullcontext()
 
     def place(self, module: torch.nn.Module) -> None:
         module.to(self.torch)
 
     def micro_batches(self, tokens: Sequence[Array], max_rows: int) -> Iterator[Array]:
-        """Positions of rows of similar length, longest first, so that a lack of memory shows at once."""
+        """Yield the positions of rows of similar length, longest first, so that running out of memory fails early."""
         lengths = np.array([len(ids) for ids in tokens])
         order = np.argsort(-lengths, kind="stable")
         while len(order):
@@ -90,7 +90,7 @@ class Device:
             order = order[count:]
 
     def shape(self, rows: int, length: int, max_rows: int) -> tuple[int, int]:
-        """The shape that a micro-batch is padded to."""
+        """Return the shape that a micro-batch is padded to."""
         return rows, length
 
     def send(self, values: Array) -> torch.Tensor:
@@ -132,13 +132,13 @@ def best_device() -> Device:
 
 
 def working_dtype(states: torch.Tensor) -> torch.dtype:
-    """The dtype of the products that are made from these states."""
+    """Return the dtype that matrix products of these states have: autocast's if it is on, or else their own."""
     device = states.device.type
     return torch.get_autocast_dtype(device) if torch.is_autocast_enabled(device) else states.dtype
 
 
 def padded(tokens: Sequence[Array], shape: tuple[int, int] | None = None) -> tuple[Array, Array]:
-    """Ids and a mask, padded on the right."""
+    """Return token ids and an attention mask, padded on the right."""
     rows, length = shape or (len(tokens), max(map(len, tokens)))
     tokens = [*tokens, *[tokens[0][:1]] * (rows - len(tokens))]
     mask = np.arange(length) < np.array([len(ids) for ids in tokens])[:, None]

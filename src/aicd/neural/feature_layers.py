@@ -10,7 +10,7 @@ _HIDDEN = 128
 
 
 class FeatureLayers(nn.Module):
-    """Gives what to add to the head's logits. That is nothing at first, so training starts from the head alone."""
+    """Computes a term to add to the head's logits. It starts at zero, so training starts from the head alone."""
 
     centre: Tensor
     spread: Tensor
@@ -24,14 +24,14 @@ class FeatureLayers(nn.Module):
         nn.init.zeros_(self.out.weight)
 
     def standardize_by(self, features: Array) -> None:
-        """Measure the features' means and spreads. A value that is missing, as NaN, later counts as the mean."""
+        """Fit each feature's mean and standard deviation. A missing value, NaN, later counts as the mean."""
         known = np.ma.masked_invalid(features.astype(np.float64))
         spread = known.std(axis=0).filled(0)
         self.centre.copy_(torch.from_numpy(known.mean(axis=0).filled(0)))
         self.spread.copy_(torch.from_numpy(np.where(spread > 0, spread, np.inf)))
 
     def forward(self, embeddings: Tensor, features: Tensor) -> Tensor:
-        # Counts have long tails, which asinh draws in.
+        # Counts have long tails, which asinh compresses.
         scaled = ((features - self.centre) / self.spread).nan_to_num(0, 0, 0).asinh()
         normed = nn.functional.layer_norm(embeddings, embeddings.shape[-1:])
         added: Tensor = self.out(nn.functional.gelu(self.of_embedding(normed) + self.of_features(scaled)))

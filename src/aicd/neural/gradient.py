@@ -32,7 +32,7 @@ from aicd.neural.weights import read_weights, save_weights, set_weights
 WEIGHTS = "weights.safetensors"
 _MIN_BF16_WEIGHTS = 10**7
 _STANDARDIZED_ROWS = 5000
-_PADDED = "The encoder runs on padded rows, which is slower, since"
+_PADDING_NOTE = "The encoder runs on padded rows, which is slower, since"
 _PROBES = Rows({"code": ["total = first + second", "while (n--) { puts(s); }"]})
 
 
@@ -68,7 +68,7 @@ class GradientModel(Model):
         except Unpackable as error:
             self._why_unpackable = str(error)
             if isinstance(error, Mismatch) and self.device.packs:
-                note(f"{_PADDED} {error}. Its scores are right all the same.", warning=True)
+                note(f"{_PADDING_NOTE} {error}. Its scores are not affected.", warning=True)
         self._needs_fp32 = (
             not self.packed and isinstance(encoder, TokenStates) and _fails_in_16_bits(encoder, ids, mask)
         )
@@ -76,7 +76,7 @@ class GradientModel(Model):
         self._precision: str | None = None
 
     def passes(self, precision: str, max_rows: int, *, training: bool, compiled: bool = False) -> Passes:
-        """The quickest way to run the network on its device."""
+        """Return the fastest runner of the network for its device: packed if possible, or else padded."""
         self.device.place(self.network)
         on_gpu = self.device.torch.type == "cuda"
         if not self.packed:
@@ -90,15 +90,15 @@ class GradientModel(Model):
         elif self.device.packs:
             return PackedPasses(self.packed, self.device, precision, max_rows)
         if training and self.device.packs and isinstance(self.network.encoder, TokenStates):
-            note(f"{_PADDED} {reason}.")
+            note(f"{_PADDING_NOTE} {reason}.")
         return Passes(self.network, self.device, precision, max_rows, compiled=compiled)
 
     def quickest_precision(self) -> str:
-        """The quickest precision in which the network runs on its device."""
+        """Return the fastest precision in which the network runs on its device."""
         return "fp32" if self._needs_fp32 else self.device.precision(overflows_in_fp16=self.encoder.overflows_in_fp16)
 
     def features_of(self, rows: Rows) -> Array | None:
-        """The rows' `features`, if the member has any."""
+        """Return the output of the member's `features` encoder, or None if it has none."""
         if not (encoder := self.parts.features):
             return None
 
@@ -112,7 +112,7 @@ class GradientModel(Model):
         return np.stack(once(self._memo_key, rows, encode))
 
     def fit_features(self, rows: Rows, seed: int) -> None:
-        """Fit the encoder of the `features`, if there is one, and add the layers that read them."""
+        """Fit the `features` encoder, if there is one, and add the layers that read its output."""
         if self.parts.features:
             call_fit(self.parts.features, rows.with_languages())
             sample = self.as_examples(rows.take(slice(None, None, math.ceil(len(rows) / _STANDARDIZED_ROWS))))
@@ -123,11 +123,11 @@ class GradientModel(Model):
             self.network.feature_layers.standardize_by(features)
 
     def forget_weights(self) -> None:
-        """Drop the copies of the weights that scoring keeps. Training calls this."""
+        """Drop the copies of the weights that scoring caches. Training calls this when the weights change."""
         self._scoring = None
 
     def refuse_blind_head(self) -> None:
-        """Refuse a head that reads only the first token's state, if that state can't depend on the code after it."""
+        """Raise `InputError` if the head reads only the first token, and that token can't attend to the later ones."""
         if not self.head.reads_first_token_only:
             return
         tokens = tokens_of(self.encoder, _PROBES)
@@ -143,14 +143,14 @@ class GradientModel(Model):
             )
 
     def score(self, rows: Rows) -> Array:
-        precision = self._precision or self._usual_precision()
+        precision = self._precision or self._default_precision()
         if not self._scoring or self._scoring.precision != precision:
             self._scoring = self.passes(precision, ROWS_PER_PASS, training=False)
             self._scoring.beside_int8 = self.quickest_precision()
         self.device.place(self.network.eval())
         with progress(f"Scoring ({self.device}, {precision})", len(rows)) as advance:
             logits = run_passes(
-                self._scoring, self.encoder, rows, advance, self._joint if self.parts.features else None
+                self._scoring, self.encoder, rows, advance, self._logits_with_features if self.parts.features else None
             )
         return torch.from_numpy(logits).double().softmax(dim=1).numpy()
 
@@ -165,13 +165,13 @@ class GradientModel(Model):
         super().save(folder)
         save_weights(self.network, folder / WEIGHTS)
 
-    def _joint(self, tokens: Sequence[Array], rows: Rows) -> torch.Tensor:
+    def _logits_with_features(self, tokens: Sequence[Array], rows: Rows) -> torch.Tensor:
         assert self._scoring
         logits, embeddings = self._scoring(tokens, with_embeddings=True)
         features = self._scoring.column(cast(Array, self.features_of(rows)), logits)
         return self.network.with_features(logits, embeddings, features)
 
-    def _usual_precision(self) -> str:
+    def _default_precision(self) -> str:
         # A small network gains nothing from bf16 on a CPU, and a plugin's own module may not be written for it.
         known = isinstance(self.network.encoder, TokenStates) and isinstance(self.network.head, Pooled)
         gains = known and sum(it.numel() for it in self.network.parameters()) >= _MIN_BF16_WEIGHTS
@@ -181,7 +181,7 @@ class GradientModel(Model):
 
 
 def _fails_in_16_bits(encoder: TokenStates, ids: torch.Tensor, mask: torch.Tensor) -> bool:
-    """Some of Transformers' models, such as the first DeBERTa, raise an error in mixed precision."""
+    """Return whether the model raises an error in mixed precision, as the first DeBERTa does."""
     try:
         with torch.no_grad(), torch.autocast("cpu", torch.bfloat16):
             encoder(ids[:1, :2], mask[:1, :2])
@@ -191,7 +191,7 @@ def _fails_in_16_bits(encoder: TokenStates, ids: torch.Tensor, mask: torch.Tenso
 
 
 def _keep_trained_weights_in_fp32(encoder: torch.nn.Module, *, quiet: bool) -> None:
-    """In 16 bits, most updates at a fine-tuning rate would be rounded away."""
+    """Convert trainable weights to fp32, since in 16 bits most fine-tuning updates would be rounded away."""
     narrow = [it for it in encoder.parameters() if it.requires_grad and it.element_size() < 4]
     for parameter in narrow:
         parameter.data = parameter.data.float()

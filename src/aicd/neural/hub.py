@@ -15,7 +15,7 @@ class ModelOutOfReach(InputError):
 
 
 def model_source(name: str, revision: str | None = None) -> str:
-    """The folder or Hub name to give `from_pretrained`, after checking that the model is there."""
+    """Return the folder or Hub name to give `from_pretrained`, after checking that the model is there."""
     path = Path(name).expanduser()
     if path.is_dir():
         if not (path / "config.json").is_file():
@@ -25,7 +25,7 @@ def model_source(name: str, revision: str | None = None) -> str:
 
 
 def local_folder(source: str, revision: str | None) -> Path:
-    """The folder that holds a model which has been loaded: its own, or its snapshot in the Hub's cache."""
+    """Return the folder of a model that has been loaded: its own, or its snapshot in the Hub's cache."""
     if Path(source).is_dir():
         return Path(source).resolve()
     return Path(str(try_to_load_from_cache(source, "config.json", revision=revision))).parent

@@ -24,7 +24,7 @@ def tokens_of(encoder: TokenEncoder, rows: Rows) -> Sequence[Array]:
         return call(encoder.tokenize, rows, rows=len(rows))
 
     if encoder.learns:
-        return tokenize(rows)  # Each fold has a vocabulary of its own, which the settings don't show.
+        return tokenize(rows)  # Each fold learns its own vocabulary, so the tokens can't be cached by settings.
     # Two saved models may have the same short name, so the tokens of a probe text tell their vocabularies apart.
     return once((encoder.identity(saved=True), tokenize(_PROBE)[0].tobytes()), rows, tokenize)
 
@@ -46,14 +46,14 @@ def run_passes(
     advance: Callable[[int], None],
     forward: Callable[[Sequence[Array], Rows], torch.Tensor] | None = None,
 ) -> Array:
-    """Each row's vector. The processes of a cluster share the rows.
+    """Return the output vector of each row. In a cluster, the processes divide the rows among them.
 
-    `forward` takes the place of `passes` where the vectors depend on more than the tokens, and is also given the rows.
+    If the vectors depend on more than the tokens, give `forward`, which takes the tokens and the rows.
     """
     blocks: list[Array] = []
     outputs = None
     for mine, my_rows, tokens in _my_blocks(encoder, rows):
-        # A GPU has been working on the last block while this one was tokenized.
+        # Collecting only now lets a GPU work on the previous block while this one is tokenized.
         blocks += [] if outputs is None else [_collected(outputs)]
         outputs = []
         with torch.no_grad(), passes.device.keeping_casts(), passes.device.keeping_memory():
@@ -66,14 +66,14 @@ def run_passes(
 
 
 def _my_blocks(encoder: TokenEncoder, rows: Rows) -> Iterator[tuple[Array, Rows, Sequence[Array]]]:
-    """For each block of rows, the positions in it that are this process's, with their rows and tokens."""
+    """Yield this process's share of each block of rows: their positions in it, the rows and their tokens."""
     for block in rows.batches(ROWS_SORTED_TOGETHER * processes.count()):
         mine = np.arange(processes.rank(), len(block), processes.count())
         yield mine, block.take(mine), tokens_of(encoder, block.take(mine))
 
 
 def _collected(outputs: Sequence[tuple[Array, torch.Tensor]]) -> Array:
-    """Every process's vectors for one block, in the order of its rows."""
+    """Gather every process's vectors for one block, and return them in the order of its rows."""
     done = [(at, output.cpu().float().numpy()[: len(at)]) for at, output in outputs]
     positions, vectors = zip(*(part for parts in cluster.gather(done) for part in parts), strict=True)
     return np.asarray(np.vstack(vectors)[np.argsort(np.concatenate(positions))])

@@ -16,15 +16,15 @@ from aicd.neural.devices import working_dtype
 
 # A narrower layer, such as the one that gives the logits, costs little and is kept exact.
 _MIN_WIDTH = 16
-_ZERO = 128
+_ZERO_POINT = 128
 
 
 class Int8Weights:
-    """One or more layers' weights, side by side."""
+    """The weights of one or more linear layers, concatenated and quantized to int8."""
 
     def __init__(self, weights: Sequence[Tensor], bias: Tensor | None, levels: int | None = None) -> None:
         weight = torch.cat([it.detach().float() for it in weights])
-        self._scales = _largest(weight) / (levels or safe_levels())
+        self._scales = _max_abs(weight) / (levels or safe_levels())
         whole = weight.div_(self._scales).round_().to(torch.int8)
         self._packed = torch.ops.onednn.qlinear_prepack(whole, [1024, weight.shape[1]])
         self._zeros = torch.zeros(len(weight), dtype=torch.long)
@@ -32,12 +32,12 @@ class Int8Weights:
 
     def __call__(self, states: Tensor) -> Tensor:
         tokens = states.flatten(0, -2).float()
-        scales = _largest(tokens) / (_ZERO - 1)
-        # The cast rounds down, hence the half. By way of int16 it is several times as quick.
-        whole = (tokens * scales.reciprocal()).add_(_ZERO + 0.5).to(torch.int16).to(torch.uint8)
+        scales = _max_abs(tokens) / (_ZERO_POINT - 1)
+        # The cast rounds down, so 0.5 is added. Casting through int16 is several times faster.
+        whole = (tokens * scales.reciprocal()).add_(_ZERO_POINT + 0.5).to(torch.int16).to(torch.uint8)
         weights = self._packed, self._scales.flatten(), self._zeros
         product = torch.ops.onednn.qlinear_pointwise(
-            whole, 1.0, _ZERO, *weights, None, 1.0, 0, torch.float32, "none", [], ""
+            whole, 1.0, _ZERO_POINT, *weights, None, 1.0, 0, torch.float32, "none", [], ""
         )
         return torch.addcmul(self._bias, product, scales, out=product).view(*states.shape[:-1], -1)
 
@@ -63,7 +63,7 @@ class Int8Kernels(TorchFunctionMode):
 
 @cache
 def safe_levels() -> int:
-    """The largest 8-bit weight that this CPU multiplies exactly, or 0 if this build of torch has no such kernel.
+    """Return the largest int8 weight that this CPU multiplies exactly, or 0 if torch has no int8 kernel.
 
     Without VNNI instructions, sums of full 8-bit products overflow, and the weights get seven bits.
     """
@@ -75,5 +75,5 @@ def safe_levels() -> int:
         return 0
 
 
-def _largest(rows: Tensor) -> Tensor:
+def _max_abs(rows: Tensor) -> Tensor:
     return torch.maximum(rows.amax(1, keepdim=True), -rows.amin(1, keepdim=True)).clamp_(min=1e-20)

@@ -17,7 +17,7 @@ _NO_CONVERSION = "DISABLE_SAFETENSORS_CONVERSION"
 
 
 def safe_config(settings: Mapping[str, Any]) -> Any:
-    """A Transformers config without the settings that can name code to fetch and run."""
+    """Return a Transformers config without the settings that can name code to fetch and run."""
     from transformers import CONFIG_MAPPING
 
     safe = {key: value for key, value in settings.items() if not ("implementation" in key or key == "auto_map")}
@@ -25,7 +25,7 @@ def safe_config(settings: Mapping[str, Any]) -> Any:
 
 
 def pretrained_model(auto: Any, source: str, config: Any, dtype: Dtype, revision: str | None) -> tuple[Any, list[str]]:
-    """The model with a checkpoint's weights, and the names of the weights that the checkpoint lacks."""
+    """Return the model with a checkpoint's weights, and the names of the weights that the checkpoint lacks."""
     # Transformers would otherwise fetch and run kernels from the Hub, which a saved model won't have.
     with _without_conversion():
         model, report = auto.from_pretrained(
@@ -35,7 +35,7 @@ def pretrained_model(auto: Any, source: str, config: Any, dtype: Dtype, revision
 
 
 def empty_model(auto: Any, config: Any, dtype: Dtype) -> Any:
-    """A model whose weights are yet to be filled in. Drawing random ones would take minutes for a large model."""
+    """Return a model with uninitialized weights, since initializing a large model would take minutes."""
     from transformers.initialization import no_init_weights
 
     with no_init_weights():
@@ -46,7 +46,7 @@ def empty_model(auto: Any, config: Any, dtype: Dtype) -> Any:
 
 @contextmanager
 def loading(model: str) -> Iterator[None]:
-    """Load without Transformers' own bars and reports, and turn a failure into a message."""
+    """Silence Transformers' progress bars and logs, and turn a failure to load into an `InputError`."""
     with quietly():
         try:
             yield
@@ -76,7 +76,7 @@ def _options(dtype: Dtype) -> dict[str, Any]:
 
 @contextmanager
 def _without_conversion() -> Iterator[None]:
-    """Keep Transformers from asking an outside service to convert `.bin` weights. Its only switch is a variable."""
+    """Keep Transformers from asking an outside service to convert `.bin` weights, through its environment variable."""
     earlier = os.environ.get(_NO_CONVERSION)
     os.environ[_NO_CONVERSION] = "1"
     try:

@@ -22,7 +22,7 @@ from aicd.neural.pretrained import PretrainedEncoder
 
 @attrs.define(kw_only=True, slots=False)
 class ModelFeatures(FeatureEncoder):
-    """Features from one or more frozen models, which read the tokens of the first."""
+    """Computes features with one or more frozen models, which all use the first one's tokenizer."""
 
     copied_paths: ClassVar[tuple[str, ...]] = ("model",)
 
@@ -35,11 +35,11 @@ class ModelFeatures(FeatureEncoder):
 
     @abstractmethod
     def models(self) -> list[PretrainedEncoder]:
-        """The models to run, not yet loaded."""
+        """Return the models to run, not yet loaded."""
 
     @abstractmethod
     def network(self, modules: list[torch.nn.Module]) -> torch.nn.Module:
-        """A module from `(ids, mask)` to each row's features, given the models' modules."""
+        """Return a module that maps `(ids, mask)` to each row's features, given the models' modules."""
 
     @property
     def parallel(self) -> bool:
@@ -54,14 +54,14 @@ class ModelFeatures(FeatureEncoder):
     def encode(self, rows: Rows) -> Features:
         run = partial(run_network, self.built(), self._loaded()[0])
         bases = tuple(model.frozen_base for model in self._loaded())
-        # A cluster's processes must run the same rows, and each one's memo may fill at another time.
+        # A cluster's processes must run the same rows, and their caches may differ, so they skip the cache.
         if self.learns or not all(bases) or processes.count() > 1:
             return run(rows)
-        # Each fold and phase builds the encoder anew, and would run the same models on the same rows.
+        # Each fold and phase builds a new encoder, which would otherwise run the same models on the same rows.
         return np.stack(once((self.identity(saved=True), bases), rows, lambda new: list(map(np.copy, run(new)))))
 
     def save(self, folder: Path) -> None:
-        self.built()  # Building is what tells each model where its weights are.
+        self.built()  # Building records where each model's weights come from.
         super().save(folder)
 
     def load(self, folder: Path) -> None:
@@ -73,9 +73,9 @@ class ModelFeatures(FeatureEncoder):
         return self._models
 
     def built(self) -> torch.nn.Module:
-        """The network, whose models are loaded on first use."""
+        """Return the network, and load its models on first use."""
         if not self._modules:
             self.prepare()
             self._modules = [model.build_frozen() for model in self._loaded()]
-        # A network may refer to its encoder. Keeping it would make a cycle, which holds the weights after their use.
+        # The network isn't cached: it may refer to its encoder, and that cycle would keep the weights in memory.
         return self.network(self._modules)

@@ -16,16 +16,16 @@ class Network(torch.nn.Module):
         self.feature_layers: FeatureLayers | None = None
 
     def forward(self, ids: torch.Tensor, mask: torch.Tensor, with_embeddings: bool = False) -> Any:
-        """The logits or, `with_embeddings`, a pair of the logits and the embeddings."""
+        """Return the logits or, with `with_embeddings`, the logits and the embeddings."""
         return self.classify(self.encoder(ids, mask).float(), mask, with_embeddings)
 
     def classify(self, states: torch.Tensor, mask: torch.Tensor, with_embeddings: bool = False) -> Any:
-        """The same, from the encoder's states."""
+        """Return what `forward` does, given the encoder's states."""
         logits = self.head(states, mask).float()
         return (logits, self.embed(states, mask)) if with_embeddings else logits
 
     def with_features(self, logits: torch.Tensor, embeddings: torch.Tensor, features: torch.Tensor) -> torch.Tensor:
-        """The logits of a member that has `features`, from those of its head."""
+        """Return the head's logits plus the term from the member's `features`."""
         assert self.feature_layers
         return logits + cast(torch.Tensor, self.feature_layers(embeddings, features))
 

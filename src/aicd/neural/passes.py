@@ -27,19 +27,19 @@ class Passes:
         self._module = torch.compile(module, dynamic=True) if compiled else module
 
     def micro_batches(self, tokens: Sequence[Array]) -> Iterator[Array]:
-        """The positions of each pass's rows. The longest rows come first, so that a lack of memory shows at once."""
-        # Padding changes a row's last digits, and rounding to int8 would magnify that.
+        """Yield the positions of each pass's rows, longest first, so that running out of memory fails early."""
+        # int8 runs one row at a time, since padding causes rounding differences that quantization would magnify.
         return self.device.micro_batches(tokens, 1 if self._int8 else self.max_rows)
 
     def __call__(self, tokens: Sequence[Array], **options: Any) -> Any:
-        """The module's output. A device of fixed shapes adds rows at the end."""
+        """Return the module's output. A device with fixed shapes adds padding rows at the end."""
         shape = self.device.shape(len(tokens), max(map(len, tokens)), self.max_rows)
         ids, mask = map(self.device.send, padded(tokens, shape))
         with self._computing():
             return self._module(ids, mask, **options)
 
     def column(self, values: Array, outputs: torch.Tensor) -> torch.Tensor:
-        """A value for each row of a pass's outputs, on the device. Rows that only fill the shape get zeros."""
+        """Send a value for each row to the device, padded with zeros to the length of `outputs`."""
         return self.device.send(np.pad(values, [(0, len(outputs) - len(values))] + [(0, 0)] * (values.ndim - 1)))
 
     def forget_weights(self) -> None:

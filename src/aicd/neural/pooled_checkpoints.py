@@ -49,7 +49,7 @@ class PooledLogits(TokenStates):
         return cast(Tensor, self.head(super().forward(ids, mask).float(), mask))
 
     def fill(self, source: str, revision: str | None) -> None:
-        """Take every weight from the checkpoint."""
+        """Load every weight from the checkpoint."""
         set_weights(self, _weights(source, revision))
 
 
@@ -69,7 +69,7 @@ def pooled_config(settings: Mapping[str, Any], source: str, revision: str | None
 
 
 def _droid_config(weights: Mapping[str, Tensor]) -> Any:
-    """DroidDetect's config doesn't describe its ModernBERT, and misstates the projection, so the weights tell both."""
+    """Infer DroidDetect's config from its weights, since its own omits the encoder and misstates the projection."""
     from transformers import ModernBertConfig
 
     try:
@@ -91,7 +91,7 @@ def _droid_config(weights: Mapping[str, Tensor]) -> Any:
 
 
 def _weights(source: str, revision: str | None) -> dict[str, Tensor]:
-    """The checkpoint's weights, under the names that `PooledLogits` has for them."""
+    """Return the checkpoint's weights, renamed to match `PooledLogits`."""
     from transformers.utils.hub import cached_file
 
     if file := cached_file(source, "model.safetensors", revision=revision, _raise_exceptions_for_missing_entries=False):

@@ -13,7 +13,7 @@ from aicd.core.interfaces import GradientHead
 
 
 def mean_state(states: Tensor, mask: Tensor) -> Tensor:
-    """The mean of each row's token states, without its padding."""
+    """Return the mean of each row's token states, without its padding."""
     return states.masked_fill(~mask.unsqueeze(-1), 0).sum(dim=1) / mask.sum(dim=1, keepdim=True)
 
 
@@ -33,7 +33,9 @@ class Pooled(nn.Module):
 
 @attrs.define(kw_only=True, slots=False)
 class PoolingHead(GradientHead):
-    """A `focal_gamma` above 0 turns cross-entropy into focal loss, which weighs easy rows less.
+    """The base class of heads that pool token states into one vector and classify it.
+
+    A `focal_gamma` above 0 turns cross-entropy into focal loss, which gives easy rows less weight.
 
     `label_smoothing` is the share of each row's target that is spread evenly over all the classes.
     """
@@ -47,5 +49,5 @@ class PoolingHead(GradientHead):
         if not self.focal_gamma:
             return loss
         # The floor keeps the gradient finite for a gamma under 1.
-        doubt = (-torch.expm1(-super().loss(logits, labels))).clamp(min=1e-12)
-        return loss * doubt**self.focal_gamma
+        error_probability = (-torch.expm1(-super().loss(logits, labels))).clamp(min=1e-12)
+        return loss * error_probability**self.focal_gamma

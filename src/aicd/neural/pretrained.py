@@ -41,7 +41,7 @@ class TokenStates(torch.nn.Module):
 
 @attrs.define(kw_only=True, slots=False)
 class PretrainedEncoder(TokenEncoder):
-    """A Transformers checkpoint as a token encoder. Subclass it for a model that needs loading in its own way."""
+    """A Transformers checkpoint as a token encoder. Subclass it for a model that needs custom loading."""
 
     config_overrides: ClassVar[dict[str, Any]] = {}
     copied_paths: ClassVar[tuple[str, ...]] = ("model",)
@@ -60,18 +60,18 @@ class PretrainedEncoder(TokenEncoder):
     _frame: tuple[list[int], list[int]] = transient()
 
     def model_config(self) -> Any:
-        """The model's Transformers config."""
+        """Return the model's Transformers config."""
         self.prepare()
         return self._config
 
     def framed_tokenizer(self) -> tuple[Tokenizer, tuple[list[int], list[int]]]:
-        """The tokenizer, and the ids that go before and after the code."""
+        """Return the tokenizer, and the special tokens' ids that go before and after the code."""
         self.prepare()
         return self._tokenizer, self._frame
 
     @property
     def frozen_base(self) -> Shared | None:
-        """The weights' digest and origin, once `build_frozen` has run. None if a subclass has weights of its own."""
+        """The weights' hash and origin, once `build_frozen` has run. None if a subclass has weights of its own."""
         return self._base
 
     @property
@@ -102,7 +102,7 @@ class PretrainedEncoder(TokenEncoder):
         return AutoTokenizer.from_pretrained(source, revision=self.revision, trust_remote_code=False)
 
     def frame(self, tokenizer: Tokenizer) -> tuple[list[int], list[int]]:
-        """The ids that go before and after the code."""
+        """Return the special tokens' ids that go before and after the code."""
         probe = tokenizer.encode("x")
         inner = [index for index, sequence in enumerate(probe.sequence_ids) if sequence is not None]
         return probe.ids[: inner[0]], probe.ids[inner[-1] + 1 :]
@@ -131,7 +131,7 @@ class PretrainedEncoder(TokenEncoder):
             if self.gradient_checkpointing:
                 options = {"use_reentrant": False, "context_fn": recomputing_contexts}
                 module.model.activation_checkpointing_enable(options)
-                module.model.disable_input_require_grads()  # Only the reentrant kind needs what that turns on.
+                module.model.disable_input_require_grads()  # Only reentrant checkpointing needs input gradients.
         if origin and origin.is_file():
             load_weights(module, origin)
         elif self._base and _file_name(module) != self._base.name:
@@ -140,7 +140,7 @@ class PretrainedEncoder(TokenEncoder):
 
     def build_frozen(self) -> torch.nn.Module:
         module = super().build_frozen()
-        # A subclass that builds or saves in its own way may hold weights that its checkpoint can't give back.
+        # A subclass that overrides building or saving may hold weights that aren't in the pretrained checkpoint.
         is_plain = all(getattr(type(self), it) is getattr(PretrainedEncoder, it) for it in ("build", "save", "load"))
         if is_plain and not (self._base or self._saved):
             self._base = Shared(_file_name(module), str(local_folder(self._source, self.revision)))
@@ -205,7 +205,7 @@ class PretrainedEncoder(TokenEncoder):
         tokenizer.encode_special_tokens = True  # A literal <s> or <pad> in code is text.
         self._tokenizer, self._frame = tokenizer, frame
         if self._room < 1:
-            raise InputError(f"A max_length of {self.max_length} leaves {self.model} no room for code.")
+            raise InputError(f"A max_length of {self.max_length} leaves {self.model} no room for code. Raise it.")
 
     @property
     def _room(self) -> int:

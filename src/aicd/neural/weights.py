@@ -14,13 +14,13 @@ _STORED_APART = "stored_apart"
 
 
 def store_apart(module: torch.nn.Module) -> None:
-    """Leave the module's parameters out of every file of weights, for as long as they stay frozen."""
+    """Mark the module's parameters to be left out of saved weights, for as long as they stay frozen."""
     for parameter in module.parameters():
         setattr(parameter, _STORED_APART, True)
 
 
 def weights_of(module: torch.nn.Module) -> dict[str, torch.Tensor]:
-    """The weights to save, by name. A weight that several layers share appears once, under its first name."""
+    """Return the weights to save, by name. A tied weight appears once, under its first name."""
     return {names[0]: tensor for names, tensor in _named_weights(module)}
 
 
@@ -28,7 +28,10 @@ def set_weights(module: torch.nn.Module, saved: Mapping[str, torch.Tensor]) -> N
     for names, tensor in _named_weights(module):
         found = next((saved[name] for name in names if name in saved), None)
         if found is None or found.shape != tensor.shape:
-            raise InputError(f"The saved weights don't fit the network that its plugins build now, at {names[0]}.")
+            raise InputError(
+                f"The saved weights don't fit the network: {names[0]} is missing or has another shape. "
+                "Install the versions of the plugins that it was trained with."
+            )
         tensor.copy_(found)
 
 

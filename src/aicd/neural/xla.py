@@ -17,7 +17,7 @@ _LENGTH_STEP = 128
 
 
 class Xla(Device):
-    """Each new shape takes seconds to compile, so a micro-batch has a fixed height and one of a few lengths."""
+    """An XLA device. Each new shape takes seconds to compile, so micro-batches are padded to a few fixed shapes."""
 
     def __init__(self) -> None:
         if processes.count() > 1:

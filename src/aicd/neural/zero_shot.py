@@ -1,4 +1,4 @@
-"""The base of zero-shot encoders, which measure how expected code is to a language model."""
+"""The base of zero-shot encoders, which measure how likely a language model finds the code."""
 
 from abc import abstractmethod
 from collections.abc import Callable
@@ -65,7 +65,7 @@ class _RowByRow(torch.nn.Module):
 
 @attrs.define(kw_only=True, slots=False)
 class ZeroShotEncoder(ModelFeatures):
-    """One number for each row, from the next-token probabilities of one or two causal language models.
+    """Computes one statistic per row from the next-token probabilities of one or two causal language models.
 
     A row's first token is not scored, since nothing comes before it. A row of a single token gets 0.
     """
@@ -73,12 +73,12 @@ class ZeroShotEncoder(ModelFeatures):
     max_length: int = attrs.field(default=512, validator=positive)
 
     def second_model(self) -> tuple[str, str | None] | None:
-        """The name and revision of a second model, which must have the tokenizer of `model`."""
+        """Return the name and revision of a second model, if any. It must have the same tokenizer as `model`."""
         return None
 
     @abstractmethod
     def statistic(self, tokens: Tensor, log_probabilities: list[Tensor]) -> Tensor:
-        """The number for one row. For each model, line i of its tokens x vocabulary array predicts `tokens[i]`."""
+        """Return one row's statistic. Row i of each model's tokens x vocabulary array predicts `tokens[i]`."""
 
     def models(self) -> list[PretrainedEncoder]:
         named = filter(None, [(self.model, self.revision), self.second_model()])
@@ -96,4 +96,4 @@ class ZeroShotEncoder(ModelFeatures):
         for other in others:
             ours, theirs = (it.framed_tokenizer()[0].get_vocab(with_added_tokens=False) for it in (first, other))
             if ours != theirs:
-                raise InputError(f"{first.model} and {other.model} must have the same tokenizer, and they don't.")
+                raise InputError(f"{first.model} and {other.model} must have the same tokenizer, but theirs differ.")

@@ -1,4 +1,4 @@
-"""A head that Transformers has no class for, as a short module of code beside the weights."""
+"""Export a head that Transformers has no class for, as a short Python module beside the weights."""
 
 import inspect
 from collections.abc import Callable, Iterator
@@ -45,13 +45,13 @@ def write_custom_classifier(encoder: Any, head: Pooled, settings: GradientHead, 
         "aicd_head": unstructure(attrs.evolve(settings, objectives={}), saved=True),
     }
     write_json(folder / "config.json", config.to_dict() | own)
-    # A frozen base model would be left out of the file.
+    # Without `requires_grad_`, `save_weights` would leave out a frozen base model.
     whole = nn.ModuleDict({"backbone": encoder, "layers": head.layers}).requires_grad_()
     save_weights(whole, folder / "model.safetensors")
 
 
 def _sources(function: Callable[..., Any]) -> Iterator[str]:
-    """The source of a pooling function, after that of the functions which it calls by name."""
+    """Yield the source of the functions that a pooling function calls by name, and then its own."""
     used = inspect.getclosurevars(function)
     for name, value in (dict(used.globals) | dict(used.nonlocals)).items():
         if inspect.isfunction(value) and value.__name__ == name and value is not function:

@@ -54,7 +54,7 @@ def export(run: str | os.PathLike[str], out: str | os.PathLike[str], *, member: 
             if written and np.allclose(_pipeline_scores(draft, saved, custom=custom), expected, atol=_TOLERANCE):
                 break
         else:
-            raise InputError("This member can't be exported: Transformers would not give its scores.")
+            raise InputError("This member can't be exported: in Transformers, it gives different scores.")
         write_card(saved, encoder, differences, draft, custom=custom)
     if custom:
         note("Transformers has no class for this head, so its `pipeline` needs trust_remote_code=True.", warning=True)
@@ -80,7 +80,7 @@ def _exportable(saved: SavedMember) -> tuple[GradientModel, PretrainedEncoder]:
 
 
 def _differences(saved: SavedMember, model: GradientModel) -> list[str]:
-    """How the exported member's scores differ from those of the detector that it comes from."""
+    """Return a warning for each way in which the exported member's scores differ from its detector's."""
     found = []
     if model.parts.chunker:
         found.append("In aicd this member scores long code in chunks. The exported model reads only its start.")
@@ -91,7 +91,7 @@ def _differences(saved: SavedMember, model: GradientModel) -> list[str]:
 
 
 def _merge_adapters(module: nn.Module) -> None:
-    """Add each low-rank update to its layer, and put that layer back in the adapter's place."""
+    """Merge each LoRA update into its base layer, and replace the adapter with that layer."""
     from peft.tuners.tuners_utils import BaseTunerLayer
 
     for name, layer in list(module.named_modules()):
@@ -109,7 +109,7 @@ def _config(module: Any, encoder: PretrainedEncoder, saved: SavedMember) -> Any:
 
 
 def _write_model(model: GradientModel, config: Any, folder: Path, *, custom: bool) -> bool:
-    """Write the config and the weights, and return whether they have this form."""
+    """Write the config and the weights. Return False if no standard classifier can hold them and not `custom`."""
     network: Any = model.network
     if custom:
         write_custom_classifier(network.encoder.model, network.head, model.head, config, folder)

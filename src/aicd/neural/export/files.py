@@ -22,7 +22,7 @@ def render(template: str, **values: Any) -> str:
 
 
 def padding_id(encoder: PretrainedEncoder) -> int:
-    """A special token that never ends a row, since a decoder's classifier finds the end by skipping padding."""
+    """Return a special token that never ends a row, since a decoder's classifier finds the end by skipping padding."""
     tokenizer, (_, after) = encoder.framed_tokenizer()
     special = [number for number, token in tokenizer.get_added_tokens_decoder().items() if token.special]
     for number in (getattr(encoder.model_config(), "pad_token_id", None), *sorted(special)):
@@ -32,7 +32,7 @@ def padding_id(encoder: PretrainedEncoder) -> int:
 
 
 def write_tokenizer(encoder: PretrainedEncoder, folder: Path) -> None:
-    """Write a tokenizer that gives the member's own ids, with its frame around the code."""
+    """Write a tokenizer that gives the member's own ids, including the special tokens around the code."""
     from transformers import PreTrainedTokenizerFast
 
     original, (before, after) = encoder.framed_tokenizer()

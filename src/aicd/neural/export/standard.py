@@ -7,14 +7,14 @@ from torch import nn
 
 from aicd.neural.loading import empty_model
 
-# Logits times this are so near 0 that any activation function is as good as linear for them.
+# Logits scaled by this are so close to 0 that any activation function is nearly linear on them.
 _SMALL = 2.0**-10
 
 
 def standard_classifier(encoder: Any, linear: nn.Linear, config: Any) -> Any | None:
-    """Transformers' classifier for this architecture, with the given weights. None if it has none that can hold them.
+    """Return Transformers' classifier for this architecture with the given weights, or None if none can hold them.
 
-    Which token it reads is not checked here.
+    The caller must check that it pools the same token as the member does.
     """
     from transformers import MODEL_FOR_SEQUENCE_CLASSIFICATION_MAPPING, AutoModelForSequenceClassification
 

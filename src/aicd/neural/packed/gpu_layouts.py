@@ -1,4 +1,4 @@
-"""A GPU's layouts, in which one kernel attends within every row. They come in few shapes, to suit CUDA graphs."""
+"""Packed layouts for a GPU, in which one attention kernel covers every row. They have few shapes, for CUDA graphs."""
 
 from collections.abc import Callable, Sequence
 from functools import cache
@@ -19,17 +19,17 @@ _SHAPES_PER_WIDTH = 32
 
 @attrs.frozen(kw_only=True, eq=False, slots=False)
 class EndToEnd(Layout):
-    """The rows lie end to end, for FlashAttention's kernel for rows of varying length. It takes no bias."""
+    """A layout with the rows end to end, for FlashAttention's variable-length kernel, which takes no bias."""
 
     bounds: Tensor
-    """Where each row starts, the rows of filler too, and where the last one ends."""
+    """The start of each row, including the padding rows, and then the end of the last one."""
 
     @staticmethod
     def of(tokens: Sequence[Array], max_rows: int, send: Callable[[Array], Tensor]) -> "EndToEnd":
         width, step = _width_and_step(tokens, max_rows)
         ends = np.cumsum([0, *map(len, tokens)])
         size = _rounded_up(ends[-1], width * step)
-        # The kernel writes nothing for a token outside every row, so the filler makes up rows of its own.
+        # The kernel writes nothing for a token outside every row, so the padding forms rows of its own.
         filler = np.minimum(ends[-1] + width * np.arange(1, max_rows + step + 1 - len(tokens)), size)
         ids, positions, starts = map(send, _placed(tokens, ends[:-1], size, max_rows))
         bounds = send(np.concatenate([ends, filler], dtype=np.int32))
@@ -41,7 +41,7 @@ class EndToEnd(Layout):
 
 @cache
 def has_flash_kernel(head_size: int) -> bool:
-    """Whether this GPU, and this build of torch, run FlashAttention on heads of this size."""
+    """Return whether this GPU and this build of torch can run FlashAttention on heads of this size."""
     probe = torch.zeros(1, 1, _WIDTH_STEP, head_size, dtype=torch.float16, device="cuda", requires_grad=True)
     settings = torch.backends.cuda.SDPAParams(probe, probe, probe, None, 0.1, False, False)
     usable = head_size % 8 == 0 and torch.backends.cuda.can_use_flash_attention(settings)
@@ -69,7 +69,7 @@ class _Flash:
 
 @attrs.frozen(kw_only=True, eq=False, slots=False)
 class Binned(Layout):
-    """The rows are packed into bins of `width` tokens, and a mask keeps those of one bin apart."""
+    """A layout that packs the rows into bins of `width` tokens. A mask keeps the rows of one bin apart."""
 
     @staticmethod
     def of(tokens: Sequence[Array], max_rows: int, send: Callable[[Array], Tensor]) -> "Binned":
@@ -79,13 +79,13 @@ class Binned(Layout):
             chosen = np.argmax(filled + len(tokens[row]) <= width)
             places[row] = chosen * width + filled[chosen]
             filled[chosen] += len(tokens[row])
-        # The compiler would treat a single bin as a case of its own.
+        # At least two bins, since torch.compile would recompile for a dimension of size 1.
         size = _rounded_up(max(int(np.count_nonzero(filled)), 2), step) * width
         ids, positions, starts = map(send, _placed(tokens, places, size, max_rows))
         return Binned(ids=ids, positions=positions, starts=starts, width=width)
 
     def attention(self, rules: Rules, like: Tensor) -> Attention:
-        # A token's place less its position is where its row starts. Each token of filler is a row of its own.
+        # A token's index minus its position is its row's start. Each padding token is a row of its own.
         rows = (torch.arange(len(self.ids), device=like.device) - self.positions).view(-1, 1, self.width, 1)
         mask = torch.where(rows == rows.mT, rules.added(self.width, like), -torch.inf)
         return _Masked(mask, rules.scale, rules.dropout)
@@ -105,7 +105,7 @@ class _Masked:
 
 
 def _width_and_step(tokens: Sequence[Array], max_rows: int) -> tuple[int, int]:
-    """The layout's width, and the number of widths that its size is a multiple of."""
+    """Return the layout's width, and a step: its size is a multiple of `width * step`."""
     return _rounded_up(max(map(len, tokens)), _WIDTH_STEP), -(-max_rows // _SHAPES_PER_WIDTH)
 
 
@@ -114,7 +114,7 @@ def _rounded_up(number: int | np.integer, step: int) -> int:
 
 
 def _placed(tokens: Sequence[Array], starts: Array, size: int, max_rows: int) -> tuple[Array, Array, Array]:
-    """The ids, the positions and the rows' starts, each filled up with zeros."""
+    """Return the ids, the positions and the rows' starts, each padded with zeros."""
     ids, positions = np.zeros((2, size), dtype=np.int64)
     for row, start in zip(tokens, starts, strict=True):
         ids[start : start + len(row)], positions[start : start + len(row)] = row, np.arange(len(row))

@@ -15,13 +15,13 @@ class _Recording(NamedTuple):
     forward: torch.cuda.CUDAGraph
     states: Tensor
     backward: torch.cuda.CUDAGraph
-    slope: Tensor
+    gradient: Tensor
 
 
 class Graphs:
     """Records `encode` and its backward pass for each shape of layout, and replays them.
 
-    The recordings share their memory, so a pass must be differentiated before the next one runs.
+    The recordings share their memory, so a pass's backward pass must run before the next forward pass.
     """
 
     def __init__(self, encode: Callable[[Layout], Tensor], parameters: Sequence[torch.nn.Parameter]) -> None:
@@ -37,7 +37,7 @@ class Graphs:
         shape = len(layout.ids), layout.width
         if shape not in self._recordings:
             if all(shape[0] > size for size, _ in self._recordings):
-                # A larger pass can't reuse the blocks of smaller ones, so the shared memory starts anew with it.
+                # A larger pass can't reuse the blocks of smaller ones, so it starts a new memory pool.
                 self._recordings, self._buffers, self._pool = {}, {}, torch.cuda.graph_pool_handle()
             with torch.random.fork_rng(devices=[layout.ids.device]), torch.enable_grad():
                 self._recordings[shape] = self._record(layout)
@@ -47,33 +47,33 @@ class Graphs:
             getattr(recording.layout, name).copy_(tensor)
         return cast(Tensor, _Replay.apply(self._anchor, self, recording))  # type: ignore[no-untyped-call]
 
-    def differentiate(self, recording: _Recording, slope: Tensor) -> None:
+    def differentiate(self, recording: _Recording, gradient: Tensor) -> None:
         """Add the gradients of the latest pass to those that the parameters hold."""
         if self._parameters[0].grad is not self._sums[0]:
             torch._foreach_zero_(self._sums)
             for parameter, total in zip(self._parameters, self._sums, strict=True):
                 parameter.grad = total if parameter.grad is None else total.add_(parameter.grad)
-        recording.slope.copy_(slope)
+        recording.gradient.copy_(gradient)
         recording.backward.replay()
 
     def _record(self, layout: Layout) -> _Recording | None:
-        """Returns None if the GPU lacks the room for this pass twice over, as recording the next shape would need."""
+        """Record a pass, or return None if too little GPU memory would be left to record another shape."""
         layout = attrs.evolve(layout, **{name: it.clone() for name, it in _tensors_of(layout).items()})
-        needed, shape = self._rehearse(layout)
+        needed, shape = self._warm_up(layout)
         torch.cuda.empty_cache()
         if torch.cuda.mem_get_info()[0] < 3 * needed:
             return None
         forward, backward = torch.cuda.CUDAGraph(), torch.cuda.CUDAGraph()
-        states, slope = self._buffer(shape)
+        states, gradient = self._buffer(shape)
         with torch.cuda.graph(forward, self._pool, self._stream):
             result = self._encode(layout)
             states.copy_(result.detach())
         with torch.cuda.graph(backward, self._pool, self._stream):
-            torch._foreach_add_(self._sums, self._gradients(result, slope))
-        return _Recording(layout, forward, states, backward, slope)
+            torch._foreach_add_(self._sums, self._gradients(result, gradient))
+        return _Recording(layout, forward, states, backward, gradient)
 
-    def _rehearse(self, layout: Layout) -> tuple[int, torch.Size]:
-        """Run the pass once, since nothing can be compiled or tuned while recording. Gives its bytes and shape."""
+    def _warm_up(self, layout: Layout) -> tuple[int, torch.Size]:
+        """Run a warm-up pass, since nothing can be compiled while recording. Return its memory use and output shape."""
         before = torch.cuda.memory_allocated()
         self._stream.wait_stream(torch.cuda.current_stream())
         with torch.cuda.stream(self._stream):
@@ -83,11 +83,11 @@ class Graphs:
         torch.cuda.synchronize()
         return needed, result.shape
 
-    def _gradients(self, result: Tensor, slope: Tensor) -> list[Tensor]:
-        return list(torch.autograd.grad(result, self._parameters, slope, materialize_grads=True))
+    def _gradients(self, result: Tensor, gradient: Tensor) -> list[Tensor]:
+        return list(torch.autograd.grad(result, self._parameters, gradient, materialize_grads=True))
 
     def _buffer(self, shape: torch.Size) -> Tensor:
-        """Room for the states and for their gradient, which recordings of a similar size share."""
+        """Return a buffer for the states and their gradient, which recordings of a similar size share."""
         size = 1 << (2 * shape.numel() - 1).bit_length()
         if size not in self._buffers:
             self._buffers[size] = torch.empty(size, device=self._sums[0].device)
@@ -102,8 +102,8 @@ class _Replay(torch.autograd.Function):
         return recording.states.clone()
 
     @staticmethod
-    def backward(ctx: Any, *slopes: Tensor) -> tuple[None, None, None]:
-        ctx.graphs.differentiate(ctx.recording, slopes[0])
+    def backward(ctx: Any, *gradients: Tensor) -> tuple[None, None, None]:
+        ctx.graphs.differentiate(ctx.recording, gradients[0])
         return None, None, None
 
 

@@ -1,4 +1,4 @@
-"""Where each row of a micro-batch lies along one axis of tokens, and attention that keeps the rows apart."""
+"""Packed layouts, which put a micro-batch's rows on one axis of tokens, and attention that keeps the rows apart."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Sequence
@@ -17,17 +17,17 @@ from aicd.neural.devices import working_dtype
 
 @attrs.frozen(kw_only=True, eq=False)
 class Rules:
-    """How a layer's attention weighs the tokens of a row."""
+    """The settings of a layer's attention."""
 
     scale: float
     dropout: float
     window: int | None = None
-    """How far a token sees to either side. By default it sees the whole row."""
+    """How many tokens a token attends to on either side. By default it attends to the whole row."""
     bias: Tensor | None = None
-    """What is added to the scores, as heads x width x width. It must depend on the tokens' distance alone."""
+    """A bias on the attention scores, as heads x width x width. It must depend only on the tokens' distance."""
 
     def added(self, width: int, like: Tensor) -> Tensor:
-        """The window and the bias as one term of the scores, in the dtype that attention runs in."""
+        """Return the window and the bias as one additive mask, in the dtype that attention runs in."""
         added = like.new_zeros(1, width, width) if self.bias is None else self.bias
         if self.window is not None:
             places = torch.arange(width, device=like.device)
@@ -37,7 +37,7 @@ class Rules:
 
 class Attention(Protocol):
     def __call__(self, query: Tensor, key: Tensor, value: Tensor, firsts: Tensor | None) -> Tensor:
-        """Attend within each row. All are tokens x heads x size; with `firsts`, the result has those tokens alone."""
+        """Attend within each row. Tensors are tokens x heads x size. With `firsts`, return only those tokens."""
 
 
 @attrs.frozen(kw_only=True, eq=False, slots=False)
@@ -48,16 +48,16 @@ class Layout(ABC):
     starts: Tensor
     """Where each row starts."""
     width: int
-    """No row is longer than this."""
+    """An upper bound on the length of a row."""
 
     @abstractmethod
     def attention(self, rules: Rules, like: Tensor) -> Attention:
-        """The attention of the layers that have these rules. `like` gives the dtype and the device of the states."""
+        """Return the attention function for these rules. `like` gives the dtype and the device of the states."""
 
 
 @attrs.frozen(kw_only=True, eq=False, slots=False)
 class RowByRow(Layout):
-    """A CPU's layout. The rows lie end to end, and attention takes one at a time, which then fits the cache."""
+    """The packed layout for a CPU. The rows lie end to end, and attention runs on one at a time to fit the cache."""
 
     lengths: list[int]
 

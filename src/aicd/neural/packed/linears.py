@@ -14,13 +14,13 @@ from aicd.neural.int8 import Int8Weights
 Activation: TypeAlias = Callable[[Tensor], Tensor]
 Layers: TypeAlias = tuple[nn.Linear, ...]
 
-# The activations that oneDNN applies while it writes a product out, by the names of their classes.
+# The activations that oneDNN can fuse with a matrix product, by the names of their classes.
 _FUSED = {"GELUActivation": "gelu", "ReLU": "relu"}
 
 
 class Linears:
     def __call__(self, states: Tensor, *layers: Any, then: Activation | None = None) -> Tensor:
-        """The outputs of the layers side by side, passed through the activation `then`."""
+        """Return the layers' outputs, concatenated and passed through the activation `then`."""
         if all(type(layer) is nn.Linear for layer in layers):
             return self._of_plain_layers(states, layers, then)
         # A layer with an adapter, such as LoRA's, must be called itself.
@@ -44,24 +44,24 @@ class Int8Linears(Linears):
 
 
 class Bf16Linears(Linears):
-    """For a CPU. Keeps the weights in bf16 and in oneDNN's own order, where torch would convert them for each call."""
+    """Linear layers for a CPU. They cache the weights in bf16 and in oneDNN's layout, to avoid converting each time."""
 
     def __init__(self) -> None:
-        self._copies: dict[Layers, _Copy] = {}
+        self._copies: dict[Layers, _Bf16Weights] = {}
 
     def forget_weights(self) -> None:
         self._copies.clear()
 
     def _of_plain_layers(self, states: Tensor, layers: Layers, then: Activation | None) -> Tensor:
         if layers not in self._copies:
-            self._copies[layers] = _Copy(layers)
+            self._copies[layers] = _Bf16Weights(layers)
         copy, states = self._copies[layers], states.bfloat16().contiguous()
         if (fused := _FUSED.get(type(then).__name__)) and not torch.is_grad_enabled():
             return onednn_product(states, copy.forward, copy.bias, fused)
         return _activated(_Product.apply(states, copy, *copy.parameters), then)  # type: ignore[no-untyped-call]
 
 
-class _Copy:
+class _Bf16Weights:
     def __init__(self, layers: Layers) -> None:
         self.layers, bias = layers, _bias_of(layers)
         self.parameters = [it for layer in layers for it in (layer.weight, layer.bias)]
@@ -78,21 +78,21 @@ class _Copy:
 
 class _Product(torch.autograd.Function):
     @staticmethod
-    def forward(ctx: Any, states: Tensor, copy: _Copy, *parameters: Tensor | None) -> Tensor:
+    def forward(ctx: Any, states: Tensor, copy: _Bf16Weights, *parameters: Tensor | None) -> Tensor:
         ctx.save_for_backward(states)
         ctx.copy = copy
         return onednn_product(states, copy.forward, copy.bias)
 
     @staticmethod
-    def backward(ctx: Any, *slopes: Tensor) -> tuple[Tensor | None, ...]:
-        (states,), slope, copy = ctx.saved_tensors, slopes[0].contiguous(), ctx.copy
+    def backward(ctx: Any, *gradients: Tensor) -> tuple[Tensor | None, ...]:
+        (states,), gradient, copy = ctx.saved_tensors, gradients[0].contiguous(), ctx.copy
         by_parameters: list[Tensor | None] = [None] * len(copy.parameters)
         if any(ctx.needs_input_grad[2:]):
             sizes = [layer.out_features for layer in copy.layers]
-            by_parameters[::2] = (slope.T @ states).split(sizes)
+            by_parameters[::2] = (gradient.T @ states).split(sizes)
             if copy.bias is not None:
-                by_parameters[1::2] = slope.sum(0).split(sizes)
-        return onednn_product(slope, copy.backward) if ctx.needs_input_grad[0] else None, None, *by_parameters
+                by_parameters[1::2] = gradient.sum(0).split(sizes)
+        return onednn_product(gradient, copy.backward) if ctx.needs_input_grad[0] else None, None, *by_parameters
 
 
 def _joined(parts: Sequence[Tensor], dim: int = 0) -> Tensor:

@@ -29,7 +29,7 @@ class PackedNetwork:
     """Whether the head reads the first token alone, so that the last layer can skip the others."""
 
     def classify(self, states: Tensor, layout: Layout, mask: Tensor, with_embeddings: bool = False) -> Any:
-        """The network's output, from the stack's states. A head takes them as rows x tokens x width."""
+        """Return the network's output, given the stack's packed states. They are unpacked for the head."""
         if self.first_only:
             return self.network.classify(states[: len(mask), None], mask[:, :1], with_embeddings)
         places = layout.starts[: len(mask), None] + torch.arange(mask.shape[1], device=mask.device)
@@ -38,17 +38,17 @@ class PackedNetwork:
 
 
 class Mismatch(Unpackable):
-    """The packed form of a known model doesn't give its outputs, which is a fault that the user should hear of."""
+    """The packed form of a supported model gives different outputs from the model's own, which merits a warning."""
 
 
 def packed_network(network: Network, probes: Sequence[Array], *, first_only: bool) -> PackedNetwork:
-    """Return the network's packed form if that gives its own outputs on these rows, or raise `Unpackable`."""
+    """Return the network's packed form if its outputs on `probes` match the network's, or raise `Unpackable`."""
     if type(network.encoder) is not TokenStates:
         raise Unpackable("it is a plugin's own module")
     versions = f"with Transformers {version('transformers')}"
     try:
         packed = PackedNetwork(network, stack_of(network.encoder.model), first_only)
-        agrees = all(_are_close(*pair) for pair in _ours_and_theirs(packed, probes))
+        agrees = all(_are_close(*pair) for pair in _packed_and_original_outputs(packed, probes))
     except (AttributeError, LookupError, RuntimeError, TypeError, ValueError) as error:
         raise Mismatch(f"its packed form fails {versions} ({type(error).__name__}: {error})") from error
     if not agrees:
@@ -57,12 +57,12 @@ def packed_network(network: Network, probes: Sequence[Array], *, first_only: boo
 
 
 def _are_close(ours: Tensor, theirs: Tensor) -> bool:
-    """Compare whole vectors, since a deep model's rounding errors follow its largest values."""
+    """Compare whole vectors by their norms, since a deep model's rounding errors scale with its largest values."""
     return bool(((ours - theirs).norm(dim=-1) <= 1e-3 * (1 + theirs.norm(dim=-1))).all())
 
 
 @torch.no_grad()
-def _ours_and_theirs(packed: PackedNetwork, probes: Sequence[Array]) -> list[tuple[Tensor, Tensor]]:
+def _packed_and_original_outputs(packed: PackedNetwork, probes: Sequence[Array]) -> list[tuple[Tensor, Tensor]]:
     layout, (ids, mask) = RowByRow.of(probes), map(torch.from_numpy, padded(probes))
     found = packed.classify(packed.stack(layout, Linears(), first_only=packed.first_only), layout, mask, True)
     pairs = list(zip(found, packed.network(ids, mask, True), strict=True))

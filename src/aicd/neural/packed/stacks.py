@@ -15,13 +15,13 @@ _KNOWN_LIBRARIES = ("torch.", "transformers.", "peft.")
 
 
 class Stack(ABC):
-    """An encoder's embeddings and layers. Its states are tokens x width."""
+    """A packed form of an encoder's embeddings and layers. Its states are tokens x width."""
 
     has_bias = False
     """Whether its attention adds a learned bias to the scores."""
 
     probe_length = 0
-    """How long a row must be to show that the stack's attention reaches as far as the model's, and no farther."""
+    """The length of row needed to check that the stack's attention window matches the model's."""
 
     def __init__(self, model: Any) -> None:
         self.model, config = model, model.config
@@ -30,7 +30,7 @@ class Stack(ABC):
     def __call__(
         self, layout: Layout, linear: Linears, *, first_only: bool, layer: Callable[..., Tensor] | None = None
     ) -> Tensor:
-        """The state of each token or, with `first_only`, of each row's first. `layer` stands in for `self.layer`."""
+        """Return the state of each token or, with `first_only`, of each row's first. `layer` replaces `self.layer`."""
         states = self.embed(layout)
         layers = self.layers(layout, states)
         for number, arguments in enumerate(layers, start=1):
@@ -40,16 +40,16 @@ class Stack(ABC):
 
     @abstractmethod
     def embed(self, layout: Layout) -> Tensor:
-        """The states that enter the first layer."""
+        """Return the states that enter the first layer."""
 
     @abstractmethod
     def layers(self, layout: Layout, states: Tensor) -> Sequence[tuple[Any, ...]]:
-        """For each layer, the last arguments of `layer`: its module, its attention, and anything else."""
+        """Return the last arguments of `layer` for each layer: its module, its attention function and any extras."""
 
     @staticmethod
     @abstractmethod
     def layer(states: Tensor, linear: Linears, firsts: Tensor | None, module: Any, attend: Any, *more: Any) -> Tensor:
-        """The states after one layer. With `firsts`, only those tokens' states are computed."""
+        """Return the states after one layer. With `firsts`, only those tokens' states are computed."""
 
     def finish(self, states: Tensor) -> Tensor:
         return states
@@ -184,7 +184,7 @@ def _is_unchanged(module: nn.Module) -> bool:
 
 
 def _by_head(projected: Tensor, heads: int) -> Tensor:
-    """The queries, the keys and the values, as tokens x 3 x heads x size."""
+    """Reshape the projected queries, keys and values to tokens x 3 x heads x size."""
     return projected.view(projected.shape[0], 3, heads, -1)
 
 
@@ -198,6 +198,6 @@ def _gated(both: Tensor, activation: Callable[[Tensor], Tensor]) -> Tensor:
 
 
 def _rotated(vectors: Tensor, cos: Tensor, sin: Tensor) -> Tensor:
-    """The rotary position embedding, which turns each pair of a vector's two halves by its token's angle."""
+    """Apply the rotary position embedding (RoPE)."""
     halves = vectors.unflatten(-1, (2, -1))
     return torch.addcmul(halves * cos, halves.flip(-2), sin).flatten(-2)
