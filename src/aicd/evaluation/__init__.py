@@ -1,1 +1,1 @@
-"""How well predictions match labels."""
+"""Evaluate, audit and compare detectors on labelled data."""

@@ -32,7 +32,7 @@ class _Saved(NamedTuple):
 
 
 def compare(*folders: str | os.PathLike[str]) -> dict[str, Any]:
-    """The settings that differ, the scores, and each run's gain over the first.
+    """Return the settings that differ among runs, their metrics, and each run's gain in macro-F1 over the first.
 
     The gain is measured on the rows that all the runs report on. It is None if those are too few.
     """
@@ -57,14 +57,14 @@ def compare(*folders: str | os.PathLike[str]) -> dict[str, Any]:
 
 
 def _are_enough(runs: Sequence[_Saved], shared: list[tuple[str, str]]) -> bool:
-    """Whether the shared rows are many, or nearly all that any run has, and hold two classes and two groups."""
+    """Return whether the runs share enough rows to measure a gain, with at least two classes and two groups."""
     needed = min(MIN_SHARED_ROWS, _NEARLY_ALL * max(len(run.predictions) for run in runs))
     labels, groups = {label for _, label in shared}, {runs[0].predictions[row]["group"] for row in shared}
     return len(shared) >= needed and len(labels) > 1 and len(groups) > 1
 
 
 def _gains(runs: Sequence[_Saved], shared: list[tuple[str, str]]) -> Sequence[Estimate | None]:
-    """Each run's gain in macro-F1. Each resample scores every run on the same rows, so the intervals are paired."""
+    """Return each run's gain in macro-F1 over the first, with a paired bootstrap interval."""
     labels, class_count = np.array([int(label) for _, label in shared]), len(runs[0].metrics["classes"])
     predicted = [np.array([int(run.predictions[row]["label"]) for row in shared]) for run in runs]
     groups = Rows({"group": [runs[0].predictions[row]["group"] for row in shared]}).cells(["group"])
@@ -91,7 +91,7 @@ def _read(folder: Path) -> _Saved:
 
 
 def _settings(path: Path) -> dict[str, Any]:
-    """A run's settings, with the defaults of those that aicd has gained since, which are no difference."""
+    """Return a run's settings, with defaults for those added to aicd since, so that they don't show as differences."""
     stored = flatten(tomli.loads(path.read_text("utf-8-sig")))
     with suppress(InputError):  # A run can be compared without its plugins.
         return flatten(unstructure(check(path))) | stored

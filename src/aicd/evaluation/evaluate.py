@@ -24,9 +24,10 @@ def evaluate(
     keep: Mapping[str, Sequence[str]] | None = None,
     encoding: str | None = None,
 ) -> dict[str, Any]:
-    """Macro-F1, per-class figures and slices. `seen_rows` counts rows that the detector was fitted on.
+    """Return a detector's macro-F1, per-class metrics and metrics by slice on labelled data.
 
-    `data` is a path, a source, or a table or a dict of tables in memory.
+    `data` is a path, a source, or a table or a dict of tables in memory. In the result, `seen_rows` counts the rows
+    that the detector was trained or tuned on.
     """
     detector = detector if isinstance(detector, Detector) else load(detector)
     source, split = open_table(data, split, subset=subset, columns=columns, labels=labels, keep=keep, encoding=encoding)
@@ -42,7 +43,7 @@ def evaluate(
     rows = Rows.concat(batches)
     if seen := int(detector.has_seen(rows).sum()):
         note(
-            f"The detector was trained or tuned on {seen:,} of these {len(rows):,} rows, which flatters it.",
+            f"The detector was trained or tuned on {seen:,} of these {len(rows):,} rows, which inflates its scores.",
             warning=True,
         )
     return (

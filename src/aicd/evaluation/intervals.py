@@ -1,4 +1,4 @@
-"""95% intervals that count groups and not rows, since the rows of one task or one owner rise and fall together."""
+"""95% confidence intervals that allow for correlation among the rows of a group, such as one task or one owner."""
 
 from collections.abc import Callable, Mapping
 
@@ -7,13 +7,13 @@ import numpy as np
 from aicd.core.rows import Array
 
 RESAMPLES = 300
-# Few events can't show how much they gather in groups, so rows of one group are taken to be at least this correlated.
+# The least correlation assumed within a group, since it can't be estimated from a few events.
 ASSUMED_CORRELATION = 0.25
 Estimate = dict[str, float | None]
 
 
 def rate_with_interval(hits: Array, totals: Array) -> Estimate:
-    """A rate's `value`, and the `low` and `high` ends of its interval, from each group's count of hits and of rows.
+    """Return a rate's `value`, and its interval's `low` and `high` ends, from each group's counts of hits and rows.
 
     This is the Clopper-Pearson interval on an effective number of rows, which is smaller the more the groups differ.
     With one row in each group it is exactly that interval. A single group gets none.
@@ -30,10 +30,10 @@ def _upper_end(hits: Array, totals: Array) -> float:
 
     if hits.sum() == totals.sum():
         return 1.0
-    # Clopper-Pearson allows for one more hit than was seen. Hits come in bunches here, so allow for one more bunch.
-    assumed_bunch = 1 + ASSUMED_CORRELATION * (totals @ totals / totals.sum() - 1)
-    bunch = max(assumed_bunch, hits @ hits / max(hits.sum(), 1))
-    all_hits, all_totals = np.append(hits, bunch), np.append(totals, bunch)
+    # Clopper-Pearson allows for one more hit than was seen. Hits are clustered here, so allow for one more cluster.
+    assumed_cluster = 1 + ASSUMED_CORRELATION * (totals @ totals / totals.sum() - 1)
+    cluster = max(assumed_cluster, hits @ hits / max(hits.sum(), 1))
+    all_hits, all_totals = np.append(hits, cluster), np.append(totals, cluster)
     rate = all_hits.sum() / all_totals.sum()
     variance = np.sum((all_hits - rate * all_totals) ** 2) / all_totals.sum() ** 2
     effective_rows = min(rate * (1 - rate) / variance, all_totals.sum())
@@ -43,9 +43,10 @@ def _upper_end(hits: Array, totals: Array) -> float:
 
 
 def with_intervals(measure: Callable[[Array], Mapping[str, float]], groups: Array) -> dict[str, Estimate]:
-    """Each figure's `value`, `low` and `high`, from resampling whole groups. It is for figures that aren't rates.
+    """Return each metric's `value`, `low` and `high`, from a bootstrap of whole groups.
 
-    `measure` takes a weight for each row, and gives NaN for a figure that those rows can't give.
+    `measure` takes a weight for each row, and returns NaN for a metric that is undefined on those rows. For a rate, use
+    `rate_with_interval`.
     """
     count, rng = int(groups.max()) + 1, np.random.default_rng(0)
     draws = [

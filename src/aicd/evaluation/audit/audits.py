@@ -52,7 +52,10 @@ def audit_detector(
     split: str | None = None,
     **table_settings: Mapping[str, str | Sequence[str]] | str | None,
 ) -> dict[str, Any]:
-    """A detector's figures on a labelled table. Rows that it was trained or tuned on are left out."""
+    """Return a detector's metrics on a labelled table, by slice and after rewrites of the code.
+
+    Rows that the detector was trained or tuned on are left out.
+    """
     detector = detector if isinstance(detector, Detector) else load(detector)
     rows = read_split(*open_table(data, split, **table_settings), detector.task, IN_COMMAND)
     seen = detector.has_seen(rows)
@@ -78,7 +81,10 @@ def audit_recipe(
     folds: int | None = None,
     rewritten_rows: int = REWRITTEN_ROWS,
 ) -> dict[str, Any]:
-    """Figures on the recipe's train and tune rows. Each is scored by a detector that never saw its value of `by`."""
+    """Cross-validate a recipe on its train and tune rows, and return the metrics.
+
+    For each column in `by`, a row is scored by a detector that was trained without that row's value of the column.
+    """
     checked = check(recipe, *overlays, settings=settings, data=data)
     roles = load_roles(checked)
     rows = Rows.concat([roles.train, roles.tune])

@@ -1,4 +1,4 @@
-"""The audit's figures for one set of scored rows."""
+"""The audit's metrics for one set of scored rows."""
 
 from typing import Any
 
@@ -15,7 +15,7 @@ _CALIBRATION_BINS = 10
 
 
 def figures(rows: Rows) -> dict[str, Any]:
-    """Counts, and figures with intervals, for rows that have `score`, `predicted` and `verdict`."""
+    """Return counts, and metrics with 95% intervals, for rows that have `score`, `predicted` and `verdict`."""
     human, groups = rows.labels == rows.classes.human_id, rows.cells(["group"])
     scores, verdicts = (
         rows["score"],
@@ -43,7 +43,7 @@ def figures(rows: Rows) -> dict[str, Any]:
     def rate(verdict: str, among: Array) -> Estimate:
         return rate_with_interval(np.bincount(groups, verdicts[verdict] & among), np.bincount(groups, among))
 
-    # Skipping must flatter neither figure: a skipped human row isn't counted, and a skipped machine row is a miss.
+    # Skipping must improve neither rate: a skipped human row isn't counted, and a skipped machine row is a miss.
     every_row = np.ones(len(rows), dtype=bool)
     can_flag = bool(rows.get("can_flag", True).any())
     rates = {
@@ -72,7 +72,7 @@ def figures(rows: Rows) -> dict[str, Any]:
 
 
 def _too_small(human: Array, groups: Array) -> str | None:
-    """What the rows have too few of to be trusted, if anything. A side with no rows has no figures to doubt."""
+    """Return the count that is too small to trust, as text, or None. A class with no rows at all is ignored."""
     for name, side in (("human", human), ("other", ~human)):
         if 0 < (count := int(side.sum())) < MIN_ROWS:
             return f"{count} {name} row{'s' * (count > 1)}"
@@ -81,6 +81,6 @@ def _too_small(human: Array, groups: Array) -> str | None:
 
 
 def _calibration_error(scores: Array, truth: Array, shares: Array) -> float:
-    """Expected calibration error. Human and other rows weigh the same in total, as a score assumes."""
+    """Return the expected calibration error. Human and other rows have equal total weight, as a score assumes."""
     bins = np.minimum((scores * _CALIBRATION_BINS).astype(int), _CALIBRATION_BINS - 1)
     return float(np.abs(np.bincount(bins, shares * (scores - truth))).sum())

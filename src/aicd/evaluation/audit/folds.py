@@ -39,7 +39,7 @@ def left_out(
         others = apart_from(rows, assigned == fold, whole_groups=column != "language")
         rest, tune = set_aside(others, tune_share, seed.rng())
         tune = tune.take(~np.isin(tune["key"], rest["key"]))
-        # The left-out rows stand in for the unlabelled ones, as a test set would.
+        # The held-out rows serve as the unlabelled ones, as a test set would.
         unlabelled = without_labels(random_rows(held, recipe.splits.max_unlabelled, seed.rng()), recipe.task)
         with tempfile.TemporaryDirectory(prefix="aicd-audit-") as scratch:
             try:

@@ -25,12 +25,12 @@ _COUNTS = (
 
 
 def installed_rewrites() -> dict[str, Rewriter]:
-    """The rewrites to try, by title. An entry point in `aicd.rewrites` names a mapping from titles to rewriters."""
+    """Return the rewriters to try, by title. Each entry point in `aicd.rewrites` names such a mapping."""
     return {title: it.fresh() for entry in registry.entry_points("rewrite") for title, it in entry.load().items()}
 
 
 def scored(detector: Detector, rows: Rows) -> Rows:
-    """The rows with the detector's `score`, `predicted` label and `verdict`, and whether it `can_flag` them."""
+    """Return the rows with the detector's `score`, `predicted` label and `verdict`, and whether it `can_flag` them."""
     decisions = detector.decide(rows)
     verdicts = verdicts_of(detector, rows, decisions)
     flaggable = can_flag(detector, rows) | (verdicts == LIKELY_MACHINE)
@@ -45,7 +45,7 @@ class RewriteTally:
         self._counts = {name: Counter(dict.fromkeys(_COUNTS, 0)) for name in self._rewriters}
 
     def add(self, detector: Detector, rows: Rows) -> None:
-        """Rewrite rows that `scored` gave, and score them again."""
+        """Rewrite rows that `scored` returned, score them again, and count the changes."""
         for name, rewriter in self._rewriters.items():
             rewritten = call(rewriter.rewrite, rows, np.random.default_rng(0), rows=len(rows))
             applies = np.array([code is not None for code in rewritten], dtype=bool)

@@ -31,10 +31,11 @@ _OF_REWRITTEN_VERDICTS = {
 }
 
 LEGEND = (
-    "Brackets hold 95% intervals, which allow for the rows of a group being alike. Flagged means likely-machine. "
-    "It is a share of the human rows that were judged, or of all the other rows. A slice of one class has no AUROC. "
-    "The error rate is of the labels, with human and other rows weighing the same. "
-    f"A slice is too small to trust with under {MIN_ROWS} rows on a side that it has, or under {MIN_GROUPS} groups."
+    "Brackets hold 95% confidence intervals, which allow for correlation within a group. Flagged means likely-machine. "
+    "Humans flagged is the false-positive rate on human rows that weren't skipped, and others flagged is the recall on "
+    "all non-human rows. The error rate is the share of wrong labels, with human and other rows weighted equally. "
+    "A slice of one class has no AUROC. "
+    f"A slice is too small to trust if it has 1 to {MIN_ROWS - 1} human or other rows, or under {MIN_GROUPS} groups."
 )
 
 
@@ -43,7 +44,7 @@ class Table(NamedTuple):
     headers: list[str]
     rows: list[list[str]]
     doubts: Sequence[str | None] = ()
-    """For each row, what it has too few of to be trusted, if anything."""
+    """For each row, the count that is too small to trust, if any."""
 
 
 def audit_tables(audit: Mapping[str, Any]) -> Iterator[Table]:
@@ -88,7 +89,7 @@ def audit_tables(audit: Mapping[str, Any]) -> Iterator[Table]:
 
 
 def _worst_slices(audit: Mapping[str, Any]) -> Iterator[Table]:
-    """The slices with the most wrong labels, and those with the most humans flagged. Small ones come after the rest."""
+    """Yield tables of the slices with the highest error and false-positive rates. Small slices come last."""
     slices = {
         name + (f", by {section['left_out']} left out" if len(audit["sections"]) > 1 else ""): it
         for section in audit["sections"]

@@ -1,4 +1,4 @@
-"""What rules that know nothing of authorship score on the same rows. A high score exposes a shortcut."""
+"""Baselines that use one superficial feature, such as tabs. A high score exposes a shortcut in the data."""
 
 from typing import Any
 
@@ -12,7 +12,7 @@ _FOLDS = 5
 
 
 def trivial_rules(rows: Rows) -> dict[str, dict[str, Any]]:
-    """Each rule's AUROC and macro-F1 at telling human rows from others. The rules are fitted out of fold."""
+    """Return each rule's AUROC and macro-F1 at telling human rows from others. The rules are fitted out of fold."""
     lengths = np.array([len(code) for code in rows.code])
     clues = {
         "has a tab": np.array(["\t" in code for code in rows.code]),
