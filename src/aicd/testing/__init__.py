@@ -88,18 +88,18 @@ CHECKS: dict[tuple[type, ...], list[Check]] = {
 
 
 def checks_for(component: Component) -> list[Check]:
-    """The checks that apply. Each takes the component, and raises `AssertionError` with what is wrong."""
+    """Return the checks for this component. Each takes it, and raises `AssertionError` with what is wrong."""
     return [check for interfaces, checks in CHECKS.items() if isinstance(component, interfaces) for check in checks]
 
 
 def check_component(component: Component) -> None:
-    """Run every check, in any test runner."""
+    """Run every check on the component. It works in any test runner."""
     for check in checks_for(component):
         check(component)
 
 
 def parametrize_with_checks(*components: Component) -> Any:
-    """A pytest mark that gives the arguments `component` and `check`, with a named case for each pair."""
+    """Return a pytest mark that gives the arguments `component` and `check`, with a named case for each pair."""
     import pytest
 
     cases = [(component, check) for component in components for check in checks_for(component)]

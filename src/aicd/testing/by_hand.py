@@ -1,4 +1,4 @@
-"""The arguments that aicd gives to a component, made from plain lists, for a plugin's own tests."""
+"""Helpers for a plugin's own tests, which build a component's arguments from plain lists."""
 
 from collections.abc import Sequence
 from typing import Any

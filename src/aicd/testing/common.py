@@ -22,9 +22,9 @@ def settings_fit_a_recipe(component: Component) -> None:
             try:
                 written = tomli.loads(tomli_w.dumps({"value": unstructure(value)}))["value"]
                 same = structure(written, field.type or object) == value
-            except Exception as error:  # Whatever can't write or read it.
+            except Exception as error:  # The TOML writer and the converter raise many kinds of error.
                 raise AssertionError(f"A recipe can't hold the setting {field.name}: {error}") from error
-            require(same, f"The setting {field.name} changes on its way through a recipe.")
+            require(same, f"The setting {field.name} changes when it is written to a recipe and read back.")
 
 
 def has_a_summary(component: Component) -> None:

@@ -18,7 +18,7 @@ _ODD_TEXTS = ("", "\n", '"""', "/*", "\0", "é" * 5000, "a = 1\n" * 500)
 
 
 def make_assignment(files: dict[str, str]) -> Assignment:
-    """Return a class from its files' texts by path. A path's first folder is its submission."""
+    """Return an assignment made from file contents by path. A path's first folder names its submission."""
     documents = [
         Document(
             language_of_path(path) or "",

@@ -18,7 +18,7 @@ WIDTH = 6
 
 
 class Harness:
-    """Calling it gives an array with a line for each row."""
+    """Fits or reloads a component. Calling it on rows returns the component's output as a 2-D array."""
 
     def __init__(self, component: Component, saved: "tuple[Harness, Path] | None" = None) -> None:
         self.component, self.classes = component.fresh(), task_for(component)
@@ -42,7 +42,7 @@ class Harness:
         if isinstance(component, FeatureEncoder | TokenEncoder):
             component.fit(self.rows)
         elif isinstance(component, FittedHead):
-            with closing(Examples(self.rows, [self._numbers(self.rows)])) as examples:
+            with closing(Examples(self.rows, [self._features(self.rows)])) as examples:
                 component.fit(examples, np.random.default_rng(0))
         elif isinstance(component, Ensembler):
             component.fit(self.rows, self._votes(self.rows))
@@ -53,13 +53,13 @@ class Harness:
         component, unlabelled = self.component, Rows({"code": rows.code, "language": rows.languages}, rows.classes)
         if isinstance(component, FeatureEncoder):
             features = component.encode(unlabelled)
-            # Hashed features are millions wide, so a sparse row stands as a few projections of itself.
+            # Hashed features have millions of columns, so sparse rows are compared by random projections.
             return (
                 features if isinstance(features, np.ndarray) else np.asarray(features @ _projections(features.shape[1]))
             )
         if isinstance(component, FittedHead):
             # A head that learns nothing takes class scores, so it gets one feature for each class.
-            return component.predict_proba(self._numbers(rows)[:, : None if component.learns else len(self.classes)])
+            return component.predict_proba(self._features(rows)[:, : None if component.learns else len(self.classes)])
         if isinstance(component, Ensembler):
             return component.combine(unlabelled, self._votes(rows))
         if isinstance(component, PostProcessor):
@@ -81,22 +81,22 @@ class Harness:
             return np.asarray(self.module(*self.states(rows)))
 
     def states(self, rows: Rows) -> tuple[Any, Any]:
-        """Token states and their mask. Padding holds large values, which a head must not read."""
+        """Return token states and their mask. Padding holds large values, which a head must not read."""
         import torch
 
         lengths = torch.tensor([1 + len(code) % 7 for code in rows.code])
         mask = torch.arange(int(lengths.max())) < lengths[:, None]
-        states = torch.from_numpy(self._numbers(rows))[:, None] * torch.arange(1, mask.shape[1] + 1)[:, None]
+        states = torch.from_numpy(self._features(rows))[:, None] * torch.arange(1, mask.shape[1] + 1)[:, None]
         return states.masked_fill(~mask[..., None], 99.0), mask
 
-    def _numbers(self, rows: Rows, salt: str = "") -> Array:
-        """Features that depend on the row alone, and lean towards its class."""
+    def _features(self, rows: Rows, salt: str = "") -> Array:
+        """Return synthetic features that depend only on the row, and are correlated with its class."""
         noise = [np.random.default_rng(zlib.crc32((code + salt).encode())).normal(size=WIDTH) for code in rows.code]
         return np.asarray(np.array(noise) + 2 * np.eye(WIDTH)[rows.labels], dtype=np.float32)
 
     def _votes(self, rows: Rows) -> dict[str, Array]:
         names = getattr(self.component, "voters", ()) or ("a.main.best", "b.main.best")
-        odds = {name: np.exp(self._numbers(rows, name)[:, : len(self.classes)], dtype=float) for name in names}
+        odds = {name: np.exp(self._features(rows, name)[:, : len(self.classes)], dtype=float) for name in names}
         return {name: values / values.sum(axis=1, keepdims=True) for name, values in odds.items()}
 
     def _decisions(self, rows: Rows) -> Decisions:

@@ -7,7 +7,7 @@ from aicd.testing.common import require
 
 _PROJECT = ("README.md", "main.py", "setup.py", "src/app/util.py", "tests/test_1_a.py")
 _ODD_NAMES = ("_", "1", "a_1_", " - ", "(.py", "李明.py", "a\nb.py", "_1" * 5000, "folder/", "empty.zip")
-# A student may give a file the name that any platform gives to a classmate's.
+# A student may choose a file name that imitates any platform's naming.
 _STUDENTS_FILE = "_x_2_3_attempt_2024-01-02_assignsubmission_(1) - 2024.py"
 
 
@@ -29,7 +29,7 @@ def passes_over_other_files(platform: Platform) -> None:
     require(len(_submissions(platform, _PROJECT)) <= 1, "It takes an ordinary project's files for students' uploads.")
     try:
         _submissions(platform, [*_ODD_NAMES, *platform.example])
-    except Exception as error:  # Whatever an odd name causes.
+    except Exception as error:  # A plugin can raise anything.
         raise AssertionError(f"It fails on a folder with odd names in it: {error}") from error
 
 

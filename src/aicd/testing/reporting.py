@@ -61,7 +61,7 @@ def writes_only_to_its_file(output_format: Format) -> None:
 
 
 def takes_odd_scans(output_format: Format) -> None:
-    """A scan may have no files, a detector no threshold, and a file no text."""
+    """Check that it handles a scan with no files, a detector with no threshold, and a file with no text."""
     scan = sample_scan(is_class=False)
     bare = [attrs.evolve(it, document=attrs.evolve(it.document, lines=[]), findings=()) for it in scan.files]
     _written(output_format, attrs.evolve(scan, files=[]))
@@ -70,7 +70,9 @@ def takes_odd_scans(output_format: Format) -> None:
 
 def escapes_control_characters(output_format: Format) -> None:
     text = _written(output_format, sample_scan("\x1b[2Jé\udcff.py", is_class=False))
-    require("\x1b[2J" not in text, "It lets a file's name command the terminal. Pass names through `aicd.printable`.")
+    require(
+        "\x1b[2J" not in text, "It writes control characters from a file's name. Escape them with `aicd.printable`."
+    )
 
 
 def _written(output_format: Format, scan: Scan) -> str:

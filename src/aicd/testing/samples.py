@@ -27,7 +27,7 @@ _ODD = (
 
 
 def sample_rows(count: int = 48, classes: Classes = _TASKS[0]) -> Rows:
-    """Labelled functions of varied length in two languages. Those by people have short names and no comments."""
+    """Return labelled functions of varied length in two languages. Human ones have short names and no comments."""
     rng, code = np.random.default_rng(0), []
     labels, languages = np.arange(count) % len(classes), [list(_FORMS)[index // 4 % 2] for index in range(count)]
     for index, (label, language) in enumerate(zip(labels, languages, strict=True)):
@@ -41,13 +41,13 @@ def sample_rows(count: int = 48, classes: Classes = _TASKS[0]) -> Rows:
 
 
 def odd_rows(classes: Classes) -> Rows:
-    """Empty, huge, binary and broken code, with and without a known language."""
+    """Return rows of empty, huge, binary and broken code, with and without a known language."""
     languages = np.resize(["python", "", "cobol"], len(_ODD))
     return _labelled(Rows({"code": _ODD, "label": np.arange(len(_ODD)) % len(classes), "language": languages}, classes))
 
 
 def task_for(component: Component) -> Classes:
-    """Two classes if its settings allow that, or else four."""
+    """Return two classes if the component's settings allow that, or else four."""
     try:
         component.check(_TASKS[0])
     except SettingError:

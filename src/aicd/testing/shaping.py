@@ -92,7 +92,7 @@ def augmenter_takes_odd_input(augmenter: Augmenter) -> None:
 def sampler_yields_epochs_of_its_rows(sampler: Sampler) -> None:
     rows = _annotated(sampler)
     epochs = _shaped(sampler, rows)
-    require(len(epochs) == 3 and all(map(len, epochs)), "`epochs` must go on yielding, and never yield no rows.")
+    require(len(epochs) == 3 and all(map(len, epochs)), "`epochs` must yield without end, and never an empty epoch.")
     for epoch in epochs:
         known = set(zip(epoch.code, epoch.labels, strict=True)) <= set(zip(rows.code, rows.labels, strict=True))
         require(known, "An epoch holds a row that the input lacks.")
