@@ -88,7 +88,7 @@ def test_a_group_is_in_one_role_even_across_named_splits(tmp_path, sample_record
         roles_with(40)
     roles = roles_with(40, "splits.keep_groups_apart=false")
     assert len(roles.tune) == len(roles.report) == 40
-    assert "with train rows, which may flatter the scores" in caplog.text
+    assert "with train rows, which may inflate the scores" in caplog.text
 
 
 @pytest.mark.parametrize(("groups", "count"), [(1, 5), (3, 5), (4, 4), (40, 4)])
@@ -128,4 +128,4 @@ def test_a_run_from_before_groups_were_kept_apart_repeats_and_resumes(tmp_path, 
         out.rename(tmp_path / "run.unfinished")
         resumed = aicd.run("ngrams", data=data, out=out, resume=True)
         assert resumed.metrics["data"] == first.metrics["data"]
-    assert any("may flatter" in warning for warning in resumed.metrics["warnings"])
+    assert any("may inflate" in warning for warning in resumed.metrics["warnings"])

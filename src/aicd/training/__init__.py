@@ -1,1 +1,1 @@
-"""From a recipe and its rows to a detector."""
+"""Training a detector from a recipe and its data."""

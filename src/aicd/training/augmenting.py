@@ -1,4 +1,4 @@
-"""Running augmenters, so that each new row says which one made it and no new row straddles two folds."""
+"""Run augmenters, record which one made each row, and keep each new row within one fold."""
 
 from collections.abc import Mapping
 
@@ -17,7 +17,7 @@ _BEFORE = "code before augmenting"
 
 
 def augment(augmenters: Mapping[str, Augmenter], rows: Rows, seed: Seed) -> Rows:
-    """The rows after each augmenter in turn."""
+    """Apply each augmenter in turn, and return the resulting rows."""
     for name, augmenter in augmenters.items():
         needed = [column for column in ("code", "label", "key", "group") if column in rows]
         rows = call(augmenter.fresh().augment, rows.with_columns(**{_BEFORE: rows.code}), (seed / name).rng())
@@ -31,10 +31,10 @@ def augment(augmenters: Mapping[str, Augmenter], rows: Rows, seed: Seed) -> Rows
 def augment_within_folds(
     augmenters: Mapping[str, Augmenter], rows: Rows, folds: Array, seed: Seed
 ) -> tuple[Rows, Array]:
-    """The augmented rows, and the fold of each.
+    """Return the augmented rows, and the fold of each.
 
-    An augmenter may make one row from several, and a fold's model must train on none of that fold's code. So an
-    augmenter sees only rows together that are in one fold, and that the same folds' models must keep away from.
+    An augmenter may combine several rows into one, which could leak a fold's code into that fold's training set. So
+    rows are augmented together only if they are in the same fold and are excluded from the same folds' training sets.
     """
     if not augmenters:
         return rows, folds

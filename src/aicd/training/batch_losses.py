@@ -1,9 +1,9 @@
-"""The losses that see a whole batch although it runs in micro-batches: a head's objectives, and that of pooled chunks.
+"""Losses over a whole batch that runs in micro-batches: a head's objectives, and the loss of pooled chunks.
 
-A first pass without gradients collects every row's logits and embedding, and gives the objectives' gradient with
-respect to those. The training pass repeats it with the same dropout, and carries that gradient into the network. So
-the result is that of one pass over the whole batch, in the memory of one micro-batch. On a CPU, the first
-micro-batch runs only once: it waits with its graph for the objectives' gradient.
+This is gradient caching. A first pass without gradients collects every row's logits and embedding, and the objectives
+are differentiated with respect to those. The training pass repeats it with the same dropout, and backpropagates that
+gradient into the network. So the result is that of one pass over the whole batch, in the memory of one micro-batch. On
+a CPU, the first micro-batch keeps its autograd graph, and so runs only once.
 """
 
 from collections.abc import Sequence
@@ -35,7 +35,7 @@ class BatchLosses(torch.nn.Module):
 
     @torch.no_grad()
     def batch_of(self, rows: Rows, outputs: Sequence[Outputs], progress: float) -> Batch:
-        """Join every process's outputs, in the order of the rows."""
+        """Return a `Batch` of every process's outputs, in the order of the rows."""
         if processes.count() > 1:
             mine = [(at, logits.detach().cpu(), embeddings.detach().cpu()) for at, logits, embeddings in outputs]
             outputs = [it for theirs in cluster.gather(mine) for it in theirs]
@@ -60,7 +60,7 @@ class BatchLosses(torch.nn.Module):
         return total + self._loss_of_pooled_chunks(batch, self.chunker) if self.chunker else total
 
     def _loss_of_pooled_chunks(self, batch: Batch, chunker: Chunker) -> torch.Tensor:
-        """The mean over rows of the head's loss on the probabilities that `pool` gives (multiple-instance learning)."""
+        """Return the head's mean loss on each row's pooled probabilities, as in multiple-instance learning."""
         logs, parents = batch.logits.log_softmax(dim=1), batch.rows["parent"]
         shares = call(chunker.shares, batch.rows, logs.detach().exp().cpu().numpy(), rows=len(logs))
         # Rows x chunks, with a share of 0 where a chunk is another row's.
@@ -72,7 +72,7 @@ class BatchLosses(torch.nn.Module):
 
 
 def carried(batch: Batch, outputs: Outputs) -> torch.Tensor:
-    """A number whose gradient is the objectives' gradient through this micro-batch."""
+    """Return a surrogate loss whose gradient is the objectives' gradient through this micro-batch."""
     at, logits, embeddings = outputs
     assert batch.logits.grad is not None and batch.embeddings.grad is not None
     return (logits * batch.logits.grad[at]).sum() + (embeddings * batch.embeddings.grad[at]).sum()

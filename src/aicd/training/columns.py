@@ -1,4 +1,4 @@
-"""Refusing settings that name a column or a value which the data lacks, and so would do nothing."""
+"""Checks that the columns and values that settings refer to exist in the data."""
 
 from collections.abc import Iterable, Iterator, Sequence
 
@@ -13,7 +13,7 @@ from aicd.training.augmenting import AUGMENTER
 
 
 def check_against_data(recipe: Recipe, splits: Sequence[Rows]) -> None:
-    """Check every setting against whole splits. A fold or a capped sample may well lack a value, and that is fine."""
+    """Check every setting against whole splits, since a fold or a sample may lack a value by chance."""
     columns = dict.fromkeys(name for rows in splits for name in rows.columns)
     problems = []
     for use in column_uses(recipe):
@@ -53,7 +53,7 @@ def check_added_values(uses: Iterable[ColumnUse], rows: Rows, before: Rows, *, w
 
 
 def filter_uses(member: str, name: str, phase: Phase) -> Iterator[ColumnUse]:
-    """The columns and values in a phase's `where` and `without`."""
+    """Yield the columns and values in a phase's `where` and `without`."""
     filters = {"where": phase.where} | {f"without.{rule}": it for rule, it in phase.without.items()}
     for key, wanted in filters.items():
         yield from (ColumnUse(f"members.{member}.phases.{name}.{key}", *pair) for pair in wanted.items())
@@ -79,7 +79,7 @@ def _known_values(recipe: Recipe, splits: Sequence[Rows], column: str) -> list[s
     if column == "label":
         return list(recipe.classes)
     values = {str(value) for rows in splits if column in rows for value in rows[column].tolist()}
-    # A language's name is no misspelling, even where this data has none of its code.
+    # Any known language is valid, even if this data has none of its code.
     others = {"language": EXTENSIONS, AUGMENTER: ["", *(key[-1] for key, _ in _phase_components(recipe))]}
     return sorted(values.union(others.get(column, ())))
 
@@ -89,7 +89,7 @@ def _phase_components(recipe: Recipe) -> list[tuple[tuple[str, ...], PhaseCompon
 
 
 def _may_add_columns(recipe: Recipe) -> bool:
-    """If so, an unknown column can only be refused later, where it is read."""
+    """Return whether a component may add columns, in which case unknown ones can't be rejected before training."""
     return any(
         it.kind == "augmenter" or type(it).annotate is not PhaseComponent.annotate
         for _, it in _phase_components(recipe)

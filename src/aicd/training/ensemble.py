@@ -1,4 +1,4 @@
-"""Training a recipe's members, and fitting what joins them into a detector."""
+"""Train a recipe's members, and fit the ensembler and the post-processors that make them a detector."""
 
 from collections.abc import Mapping
 from pathlib import Path
@@ -29,7 +29,7 @@ from aicd.training.roles import Roles
 from aicd.training.splitting import set_aside
 from aicd.training.starting import seen_before
 
-_HELD_SHARE = 0.5
+_HELD_OUT_SHARE = 0.5
 
 
 @blaming()
@@ -57,52 +57,55 @@ def train(recipe: Recipe, roles: Roles, folder: Path) -> tuple[Detector, list[di
         ensemble=recipe.ensemble.fresh(),
         postprocessors={},
     )
-    rows, votes = _unseen_votes(recipe, roles, held, folds, voters, folder)
+    rows, votes = _held_out_votes(recipe, roles, held, folds, voters, folder)
     call_fit(settings.ensemble, rows, votes)
     decisions = combine(settings, voters, rows, votes)
     if recipe.ensemble.learns and _postprocessors_learn(recipe):
         probabilities = ensemble_out_of_fold(recipe, rows, votes, folds)
         decisions = Decisions.most_likely(recipe.task, probabilities, decisions.priors)
     seen = np.union1d(seen, roles.train["key"])
-    unlabelled = _decided(recipe, Detector(folder.name, settings, voters, seen), roles.unlabelled)
+    unlabelled = _unlabelled_decisions(recipe, Detector(folder.name, settings, voters, seen), roles.unlabelled)
     settings = attrs.evolve(settings, postprocessors=fit_all(recipe.postprocessors, rows, decisions, unlabelled)[0])
     return Detector(folder.name, settings, voters, seen), history
 
 
 def needs_tune_rows(recipe: Recipe) -> bool:
-    """Whether a threshold or a weight can only be fitted on tune rows."""
+    """Return whether the recipe has a threshold or a weight that can only be fitted on tune rows."""
     phases = [phase for member in recipe.members.values() for phase in member.phases.values()]
     can_use_train_rows = recipe.ensemble.folds or not recipe.trains
     return any(phase.monitor.postprocessors for phase in phases) or (_learns(recipe) and not can_use_train_rows)
 
 
 def uses_folds(recipe: Recipe) -> bool:
-    """Whether anything in the recipe learns from out-of-fold scores of the train rows."""
+    """Return whether anything in the recipe learns from out-of-fold scores of the train rows."""
     return bool(recipe.ensemble.folds) and _learns(recipe)
 
 
 def holds_tune_rows(recipe: Recipe) -> bool:
-    """Whether a voter trains on the tune rows although weights or thresholds are to be fitted on them."""
+    """Return whether some tune rows must be held out, since a voter trains on them and weights or thresholds do too."""
     return _learns(recipe) and bool(recipe.voters_that_saw("tune"))
 
 
 def _with_tune_rows_held(recipe: Recipe, roles: Roles) -> tuple[Roles, Rows | None]:
-    """The roles that the members get, and any tune rows that are kept from them for the weights and thresholds."""
+    """Return the members' rows, and any tune rows that are held out to fit the weights and thresholds."""
     if not holds_tune_rows(recipe):
         return roles, None
-    rest, held = set_aside(roles.tune, _HELD_SHARE, (Seed(recipe.seed) / "held").rng())
+    rest, held = set_aside(roles.tune, _HELD_OUT_SHARE, (Seed(recipe.seed) / "held").rng())
     held = held.take(~np.isin(held["key"], rest["key"]))
     if not (len(held) or uses_folds(recipe)):
-        raise TooFewRows("There are too few tune rows both to train on them and to fit a threshold or weights.")
+        raise TooFewRows(
+            "There are too few tune rows both to train on them and to fit a threshold or weights. "
+            "Add data, or raise `splits.tune_share`."
+        )
     note(
-        f"{recipe.voters_that_saw('tune')[0]} trains on tune rows, so {len(held):,} of them are kept from the members, "
+        f"{recipe.voters_that_saw('tune')[0]} trains on tune rows, so {len(held):,} of them are held out "
         "to fit the weights and thresholds on."
     )
     return attrs.evolve(roles, tune=rest), held
 
 
 def _augmented(recipe: Recipe, roles: Roles) -> tuple[Roles, Array | None]:
-    """The roles after the recipe's own augmenters, and each train row's fold if it needs one."""
+    """Return the roles after the recipe's own augmenters, and each train row's fold if folds are used."""
     seed = Seed(recipe.seed)
     if not uses_folds(recipe):
         return attrs.evolve(roles, train=augment(recipe.augmenters, roles.train, seed)), None
@@ -111,8 +114,8 @@ def _augmented(recipe: Recipe, roles: Roles) -> tuple[Roles, Array | None]:
     return attrs.evolve(roles, train=rows), folds
 
 
-def _decided(recipe: Recipe, ensemble: Detector, unlabelled: Rows | None) -> tuple[Rows, Decisions] | None:
-    """The unlabelled rows with the ensemble's decisions, if a post-processor learns from them."""
+def _unlabelled_decisions(recipe: Recipe, ensemble: Detector, unlabelled: Rows | None) -> tuple[Rows, Decisions] | None:
+    """Return the unlabelled rows with the ensemble's decisions, or None if no post-processor adapts to them."""
     if unlabelled is None or not any(isinstance(it, AdaptingPostProcessor) for it in recipe.postprocessors.values()):
         return None
     return ensemble.inputs(unlabelled), ensemble.decide(unlabelled)
@@ -137,10 +140,10 @@ def _require_rows(recipe: Recipe, roles: Roles) -> None:
         raise TooFewRows("The recipe fits a threshold or weights, but no tune rows are left. See its `splits`.")
 
 
-def _unseen_votes(
+def _held_out_votes(
     recipe: Recipe, roles: Roles, held: Rows | None, folds: Array | None, voters: Mapping[str, Checkpoint], folder: Path
 ) -> tuple[Rows, dict[str, Array]]:
-    """The rows that the ensembler and the post-processors may learn from, and votes from models that never saw them."""
+    """Return the rows to fit the ensembler and post-processors on, with each voter's held-out probabilities."""
     parts = [(roles.tune.take(slice(0)), dict.fromkeys(voters, np.empty((0, len(recipe.classes)))))]
     tune = roles.tune if held is None else held
     if _learns(recipe) and len(tune):

@@ -25,11 +25,11 @@ from aicd.training.runs.requirements import prepare_inputs
 
 
 class Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
-    """Trains a recipe on `X` and `y`, for `cross_val_score`, `GridSearchCV` and the like.
+    """A scikit-learn classifier that trains a recipe on `X` and `y`, for `cross_val_score` and `GridSearchCV`.
 
-    `X` is texts, or a table with a `code` column. `human` is the value in `y` that means a person wrote it, which is
-    needed unless `y` has the recipe's class names or ids. `set_params` also takes any of the recipe's keys, with `__`
-    or `.` between their names, and keeps them in `settings`.
+    `X` is a list of texts, or a table with a `code` column. `human` is the value in `y` that means human-written, and
+    is needed unless `y` has the recipe's class names or ids. `set_params` also takes any of the recipe's keys, with
+    `__` or `.` between their names, and keeps them in `settings`.
     """
 
     def __init__(
@@ -82,12 +82,12 @@ class Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         return self
 
     def predict_proba(self, X: Any) -> Array:
-        """The probabilities, with a column for each of `classes_`."""
+        """Return the probabilities, with a column for each of `classes_`."""
         check_is_fitted(self)
         return self.detector_.decide(rows_to_score(X, None, self.detector_.task)).probabilities
 
     def predict(self, X: Any) -> Array:
-        """A value of `classes_` for each row, after the recipe's post-processors."""
+        """Return a value of `classes_` for each row, after the recipe's post-processors."""
         check_is_fitted(self)
         return np.asarray(self.classes_[self.detector_.decide(rows_to_score(X, None, self.detector_.task)).labels])
 
@@ -97,7 +97,7 @@ class Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         return tags
 
     def __getstate__(self) -> dict[str, Any]:
-        """A detector lives in a folder, which another process may not see, so a pickle holds its files."""
+        """Include the detector's files in the pickle, since another process may not see its folder."""
         state = {name: it for name, it in vars(self).items() if name not in ("detector_", "_folder")}
         if "_folder" in vars(self):
             folder = Path(self._folder.name)
@@ -116,18 +116,18 @@ class Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
 
     def _checked(self, data: Any, changes: Mapping[str, Any]) -> Recipe:
         overlays = [self.overlays] if isinstance(self.overlays, str) else self.overlays
-        # The recipe's own data goes first, since its column mapping would not suit `X`.
+        # Drop the recipe's own data first, since its column mapping would not suit `X`.
         own = [("data", None), ("data", data_settings(data)), ("data.columns.split", ""), *changes.items()]
         return check(self.recipe, *overlays, settings=[*(self.settings or {}).items(), *own])
 
     def _new_folder(self) -> Path:
-        """A place for the detector, which lasts as long as this classifier."""
+        """Return a temporary path for the detector, which lasts as long as this classifier."""
         self._folder = tempfile.TemporaryDirectory(prefix="aicd-classifier-")
         return Path(self._folder.name, "detector")
 
 
 def _as_rows(X: Any) -> Rows:
-    """The code and its language, and a table's other columns, which samplers may use. Only `y` gives the labels."""
+    """Return `X` as rows. A table keeps its other columns for samplers, except `label`, which only `y` gives."""
     rows = rows_to_score(X, None, Classes())
     if not is_table(X):
         return Rows({"code": rows.code})
@@ -136,7 +136,7 @@ def _as_rows(X: Any) -> Rows:
 
 
 def _task(values: list[Any], of_recipe: Classes, human: Any) -> Classes:
-    """A class name for each value of `y`, in the same order."""
+    """Return the classes, with a name for each value of `y` in the same order."""
     names = [str(value) for value in values]
     if human is not None:
         if human not in values:
@@ -151,5 +151,5 @@ def _task(values: list[Any], of_recipe: Classes, human: Any) -> Classes:
 
 
 def _tunes(recipe: Recipe) -> bool:
-    """Whether the recipe has a use for tune rows. A gradient member picks its best epoch on them."""
+    """Return whether the recipe uses tune rows. A gradient member picks its best epoch on them."""
     return needs_tune_rows(recipe) or any(isinstance(it.encoder, TokenEncoder) for it in recipe.members.values())

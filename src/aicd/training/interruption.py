@@ -1,4 +1,4 @@
-"""When training saves: every so often, and when it is told to stop."""
+"""Save training's state at intervals, and stop cleanly on a signal."""
 
 import signal
 import threading
@@ -33,11 +33,11 @@ class SaveTimer:
 
 @contextmanager
 def deferred_interrupts() -> Iterator[threading.Event]:
-    """Within this, Ctrl-C or SIGTERM only sets the event, so that a step can finish. A second signal stops at once."""
+    """Yield an event that Ctrl-C or SIGTERM sets, so that a step can finish. A second signal stops at once."""
     stop = threading.Event()
 
     def request_stop(*_: object) -> None:
-        # torchrun forwards a signal that its processes have already had, so there a second one means nothing.
+        # torchrun forwards a signal that its processes have already received, so there a second one is ignored.
         if stop.is_set() and processes.count() == 1:
             raise KeyboardInterrupt
         stop.set()

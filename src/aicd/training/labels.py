@@ -1,4 +1,4 @@
-"""From a data set's labels to class ids, and a check that they mean what the recipe thinks."""
+"""Convert a data set's labels to class ids, and check that they agree with its `generator` column."""
 
 from collections.abc import Iterator
 
@@ -15,7 +15,7 @@ from aicd.core.rows import Array, Classes, Rows
 
 @attrs.frozen
 class Options:
-    """How messages spell the table source's settings: as a recipe's `--set`, or as a command's options."""
+    """Templates for the advice in error messages, which is either a recipe's `--set` or a command's option."""
 
     column: str
     label: str
@@ -27,7 +27,7 @@ IN_COMMAND = Options("--column {}={}", "--label {}={}", "--keep COLUMN=VALUE,VAL
 
 
 def batches_of(source: Source, split: str, *, labelled: bool = True) -> Iterator[Rows]:
-    """A split's batches, as the source gives them."""
+    """Yield a split's batches, as the source gives them."""
     if split not in (splits := call(source.splits)):
         raise InputError(f"The recipe's `splits` names an {unknown('split', split, splits)}")
     with blaming(source, "read"):
@@ -38,7 +38,7 @@ def batches_of(source: Source, split: str, *, labelled: bool = True) -> Iterator
 
 
 def read_labelled(source: Source, split: str, classes: Classes, options: Options) -> Iterator[Rows]:
-    """A split's batches, with class ids in `label` and with a `key`."""
+    """Yield a split's batches, with class ids in `label` and with a `key`."""
     for batch in batches_of(source, split):
         if "label" not in batch:
             raise InputError(
@@ -65,10 +65,10 @@ def _class_ids(labels: Array, classes: Classes, options: Options) -> Array:
 
 
 def refuse_contradictions(rows: Rows, options: Options) -> None:
-    """Refuse rows whose label and `generator` disagree on whether a person wrote them."""
+    """Raise `InputError` if a row's label and `generator` disagree on whether a person wrote it."""
     generators = np.array([str(name).strip().lower() for name in rows.get("generator", "")], dtype=object)
     by_person = generators == "human"
-    # Without the word "human", the column may name people, or say "none".
+    # If no value is "human", the column may mark human rows in another way, so it can't be checked.
     if not by_person.any():
         return
     named = generators != ""

@@ -41,7 +41,7 @@ class _OneFit:
 
 
 def new_model(member: Member, class_count: int, seed: Seed, rows: Rows | None = None) -> Model:
-    """The member's model before it trains on `rows`."""
+    """Return the member's untrained model, with any token encoder and `features` encoder fitted on `rows`."""
     parts = Parts(encoder=member.encoder, head=member.head, chunker=member.chunker, features=member.features).fresh()
     # What a token encoder learns, such as a vocabulary, sets the shape of its network.
     if rows is not None and isinstance(parts.encoder, TokenEncoder) and not member.start_from:

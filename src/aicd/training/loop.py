@@ -26,8 +26,8 @@ from aicd.training.rates import parameter_groups, schedule
 class GradientLoop:
     """Trains a model through one phase, with an optimizer and a schedule of that phase's own.
 
-    It saves to the file `state` now and then, and goes on from there if the file exists. The head's objectives are
-    built for `rows`, the rows of the phase.
+    It saves to the file `state` at intervals, and resumes from it if it exists. The head's objectives are built for
+    `rows`, the rows of the phase.
     """
 
     def __init__(
@@ -63,7 +63,7 @@ class GradientLoop:
         self._timer, self._mid_step = SaveTimer(), False
 
     def run_epoch(self, rows: Rows, epoch: int, description: str) -> float:
-        # Chunks that train together must share a batch, so then `accumulate` cuts the rows.
+        # Chunks that train together must share a batch, so in that case `accumulate` does the chunking.
         rows = rows if self.model.pools_in_training else self.model.as_examples(rows)
         rows = rows.with_columns(weight=rows.weights / rows.weights.mean())
         size, steps = self.settings.batch_size, math.ceil(len(rows) / self.settings.batch_size)
@@ -92,14 +92,17 @@ class GradientLoop:
         return float(self.position.loss) / len(rows)
 
     def accumulate(self, batch: Rows, seed: Seed, progress: float = 0.0) -> torch.Tensor:
-        """Set the gradient of the batch's mean loss. It is the same however the batch is divided or shared."""
+        """Compute the gradient of the batch's mean loss, and return the loss.
+
+        The result doesn't depend on how the batch is divided among micro-batches and processes.
+        """
         weights = (batch.weights / len(batch)).astype(np.float32)
         if self.model.pools_in_training:
             batch = self.model.as_examples(batch)
             weights = np.zeros(len(batch), dtype=np.float32)  # No chunk has a loss of its own.
         tokens, features = tokens_of(self.model.encoder, batch), self.model.features_of(batch)
         micro_batches = list(self.passes.micro_batches(tokens))
-        mine = _my_share([sum(len(tokens[row]) for row in it) for it in micro_batches])
+        mine = _own_micro_batches([sum(len(tokens[row]) for row in it) for it in micro_batches])
 
         def run(number: int) -> tuple[torch.Tensor, Outputs]:
             at = micro_batches[number]
@@ -132,19 +135,19 @@ class GradientLoop:
         return self._sum_over_processes(total) if processes.count() > 1 else total
 
     def save(self) -> bool:
-        """Save the state, unless a step is half done or the loss is not a number. Returns whether it saved."""
+        """Save the state, unless a step is half done or the loss isn't finite. Return whether it was saved."""
         if self.state and not self._mid_step and self.position.loss.isfinite():
             save_state(self.state, self._modules, self.optimizer, self.scaler, self.position)
             return True
         return False
 
     def _differentiate_objectives(self, batch: Batch, seed: Seed) -> torch.Tensor:
-        """Return this process's share of the objectives' loss. Every process computes all of it, for its own rows."""
+        """Backpropagate the objectives' loss, which every process computes in full, and return this one's share."""
         self.device.seed(int(seed))
         loss: torch.Tensor = self.objectives(batch)
         self.scaler.scale(loss).backward()
         if processes.rank():
-            self.objectives.zero_grad()  # The processes' gradients are summed, and the first has these already.
+            self.objectives.zero_grad()  # Gradients are summed over processes, so only rank 0 keeps these.
         return loss.detach() / processes.count()
 
     def _sum_over_processes(self, loss: torch.Tensor) -> torch.Tensor:
@@ -184,8 +187,8 @@ class GradientLoop:
             self._timer = SaveTimer()
 
 
-def _my_share(costs: list[int]) -> Array:
-    """The micro-batches that this process runs. The costliest goes first, to the process with the least work."""
+def _own_micro_batches(costs: list[int]) -> Array:
+    """Return this process's micro-batches. Each goes to the least loaded process, costliest first."""
     loads, owners = np.zeros(processes.count()), np.empty(len(costs), dtype=int)
     for number in np.argsort(costs, kind="stable")[::-1]:
         owners[number] = loads.argmin()

@@ -1,4 +1,4 @@
-"""All that the gradient loop needs to go on, in one file, so that replacing it is atomic."""
+"""The state needed to resume the gradient loop. It is one file, so that replacing it is atomic."""
 
 import json
 from pathlib import Path
@@ -19,7 +19,7 @@ class Position(NamedTuple):
     step: int
     """How many of the epoch's steps are done."""
     loss: torch.Tensor
-    """Summed over the epoch's rows so far."""
+    """The sum of the loss over the epoch's rows so far."""
 
 
 def save_state(path: Path, modules: Modules, optimizer: torch.optim.Optimizer, scaler: Any, at: Position) -> None:

@@ -1,4 +1,4 @@
-"""Training one member through its phases. A phase that the folder holds already is not trained again."""
+"""Train one member through its phases. A phase that is already finished in the folder is skipped."""
 
 import shutil
 import time
@@ -34,7 +34,7 @@ Record = dict[str, Any]
 
 
 class MemberTraining:
-    """Leaves `member.phase.best`, `.latest` and the log `member.phase.json` in `folder`, for each phase."""
+    """Trains a member, and writes each phase's checkpoints (`member.phase.best`, `.latest`) and log to `folder`."""
 
     def __init__(self, name: str, member: Member, roles: Roles, folder: Path, seed: Seed) -> None:
         self.name, self.member, self.folder, self.seed = name, member, folder, seed
@@ -52,10 +52,10 @@ class MemberTraining:
         train, trained_on, previous = self.roles.train, seen_before([self.member]), None
         for name, phase in self.member.phases.items():
             check_added_values(filter_uses(self.name, name, phase), train, self.roles.train, whole=self.roles.whole)
-            labelled = self._chosen(phase, train)
-            # A guessed label teaches nothing of the true one, so those rows can still be reported on.
+            labelled = self._labelled_rows(phase, train)
+            # Pseudo-labelled rows don't count as trained on: their true labels are unseen, so they can be reported on.
             trained_on = np.union1d(trained_on, labelled["key"])
-            rows = Rows.concat([labelled, *self._guessed(name, phase, previous)])
+            rows = Rows.concat([labelled, *self._pseudo_labelled_rows(name, phase, previous)])
             if not len(rows):
                 advice = "Check its `splits`, `where` and `without`."
                 raise TooFewRows(f"{self.name}.{name} has no rows to train on. {advice}")
@@ -78,21 +78,21 @@ class MemberTraining:
     def _checkpoint_before(self, phase: Phase, previous: str) -> Checkpoint:
         return Checkpoint(self.folder / f"{self.name}.{previous}.{phase.start_from}", self.classes)
 
-    def _chosen(self, phase: Phase, train: Rows) -> Rows:
-        """The phase's labelled rows."""
+    def _labelled_rows(self, phase: Phase, train: Rows) -> Rows:
+        """Return the phase's labelled rows, after its filters."""
         splits = {"train": train, "tune": self.roles.tune, "unlabelled": train.take(slice(0))}
         rows = Rows.concat([splits[split] for split in dict.fromkeys(phase.splits)]).where(phase.where)
         for unwanted in phase.without.values():
             rows = rows.take(~rows.matches(unwanted))
         return rows
 
-    def _guessed(self, name: str, phase: Phase, previous: str | None) -> list[Rows]:
-        """The unlabelled rows with the previous phase's guesses, if this phase trains on them."""
+    def _pseudo_labelled_rows(self, name: str, phase: Phase, previous: str | None) -> list[Rows]:
+        """Return the unlabelled rows with the previous phase's pseudo-labels, if this phase trains on them."""
         if "unlabelled" not in phase.splits or self.roles.unlabelled is None or previous is None:
             return []
         path = self.folder / f"{self.name}.{name}.guesses.npy"
         rows = with_guesses(self.roles.unlabelled, self._checkpoint_before(phase, previous), path)
-        # They have no metadata, so only the filters on their language and their guessed label apply.
+        # They have no metadata, so only the filters on language and label apply.
         known = {"language", "label"}
         rows = rows.where({column: values for column, values in phase.where.items() if column in known})
         for unwanted in (rule for rule in phase.without.values() if rule.keys() <= known):
@@ -122,7 +122,7 @@ class MemberTraining:
                 record["loss"] = learner.run_epoch(sample, epoch, f"{title}, epoch {epoch}/{learner.epochs}")
                 record |= self._save_latest(name, phase.monitor, model, sample, epoch, trained_on)
                 records.append(record | {"seconds": round(time.monotonic() - started, 1)})
-                best = max(records, key=lambda it: _merit(phase.monitor, it))["epoch"]
+                best = max(records, key=lambda it: _epoch_score(phase.monitor, it))["epoch"]
                 if best == epoch:
                     with replacing(self.folder / f"{title}.best") as draft:
                         shutil.copytree(self.folder / f"{title}.latest", draft)
@@ -135,8 +135,8 @@ class MemberTraining:
     def _save_latest(
         self, phase: str, monitor: Monitor, model: Model, sample: Rows, epoch: int, trained_on: Array
     ) -> Record:
-        """Judge the model on the tune rows, unless it has trained on them, and save it."""
-        tune, judgement = self.roles.tune, {}
+        """Evaluate the model on the tune rows, unless it has trained on them. Save it, and return the metrics."""
+        tune, metrics = self.roles.tune, {}
         priors = np.bincount(sample.labels, sample.weights, len(self.classes)) / sample.weights.sum()
         votes: Array | None = None
         fitted: dict[str, PostProcessor] = {}
@@ -145,11 +145,11 @@ class MemberTraining:
             fitted, decisions = fit_all(
                 monitor.postprocessors, tune, Decisions.most_likely(self.classes, votes, priors)
             )
-            judgement = {"tune": _tune_scores(tune, decisions), "postprocessors": summaries(fitted)}
+            metrics = {"tune": _tune_scores(tune, decisions), "postprocessors": summaries(fitted)}
         settings = Settings(parts=model.parts, epoch=epoch, priors=tuple(priors.tolist()), postprocessors=fitted)
         with replacing(self.folder / f"{self.name}.{phase}.latest") as draft:
             Checkpoint.write(draft, model, settings, trained_on, votes)
-        return judgement
+        return metrics
 
 
 def _epochs(sampler: Sampler, rows: Rows, rng: np.random.Generator) -> Iterator[Rows]:
@@ -173,8 +173,8 @@ def _tune_scores(tune: Rows, decisions: Decisions) -> dict[str, Any]:
     }
 
 
-def _merit(monitor: Monitor, record: Record) -> float:
-    """A number that is highest for the best epoch. Without scores on tune rows, the latest epoch is best."""
+def _epoch_score(monitor: Monitor, record: Record) -> float:
+    """Return a number that is highest for the best epoch. Without scores on tune rows, the latest epoch is best."""
     if "tune" not in record:
         return float(record["epoch"])
     return float(record["tune"][monitor.metric]) * (-1 if monitor.metric == "log_loss" else 1)

@@ -15,7 +15,7 @@ from aicd.training.splitting import cap
 
 @attrs.define
 class MiningContext:
-    """Finds each row's loss with a throwaway model. Results stay in `folder`, so a resumed run doesn't mine again."""
+    """Computes each row's loss with a temporary model. Results are cached in `folder` for a resumed run."""
 
     name: str
     member: Member

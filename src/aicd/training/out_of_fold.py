@@ -1,4 +1,4 @@
-"""Scores of rows by copies of a model that didn't learn from them."""
+"""Out-of-fold scores: each row is scored by a copy of the model that didn't train on it."""
 
 import shutil
 import zlib
@@ -25,7 +25,7 @@ _ENSEMBLER_FOLDS = 5
 
 
 def voters_out_of_fold(recipe: Recipe, roles: Roles, folds: Array, folder: Path) -> dict[str, Array]:
-    """Each voter's probabilities on the train rows. They stay in `folder`, and the folds' models are deleted."""
+    """Return each voter's out-of-fold probabilities on the train rows. They are cached in `folder`."""
     votes = {voter: np.empty((len(folds), len(recipe.classes))) for voter in recipe.voters}
     for fold in np.unique(folds).tolist():
         note(f"Out-of-fold scores, fold {fold + 1} of {recipe.ensemble.folds}.")
@@ -40,9 +40,9 @@ def voters_out_of_fold(recipe: Recipe, roles: Roles, folds: Array, folder: Path)
 
 
 def ensemble_out_of_fold(recipe: Recipe, rows: Rows, votes: Mapping[str, Array], train_folds: Array | None) -> Array:
-    """Each row's probabilities from a copy of the ensembler that was fitted without it.
+    """Return each row's probabilities from a copy of the ensembler that was fitted without it.
 
-    The ensembler is too sure of the rows that it was fitted on, so a threshold set on those would be too low.
+    The ensembler is overconfident on the rows that it was fitted on, so a threshold set on those would be too low.
     `rows` holds the tune rows and then, with `train_folds`, the train rows, which stay in those folds.
     """
     if train_folds is None:
@@ -69,8 +69,11 @@ def _train_and_score(recipe: Recipe, roles: Roles, voter: str, rows: Rows, folde
 
 
 def folds_of(recipe: Recipe, rows: Rows, count: int) -> Array:
-    """Each row's fold, by the recipe's seed and its `fold_by`."""
+    """Return each row's fold, according to the recipe's seed and its `fold_by`."""
     folds = assign_folds(rows, count, (Seed(recipe.seed) / "folds").rng(), recipe.ensemble.fold_by)
     if not folds.any():
-        raise InputError(f"Every row has the same {recipe.ensemble.fold_by}, so the rows can't be put in folds.")
+        raise InputError(
+            f"Every row has the same {recipe.ensemble.fold_by}, so the rows can't be put in folds. "
+            "Name another column in `ensemble.fold_by`."
+        )
     return folds

@@ -1,4 +1,4 @@
-"""The learning rate of each parameter, and at each step."""
+"""Learning rates: parameter groups with layer-wise decay, and the schedule."""
 
 import math
 from collections.abc import Callable, Iterable
@@ -15,7 +15,7 @@ _SCHEDULES = {"linear": "linear", "constant": "constant_with_warmup", "cosine": 
 def parameter_groups(
     encoder: torch.nn.Module, heads: Iterable[torch.nn.Module], settings: Optimizer
 ) -> list[dict[str, Any]]:
-    """AdamW's groups of the weights that train. Each group's `peak` is its rate at the end of the warm-up."""
+    """Return AdamW's parameter groups. Each group's `peak` is its learning rate at the end of the warm-up."""
     peaks = {it: settings.learning_rate * settings.layer_decay**depth for it, depth in _depths(encoder).items()}
     peaks |= {it: settings.head_learning_rate or settings.learning_rate for head in heads for it in head.parameters()}
     groups: dict[tuple[bool, float], list[torch.nn.Parameter]] = {}
@@ -29,7 +29,7 @@ def parameter_groups(
 
 
 def schedule(optimizer: torch.optim.Optimizer, settings: Optimizer, steps: int) -> Callable[[int], float]:
-    """The share of the peak rate at each step. It depends on the step alone, so resuming restores nothing."""
+    """Return a function from the step to the share of the peak learning rate. It has no state to save."""
     warmup = math.ceil(settings.warmup_share * steps)
     factor = get_scheduler(_SCHEDULES[settings.schedule], optimizer, warmup, max(steps, warmup + 1)).lr_lambdas[0]
     # Transformers starts its warm-up at a rate of 0, which would waste a step, so ours runs one step ahead.
@@ -37,7 +37,7 @@ def schedule(optimizer: torch.optim.Optimizer, settings: Optimizer, steps: int) 
 
 
 def _depths(encoder: torch.nn.Module) -> dict[torch.nn.Parameter, int]:
-    """How far below the top layer each parameter is. The layers are the list of modules with the most weights."""
+    """Return each parameter's depth below the top layer. The layers are the module list with the most weights."""
     stacks = [it for it in encoder.modules() if isinstance(it, torch.nn.ModuleList | torch.nn.Sequential)]
     layers = list(max(stacks, key=lambda stack: sum(it.numel() for it in stack.parameters()), default=()))
     inside = {it: depth for depth, layer in enumerate(reversed(layers)) for it in layer.parameters()}

@@ -1,4 +1,4 @@
-"""`aicd reproduce`: a table of a paper, with our figures beside the published ones.
+"""`aicd reproduce`: rerun a paper's table, and show the results beside the published figures.
 
 A table is a CSV file. Its lines that start with # are its caption. Each row has a `name`, the `recipe` with any
 overlays, and the `figure` to show, as a path within metrics.json. Any other column holds a published figure.
@@ -28,10 +28,10 @@ def reproduce(
     data: Any = None,
     out: str | os.PathLike[str] | None = None,
 ) -> dict[str, Any]:
-    """Run each recipe that the table names, on the same report rows, and return the table with our figures.
+    """Run each recipe that the table names, on the same report rows, and return the table with the results.
 
-    `overlays` and `settings` go between each row's recipe and that row's own overlays.
-    A run that `out` holds is not done again.
+    `overlays` and `settings` go between each row's recipe and that row's own overlays. A run that is already in `out`
+    is not repeated.
     """
     caption, rows = _read(_find(table))
     systems = list(dict.fromkeys(tuple(row["recipe"].split()) for row in rows))
@@ -42,7 +42,7 @@ def reproduce(
     results = []
     for row in rows:
         runs = sweep["points"][systems.index(tuple(row["recipe"].split()))]["runs"]
-        values = [_at(read_json(Path(run["folder"], "metrics.json")), row["figure"]) for run in runs]
+        values = [_metric_at(read_json(Path(run["folder"], "metrics.json")), row["figure"]) for run in runs]
         found = [value for value in values if value is not None]
         published = {column: text for column, text in row.items() if column not in _OWN_COLUMNS}
         ours = {"ours": spread(found) if found else None, "runs": [run["folder"] for run in runs]}
@@ -70,8 +70,8 @@ def _read(path: Path) -> tuple[str, list[dict[str, str]]]:
     return " ".join(line.lstrip("# ") for line in lines if line.startswith("#")), rows
 
 
-def _at(metrics: Any, path: str) -> float | None:
-    """The number at a path such as history/0/loss. A run may lack it, as when it has stopped early."""
+def _metric_at(metrics: Any, path: str) -> float | None:
+    """Return the number at a path such as history/0/loss, or None if the run lacks it, as after early stopping."""
     for key in path.strip().split("/"):
         entries = {str(number): it for number, it in enumerate(metrics)} if isinstance(metrics, list) else metrics
         metrics = entries.get(key) if isinstance(entries, dict) else None

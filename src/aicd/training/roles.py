@@ -1,4 +1,4 @@
-"""A recipe's rows, each in one role: trained on, tuned on or reported on."""
+"""Split a recipe's data into roles: train, tune (validation) and report (test)."""
 
 from functools import partial
 
@@ -30,9 +30,9 @@ class Roles:
     unlabelled: Rows | None = None
     """Rows with only `code`, `language` and `key`. They may be report rows, but never train or tune rows."""
     spare_split: str | None = None
-    """The split that the report rows were set aside from. None if they are a split of their own, such as a test set."""
+    """The split that the report rows were held out from, or None if they are a split of their own."""
     whole: bool = False
-    """Whether `train` is all the data's train rows, so that a value which it lacks doesn't exist."""
+    """Whether `train` holds all the data's train rows, rather than a sample or a fold."""
 
     def named(self) -> dict[str, Rows]:
         return {role: it for role, it in attrs.asdict(self, recurse=False).items() if isinstance(it, Rows)}
@@ -56,10 +56,10 @@ def load_roles(recipe: Recipe) -> Roles:
     report = read(settings.report) if settings.report else None
     check_against_data(recipe, [train, tune] if report is None else [train, tune, report])
     seen = seen_before(recipe.members.values())
-    train = train if recipe.trains else _unseen(train, seen, "train")
-    tune = _unseen(tune, seen, "validation")
-    report = None if report is None else _unseen(report, seen, "report")
-    apart = partial(_apart, by_group=settings.keep_groups_apart)
+    train = train if recipe.trains else _without_seen(train, seen, "train")
+    tune = _without_seen(tune, seen, "validation")
+    report = None if report is None else _without_seen(report, seen, "report")
+    apart = partial(_without_overlap, by_group=settings.keep_groups_apart)
     tune = apart(tune, train, "validation", "train")
     if report is None:
         tune, report = set_aside(tune, settings.report_share, (seed / "report").rng())
@@ -83,7 +83,7 @@ def load_roles(recipe: Recipe) -> Roles:
 
 
 def read_split(source: Source, split: str, classes: Classes, options: Options) -> Rows:
-    """A split's labelled rows, each with a `key` and a `group`. Rows without code are left out."""
+    """Return a split's labelled rows, each with a `key` and a `group`. Rows without code are left out."""
     batches = []
     with progress(f"Reading {split}") as advance:
         for batch in read_labelled(source, split, classes, options):
@@ -99,8 +99,8 @@ def read_split(source: Source, split: str, classes: Classes, options: Options) -
     return with_groups(rows.take(~blank))
 
 
-def _unseen(rows: Rows, seen: Array, name: str) -> Rows:
-    """Leave out the rows that a saved member learned from before this run."""
+def _without_seen(rows: Rows, seen: Array, name: str) -> Rows:
+    """Return the rows without those that a saved member learned from before this run."""
     known = np.isin(rows["key"], seen)
     found = f"{known.sum():,} of {len(rows):,} {name} rows were seen by the saved detector that the recipe starts from"
     if len(rows) and known.all():
@@ -110,8 +110,8 @@ def _unseen(rows: Rows, seen: Array, name: str) -> Rows:
     return rows.take(~known)
 
 
-def _apart(rows: Rows, other: Rows, name: str, other_name: str, *, by_group: bool) -> Rows:
-    """Leave out the rows whose code or group is also among `other`, since a score on them would be too high."""
+def _without_overlap(rows: Rows, other: Rows, name: str, other_name: str, *, by_group: bool) -> Rows:
+    """Return the rows without those whose code or group is also in `other`, since that would inflate the scores."""
     copies = np.isin(rows["key"], other["key"])
     if copies.any():
         note(
@@ -124,10 +124,10 @@ def _apart(rows: Rows, other: Rows, name: str, other_name: str, *, by_group: boo
     if related.any():
         found = f"{related.sum():,} of {len(rows):,} {name} rows share a `group` with {other_name} rows"
         if not by_group:
-            note(f"{found}, which may flatter the scores. splits.keep_groups_apart is false.", warning=True)
+            note(f"{found}, which may inflate the scores. splits.keep_groups_apart is false.", warning=True)
             return rows
         advice = "If groups may span splits, add --set splits.keep_groups_apart=false"
         if related.all():
-            raise InputError(f"{found}, so none is left to judge a detector on. Split the data by group. {advice}")
+            raise InputError(f"{found}, so none is left to evaluate on. Split the data by group. {advice}")
         note(f"{found}, and are left out. {advice}", warning=True)
     return rows.take(~related)

@@ -1,4 +1,4 @@
-"""Dividing rows so that a group stays together and every class is on each side."""
+"""Stratified splits that keep each group of rows together."""
 
 import warnings
 
@@ -8,13 +8,13 @@ from aicd.core.rows import Array, Rows, positions_by_cell
 
 
 def with_groups(rows: Rows) -> Rows:
-    """Give a row that has no group one of its own, which its duplicates share."""
+    """Return the rows with a `group` for each. A row that has none gets its own, shared with its duplicates."""
     groups = [str(group) or f"#{key:x}" for group, key in zip(rows.get("group", ""), rows["key"].tolist(), strict=True)]
     return rows.with_columns(group=groups)
 
 
 def set_aside(rows: Rows, share: float, rng: np.random.Generator) -> tuple[Rows, Rows]:
-    """Divide the rows in two. The second part has about `share` of each class's groups, and the first the rest."""
+    """Split the rows in two. The second part has about `share` of each class's groups, and the first the rest."""
     groups = rows.cells(["group"])
     chosen = np.zeros(len(rows), dtype=bool)
     for members in map(rng.permutation, positions_by_cell(_class_of_each_group(rows, groups))):
@@ -26,7 +26,7 @@ def set_aside(rows: Rows, share: float, rng: np.random.Generator) -> tuple[Rows,
 
 
 def assign_folds(rows: Rows, count: int, rng: np.random.Generator, column: str = "group") -> Array:
-    """Each row's fold. Rows with one value of `column` share a fold, so few values give fewer than `count` folds."""
+    """Return each row's fold. Rows with the same value of `column` share one, so there may be fewer than `count`."""
     from sklearn.model_selection import KFold, StratifiedKFold
 
     # Splitting the groups themselves is much quicker than StratifiedGroupKFold, which loops over them in Python.
@@ -44,7 +44,7 @@ def assign_folds(rows: Rows, count: int, rng: np.random.Generator, column: str =
 
 
 def related_to(rows: Rows, held: Array, *, whole_groups: bool = True) -> Array:
-    """A mask of the rows in the mask `held`, and of those that share their code or, by default, their group."""
+    """Return a mask of the `held` rows, and of those that share their code or, by default, their group."""
     related = held | np.isin(rows["key"], rows["key"][held])
     if whole_groups:
         groups = rows.cells(["group"])
@@ -53,12 +53,12 @@ def related_to(rows: Rows, held: Array, *, whole_groups: bool = True) -> Array:
 
 
 def apart_from(rows: Rows, held: Array, *, whole_groups: bool = True) -> Rows:
-    """The rows that a model may train on, if it is to score those in the mask `held`."""
+    """Return the rows that a model may train on if it is to be evaluated on those in the mask `held`."""
     return rows.take(~related_to(rows, held, whole_groups=whole_groups))
 
 
 def cap(rows: Rows, limit: int | None, rng: np.random.Generator) -> Rows:
-    """At most `limit` random rows, in their order and in the classes' proportions. A rare class keeps a row."""
+    """Return a stratified sample of at most `limit` rows, in their order. A rare class keeps at least one row."""
     if limit is None or len(rows) <= limit:
         return rows
     place = np.empty(len(rows))
@@ -68,12 +68,12 @@ def cap(rows: Rows, limit: int | None, rng: np.random.Generator) -> Rows:
 
 
 def random_rows(rows: Rows, limit: int | None, rng: np.random.Generator) -> Rows:
-    """At most `limit` random rows, in their order. Unlike `cap`, it reads no label."""
+    """Return a random sample of at most `limit` rows, in their order. Unlike `cap`, it needs no labels."""
     return rows.take(np.sort(rng.permutation(len(rows))[:limit]))
 
 
 def _class_of_each_group(rows: Rows, groups: Array) -> Array:
-    """For each group, the rank of the rarest class that it holds, where 0 is the rarest class of all."""
+    """Return, for each group, the rank of the rarest class that it holds, where 0 is the rarest class of all."""
     rarity = np.argsort(np.argsort(np.bincount(rows.labels), kind="stable"))
     rarest = np.full(groups.max(initial=-1) + 1, len(rarity))
     np.minimum.at(rarest, groups, rarity[rows.labels])

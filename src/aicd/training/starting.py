@@ -1,4 +1,4 @@
-"""What a member starts from: its encoder's pretrained weights, or a member that an earlier run saved."""
+"""A member's initial weights: its encoder's pretrained ones, or those of a member that an earlier run saved."""
 
 from collections.abc import Iterable
 from pathlib import Path
@@ -31,7 +31,7 @@ def starting_model(parts: Parts, class_count: int, seed: int, start_from: str | 
 
 
 def prepare_member(member: Member, classes: Classes) -> None:
-    """Fetch what the member needs, and raise `InputError` now for what would stop its training later."""
+    """Fetch what the member needs, and raise `InputError` early for anything that would stop its training."""
     if member.start_from:
         _refuse_other_member(member, member.start_from, classes)
     else:
@@ -44,12 +44,12 @@ def prepare_member(member: Member, classes: Classes) -> None:
 
 
 def starting_point(member: Member) -> Path | None:
-    """The folder of the saved member that this one starts from, if any."""
+    """Return the folder of the saved member that this one starts from, or None."""
     return find_member(member.start_from).checkpoint.folder if member.start_from else None
 
 
 def seen_before(members: Iterable[Member]) -> Array:
-    """The keys of the rows that these members had learned from before this run."""
+    """Return the keys of the rows that these members learned from before this run."""
     keys = [np.empty(0, dtype=np.uint64)]
     for member in members:
         keys.append(find_member(member.start_from).seen_keys if member.start_from else member.encoder.seen_keys())

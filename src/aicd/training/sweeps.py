@@ -39,14 +39,14 @@ class Variant(NamedTuple):
     """One version of a recipe among those that are compared."""
 
     shown: Mapping[str, Any]
-    """What sets it apart, for the results and for its folders' names."""
+    """The settings that distinguish it, for the results and for its folders' names."""
     shared: Sequence[Layer]
     """The recipe, and the overlays that every variant has."""
     overlays: Sequence[Layer]
     changes: Mapping[str, Any]
 
     def inputs(self, fixed: Sequence[tuple[str, Any]], seed: int) -> tuple[list[Layer], list[tuple[str, Any]]]:
-        """The layers and the settings of one run. What varies comes last, so that no fixed setting can undo it."""
+        """Return one run's layers and settings. What varies comes last, so that no fixed setting overrides it."""
         own = [*self.changes.items(), ("seed", seed)]
         if not self.overlays:
             return [*self.shared], [*fixed, *own]
@@ -64,8 +64,8 @@ def sweep(
 ) -> dict[str, Any]:
     """Run each combination of the `grid`'s values with each seed, and return the content of `sweep.json`.
 
-    The grid's key "overlay" takes overlays, each alone or in a list, and "none". They override `settings`.
-    `seeds` is a list, or a count from the recipe's own seed. A run that `out` holds already is not done again.
+    The grid's key "overlay" takes overlays, each alone or in a list, and "none". They override `settings`. `seeds` is a
+    list, or a number of seeds counted up from the recipe's own. A run that is already in `out` is not repeated.
     """
     variants = []
     for point in _points(grid or {}):
@@ -86,7 +86,7 @@ def run_variants(
     plans = [[variant.inputs(fixed, seed) for seed in seeds] for variant in variants]
     # Every recipe is checked before the first one trains, so that a mistake doesn't show hours later.
     recipes = [[check(*layers, settings=changed, data=data) for layers, changed in row] for row in plans]
-    inputs = _inputs([row[0] for row in recipes])
+    inputs = _input_fingerprints([row[0] for row in recipes])
     _refuse_other_use(folder)
     results: list[dict[str, Any]] = []
     for index, variant in enumerate(variants):
@@ -110,7 +110,7 @@ def run_variants(
 
 
 def _points(grid: Mapping[str, Iterable[Any]]) -> list[dict[str, Any]]:
-    """Each combination of the grid's values."""
+    """Return each combination of the grid's values."""
     axes = {}
     for key, values in grid.items():
         if key == "seed":
@@ -139,11 +139,11 @@ def _seeds(base: Recipe, seeds: int | Iterable[int], variants: int) -> list[int]
 
 def _refuse_too_many(runs: int) -> None:
     if runs > MAX_RUNS:
-        raise InputError(f"That would be {runs:,} runs, and a sweep takes up to {MAX_RUNS:,}.")
+        raise InputError(f"That would be {runs:,} runs, and a sweep takes up to {MAX_RUNS:,}. Use fewer values.")
 
 
-def _inputs(recipes: Sequence[Recipe]) -> list[list[Any]]:
-    """The fingerprints of each recipe's rows and code. All the recipes must report on the same rows."""
+def _input_fingerprints(recipes: Sequence[Recipe]) -> list[list[Any]]:
+    """Return the hashes of each recipe's data and code, and check that all have the same report rows."""
     read: list[tuple[tuple[Any, ...], Any]] = []
     inputs, first_report = [], None
     for recipe in recipes:
@@ -170,7 +170,7 @@ def _refuse_other_use(folder: Path) -> None:
 
 
 def _folder_name(point: Mapping[str, Any], recipe: Recipe, inputs: list[Any]) -> str:
-    """It ends in a hash of the recipe, the rows and the code, so that a run is reused only while it is right."""
+    """Return a run's folder name. It ends in a hash of the recipe, data and code, so a stale run is never reused."""
     words = [f"{key.rpartition('.')[2]}={it['type'] if _is_component(it) else it}" for key, it in point.items()]
     label = re.sub(r"[^\w=.+-]+", "_", "-".join(words), flags=re.ASCII)[:_NAME_CHARACTERS]
     digest = sha256(json.dumps([as_toml(recipe), inputs]).encode()).hexdigest()[:8]
@@ -182,7 +182,7 @@ def _is_component(value: Any) -> bool:
 
 
 def _figures(runs: list[dict[str, Any]], baseline: list[dict[str, Any]] | None) -> dict[str, Any]:
-    """The spread over seeds. A gain pairs each seed with the same seed of the first combination."""
+    """Return each metric's mean and spread over seeds. The gain over `baseline` is paired by seed."""
     figures: dict[str, Any] = {key: spread([it[key] for it in runs]) for key in ("macro_f1", "accuracy")}
     gains = [ours["macro_f1"] - theirs["macro_f1"] for ours, theirs in zip(runs, baseline or (), strict=False)]
     return figures | {"gain": spread(gains) if gains else None}

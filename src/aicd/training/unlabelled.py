@@ -19,18 +19,18 @@ from aicd.training.splitting import with_groups
 
 
 def without_labels(rows: Rows, classes: Classes) -> Rows:
-    """Only the rows' code and language, with a `key`. Any other column, even `source`, could give a label away."""
+    """Return only the rows' code and language, with a `key`. Any other column, even `source`, could leak a label."""
     kept = Rows({"code": rows.code, "language": language_column(rows.languages), "key": keys_of(rows.code)}, classes)
     return kept.cleaned().take(np.array([bool(code.strip()) for code in rows.code], dtype=bool))
 
 
 def read_unlabelled(source: Source, split: str, classes: Classes, labelled: Sequence[Rows]) -> Rows:
-    """The split's rows without labels, less those whose code is among the `labelled` rows."""
+    """Return the split's rows without labels, except those whose code is among the `labelled` rows."""
     batches = [without_labels(batch, classes) for batch in batches_of(source, split, labelled=False)]
     if not any(map(len, batches)):
         raise InputError(f"The split {split!r} has no rows.")
     rows = Rows.concat(batches)
-    # A threshold must be fitted on rows that no member has learned from, even under a guessed label.
+    # A threshold must be fitted on rows that no member has trained on, even with a pseudo-label.
     known = np.isin(rows["key"], np.concatenate([it["key"] for it in labelled]))
     if known.all():
         raise InputError(f"splits.unlabelled: every row of {split!r} is trained or tuned on. Name another split.")
@@ -40,7 +40,7 @@ def read_unlabelled(source: Source, split: str, classes: Classes, labelled: Sequ
 
 
 def with_guesses(rows: Rows, teacher: Checkpoint, path: Path) -> Rows:
-    """The rows with the teacher's most probable label, and its probability. The scores stay in `path` for resuming."""
+    """Return the rows with the teacher's pseudo-labels and their probabilities, which are cached in `path`."""
     probabilities = kept_array(path, lambda: teacher.model.predict_proba(rows))
     guesses = {"label": probabilities.argmax(axis=1), CONFIDENCE: probabilities.max(axis=1)}
     return with_groups(rows.with_columns(**guesses))

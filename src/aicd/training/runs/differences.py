@@ -1,4 +1,4 @@
-"""How a recipe's unlabelled rows differ from its train rows. No label of theirs is needed."""
+"""Measure the distribution shift between a recipe's train rows and its unlabelled rows."""
 
 from collections.abc import Callable
 from typing import Any
@@ -36,7 +36,7 @@ _HABITS: dict[str, Callable[[str, str], bool]] = {
 
 
 def differences(detector: Detector, train: Rows, unlabelled: Rows) -> dict[str, Any]:
-    """Figures from a sample of each side. Each pair of numbers is for the train rows, and then the unlabelled ones."""
+    """Return statistics of a sample of each set. Each pair is for the train rows, and then the unlabelled ones."""
     rng = np.random.default_rng(0)
     sides = [random_rows(rows, SAMPLE_ROWS, rng).with_languages() for rows in (train, unlabelled)]
     languages = sorted({*sides[0].languages, *sides[1].languages})
@@ -61,7 +61,7 @@ def _share(mask: Array) -> float:
 
 
 def _by_tokens(train: Rows, unlabelled: Rows) -> dict[str, Any]:
-    """How well a classifier tells the sides apart by their tokens, and the tokens whose shares of rows differ most."""
+    """Return the AUROC of a token classifier that tells the two sets apart, and the tokens that differ most."""
     from sklearn.feature_extraction.text import CountVectorizer
     from sklearn.linear_model import LogisticRegression
     from sklearn.metrics import roc_auc_score

@@ -1,4 +1,4 @@
-"""Training that need not be done again: an unfinished run's, or a finished one's with the same members."""
+"""Resume an unfinished run, and reuse the identical members of finished runs."""
 
 import shutil
 from collections.abc import Mapping
@@ -23,14 +23,14 @@ _INPUTS = "checkpoints/inputs.json"
 
 
 def with_rows_as_started(work: Path, recipe: Recipe) -> Recipe:
-    """The recipe to resume with. A run that let groups span its splits goes on so, since it has trained that way."""
+    """Return the recipe to resume with. A run that began with groups spanning its splits keeps that setting."""
     if holds_training(work) and not check(work / "recipe.toml").splits.keep_groups_apart:
         return attrs.evolve(recipe, splits=attrs.evolve(recipe.splits, keep_groups_apart=False))
     return recipe
 
 
 def refuse_changed_recipe(work: Path, recipe: str) -> None:
-    """Refuse to resume with other settings. Only the micro-batch size may change, as it must after memory runs out."""
+    """Raise `InputError` if the settings differ from the unfinished run's, except for the micro-batch size."""
     if holds_training(work):
         # Checking the stored recipe fills in the settings that aicd has gained since.
         old, new = (flatten(tomli.loads(it)) for it in (as_toml(check(work / "recipe.toml")), recipe))
@@ -43,13 +43,13 @@ def refuse_changed_recipe(work: Path, recipe: str) -> None:
 
 
 def prepare(work: Path, recipe: str, inputs: Mapping[str, Any], *, resume: bool, reuse: bool) -> None:
-    """Fill the work folder with what can be kept. `inputs` holds the fingerprints of the data and the members."""
+    """Set up the work folder, keeping any reusable checkpoints. `inputs` holds the data's and members' hashes."""
     if processes.rank() == 0:
         if resume and holds_training(work):
             earlier = read_json(work / _INPUTS)
             if earlier["data"] != inputs["data"]:
                 raise InputError(f"Can't resume {work}: its data has changed. Use --overwrite to start again.")
-            # A member whose code changed on the way is a mix of old and new, which no later run may reuse.
+            # A member whose code changed before resuming is a mix of old and new, so later runs must not reuse it.
             unchanged = {name: it for name, it in inputs["members"].items() if earlier["members"].get(name) == it}
             inputs = {**inputs, "members": unchanged}
             remove(work / "metrics.json")
@@ -62,11 +62,11 @@ def prepare(work: Path, recipe: str, inputs: Mapping[str, Any], *, resume: bool,
         write_json(work / _INPUTS, inputs)
         if reuse and not holds_training(work):
             _copy_same_members(work, recipe, inputs["members"])
-    _share(work)
+    _share_checkpoints(work)
 
 
 def _copy_same_members(work: Path, recipe: str, wanted: Mapping[str, str]) -> None:
-    """Copy members from the finished runs beside this one, except from a run of the very same recipe.
+    """Copy identical members from the finished runs beside this one, except from a run of the same recipe.
 
     Someone who runs an unchanged recipe again means to train it again.
     """
@@ -79,18 +79,18 @@ def _copy_same_members(work: Path, recipe: str, wanted: Mapping[str, str]) -> No
             note(
                 f"Reusing the member {member} of {run}, which was trained the same way. --retrain would train it anew."
             )
-            # The logs say that a phase is finished, so they come last.
+            # The logs mark a phase as finished, so they are copied last.
             for path in sorted(run.glob(f"checkpoints/{member}.*"), key=lambda it: it.suffix == ".json"):
                 with replacing(work / "checkpoints" / path.name) as draft:
                     shutil.copytree(path, draft) if path.is_dir() else shutil.copyfile(path, draft)
             del wanted[member]
 
 
-def _share(work: Path) -> None:
-    """Give every process the first one's checkpoints."""
+def _share_checkpoints(work: Path) -> None:
+    """Copy rank 0's checkpoints to every other process."""
     first, has_some = cluster.gather((work, holds_training(work)))[0]
     if has_some and not all(cluster.gather(first.is_dir())):
-        raise InputError(f"Every machine must see {first} to go on from its checkpoints. Or add --retrain.")
+        raise InputError(f"Every machine must see {first} to reuse its checkpoints. Share it, or add --retrain.")
     if has_some and processes.rank():
         shutil.copytree(first / "checkpoints", work / "checkpoints")
     cluster.gather(None)

@@ -1,4 +1,4 @@
-"""A run's folder. Work goes on beside it, in `OUT.unfinished`, and takes its place only when finished."""
+"""A run's folder. The run works in `OUT.unfinished`, which is renamed to `OUT` when it finishes."""
 
 import shutil
 import tempfile
@@ -15,7 +15,7 @@ from aicd.output.files import move_over, remove_drafts
 RUN_FILES = {"recipe.toml", "metrics.json", "predictions.csv", "report.html", "detector", "checkpoints", "logs"}
 # Other tools also write `metrics.json`, `checkpoints` and `logs`. Only a run writes one of these.
 _SIGNS_OF_A_RUN = ("checkpoints/inputs.json", "detector/detector.json")
-_LITTER = (".DS_Store", "Thumbs.db", ".*.????????.tmp", ".*.????????.old")
+_IGNORED_FILES = (".DS_Store", "Thumbs.db", ".*.????????.tmp", ".*.????????.old")
 
 
 def unfinished(out: Path) -> Path:
@@ -23,7 +23,7 @@ def unfinished(out: Path) -> Path:
 
 
 def holds_training(work: Path) -> bool:
-    """Whether the folder holds checkpoints or other work that `--resume` could use."""
+    """Return whether the folder holds checkpoints or other work that `--resume` could use."""
     return any(path.name != "inputs.json" for path in work.glob("checkpoints/[!.]*"))
 
 
@@ -39,12 +39,14 @@ def run_folder(out: Path, *, overwrite: bool, resume: bool) -> Iterator[Path]:
     out.parent.mkdir(parents=True, exist_ok=True)
     work = unfinished(out)
     with _locked(out):
-        _refuse_to_lose(out, overwrite)
+        _refuse_to_overwrite(out, overwrite)
         if work.is_symlink():
             raise InputError(f"{work} is a link, and the run needs that name. Move it, or choose another --out.")
         _refuse_foreign_files(work)
         if holds_training(work) and not (resume or overwrite):
-            raise InputError(f"{work} holds an unfinished run. Add --resume to go on, or --overwrite to start again.")
+            raise InputError(
+                f"{work} holds an unfinished run. Add --resume to continue, or --overwrite to start again."
+            )
         work.mkdir(exist_ok=True)
         remove_drafts(work)
         try:
@@ -53,7 +55,7 @@ def run_folder(out: Path, *, overwrite: bool, resume: bool) -> Iterator[Path]:
             if not holds_training(work):
                 shutil.rmtree(work, ignore_errors=True)
             raise
-        _refuse_to_lose(out, overwrite)
+        _refuse_to_overwrite(out, overwrite)
         move_over(work, out)
 
 
@@ -72,14 +74,14 @@ def _locked(out: Path) -> Iterator[None]:
                 path.unlink()
 
 
-def _refuse_to_lose(out: Path, overwrite: bool) -> None:
+def _refuse_to_overwrite(out: Path, overwrite: bool) -> None:
     _refuse_foreign_files(out)
     if _contents(out) and not overwrite:
         raise InputError(f"{out} holds a finished run. Choose another --out, or add --overwrite to replace it.")
 
 
 def _refuse_foreign_files(folder: Path) -> None:
-    """A run may delete this folder, so everything in it must come from an earlier run."""
+    """Raise `InputError` if the folder holds anything that no run wrote, since a run may delete it."""
     if folder.exists() and not folder.is_dir():
         raise InputError(f"{folder} is a file, and the run needs a folder there. Move it, or choose another --out.")
     is_run = any((folder / sign).is_file() for sign in _SIGNS_OF_A_RUN)
@@ -88,4 +90,4 @@ def _refuse_foreign_files(folder: Path) -> None:
 
 
 def _contents(folder: Path) -> set[str]:
-    return {path.name for path in folder.glob("*") if not any(map(path.match, _LITTER))}
+    return {path.name for path in folder.glob("*") if not any(map(path.match, _IGNORED_FILES))}

@@ -1,4 +1,4 @@
-"""The report rows that a detector got wrong while it was surest."""
+"""A detector's most confident mistakes on the report rows."""
 
 from typing import Any
 
@@ -13,7 +13,7 @@ _SHOWN_CHARACTERS = 4000
 
 
 def surest_mistakes(rows: Rows, decisions: Decisions) -> dict[str, list[dict[str, Any]]]:
-    """The surest mistakes on `human` rows and on `other` rows, apart, so that neither kind crowds the other out."""
+    """Return the most confident mistakes on `human` rows and, separately, on `other` rows."""
     confidence = decisions.probabilities[np.arange(len(rows)), decisions.labels]
     wrong, human = decisions.labels != rows.labels, rows.labels == rows.classes.human_id
     order, names = np.argsort(-confidence, kind="stable"), rows.classes.names

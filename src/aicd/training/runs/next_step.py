@@ -1,4 +1,4 @@
-"""The command that gives verdicts to a run that has none."""
+"""The command that calibrates a run whose detector gives no verdicts."""
 
 import shlex
 from pathlib import Path
@@ -7,7 +7,7 @@ from aicd.training.roles import Roles
 
 
 def verdicts_command(run: Path, roles: Roles) -> str:
-    """Return a command that calibrates the run on its report rows or, if it has none to spare, on the user's ROWS."""
+    """Return a command that calibrates the run on its report rows or, if those are a test set, on the user's ROWS."""
     settings = [f"members.saved.encoder.name={run / 'detector'}"]
     if roles.spare_split and len(roles.report):
         settings += [f"splits.train={roles.spare_split}"]

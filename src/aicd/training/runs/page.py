@@ -22,7 +22,7 @@ def write_run_page(path: Path, metrics: Mapping[str, Any], recipe: str, mistakes
 
 
 def _curve(title: str, epochs: Sequence[Mapping[str, Any]], values: Sequence[float | None]) -> dict[str, Any]:
-    """A chart in units of its own width and height: a band for each phase, and a point for each epoch."""
+    """Return a chart's data, in coordinates from 0 to 1: a band for each phase, and a point for each epoch."""
     known = [value for value in values if value is not None]
     margin = max(max(known) - min(known), 0.02) / 8
     low, high = max(min(known) - margin, 0), max(known) + margin

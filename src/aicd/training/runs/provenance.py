@@ -1,4 +1,4 @@
-"""What a run was made from."""
+"""Hashes of the data, code and library versions that a run used."""
 
 import json
 import platform
@@ -30,13 +30,13 @@ _LIBRARIES = (
 
 
 def provenance(recipe: Recipe, roles: Roles) -> dict[str, Any]:
-    """The seed, a fingerprint of each role's rows, and the versions of Python, the libraries and the plugins."""
+    """Return the seed, a hash of each role's rows, and the versions of Python, the libraries and the plugins."""
     data = {role: {"rows": len(rows), "fingerprint": _fingerprint(rows)} for role, rows in roles.named().items()}
     return {"seed": recipe.seed, "data": data, "versions": _versions(recipe)}
 
 
 def member_fingerprints(recipe: Recipe, made_from: dict[str, Any]) -> dict[str, str]:
-    """For each member, a hash of all that its training depends on: settings, rows, code and local files."""
+    """Return a hash, for each member, of all that its training depends on: settings, rows, code and local files."""
     # The recipe's augmenters run fold by fold, so the folds shape the rows that they add.
     folds = [recipe.ensemble.folds, recipe.ensemble.fold_by] if recipe.augmenters and uses_folds(recipe) else None
     fingerprints = {}
@@ -54,7 +54,7 @@ def member_fingerprints(recipe: Recipe, made_from: dict[str, Any]) -> dict[str, 
 
 
 def code_fingerprint(recipe: Recipe) -> str:
-    """A hash of the code and the members' files that the recipe uses. Installing the same code again keeps it."""
+    """Return a hash of the code and the members' files that the recipe uses. Reinstalling doesn't change it."""
     used = [part for _, part in components(recipe)]
     paths = {Path(aicd.__file__).parent}.union(*map(_code_paths, used))
     files = {file for path in paths for file in (path.rglob("*.py") if path.is_dir() else [path]) if file.is_file()}
@@ -65,7 +65,7 @@ def code_fingerprint(recipe: Recipe) -> str:
 
 
 def _definitions(used: Iterable[Component]) -> list[str]:
-    """A hash of each class that has no source file, as in a notebook, with the functions and values that it uses."""
+    """Return a hash of each class that has no source file, such as a notebook's, with the values that it uses."""
     hashes = []
     for cls in map(type, used):
         if "<locals>" in cls.__qualname__ or not getattr(sys.modules.get(cls.__module__), "__file__", None):
@@ -87,7 +87,7 @@ def _versions(settings: object) -> dict[str, str]:
 
 
 def _code_paths(component: Component) -> Iterator[Path]:
-    """The source that the component may run: the whole package of its class, and of each of its base classes."""
+    """Yield the source paths that the component may run: the packages of its class and of its base classes."""
     for name in {cls.__module__.partition(".")[0] for cls in type(component).__mro__} - sys.stdlib_module_names:
         module = sys.modules.get(name)
         for location in filter(None, getattr(module, "__path__", [getattr(module, "__file__", None)])):
@@ -99,12 +99,12 @@ def _code_paths(component: Component) -> Iterator[Path]:
 
 
 def _member_files(member: Member, used: Iterable[Component]) -> set[Path]:
-    """The saved member that this one starts from, and what its components' settings name."""
+    """Return the folder of the member that this one starts from, and the paths in its components' settings."""
     return set(filter(None, [starting_point(member)])).union(*map(_named_paths, used))
 
 
 def _named_paths(component: Component) -> Iterator[Path]:
-    """The files and folders that the component's settings name, such as a local model or a vocabulary."""
+    """Yield the files and folders that the component's settings name, such as a local model or a vocabulary."""
     for key, setting in flatten(unstructure(component)).items():
         for value in setting if isinstance(setting, list) else [setting]:
             if isinstance(value, str) and value and key.rpartition(".")[2] != "type":
@@ -114,7 +114,7 @@ def _named_paths(component: Component) -> Iterator[Path]:
 
 
 def _stamps(path: Path) -> Iterator[tuple[str, int, int]]:
-    """The name, size and time of change of each file at or under the path. A model is too large to hash."""
+    """Yield the name, size and modification time of each file at or under the path. Models are too large to hash."""
     for file in [path, *sorted(path.rglob("*"))]:
         name = file.relative_to(path)
         if file.is_file() and not any(part == "__pycache__" or part.startswith(".") for part in name.parts):

@@ -1,4 +1,4 @@
-"""Before a run reads a row: are its data and its models within reach?"""
+"""Check that a run's data and models are available before it starts."""
 
 import json
 import os
@@ -32,12 +32,12 @@ def prepare_inputs(recipe: Recipe, layers: Sequence[Layer], settings: Overrides)
     message = "\n".join(f"{key}: {error}" for key, error in problems.items())
     names = [os.fspath(layer) for layer in layers if isinstance(layer, str | os.PathLike)]
     if len(names) == len(layers) and any(isinstance(error, ModelOutOfReach) for error in problems.values()):
-        message = f"The run can't start.\n{message}\n\n{_way_forward(names, settings, 'data' in problems)}"
+        message = f"The run can't start.\n{message}\n\n{_offline_advice(names, settings, 'data' in problems)}"
     raise InputError(message) from next(iter(problems.values()))
 
 
-def _way_forward(names: Sequence[str], settings: Overrides, lacks_data: bool) -> str:
-    """The user's own command, changed so that it downloads nothing."""
+def _offline_advice(names: Sequence[str], settings: Overrides, lacks_data: bool) -> str:
+    """Return advice that gives the user's own command, changed so that it downloads nothing."""
     # The overlay removes the members and the voters, so their settings must go too.
     dropped = ("members", "ensemble", *(["data.path"] if lacks_data else []))
     kept = [text for text in _as_texts(settings) if not text.startswith(dropped)]
@@ -47,7 +47,7 @@ def _way_forward(names: Sequence[str], settings: Overrides, lacks_data: bool) ->
     if lacks_data:
         lines.append("FOLDER holds your train and validation files, each with a `code` and a `label` column.")
     if "small" not in names:
-        lines.append("With `small` in place of `ngrams`, every phase runs on small encoders, if the Hub gives those.")
+        lines.append("With `small` in place of `ngrams`, every phase runs on small encoders, which come from the Hub.")
     return "\n".join(lines)
 
 

@@ -34,12 +34,12 @@ from aicd.training.runs.trial import as_trial
 
 @attrs.frozen
 class Run:
-    """A finished run. `metrics` is the content of its `metrics.json`. It can stand wherever its folder can."""
+    """A finished run. `metrics` is the content of its `metrics.json`. It can be passed as its folder's path."""
 
     folder: Path
     metrics: dict[str, Any] = attrs.field(repr=False)
     verdicts_command: str | None = attrs.field(default=None, repr=False)
-    """The command that gives its detector verdicts, if it has none."""
+    """The command that calibrates its detector, if that gives no verdicts."""
 
     def __fspath__(self) -> str:
         return os.fspath(self.folder)
@@ -61,9 +61,10 @@ def run(
     retrain: bool = False,
     save_every: float = SAVE_SECONDS,
 ) -> Run:
-    """Train, evaluate and save. `settings` are `key=value` texts, or a mapping from dotted keys to values.
+    """Train a recipe, evaluate the detector, save it in `out`, and return the `Run`.
 
-    A recipe or an overlay may be a dict, a value may be a component, and `data` may be tables in memory.
+    `settings` are `key=value` strings, or a mapping from dotted keys to values. A recipe or an overlay may be a dict, a
+    value may be a component, and `data` may be tables in memory.
     """
     settings = setting_pairs(settings)
     checked = check(recipe, *overlays, settings=settings, data=data)

@@ -23,8 +23,8 @@ def report_on(
 ) -> tuple[Detector, dict[str, Any], dict[str, list[dict[str, Any]]]]:
     """Score the rows and write `predictions`.
 
-    Returns a copy of the detector that records its error rates, the scores of the ensemble and of each voter, and
-    the surest mistakes.
+    Return a copy of the detector that records its error rates, the metrics of the ensemble and of each voter, and the
+    most confident mistakes.
     """
     for voter in detector.voters.values():
         voter.refuse_seen(rows, "report on")

@@ -25,7 +25,7 @@ def print_run(metrics: Mapping[str, Any], folder: Path, verdicts_command: str | 
         rows = [[f"{it['member']}.{it['phase']}", it["epoch"], figure(it["tune"]["macro_f1"])] for it in tuned]
         print_table(["phase", "epoch", "macro-F1 on the rows that were tuned on"], rows)
     if (auroc := metrics.get("shift", {}).get("auroc")) is not None:
-        say(f"Tokens tell the unlabelled rows from the train rows with AUROC {figure(auroc)}, where 0.5 is no shift.")
+        say(f"A classifier tells the unlabelled rows from the train rows with AUROC {figure(auroc)} (0.5: no shift).")
     if metrics["notice"]:
         say(metrics["notice"], "yellow")
     say(f"Detector: {folder / 'detector'}")
@@ -52,9 +52,9 @@ def print_sweep(sweep: Mapping[str, Any]) -> None:
     seeds = ", ".join(map(str, sweep["seeds"]))
     say(f"Means and standard deviations over the seeds {seeds}, on the same {sweep['report_rows']:,} report rows.")
     if all(point["macro_f1"]["std"] == 0 for point in sweep["points"]):
-        say("The seed changed no score. Other rows would, and `aicd compare` on two of the runs says by how much.")
+        say("The seed changed no score. For the uncertainty due to the rows, run `aicd compare` on two of the runs.")
     if len(rows) > 1:
-        say("The best of several scores flatters its settings, so confirm them on rows that this sweep didn't see.")
+        say("The best of several scores is optimistic, so confirm its settings on rows that this sweep didn't see.")
     say(f"Runs and sweep.json: {sweep['folder']}")
 
 

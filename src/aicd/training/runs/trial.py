@@ -1,4 +1,4 @@
-"""A recipe cut to a step or two of every phase, with its real models, lengths and data."""
+"""A trial run: a step or two of every phase, with the recipe's real models, lengths and data."""
 
 import attrs
 
@@ -9,7 +9,7 @@ _MIN_TRAIN_ROWS = 32
 
 
 def as_trial(recipe: Recipe) -> Recipe:
-    """The recipe with one epoch in each phase, and just enough rows to fill a micro-batch."""
+    """Return the recipe with one epoch in each phase, and just enough rows to fill a micro-batch."""
     members = {name: _shortened(member) for name, member in recipe.members.items()}
     largest_batch = max(member.optimizer.batch_size for member in members.values())
     rows = max(largest_batch, 2 * len(recipe.classes), _MIN_TRAIN_ROWS)
