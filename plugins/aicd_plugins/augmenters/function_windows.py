@@ -12,12 +12,12 @@ from aicd import Augmenter, Classes, ColumnUse, Rows, SettingError, cut_windows,
 
 @attrs.define(kw_only=True, slots=False)
 class FunctionWindows(Augmenter):
-    """Adds some of the function-sized windows that a scan would cut from each row longer than `max_lines`."""
+    """Adds function-sized windows, cut as a scan cuts them, from each row that is longer than `max_lines`."""
 
     per_row: int = attrs.field(default=2, validator=positive)
     min_lines: int = attrs.field(default=6, validator=positive)
     max_lines: int = attrs.field(default=60)
-    # For each column named, the values that a row must have. Those of `label` are class names.
+    # Only rows with one of these values in each named column are cut. For `label`, give class names.
     where: dict[str, tuple[str, ...]] = attrs.field(factory=dict)
 
     @max_lines.validator

@@ -1,4 +1,4 @@
-"""Edits that anyone makes to code without changing who wrote it."""
+"""Small edits that don't change who wrote the code."""
 
 import re
 from collections.abc import Callable, Sequence
@@ -12,7 +12,7 @@ from aicd import Rewriter, Rows, is_comment, multiline_regions, split_lines, spl
 
 Edit = Literal["comment", "header", "licence", "comment_case", "no_blank_lines", "double_blank_lines"]
 
-# These are model-written, and meant to be as unlike a person's hasty comment as one comment can be.
+# A model wrote these, to be as unlike a person's quick comment as possible.
 _COMMENTS = (
     "Initialize the variables that are used to store the result.",
     "Helper function to check whether the given input is valid",

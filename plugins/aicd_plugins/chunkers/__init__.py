@@ -1,1 +1,1 @@
-"""Ways to read a row that is longer than an encoder takes."""
+"""Chunkers, which split rows that are too long for an encoder."""

@@ -8,17 +8,17 @@ import numpy as np
 from aicd import Array, Chunker, Encoder, Rows, positions_by_cell, positive
 
 Span = tuple[int, int, int]
-"""A row's position, and the first and the end character of a chunk."""
+"""A chunk: its row's position, and its start and end offsets in characters."""
 
 _TRIMMED_SHARE = 0.2
 
 
 @attrs.define(kw_only=True, slots=False)
 class LineChunks(Chunker):
-    """Halves a row at line ends until the encoder reads all of each part, and none exceeds `max_lines`.
+    """Halves a row at line ends until every chunk fits the encoder and has at most `max_lines` lines.
 
-    `pooling` is `mean` (weighted by length), `trimmed_mean`, or `max`: the least human chunk decides.
-    With `together`, a gradient member learns from the pooled score, and no chunk is told its row's label.
+    `pooling` is `mean` (weighted by length), `trimmed_mean`, or `max`, which takes the most machine-like chunk. With
+    `together`, a gradient member's loss is computed on the pooled score rather than on each chunk.
     """
 
     max_lines: int | None = attrs.field(default=None, validator=positive)
@@ -30,7 +30,7 @@ class LineChunks(Chunker):
         return self.together
 
     def split(self, rows: Rows, encoder: Encoder) -> Rows:
-        rows = rows.with_languages()  # A fragment would often be guessed differently.
+        rows = rows.with_languages()  # Guess from the whole row, since a fragment's guess often differs.
         pending: list[Span] = [(row, 0, len(code)) for row, code in enumerate(rows.code)]
         done: list[Span] = []
         while pending:
@@ -66,7 +66,7 @@ def _chunks(rows: Rows, spans: list[Span]) -> Rows:
 
 
 def _middle(code: str) -> int:
-    """The line start nearest to the middle or, within one line, the middle itself."""
+    """Return the offset of the line start nearest to the middle or, for a single line, of the middle itself."""
     half = len(code) // 2
     starts = [code.rfind("\n", 0, half) + 1, code.find("\n", half, -1) + 1]
     return min((start for start in starts if start), key=lambda start: abs(start - half), default=half)

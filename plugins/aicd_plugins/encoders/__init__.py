@@ -1,1 +1,1 @@
-"""Ways to turn code into numbers."""
+"""Encoders, which turn code into features or token states."""

@@ -10,10 +10,10 @@ from aicd import ZeroShotEncoder
 
 @attrs.define(kw_only=True, slots=False)
 class Binoculars(ZeroShotEncoder):
-    """The Binoculars score (Hans et al., 2024): log-perplexity over log cross-perplexity. Machine text scores low.
+    """Computes the Binoculars score (Hans et al., 2024): log-perplexity over log cross-perplexity.
 
-    `model` is the observer, and `performer` is usually its instruction-tuned version. The paper takes the observer's
-    perplexity, and its authors' code takes the performer's. `perplexity_of` chooses.
+    Machine text scores low. `model` is the observer, and `performer` is usually its instruction-tuned version.
+    `perplexity_of` chooses between the observer's perplexity, as in the paper, and the performer's, as in its code.
     """
 
     copied_paths: ClassVar[tuple[str, ...]] = ("model", "performer")

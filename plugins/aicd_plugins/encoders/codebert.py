@@ -7,6 +7,6 @@ from aicd import PretrainedEncoder
 
 @attrs.define(kw_only=True, slots=False)
 class CodeBert(PretrainedEncoder):
-    """CodeBERT."""
+    """The pretrained CodeBERT encoder."""
 
     model: str = "microsoft/codebert-base"

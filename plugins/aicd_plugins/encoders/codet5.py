@@ -9,7 +9,7 @@ from aicd import PretrainedEncoder
 
 @attrs.define(kw_only=True, slots=False)
 class CodeT5(PretrainedEncoder):
-    """CodeT5's encoder, with its byte-level tokenizer."""
+    """The encoder half of the pretrained CodeT5, with its byte-level tokenizer."""
 
     model: str = "Salesforce/codet5-base"
 

@@ -27,7 +27,7 @@ _PROBES = ["def add(a, b):\n    return a + b\n", "// Count down.\nwhile (n--) { 
 
 @attrs.define(kw_only=True, slots=False)
 class DetectorScores(FeatureEncoder):
-    """The log-probabilities of another detector, by the `name` that `--detector` takes.
+    """Gives the log-probabilities of another detector. `name` is anything that `--detector` accepts.
 
     They are rescaled as if the classes were equally common, as a scan's scores are.
     """
@@ -36,7 +36,7 @@ class DetectorScores(FeatureEncoder):
 
     name: str
 
-    # A run's checkpoint only points to the detector. These show whether it is still the same one.
+    # A run's checkpoint only refers to the detector, so its scores on `_PROBES` are kept to detect a change.
     probe_scores: Array = learned()
     _shared: Shared | None = transient()
     _detector: Detector | None = transient()
@@ -75,7 +75,7 @@ class DetectorScores(FeatureEncoder):
         super().load(folder)
         self._shared = Shared.load(folder)
         if not self._shared:
-            raise InputError(f"{folder} doesn't say where its detector is.")
+            raise InputError(f"{folder} doesn't say where its detector is. Add --retrain.")
         scores = self._opened().predict_proba(_PROBES)
         is_own_copy = Path(self._shared.origin).name == self._shared.name
         same = scores.shape == self.probe_scores.shape and np.allclose(scores, self.probe_scores, atol=0.01)

@@ -10,10 +10,10 @@ from aicd import ZeroShotEncoder
 
 @attrs.define(kw_only=True, slots=False)
 class FastDetectGpt(ZeroShotEncoder):
-    """Fast-DetectGPT's conditional probability curvature, in its analytic form (Bao et al., 2024).
+    """Computes Fast-DetectGPT's conditional probability curvature, in its analytic form (Bao et al., 2024).
 
-    It is how many standard deviations the row's log-likelihood under `model` lies above that of tokens which
-    `sampling_model` would draw in each place. By default, `model` does both.
+    This is the z-score of the row's log-likelihood under `model`, relative to that of the tokens which `sampling_model`
+    would draw at each position. By default, `model` also does the sampling.
     """
 
     copied_paths: ClassVar[tuple[str, ...]] = ("model", "sampling_model")

@@ -32,7 +32,7 @@ class MeanState(torch.nn.Module):
 
 @attrs.define(kw_only=True, slots=False)
 class Frozen(FeatureEncoder):
-    """The mean token state of `encoder`, which is never trained, as features for a fitted head."""
+    """Gives the mean token state of a frozen `encoder`, as features for a fitted head."""
 
     encoder: TokenEncoder
 

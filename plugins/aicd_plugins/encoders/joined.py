@@ -10,7 +10,7 @@ from aicd import Array, FeatureEncoder, Features, Rows, learned
 
 @attrs.define(kw_only=True, slots=False)
 class JoinedEncoder(FeatureEncoder):
-    """The features of several `encoders`, side by side. They are sparse if any part's are."""
+    """Concatenates the features of several `encoders`. The result is sparse if any of them is."""
 
     encoders: dict[str, FeatureEncoder] = attrs.field(validator=attrs.validators.min_len(1))
 

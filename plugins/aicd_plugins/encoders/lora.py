@@ -38,7 +38,7 @@ class Lora(TokenEncoder):
         targets = [name for name in linear if name.endswith(self.targets)]
         if not targets:
             endings = ", ".join(sorted({name.rpartition(".")[2] for name in linear}))
-            raise InputError(f"No linear layer matches LoRA's `targets`. The encoder's end in: {endings}.")
+            raise InputError(f"No linear layer matches LoRA's `targets`. Their names end in: {endings}.")
         config = LoraConfig(r=self.rank, lora_alpha=self.alpha, lora_dropout=self.dropout, target_modules=targets)
         config.fan_in_fan_out = isinstance(linear[targets[0]], Conv1D)
         return inject_adapter_in_model(config, module)

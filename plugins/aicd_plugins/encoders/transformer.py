@@ -7,4 +7,4 @@ from aicd import PretrainedEncoder
 
 @attrs.define(kw_only=True, slots=False)
 class TransformerEncoder(PretrainedEncoder):
-    """Any Transformers encoder or decoder, by Hub name or folder. Of an encoder-decoder, only the encoder is used."""
+    """Loads any Transformers encoder or decoder by Hub name or folder. Of an encoder-decoder, it uses the encoder."""

@@ -10,9 +10,9 @@ from aicd import InputError, PretrainedEncoder
 
 @attrs.define(kw_only=True, slots=False)
 class UniXcoder(PretrainedEncoder):
-    """UniXcoder in its encoder-only mode: `<s> <encoder-only> </s> code </s>`, with attention both ways."""
+    """UniXcoder in its encoder-only mode: `<s> <encoder-only> </s> code </s>`, with bidirectional attention."""
 
-    # Its makers' wrapper sets is_decoder, which today's Transformers takes to mean causal attention.
+    # The authors' wrapper sets is_decoder, which current Transformers takes to mean causal attention.
     config_overrides: ClassVar[dict[str, Any]] = {"is_decoder": False}
 
     model: str = "microsoft/unixcoder-base"

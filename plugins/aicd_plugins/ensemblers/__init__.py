@@ -1,1 +1,1 @@
-"""Ways to join the votes of checkpoints."""
+"""Ensemblers, which combine the voters' probabilities."""

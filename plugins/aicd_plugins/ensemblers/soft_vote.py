@@ -24,7 +24,7 @@ MAX_MIXES = 50_000
 
 @attrs.define(kw_only=True, slots=False)
 class SoftVote(Ensembler):
-    """A weighted mean of probabilities. `weights` is `equal`, a list, or `search` for the best macro-F1."""
+    """Averages the voters' probabilities. `weights` is `equal`, a list, or `search` to maximize macro-F1."""
 
     weights: Literal["equal", "search"] | tuple[float, ...] = "equal"
     step: float = attrs.field(default=0.02, validator=positive)
@@ -44,7 +44,9 @@ class SoftVote(Ensembler):
             if not (all(0 <= weight < math.inf for weight in self.weights) and sum(self.weights) > 0):
                 raise SettingError("weights", "must be 0 or more, and not all 0.")
         elif self.learns and (mixes := math.comb(self._parts + len(voters) - 1, self._parts)) > MAX_MIXES:
-            raise SettingError("step", f"gives {mixes:,} mixes of {len(voters)} voters, over {MAX_MIXES:,}. Raise it.")
+            raise SettingError(
+                "step", f"gives {mixes:,} sets of weights to try, and the limit is {MAX_MIXES:,}. Raise it."
+            )
 
     def with_voters(self, kept: Sequence[str]) -> Self:
         weights = self.weights
@@ -87,6 +89,6 @@ class SoftVote(Ensembler):
 
 
 def _mixes(parts: int, voters: int) -> Iterator[Array]:
-    """Every way to divide `parts` equal parts of the weight among the voters."""
+    """Yield every way to divide `parts` equal parts of the weight among the voters."""
     for bars in combinations(range(parts + voters - 1), voters - 1):
         yield np.diff([-1, *bars, parts + voters - 1]) - 1.0

@@ -11,7 +11,7 @@ from aicd import Array, Ensembler, Examples, FittedHead, Rows, Sampler, learned,
 
 @attrs.define(kw_only=True, slots=False)
 class Stack(Ensembler):
-    """Fits `head` on the voters' log-odds, from rows that they didn't train on, as weighed by `sampler`.
+    """Fits `head` on the voters' held-out log-odds (stacking). `sampler`, if given, draws or weights the rows.
 
     With `by_length`, it also sees each row's length, so that it can trust a voter more on longer code.
     """

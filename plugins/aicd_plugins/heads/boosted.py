@@ -1,4 +1,4 @@
-"""scikit-learn grows the trees. They are kept as arrays, so scoring needs neither pickle nor scikit-learn."""
+"""The `boosted` head. scikit-learn fits the trees, which are saved as arrays and evaluated with NumPy."""
 
 from collections.abc import Iterator
 
@@ -52,7 +52,7 @@ class BoostedTrees(FittedHead):
         self.intercepts[forest.classes_] = 0
         # scikit-learn has no public view of these trees, so pyproject.toml bounds its version.
         self.intercepts[scored] = forest._baseline_prediction[0]
-        self._keep([tree.nodes for trees in forest._predictors for tree in trees])
+        self._store_trees([tree.nodes for trees in forest._predictors for tree in trees])
         self.tree_classes = np.resize(scored, len(self.roots))
 
     def predict_proba(self, features: Features) -> Array:
@@ -61,7 +61,7 @@ class BoostedTrees(FittedHead):
         return np.asarray(np.exp(logits - np.logaddexp.reduce(logits, axis=1, keepdims=True)))
 
     def contributions(self, features: Features, human_id: int) -> tuple[Array, Array]:
-        """Each split's change in the expected logit, credited to the feature that it tests."""
+        """Return each feature's contribution: the sum of the changes in expected logit at the splits that test it."""
         logits = self._logits(features)[0]
         logits[human_id] = -np.inf
         signs = (self.tree_classes == logits.argmax()).astype(float) - (self.tree_classes == human_id)
@@ -70,19 +70,19 @@ class BoostedTrees(FittedHead):
         totals = np.bincount(self.features[path[:-1]].ravel(), gains.ravel(), minlength=features.shape[1])
         return np.arange(len(totals)), totals
 
-    def _keep(self, trees: list[Array]) -> None:
+    def _store_trees(self, trees: list[Array]) -> None:
         sizes = [len(tree) for tree in trees]
         nodes, self.roots = np.concatenate(trees), np.cumsum(sizes) - sizes
         children = np.stack([nodes["left"], nodes["right"]], axis=1) + self.roots.repeat(sizes)[:, None]
         self.children = np.where(nodes["is_leaf"][:, None], np.arange(len(nodes))[:, None], children)
         self.features, self.thresholds = nodes["feature_idx"], nodes["num_threshold"]
-        # scikit-learn doesn't shrink an inner node's value, so it becomes the mean of the leaves below.
+        # scikit-learn doesn't apply the learning rate to inner nodes, so each gets the mean of the leaves below it.
         self.values, counts = nodes["value"], nodes["count"][self.children]
         for _ in range(self.depth):
             self.values = np.average(self.values[self.children], axis=1, weights=counts)
 
     def _walk(self, features: Array) -> Iterator[Array]:
-        """Rows x trees: the node that each row has reached, step by step."""
+        """Yield the node that each row has reached in each tree, as rows x trees, for each level from the root."""
         flat, offsets = features.ravel(), np.arange(len(features))[:, None] * features.shape[1]
         nodes = np.broadcast_to(self.roots, (len(features), len(self.roots)))
         yield nodes

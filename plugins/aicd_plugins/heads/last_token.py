@@ -19,6 +19,6 @@ class LastToken(PoolingHead):
     def build(self, width: int, class_count: int) -> nn.Module:
         # Transformers' own classifiers for decoders have no bias, and an exported member must fit one.
         linear = nn.Linear(width, class_count, bias=False)
-        # A decoder's states are large, so random weights would start out sure of wrong answers.
+        # A decoder's states are large, so the default initialization would start with confident wrong answers.
         nn.init.normal_(linear.weight, std=1 / width)
         return Pooled(last_token, nn.Dropout(self.dropout), linear)

@@ -8,7 +8,7 @@ from aicd import Array, Examples, Features, FittedHead
 
 @attrs.define(kw_only=True, slots=False)
 class Untrained(FittedHead):
-    """Passes on the probabilities of the encoder `classifier` or `detector`, and learns nothing."""
+    """Returns the probabilities of the encoder `classifier` or `detector` unchanged, and learns nothing."""
 
     @property
     def learns(self) -> bool:

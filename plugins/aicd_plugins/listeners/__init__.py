@@ -1,1 +1,1 @@
-"""Observers of a run's events."""
+"""Listeners, which receive a run's events."""

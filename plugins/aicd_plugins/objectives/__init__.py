@@ -1,1 +1,1 @@
-"""Objectives: losses that see a whole batch."""
+"""Objectives: auxiliary losses that are computed over a whole batch."""

@@ -13,7 +13,7 @@ _NO_DOMAIN = -1
 
 
 class Adversary(nn.Module):
-    """Learns to tell each row's domain from its embedding, and sends the encoder the opposite gradient."""
+    """Learns to predict each row's domain from its embedding, and sends the encoder the reversed gradient."""
 
     def __init__(self, settings: "DomainAdversarial", domains: list[str], width: int, class_count: int) -> None:
         super().__init__()
@@ -24,7 +24,7 @@ class Adversary(nn.Module):
 
     def forward(self, batch: Batch) -> Tensor:
         strength = 2 / (1 + math.exp(-10 * batch.progress)) - 1 if self.settings.ramp else 1.0
-        # This has the embeddings' value, and their gradient times -strength.
+        # Gradient reversal: this has the embeddings' value, and their gradient times -strength.
         constant = batch.embeddings.detach()
         hidden = self.first(constant - strength * (batch.embeddings - constant))
         hidden = hidden + self.by_label(batch.labels) if self.by_label else hidden
@@ -41,7 +41,7 @@ class DomainAdversarial(Objective):
     """Trains the encoder to hide each row's value of `column` from an adversary (Ganin et al., 2016).
 
     With `ramp`, the reversed gradient grows from 0 to full strength over the phase. With `given_label`, the adversary
-    is told the label, so the encoder need not hide that too where a domain holds mostly one class.
+    is conditioned on the label, so the encoder need not hide the label where a domain holds mostly one class.
     """
 
     column: str = "language"

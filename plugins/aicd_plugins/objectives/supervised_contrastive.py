@@ -27,10 +27,10 @@ class Contrast(nn.Module):
 
 @attrs.define(kw_only=True, slots=False)
 class SupervisedContrastive(Objective):
-    """Draws together the embeddings of rows that agree in the columns `by`, and pushes the others apart.
+    """Pulls together the embeddings of rows that agree in the columns `by`, and pushes the others apart.
 
-    This is the loss of Khosla et al. (2020) with the sum outside the logarithm, as a mean over the rows that have a
-    like row in their batch.
+    This is the loss of Khosla et al. (2020) with the sum outside the logarithm, averaged over the rows that have a
+    positive pair in their batch.
     """
 
     by: tuple[str, ...] = attrs.field(default=("label",), validator=attrs.validators.min_len(1))

@@ -1,1 +1,1 @@
-"""Adjustments of probabilities, and the decisions that are made from them."""
+"""Post-processors, which adjust probabilities and make decisions from them."""

@@ -1,4 +1,4 @@
-"""Verdicts that keep to a false-positive rate."""
+"""Verdicts with a calibrated false-positive rate."""
 
 from collections.abc import Iterator
 from statistics import NormalDist
@@ -31,15 +31,18 @@ _USUAL_RELATIONS = ("owner", "group")
 
 @attrs.define(kw_only=True, slots=False)
 class Abstain(PostProcessor):
-    """Says `likely-machine` only above a threshold that held-out human code seldom passes, and abstains near it.
+    """Gives verdicts: `likely-machine` above a threshold set on held-out human code, `likely-human` or `uncertain`.
 
-    The threshold keeps to `false_positive_rate` on the code of new owners. Rows that share a value in a column of
-    `related_by` count as one piece of evidence, and so do copies of a row. By default the margin allows for a new owner
-    whose every row is flagged. With `confidence`, it is instead that of a one-sided confidence bound on the owners'
-    mean rate, which is narrower if they differ little. The threshold also keeps to each rate in
-    `slices` on the held-out rows, within each value of that column that has `min_slice_rows` distinct human rows.
-    `likely-human` needs a score under even odds, and under that of all but `miss_rate` of the other rows.
-    `doubtful.COLUMN` lists values whose rows may be wrongly labelled. They take no part in either threshold.
+    The threshold limits the false-positive rate on new owners' code to `false_positive_rate`. Rows that share a value
+    in a column of `related_by` count as one observation, and so do copies of a row. By default the margin is conformal,
+    and allows for a new owner whose every row is flagged. With `confidence`, it is a one-sided confidence bound on the
+    owners' mean rate, which is narrower if they differ little.
+
+    `slices` maps a column to a further limit on the held-out false-positive rate. It applies to each value of that
+    column that has at least `min_slice_rows` distinct human rows.
+
+    `likely-human` needs a score below 0.5, and below the `miss_rate` quantile of the non-human rows' scores.
+    `doubtful.COLUMN` lists values whose rows may be mislabelled. Neither threshold uses those rows.
     """
 
     false_positive_rate: float = attrs.field(default=0.01, validator=[fraction, positive])
@@ -50,7 +53,7 @@ class Abstain(PostProcessor):
     miss_rate: float = attrs.field(default=0.1, validator=fraction)
     doubtful: dict[str, tuple[str, ...]] = attrs.field(factory=dict)
 
-    # For each point of the log-odds grid, the share of human code that scores at least as high.
+    # The p-value at each point of the log-odds grid: the share of human code that scores at least as high.
     tails: Array = learned()
     human_below: float = learned(0.0)
 
@@ -77,16 +80,16 @@ class Abstain(PostProcessor):
         human = rows.labels == rows.classes.human_id
         rows = rows.with_columns(log_odds=_log_odds(decisions), key=rows.get("key", np.arange(len(rows))))
         humans, others = rows.take(human & judged), rows["log_odds"][~human & judged]
-        relations = {column: _relatives(humans, column) for column in self.related_by if column in rows}
+        relations = {column: _cluster_ids(humans, column) for column in self.related_by if column in rows}
         relations = relations or {"key": humans.cells(["key"])}
-        # Copies that score low must not hide their originals, which come first, so those are also measured alone.
+        # Low-scoring copies could dilute their originals, which come first, so the originals are also measured alone.
         originals = np.unique(humans["key"], return_index=True)[1]
         bounds = [
-            _new_owner_tails(humans.take(chosen), owners[chosen], self.false_positive_rate, self.confidence)
+            _new_owner_p_values(humans.take(chosen), owners[chosen], self.false_positive_rate, self.confidence)
             for owners in relations.values()
             for chosen in (originals, slice(None))
         ]
-        self.tails = np.max([*bounds, *self._slice_tails(humans, next(iter(relations.values())))], axis=0)
+        self.tails = np.max([*bounds, *self._slice_p_values(humans, next(iter(relations.values())))], axis=0)
         self.human_below = min(float(np.quantile(others, self.miss_rate)), 0.0) if len(others) else 0.0
         self._warn_of_too_few(relations)
 
@@ -103,8 +106,8 @@ class Abstain(PostProcessor):
         cuts = {"likely_human_below": self.human_below, "likely_machine_from": passing[0] if len(passing) else np.inf}
         return {name: round(float(1 / (1 + np.exp(-odds))), 4) for name, odds in cuts.items()}
 
-    def _slice_tails(self, humans: Rows, owners: Array) -> Iterator[Array]:
-        """Each slice's shares, scaled so that they reach `false_positive_rate` where the slice reaches its own rate."""
+    def _slice_p_values(self, humans: Rows, owners: Array) -> Iterator[Array]:
+        """Yield each slice's p-values, scaled to equal `false_positive_rate` where the slice reaches its own limit."""
         humans = humans.with_languages() if "language" in self.slices else humans
         for column, rate in self.slices.items():
             for positions in positions_by_cell(humans.cells([column])):
@@ -131,38 +134,38 @@ def _log_odds(decisions: Decisions) -> Array:
     return np.asarray(np.log(scores / (1 - scores)))
 
 
-def _relatives(rows: Rows, column: str) -> Array:
-    """A number for each row, shared by rows with one value of `column`. A copy takes its original's number."""
+def _cluster_ids(rows: Rows, column: str) -> Array:
+    """Return each row's cluster id, which rows with the same value of `column` share. A copy gets its original's."""
     keys = rows.cells(["key"])
     numbers = np.where(rows[column] == "", -1 - keys, rows.cells([column]))
     return np.asarray(numbers[np.unique(keys, return_index=True)[1]][keys])
 
 
 def _weights(rows: Rows, owners: Array, size_power: float) -> Array:
-    """An owner with n distinct rows weighs n ** `size_power`, and the copies of a row divide its weight among them."""
+    """Return each row's weight. An owner's n distinct rows sum to n ** `size_power`, and copies share a weight."""
     keys, owners = rows.cells(["key"]), np.unique(owners, return_inverse=True)[1]
     weights = 1 / np.bincount(keys)[keys]
     return np.asarray(weights * np.bincount(owners, weights)[owners] ** (size_power - 1))
 
 
 def _totals_above(rows: Rows, values: Array) -> Array:
-    """For each grid point, the sum of the values of the rows at or above it."""
+    """Return, for each grid point, the sum of the values of the rows at or above it."""
     places = np.searchsorted(_LOG_ODDS, rows["log_odds"], side="right") - 1
     return np.bincount(places, values, len(_LOG_ODDS))[::-1].cumsum()[::-1]
 
 
 def _shares(rows: Rows, owners: Array, size_power: float) -> Array:
-    """The weighted share of rows at or above each grid point."""
+    """Return the weighted share of rows at or above each grid point."""
     totals = _totals_above(rows, _weights(rows, owners, size_power))
     return np.asarray(totals / totals[0])
 
 
 def _upper_bound(rows: Rows, owners: Array, confidence: float) -> Array:
-    """For each grid point, a confidence bound on the mean of the owners' shares of rows at or above it."""
+    """Return an upper confidence bound, for each grid point, on the owners' mean share of rows at or above it."""
     order = np.lexsort((-rows["log_odds"], owners))
     rows, owners = rows.take(order), np.unique(owners[order], return_inverse=True)[1]
     weights, count = _weights(rows, owners, 0), owners[-1] + 1
-    # Each owner weighs 1, so this is the share that its owner has once the threshold has come down to each row.
+    # Each owner's weights sum to 1, so this is the share of each row's owner that scores at least as high as it.
     reached = weights.cumsum() - owners
     means = _totals_above(rows, weights) / count
     squares = _totals_above(rows, reached**2 - (reached - weights) ** 2) / count
@@ -171,11 +174,11 @@ def _upper_bound(rows: Rows, owners: Array, confidence: float) -> Array:
     return np.maximum.accumulate(bounds[::-1])[::-1]
 
 
-def _new_owner_tails(rows: Rows, owners: Array, rate: float, confidence: float | None) -> Array:
-    """The share of a new owner's rows to expect at or above each grid point.
+def _new_owner_p_values(rows: Rows, owners: Array, rate: float, confidence: float | None) -> Array:
+    """Return the p-value at each grid point: the expected share of a new owner's rows at or above it.
 
-    This is hierarchical conformal prediction: owners weigh the same, and the new one counts as always scoring highest.
-    `confidence` replaces that bound only where there are enough owners for it to reach the rate.
+    This is hierarchical conformal prediction: owners have equal weight, and the new one is assumed to score highest.
+    `confidence` replaces that bound only if there are enough owners for it to reach the rate.
     """
     if not len(rows):
         return np.ones(len(_LOG_ODDS))
@@ -187,7 +190,7 @@ def _new_owner_tails(rows: Rows, owners: Array, rate: float, confidence: float |
     by_row = (row_count * shares + 1) / (row_count + 1)
     if confidence is not None:
         return np.asarray(np.maximum(_upper_bound(rows, owners, confidence), by_row))
-    # The bound never falls below 1 / owners, but a scan needs finer shares to weigh a file's parts. Past the
-    # threshold they are estimates: the measured share, with the margin that it has at the threshold.
+    # The bound never falls below about 1 / owners, but a scan needs smaller p-values to test a file's parts. Past the
+    # threshold they are estimates: the measured share, scaled by the margin that it has at the threshold.
     estimate = np.maximum(shares * rate / share_at_threshold, by_row)
     return np.asarray(np.minimum(bound, estimate))

@@ -12,9 +12,9 @@ _NEARLY_ALL = 0.98
 
 @attrs.define(kw_only=True, slots=False)
 class PriorShift(AdaptingPostProcessor):
-    """Estimates how common each class is among the unlabelled rows, and reweighs the probabilities to suit.
+    """Estimates the class priors of the unlabelled rows, and adjusts the probabilities to them.
 
-    `smoothing` counts as that many more rows in the training proportions, so that no class vanishes.
+    `smoothing` adds that many pseudo-rows in the training proportions, so that no class's prior falls to 0.
     """
 
     smoothing: float = attrs.field(default=2.0, validator=positive)
@@ -45,7 +45,7 @@ class PriorShift(AdaptingPostProcessor):
         if self.shares is None:
             return decisions
         probabilities = _reweighed(decisions, self.shares)
-        # With the new priors beside the probabilities, `scores` still means the same: even odds before the evidence.
+        # The priors change with the probabilities, so `scores`, which assumes equal priors, keeps its meaning.
         return attrs.evolve(
             decisions, probabilities=probabilities, labels=probabilities.argmax(axis=1), priors=self.shares
         )

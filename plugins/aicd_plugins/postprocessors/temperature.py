@@ -8,14 +8,14 @@ from aicd import Array, Decisions, PostProcessor, Rows, learned
 
 @attrs.define(kw_only=True, slots=False)
 class Temperature(PostProcessor):
-    """Divides the logits by the one number that gives the least cross-entropy. No label changes."""
+    """Divides the logits by the temperature that minimizes cross-entropy. The predicted labels don't change."""
 
     temperature: float = learned(1.0)
 
     def fit(self, rows: Rows, decisions: Decisions) -> None:
         from scipy.optimize import minimize_scalar
 
-        # The rows are weighed to the class shares that the probabilities assume, which no temperature could change.
+        # Weight the rows to the class priors that the probabilities assume, since a temperature can't correct priors.
         weights = rows.weights * decisions.priors[rows.labels] / np.bincount(rows.labels, rows.weights)[rows.labels]
 
         def loss(log_temperature: float) -> float:

@@ -21,7 +21,7 @@ from aicd import (
 
 @attrs.define(kw_only=True, slots=False)
 class Threshold(PostProcessor):
-    """Calls a row non-human once 1 - P(human) reaches the threshold with the best macro-F1, or `fixed`.
+    """Labels a row non-human if 1 - P(human) reaches a threshold, which is tuned for macro-F1 unless it is `fixed`.
 
     `flip` swaps the two classes afterwards: `always`, `never`, or `auto` if that scores better. Of thresholds that
     score the same, `ties` keeps the `first` (lowest) or the `middle` one (nearest to 0.5).

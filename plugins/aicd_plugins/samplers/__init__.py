@@ -1,1 +1,1 @@
-"""Ways to draw an epoch's rows."""
+"""Samplers, which draw each epoch's rows."""

@@ -1,4 +1,4 @@
-"""Weights that leave a model nothing to gain from learning a row's language, domain or project."""
+"""Class-balancing weights, so that a model gains nothing from learning a row's language, domain or project."""
 
 from collections.abc import Iterator
 
@@ -10,11 +10,12 @@ from aicd import Array, Classes, ColumnUse, Rows, Sampler, SettingError, fractio
 
 @attrs.define(kw_only=True, slots=False)
 class Balanced(Sampler):
-    """Every row once an epoch, weighted so that the classes weigh the same within each combination of `within`.
+    """Uses every row once per epoch, weighted so that the classes are balanced within each combination of `within`.
 
-    The n rows that share a value in the column `group` weigh n ** `group_power` together, which damps large groups.
-    Within a combination, each class weighs the geometric mean of the classes' totals, to the power of `cell_power`.
-    If a combination has only one class, that is multiplied by `one_class_weight`.
+    The n rows that share a value in the column `group` have a total weight of n ** `group_power`, which damps large
+    groups. Within a combination, each class's total weight is the geometric mean of the classes' totals, to the power
+    of `cell_power`. If a combination has only one class, that is multiplied by `one_class_weight`.
+
     `emphasis.COLUMN.VALUE` multiplies the weight of the rows with that value, relative to the rest of their class.
     `kinds.NAME.COLUMN` lists values that put a row in that kind, and the classes are balanced within each kind too.
     """
@@ -62,7 +63,10 @@ class Balanced(Sampler):
             yield rows.take(rng.permutation(len(rows)))
 
     def _cells(self, rows: Rows) -> Array:
-        """A number for each combination of `within` and kind. A row is of the first kind that it fits."""
+        """Return each row's cell: a number for its combination of `within` and kind.
+
+        Its kind is the first that fits.
+        """
         kinds = np.full(len(rows), len(self.kinds))
         for number, rules in reversed(list(enumerate(self.kinds.values()))):
             for column, values in rules.items():

@@ -10,7 +10,7 @@ from aicd import Classes, Context, Rows, Sampler, fraction, non_negative, positi
 
 @attrs.define(kw_only=True, slots=False)
 class HardNegative(Sampler):
-    """Flags the rows that a throwaway model finds hardest, then resamples by class rarity and that flag.
+    """Marks the rows with the highest loss under a temporary model as hard, and oversamples them and rare classes.
 
     A row's weight is its class's share to the power of `-rarity_power`, times `hard_weight` if it is hard
     and of one of `hard_classes` (by default, any).

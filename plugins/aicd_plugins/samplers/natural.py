@@ -10,7 +10,7 @@ from aicd import Rows, Sampler, positive
 
 @attrs.define(kw_only=True, slots=False)
 class Natural(Sampler):
-    """Every row once an epoch, shuffled. With `rows`, one random subset of that size."""
+    """Uses every row once per epoch, shuffled. With `rows`, it uses a fixed random subset of that size."""
 
     rows: int | None = attrs.field(default=None, validator=positive)
 

@@ -10,7 +10,7 @@ from aicd import ColumnUse, Rows, Sampler, note, positions_by_cell, positive
 
 @attrs.define(kw_only=True, slots=False)
 class Stratified(Sampler):
-    """Draws as many rows from each combination of the columns `by`, once, and shuffles them each epoch.
+    """Draws the same number of rows from each combination of the columns `by`, once, and shuffles them each epoch.
 
     That number is `per_stratum`, or the smallest stratum's size if that is less. With `oversample`, it is
     `per_stratum` or else the largest stratum's size, and smaller strata repeat their rows.

@@ -1,1 +1,1 @@
-"""Where rows come from."""
+"""Sources, which read data sets."""

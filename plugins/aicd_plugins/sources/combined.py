@@ -9,7 +9,7 @@ from aicd import Rows, SettingError, Source, unknown
 
 @attrs.define(kw_only=True, slots=False)
 class CombinedSource(Source):
-    """The rows of several `sources`. A split joins their splits of that name, or those that `join` lists for it.
+    """Concatenates several `sources`. A split joins their splits of that name, or those that `join` lists for it.
 
     `join` names a part as `source.split`.
     """
@@ -36,7 +36,7 @@ class CombinedSource(Source):
             yield from self.sources[name].read_unlabelled(inner)
 
     def _parts(self, split: str) -> Iterator[tuple[str, str]]:
-        """The name of each source that this split joins, and of that source's own split."""
+        """Yield the name of each source that this split joins, with the name of that source's own split."""
         by_name = [
             f"{name}.{split}" for name, source in self.sources.items() if not self.join and split in source.splits()
         ]

@@ -1,4 +1,4 @@
-"""An encoder that learns something, and has it saved."""
+"""An example encoder with learned state, which aicd saves."""
 
 import zlib
 
@@ -10,7 +10,7 @@ import aicd
 
 @attrs.define(kw_only=True, slots=False)
 class Compression(aicd.FeatureEncoder):
-    """How well a row compresses after a sample of each class's training code."""
+    """Measures how well a row compresses, given a sample of each class's training code as a dictionary."""
 
     sample_bytes: int = attrs.field(default=2000, validator=aicd.positive)
     samples: aicd.Array = aicd.learned()

@@ -15,7 +15,7 @@ from .dialects import DIALECTS
 
 @attrs.define(kw_only=True, slots=False)
 class Canonicalize(Rewriter):
-    """Numbers the names, strips the comments and normalizes the layout, as MALTO does."""
+    """Rewrites code in MALTO's canonical form: numbered names, no comments and a normalized layout."""
 
     rename: bool = True
     names: Literal["numbered", "plausible"] = "numbered"
@@ -32,7 +32,7 @@ class Canonicalize(Rewriter):
         return list(map(self.canonical, rows.code, rows.languages))
 
     def canonical(self, code: str, language: str = "") -> str | None:
-        """One piece of code in canonical form, or None if its language isn't supported."""
+        """Return the code in canonical form, or None if its language isn't supported."""
         dialect = DIALECTS.get(language or guess_language(code))
         if dialect is None:
             return None

@@ -34,7 +34,7 @@ def lexical_tokens(source: bytes, dialect: Dialect, *, find_docstrings: bool) ->
 
 
 def with_braced_blocks(tokens: Iterable[Token], dialect: Dialect) -> Iterator[Token]:
-    parentheses = [0]  # How many are open within each brace.
+    parentheses = [0]  # The number of open parentheses within each open brace.
     previous, line_ended = "", False
     for start, end, form in tokens:
         if form == LINE_END:

@@ -18,7 +18,7 @@ from .plausible import plausible
 from .tokens import Token
 from .tree_reader import TreeReader
 
-# Removing a comment or a space can change how broken code splits into tokens, but that soon settles.
+# Removing a comment or a space can change how broken code is tokenized, so it is rewritten until it is stable.
 MAX_LEXER_PASSES = 8
 
 
@@ -34,18 +34,18 @@ class Canonicalizer:
         mark = BOM_UTF8 if source.startswith(BOM_UTF8) and not self.normalize_layout else b""
         source = source.removeprefix(BOM_UTF8)
         if self.names == "plausible":
-            source = self._disguise(source)
+            source = self._with_plausible_names(source)
             if not (self.strip_comments or self.normalize_layout):
                 return (mark + source).decode(errors="surrogatepass")
         if self.normalize_layout:
             source = source.replace(b"\r\n", b"\n").replace(b"\r", b"\n").removesuffix(b"\n") + b"\n"
-        tokens = self._sound_tokens(source, parse(source, self.dialect.language), self.strip_comments)
+        tokens = self._valid_tokens(source, parse(source, self.dialect.language), self.strip_comments)
         result = self._from_broken(source) if tokens is None else self._from_tree(source, tokens)
         return (mark + result).decode(errors="surrogatepass")
 
-    def _disguise(self, source: bytes) -> bytes:
+    def _with_plausible_names(self, source: bytes) -> bytes:
         tree = parse(source, self.dialect.language)
-        tokens = self._sound_tokens(source, tree, find_docstrings=False)
+        tokens = self._valid_tokens(source, tree, find_docstrings=False)
         if tokens is None:
             tokens = lexical_tokens(source, self.dialect, find_docstrings=False)
         names = plausible(source, tree, roles_of_names(source, tokens), self.dialect.language)
@@ -56,9 +56,9 @@ class Canonicalizer:
         return self._write(source, tokens, names)
 
     def _from_broken(self, source: bytes) -> bytes:
-        """Make a draft in which every name is a variable, and only then ask Tree-sitter for the roles.
+        """Canonicalize code that doesn't parse: rename every name as a variable, then get the roles from Tree-sitter.
 
-        All copies of the code have the same draft, and so does the result: a second pass changes nothing.
+        All variants of the code have the same draft, and so the same result. A second pass changes nothing.
         """
         for _ in range(MAX_LEXER_PASSES):
             draft = source
@@ -68,14 +68,14 @@ class Canonicalizer:
             if source == draft:
                 break
         tree = parse(draft, self.dialect.language)
-        if (sound_tokens := self._sound_tokens(draft, tree, self.strip_comments)) is not None:
-            return self._from_tree(draft, sound_tokens)
+        if (valid_tokens := self._valid_tokens(draft, tree, self.strip_comments)) is not None:
+            return self._from_tree(draft, valid_tokens)
         roles = roles_of_names(draft, TreeReader(draft, tree, self.dialect, find_docstrings=False).read())
         final_names = numbered({name: roles.get(name, Role.VAR) for name in names})
         return edit_in_place(draft, tokens, final_names, strip_comments=False)
 
-    def _sound_tokens(self, source: bytes, tree: Tree, find_docstrings: bool) -> list[Token] | None:
-        """The tree's tokens, unless it has errors, was cut short or misreads the code."""
+    def _valid_tokens(self, source: bytes, tree: Tree, find_docstrings: bool) -> list[Token] | None:
+        """Return the tree's tokens, or None if it has errors, is incomplete or misreads the code."""
         root = tree.root_node
         if root.has_error or source[root.end_byte :].strip():
             return None

@@ -21,7 +21,7 @@ class Dialect:
     reserved: str
     # Words that the grammar lists as keywords, but that are more often names.
     unreserved: str = ""
-    # Within a template string, the pattern whose group is code.
+    # The pattern of an interpolation (a "hole") in a template string. Its group is the code.
     hole: str = _BRACED_HOLE
     operators: str = r"\+\+|--|::"
     name_characters: str = r"\w"
@@ -112,7 +112,7 @@ def reserved_words(dialect: Dialect) -> frozenset[bytes]:
 
 @cache
 def keywords(dialect: Dialect, grammar: Language | None = None) -> frozenset[bytes]:
-    """The words that a grammar spells out. By default C takes C++'s, since it may be a C++ header."""
+    """Return a grammar's keywords. By default C takes C++'s, since the code may be a C++ header."""
     grammar = grammar or parse(b"", "cpp" if dialect is _C else dialect.language).language
     spelled = (
         grammar.node_kind_for_id(kind) or ""

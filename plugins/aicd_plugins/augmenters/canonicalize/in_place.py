@@ -24,7 +24,10 @@ def edit_in_place(source: bytes, tokens: list[Token], names: Mapping[bytes, byte
 
 
 def _drop_comment(source: bytes, start: int, end: int, edited: bytearray) -> int:
-    """Tidy the end of `edited`, and say where copying goes on. A line that held only a comment goes too."""
+    """Skip a comment, tidy the end of `edited`, and return the position to copy from next.
+
+    A line that held only a comment is removed.
+    """
     comment = source[start:end].rstrip(b"\r\n")  # Some grammars count the line's end as part of the comment.
     rest = _REST_OF_LINE.match(source, start + len(comment))
     assert rest
@@ -40,7 +43,7 @@ def _drop_comment(source: bytes, start: int, end: int, edited: bytearray) -> int
         and edited.endswith((b" ", b"\t"))
         and _follows_code(source, start)
     ):
-        edited += b"\n"  # It may end a statement.
+        edited += b"\n"  # The comment's newline may end a statement.
     return rest.end()
 
 

@@ -41,7 +41,7 @@ def _patterns(dialect: Dialect) -> tuple[re.Pattern[bytes], re.Pattern[bytes]]:
 
 
 class Lexer:
-    """Reads any bytes at all, in one pass."""
+    """Tokenizes any bytes in one pass, and never fails."""
 
     def __init__(self, source: bytes, dialect: Dialect, keywords: frozenset[bytes]) -> None:
         self.source = source
@@ -50,7 +50,7 @@ class Lexer:
         self.token_pattern, self.hole_pattern = _patterns(dialect)
 
     def tokens(self, position: int, stop: int, *, in_directive: bool = False) -> Iterator[Token]:
-        """The tokens of a span, with a LINE_END for each newline and a BREAK wherever a line must end."""
+        """Yield the tokens of a span, with a LINE_END for each newline and a BREAK wherever a line must end."""
         source, dialect = self.source, self.dialect
         has_regexes = dialect.language in ("javascript", "typescript")
         previous, starts_line = "", not in_directive
@@ -78,7 +78,7 @@ class Lexer:
                     yield position, position, forms.BREAK
                 continue
             elif text == b"\\" and dialect.language != "php":
-                continue  # A stray backslash that came to end a line would join it to the next.
+                continue  # Drop a stray backslash: if it ended up last on a line, it would join the next.
             elif text == b"#" and starts_line and dialect.has_directives:
                 line = self.directive(start)
                 position = line[-1][1]
@@ -99,11 +99,11 @@ class Lexer:
         return forms.WORD if word in _VALUES else word.decode()
 
     def string(self, start: int, end: int, *, has_holes: bool) -> Iterator[Token]:
-        """A string, cut around the names in its holes."""
+        """Return a string's tokens, split around the names that it interpolates."""
         return forms.string_pieces(start, end, self._names_in_holes(start, end) if has_holes else ())
 
     def _names_in_holes(self, start: int, end: int) -> Iterator[Token]:
-        # Any Rust string may be a format string, so its holes only mention names.
+        # A Rust string may or may not be a format string, so these are renamed only if they are names elsewhere.
         form = forms.MENTION if self.dialect.language == "rust" else forms.NAME
         for hole in self.hole_pattern.finditer(self.source, start, end):
             if hole[1]:
@@ -112,7 +112,7 @@ class Lexer:
                         yield token[0], token[1], form
 
     def directive(self, start: int) -> list[Token]:
-        """A preprocessor line, from its `#` to the BREAK that ends it."""
+        """Return the tokens of a preprocessor line, from its `#` to the BREAK that ends it."""
         source = self.source
         head = _DIRECTIVE.match(source, start)
         assert head
@@ -129,7 +129,7 @@ class Lexer:
 
 
 def _mark_macro_name(body: list[Token]) -> None:
-    """Only a parenthesis that touches the macro's name opens its parameters, and layout must keep that."""
+    """Preserve whether a parenthesis touches the macro's name, since only then does it open the parameters."""
     code = [index for index, token in enumerate(body) if token[2] != forms.COMMENT][:2]
     if len(code) == 2:
         name, (start, end, form) = body[code[0]], body[code[1]]

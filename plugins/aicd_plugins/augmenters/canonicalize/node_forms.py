@@ -30,7 +30,7 @@ _STRINGS = word_set("""
     string string_literal raw_string_literal char_literal character_literal verbatim_string_literal regex
     interpreted_string_literal rune_literal nowdoc user_defined_literal system_lib_string
 """)
-# Only those that a following dot would join.
+# Only the kinds of number that a following dot would become part of.
 _NUMBERS = word_set("integer float number integer_literal int_literal number_literal decimal_integer_literal")
 _TEMPLATES = word_set("""
     template_string template_literal_type interpolated_string_expression encapsed_string heredoc
@@ -86,7 +86,7 @@ _VARIABLE_PARENTS = word_set("init_declarator field_initializer variable_name")
 
 
 def node_form(language: str, parent: str, kind: str, is_named: bool) -> str:
-    """A token's form, or one of the actions above."""
+    """Return a node's token form, or one of `ACTIONS`."""
     if not is_named:
         return _symbol_form(language, parent, kind)
     if kind in _SIGIL_KINDS:

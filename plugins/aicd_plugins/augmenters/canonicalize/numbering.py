@@ -19,7 +19,10 @@ _RANKS = {FUNCTION: Role.FUNC, TYPE: Role.TYPE}
 
 
 def roles_of_names(source: bytes, tokens: list[Token]) -> dict[bytes, int]:
-    """Each name's role, in order. One that is ever a type is a type; failing that, the same for functions."""
+    """Return each name's role, in order of appearance.
+
+    With several, type wins over function, and that over variable.
+    """
     roles: dict[bytes, int] = {}
     code = [token for token in tokens if token[2] is not COMMENT and token[2] is not BREAK]
     for (start, end, form), following in pairwise([*code, (0, 0, BREAK)]):

@@ -54,7 +54,7 @@ _SNAKE_CASE_LANGUAGES = ("python", "c", "rust")
 
 
 def plausible(source: bytes, tree: Tree, roles: Mapping[bytes, int], language: str) -> dict[bytes, bytes]:
-    """New names that occur nowhere in the code. The same code always gets the same ones."""
+    """Return a new name for each declared name, which occurs nowhere in the code. The result is deterministic."""
     variables, functions = _declared(source, tree, language)
     random = Random(crc32(b" ".join(roles)))
     taken = {word.lower() for word in re.findall(rb"\w+", source)}
@@ -85,7 +85,7 @@ def _declared(source: bytes, tree: Tree, language: str) -> tuple[set[bytes], set
 
 
 def _leaves(tree: Tree) -> Iterator[tuple[Node, str, str]]:
-    """Each named leaf, with the kind and field of the node that holds it."""
+    """Yield each named leaf, with the kind and field of the node that holds it."""
     cursor = tree.walk()
     holders: list[tuple[str, str | None]] = [("", None)]
     while node := cursor.node:
@@ -103,7 +103,7 @@ def _leaves(tree: Tree) -> Iterator[tuple[Node, str, str]]:
 
 
 def _phrases(first_words: frozenset[str], random: Random) -> Iterator[list[str]]:
-    """An endless supply, with single words more likely to come early."""
+    """Yield random phrases for names indefinitely, with single words more likely to come early."""
     pairs = sorted(product(first_words, _NOUNS))
     pairs.sort(key=lambda pair: random.random() * (1 if pair[0] else 0.05))
     suffix = 1
@@ -114,7 +114,7 @@ def _phrases(first_words: frozenset[str], random: Random) -> Iterator[list[str]]
 
 
 def _in_style_of(name: bytes, phrase: list[str], language: str) -> bytes:
-    """Case carries meaning: a constant, or in Go an exported name."""
+    """Return the phrase in the same case style as `name`, since case can mark a constant or a Go export."""
     if name.isupper():
         return "_".join(phrase).upper().encode()
     if name[:1].isupper():

@@ -20,9 +20,9 @@ _OPERATOR_CHARACTERS = frozenset("+-*/%&|^<>=!~?:.#@'")
 
 @cache
 def spacing(previous: str, form: str) -> tuple[bytes, str]:
-    """What goes before a token, and what the token counts as for the one after it.
+    """Return the space to put before a token, and the value to pass as `previous` for the next one.
 
-    An operator keeps its text after its role, so that two of them aren't joined into a third.
+    For an operator, that value holds its role and its text, so that two operators aren't joined into a third.
     """
     role, _, symbol = previous.partition("\n")
     follows_operand = role in _OPERANDS

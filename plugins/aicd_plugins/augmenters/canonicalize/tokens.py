@@ -34,7 +34,7 @@ BREAK, INDENT, DEDENT, SPACE = "<break>", "<indent>", "<dedent>", "<space>"
 
 
 def string_pieces(start: int, end: int, inner: Iterable[Token]) -> Iterator[Token]:
-    """Cut a string around the names and comments within it, and keep the rest to the letter."""
+    """Yield a string's tokens, split around the names and comments within it. The rest is kept exactly."""
     form = STRING_HEAD
     for token in inner:
         if token[2] in RENAMED or token[2] == COMMENT:

@@ -18,8 +18,10 @@ _LOCAL_DECLARATION = ["compound_statement", "declaration", "function_declarator"
 
 
 class _Rules(dict[int, tuple[bool, bool, str]]):
-    """From a parent's kind and a node's, packed into one number: whether the node starts a line, whether it
-    is simply a token, and its form. Filled on demand, so that the walk compares no text."""
+    """A cache from a parent's and a node's kind ids, packed into one number, to how the node is read.
+
+    A value holds whether the node starts a line, whether it is simply a token, and its form.
+    """
 
     def __init__(self, language: str, grammar: Language) -> None:
         self.language = language
@@ -63,7 +65,7 @@ class TreeReader:
         self.lexed_until = 0
 
     def read(self) -> list[Token]:
-        """Every token, in order. This loop is most of the canonicalizer's time, so it is kept flat."""
+        """Return every token, in order. This loop takes most of the canonicalizer's time, so it avoids calls."""
         cursor = self.tree.walk()
         descend, advance, ascend = cursor.goto_first_child, cursor.goto_next_sibling, cursor.goto_parent
         rules, ancestors, open_nodes, add = self.rules, self.ancestors, self.open_nodes, self.tokens.append
@@ -99,7 +101,7 @@ class TreeReader:
                     self._leave()
 
     def _enter(self, node: Node, action: str, cursor: TreeCursor, parent: int) -> bool:
-        """Handle a node that needs more than a table, and say whether to walk its children."""
+        """Handle a node whose action needs code, and return whether to walk its children."""
         start, end, tokens = node.start_byte, node.end_byte, self.tokens
         match action:
             case actions.NAME_OR_TYPE:
@@ -150,7 +152,7 @@ class TreeReader:
         return False
 
     def _is_local_declaration(self, ancestors: list[int]) -> bool:
-        """In a function, `vector<int> counts(n);` holds two variables, though it parses as a prototype."""
+        """Return whether a prototype is inside a function, where `vector<int> counts(n);` declares a variable."""
         return [self.rules.kind(kind >> 16) for kind in ancestors] == _LOCAL_DECLARATION
 
     def _leave(self) -> None:
@@ -172,7 +174,7 @@ class TreeReader:
         tokens.append((0, 0, forms.DEDENT))
 
     def _is_docstring(self, statement: Node) -> bool:
-        """Any bare string counts, or removing one would promote the next to a docstring."""
+        """Return whether it is a bare string. All count, since removing one would make the next a docstring."""
         start = statement.start_byte
         if not self.source[start : start + 3].lstrip(b"rRuUbB").startswith((b'"', b"'")):
             return False

@@ -18,7 +18,7 @@ Style = Literal["tabs", "spaces", "crlf", "bom", "final_newline", "formatter"]
 
 @attrs.define(kw_only=True, slots=False)
 class Reformat(Rewriter):
-    """Restyles each row at random: tabs, spaces, CRLF, a BOM, the final newline or a real formatter."""
+    """Reformats each row in a random style: tabs, spaces, CRLF, a BOM, the final newline or a real formatter."""
 
     styles: tuple[Style, ...] = attrs.field(default=("tabs", "spaces", "crlf", "bom", "final_newline"))
     # Seconds for each run of a formatter.

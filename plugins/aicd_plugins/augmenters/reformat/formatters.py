@@ -19,9 +19,9 @@ class Formatter:
     arguments: tuple[str, ...]
     # A package that must be installed beside prettier.
     plugin: str | None = None
-    # Code with a match could make the program open other files, which it never does for standard input.
+    # Matching code could make the program open other files, so it is sent on standard input, which prevents that.
     needs_stdin: re.Pattern[str] | None = None
-    # A first line that the program can't do without, and the text that shows that the code has its own.
+    # A first line that the program requires, and the text that shows that the code already has one.
     opening: tuple[str, str] = ("", "")
 
     @property
@@ -29,7 +29,7 @@ class Formatter:
         return self.plugin or self.program
 
     def command(self) -> list[str] | None:
-        """All but the file names, or None if the formatter isn't installed."""
+        """Return the command line without the file names, or None if the formatter isn't installed."""
         folders = os.pathsep.join([*os.get_exec_path(), str(Path(sys.executable).parent)])
         if not (program := shutil.which(self.program, path=folders)):
             return None
@@ -45,7 +45,7 @@ def _clang_format(suffix: str, style: str) -> Formatter:
 
 
 def _prettier(parser: str) -> Formatter:
-    # With no telling suffix, the TypeScript parser tries both with and without JSX.
+    # With a neutral suffix, the TypeScript parser tries both with and without JSX.
     isolation = ("--no-config", "--no-editorconfig", f"--ignore-path={EMPTY_FILE}")
     return Formatter("prettier", ".txt", ("--write", "--log-level=error", f"--parser={parser}", *isolation))
 

@@ -17,7 +17,7 @@ _FILE_NAME = re.compile(rb"\baicd_row_\d+\.\w+")
 
 
 def format_all(codes: Sequence[str], formatter: Formatter, command: list[str], time_limit: float) -> list[str | None]:
-    """Each row's formatted code, or None if the formatter rejects it or runs out of time."""
+    """Return each row's formatted code, or None where the formatter rejects it or times out."""
     line, sign = formatter.opening
     completed = [code if sign in code else f"{line}\n{code}" for code in codes]
     return [
@@ -62,7 +62,7 @@ def _format_files(
     doubtful = [name for name in sources if results[name] == sources[name]]
     results |= dict.fromkeys(doubtful)
     if len(sources) > 1 and done.returncode != _TIMED_OUT:
-        # Halving finds the file that causes a crash.
+        # Bisect to find the file that causes the crash.
         for half in filter(None, (doubtful[::2], doubtful[1::2])):
             results |= _format_files({name: sources[name] for name in half}, command, folder, time_limit)
     return results

@@ -1,4 +1,4 @@
-"""The styles that an editor or a version control system applies without being asked."""
+"""White-space changes that an editor or a version control system makes automatically."""
 
 import re
 from collections import Counter
@@ -21,7 +21,7 @@ def to_tabs(code: str) -> str:
 
 
 def _indent_unit(margins: list[str]) -> int:
-    """The commonest step from one line's indentation to the next's."""
+    """Return the most common step in indentation from one line to the next."""
     if any("\t" in margin for margin in margins):
         return TAB_WIDTH
     steps = Counter(len(below) - len(above) for above, below in pairwise(margins))

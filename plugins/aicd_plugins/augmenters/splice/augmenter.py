@@ -14,7 +14,7 @@ from .grafting import Graft, graft
 
 @attrs.define(kw_only=True, slots=False)
 class Splice(Augmenter):
-    """Adds hybrid rows: human code with a run of a machine row's statements or functions in it."""
+    """Adds hybrid rows, made by inserting consecutive statements or functions of a machine row into human code."""
 
     hybrid_class: str = "hybrid"
     machine_class: str = "machine"
@@ -49,7 +49,7 @@ class Splice(Augmenter):
         return Rows.concat([rows.with_columns(**unspliced), hybrids])
 
     def _pairs(self, rows: Rows, languages: list[str], rng: np.random.Generator) -> list[tuple[int, int]]:
-        """A human row and a machine row of its language: of its own group too, if there is one."""
+        """Pair human rows with machine rows in the same language, from the same group where possible."""
         groups = rows.get("group", "")
         donors: defaultdict[object, list[int]] = defaultdict(list)
         for index in np.flatnonzero(rows.labels == rows.classes.names.index(self.machine_class)).tolist():

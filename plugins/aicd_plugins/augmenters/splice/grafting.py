@@ -1,4 +1,4 @@
-"""Put a run of one program's statements into another."""
+"""Insert consecutive statements of one program, the donor, into another, the host."""
 
 import re
 from random import Random
@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from aicd import Block, find_blocks
 
-# Not imports and the like, which only make sense where they are, nor the expression that ends a Rust block.
+# This excludes imports and the like, which only make sense in place, and the expression that ends a Rust block.
 _MOVABLE_KIND = re.compile(
     r"(?!package|import|future|use_|namespace|file_scoped|declare|case)"
     r"\w*(?:statement|declaration|definition|item)"
@@ -25,19 +25,19 @@ class Graft(NamedTuple):
 
 
 def graft(host: str, donor: str, language: str, random: Random) -> Graft | None:
-    """Statements go into a block of the kind they came from. None if the two have no such kind in common."""
+    """Put some of the donor's statements in a host block of the same kind. Return None if there is no such block."""
     host_blocks, donor_blocks = _movable(host, language), _movable(donor, language)
     host_kinds = {block.kind for block in host_blocks}
     if not (donor_blocks := [block for block in donor_blocks if block.kind in host_kinds]):
         return None
-    source = _by_size(donor_blocks, random)
-    target = _by_size([block for block in host_blocks if block.kind == source.kind], random)
+    source = _weighted_choice(donor_blocks, random)
+    target = _weighted_choice([block for block in host_blocks if block.kind == source.kind], random)
     host_lines, donor_lines = _lines(host), _lines(donor)
-    taken = _run(source, len(host_lines) * random.uniform(*_DONOR_SHARES), random)
-    replaced = _run(target, len(taken), random)
+    taken = _random_run(source, len(host_lines) * random.uniform(*_DONOR_SHARES), random)
+    replaced = _random_run(target, len(taken), random)
     margin = _margin(host_lines[replaced.start])
     if 2 * len(replaced) > len(host_lines) or len(target.statements) == 1:
-        replaced = replaced[:0]  # Too little of the host would be left, so add and don't replace.
+        replaced = replaced[:0]  # Replacing would leave too little of the host, so insert.
     lines = _in_style_of(host, donor_lines[taken.start : taken.stop], margin)
     host_lines[replaced.start : replaced.stop] = lines
     code = ("\r\n" if "\r\n" in host else "\n").join(host_lines)
@@ -56,13 +56,13 @@ def _movable(code: str, language: str) -> list[Block]:
     return [block for block in blocks if block.statements]
 
 
-def _by_size(blocks: list[Block], random: Random) -> Block:
+def _weighted_choice(blocks: list[Block], random: Random) -> Block:
     weights = [sum(len(it.lines) for it in block.statements) * len(block.statements) for block in blocks]
     return random.choices(blocks, weights)[0]
 
 
-def _run(block: Block, size: float, random: Random) -> range:
-    """The lines of one or more statements in a row: as many as fit in `size`."""
+def _random_run(block: Block, size: float, random: Random) -> range:
+    """Return the lines of a random run of consecutive statements: as many as fit in `size`, and at least one."""
     spans = [statement.lines for statement in block.statements]
     first = random.choice([span for span in spans if spans[-1].stop - span.start >= size] or spans[:1])
     stops = [span.stop for span in spans if span.stop - first.start <= size]
@@ -74,7 +74,7 @@ def _margin(line: str) -> str:
 
 
 def _in_style_of(host: str, lines: list[str], margin: str) -> list[str]:
-    """Indent as the host does, or a change between tabs and spaces would give every hybrid away."""
+    """Re-indent the lines as the host is indented, since a change between tabs and spaces would leak the label."""
     uses_tabs = "\n\t" in host and " " not in margin
     old_width = len(_margin(lines[0]).expandtabs(_TAB_WIDTH))
     styled = []

@@ -28,8 +28,8 @@ _CHARACTER_VIEWS = ("comment_characters", "characters")
 class HashedNgrams(FeatureEncoder):
     """Hashed n-grams of tokens, token shapes, name words, lines, comments or characters.
 
-    Each view's setting is its longest n-gram, and 0 leaves it out. Indentation, tabs and line ends are
-    ignored unless `keep_layout` is set.
+    Each view's setting is its longest n-gram, and 0 turns it off. Indentation, tabs and line ends are ignored unless
+    `keep_layout` is set.
     """
 
     tokens: int = attrs.field(default=2, validator=non_negative)
@@ -69,7 +69,8 @@ class HashedNgrams(FeatureEncoder):
             cells = np.add.outer(np.arange(len(text.source)) << shift, np.arange(len(self._views)) << self.bits)
             counts.append(np.diff(np.searchsorted(pairs, cells.ravel().astype(np.uint32)), append=len(pairs)))
         sizes = np.concatenate(counts)
-        # Each view has about length 1, so that a wordy one doesn't drown the others. A nearly empty one has less.
+        # Each view has an L2 norm of about 1, so that a long one doesn't dominate. Smoothing shrinks a nearly empty
+        # one.
         values = np.repeat(np.maximum(sizes + self.smoothing, 1).astype(np.float32) ** -0.5, sizes)
         pointers = np.append(0, sizes.cumsum())[:: len(self._views)].astype(np.int32)
         return csr_array((values, np.concatenate(columns), pointers), shape=(len(rows), len(self._views) << self.bits))
@@ -89,14 +90,14 @@ class HashedNgrams(FeatureEncoder):
         return [view for view in _VIEWS if getattr(self, view)]
 
     def _ngrams(self, text: arrays.Text) -> Iterator[tuple[str, Stream, int, Array, Array]]:
-        """For each view and size: whether an n-gram starts at each symbol, and its column."""
+        """Yield each view and size of n-gram, with whether one starts at each symbol, and its feature column."""
         for number, view in enumerate(self._views):
             stream: Stream = getattr(views, view)(text)
             hashes = np.full(len(stream.symbols), zlib.crc32(view.encode()), dtype=np.uint32)
             for size in range(1, getattr(self, view) + 1):
                 symbols = stream.symbols[size - 1 :]
                 hashes = arrays.mix(hashes[: len(symbols)] + symbols)
-                # Nearly every row holds every short run of characters.
+                # Short character n-grams are skipped, since nearly every row has them all.
                 if view not in _CHARACTER_VIEWS or size >= min(3, getattr(self, view)):
                     whole = stream.runs[: len(symbols)] == stream.runs[size - 1 :]
                     yield view, stream, size, whole, hashes >> (32 - self.bits) | number << self.bits
@@ -109,6 +110,6 @@ def _in_words(text: arrays.Text, view: str, start: int, end: int, first_line: in
     while end < len(text.data) and text.data[end] & 0xC0 == 0x80:
         end += 1
     lines = text.data[start:end].decode(errors="replace").split("\n")
-    # A comment, a string or a line counts as one symbol, however long it is.
+    # Truncate long lines, since a comment, a string or a line is one symbol however long it is.
     shown = "\u21b5".join(line if len(line) <= 40 else f"{line[:39]}\u2026" for line in lines[:4])
     return f"{_VIEWS[view]} \u201c{shown}\u201d", first_line + text.data.count(b"\n", 0, start)

@@ -1,4 +1,4 @@
-"""Ways to see code as a stream of symbols."""
+"""Views of code, each of which turns it into a stream of symbols for n-grams."""
 
 from typing import NamedTuple
 
@@ -29,12 +29,12 @@ def _of_tokens(text: arrays.Text, symbols: Array, keep: Array, runs: Array | Non
 
 
 def tokens(text: arrays.Text) -> Stream:
-    """Words and marks outside comments. A comment leaves its first mark."""
+    """Return the words and punctuation outside comments. A comment is reduced to its first character."""
     return _of_tokens(text, text.hashes, (text.token_regions != arrays.COMMENT) | text.token_opens_piece)
 
 
 def shapes(text: arrays.Text) -> Stream:
-    """Keywords and marks, with the spaces between them. A name leaves its casing and its rough length."""
+    """Return keywords and punctuation with their spacing. A name is reduced to its casing and rough length."""
     lengths = arrays.rough(text.sizes)
     symbols = np.where(text.is_name, text.casing | lengths << 10, text.hashes)
     symbols = arrays.mix(symbols + (text.bytes.take(text.starts - 1) == arrays.SPACE))
@@ -42,13 +42,13 @@ def shapes(text: arrays.Text) -> Stream:
 
 
 def words(text: arrays.Text) -> Stream:
-    """The lower-case words within names: `maxRowCount` and `max_row_count` give the same three."""
+    """Return the lower-case words within names: `maxRowCount` and `max_row_count` give the same three."""
     starts, ends, names = text.name_words
     return _stream(text, arrays.hash_spans(text.bytes | 0x20, starts, ends), starts, ends, names)
 
 
 def lines(text: arrays.Text) -> Stream:
-    """Each line as its first keyword or mark, and its last mark. All comment lines are alike."""
+    """Return each line as its first keyword or mark, and its last mark. All comment lines get the same symbol."""
     starts, ends = text.lines
     first, comment = text.token_numbers.take(starts), text.regions.take(starts) == arrays.COMMENT
     opening = np.where(comment, 1, np.where(text.is_name.take(first), 2, text.hashes.take(first)))
@@ -57,12 +57,12 @@ def lines(text: arrays.Text) -> Stream:
 
 
 def comments(text: arrays.Text) -> Stream:
-    """The words and marks of comments and docstrings, with the line end that follows."""
+    """Return the words and punctuation of comments and docstrings, with the line end that follows."""
     return _of_comments(text, text.hashes)
 
 
 def comment_shapes(text: arrays.Text) -> Stream:
-    """Comments without their subject: marks and short words stay, and a long word leaves its casing and ending."""
+    """Return comments without their topic: a word of over three letters is reduced to its casing and ending."""
     last = text.bytes.take(text.ends - 1)
     ending = (last * arrays.one_of(last, b"sdgy")).astype(np.uint32)
     return _of_comments(text, np.where(text.sizes <= 3, text.hashes, text.casing | ending << 10))

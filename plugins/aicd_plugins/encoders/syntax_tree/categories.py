@@ -7,7 +7,7 @@ from tree_sitter import Language
 
 from aicd import FUNCTION_KINDS, Array
 
-# Nodes that hold others. The name of each category completes "share of nodes that are ...".
+# Nodes that contain others. The name of each category completes "share of nodes that are ...".
 _STRUCTURES = {
     "files": "module program source_file translation_unit compilation_unit",
     "functions": " ".join(FUNCTION_KINDS),
@@ -83,7 +83,7 @@ _DETAILS = {
     "syntax errors": "ERROR",
     "of another kind": "",
 }
-# Tokens, which are no nodes in the counts above.
+# Tokens, which are counted separately from the nodes above.
 _SYMBOLS = {
     "arithmetic": "+ - * / % ** //",
     "equality tests": "== != === !== is",
@@ -115,7 +115,7 @@ _ERROR_KIND_ID = 0xFFFF
 
 @cache
 def categories_of_kinds(grammar: Language) -> Array:
-    """An array from a grammar's kind ids to categories."""
+    """Return an array that maps a grammar's kind ids to categories."""
     table = np.full(_ERROR_KIND_ID + 1, ID["syntax errors"], dtype=np.intp)
     for kind in range(grammar.node_kind_count):
         is_named = grammar.node_kind_is_named(kind)

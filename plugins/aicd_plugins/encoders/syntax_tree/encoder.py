@@ -11,7 +11,7 @@ from .flat_tree import flatten
 
 @attrs.define(kw_only=True, slots=False)
 class SyntaxTree(FeatureEncoder):
-    """Language-agnostic features of the syntax tree: kinds of node, depth, branching and function size."""
+    """Computes language-agnostic features of the syntax tree: kinds of node, depth, branching and function size."""
 
     @property
     def names(self) -> list[str]:

@@ -82,7 +82,7 @@ def features(tree: FlatTree) -> Array:
 
 
 def _measures(tree: FlatTree) -> list[Array]:
-    """The values of each of `_MEASURES`, one for every node that it applies to."""
+    """Return an array for each of `_MEASURES`, with a value for every node that it applies to."""
     categories, parents, ends = tree
     named, statements = categories < NODE_COUNT, _IS_STATEMENT[categories]
     control, loops, calls = _IS_CONTROL[categories], _IS_LOOP[categories], categories == ID["calls"]
@@ -108,7 +108,7 @@ def _measures(tree: FlatTree) -> list[Array]:
 
 
 def _nesting(tree: FlatTree, counted: Array) -> Array:
-    """For each node, how many counted nodes hold it, itself included."""
+    """Return the number of `counted` nodes among each node's ancestors and itself."""
     closed = np.bincount(tree.ends[counted], minlength=len(counted) + 1)[:-1]
     return np.asarray((counted - closed).cumsum())
 

@@ -37,7 +37,7 @@ def flatten(code: str, language: str) -> FlatTree:
 
 
 def _without_layout(code: str, language: str) -> tuple[bytes, str]:
-    """White space must go before parsing, since error recovery weighs the bytes that it skips."""
+    """Return the code with its white space normalized, and its language. White space affects error recovery."""
     lines = code.removeprefix("\ufeff").encode(errors="replace").rstrip().splitlines()
     flat = [b" ".join(line.split()) for line in lines]
     if language not in LANGUAGES:

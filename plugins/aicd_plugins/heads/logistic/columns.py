@@ -1,21 +1,21 @@
-"""Which features a linear model uses, and at what scale."""
+"""Feature selection and scaling for the linear model."""
 
 import numpy as np
 
 from aicd import Array, Examples, Features, Rows, positions_by_cell
 
-# A feature is taken to have been seen in this many more rows of each class, so that a rare one shows little contrast.
+# A pseudo-count for each class, so that a rare feature shows little contrast.
 _PRIOR_ROWS = 5
 # Without a floor, a feature that hardly any group holds would look perfectly consistent.
 _SMALLEST_SPREAD = 0.01
 # The pooled column sums hundreds of values, and at full scale it would slow the optimizer.
 _RARE_SCALE = 0.02
-# Features with a mean square under this count as equally rare.
+# Features with a mean square below this count as equally rare.
 _SMALLEST_SQUARE = 1e-5
 
 
 def standardizer(examples: Examples) -> tuple[Array, Array]:
-    """Each dense feature's mean, and the factor that gives it variance 1. One that never varies gets 0."""
+    """Return each dense feature's mean, and the factor that gives it variance 1, or 0 if it is constant."""
     count = len(examples.labels)
     means = sum(block.sum(axis=0, dtype=np.float64) for _, block in examples.blocks()) / count
     deviations = np.sqrt(sum(np.square(block - means).sum(axis=0) for _, block in examples.blocks()) / count)
@@ -24,9 +24,9 @@ def standardizer(examples: Examples) -> tuple[Array, Array]:
 
 
 def widespread_columns(examples: Examples, group: str, min_groups: int, limit: int) -> Array:
-    """The sparse columns that occur in the most groups. A feature of a single project or task won't carry over."""
+    """Return the sparse columns that occur in the most groups. A feature of a single project won't generalize."""
     rows = examples.rows
-    # Each group sets one of a column's 64 bits. Memory stays flat, and groups that share a bit count as one.
+    # Each group sets one of a column's 64 bits. This bounds memory, and groups that share a bit count as one.
     bits = _groups(rows, group) % 64
     holders, counts = np.zeros(examples.width, dtype=np.uint64), np.zeros(examples.width)
     for place, block in examples.blocks():
@@ -39,9 +39,9 @@ def widespread_columns(examples: Examples, group: str, min_groups: int, limit: i
 
 
 def class_contrast(examples: Examples, columns: Array, power: float) -> Array:
-    """For sparse columns, the log-ratio of their highest share in a class to their lowest, to this power.
+    """Return each sparse column's log-ratio of its highest class frequency to its lowest, raised to `power`.
 
-    The result is 1 on average, over the values in the data.
+    The result is normalized to a root mean square of 1 over the values in the data.
     """
     if not (power and len(columns)):
         return np.ones(len(columns), dtype=np.float32)
@@ -50,14 +50,15 @@ def class_contrast(examples: Examples, columns: Array, power: float) -> Array:
     counts = sum((_presence(block).T @ by_class[place])[columns] for place, block in examples.blocks())
     shares = np.sum(counts, axis=0) / np.sum(counts)
     contrast = np.ptp(np.log(counts / (shares * len(shares)) + _PRIOR_ROWS), axis=1) ** power
-    return _one_on_average(contrast, np.sum(counts, axis=1))
+    return _normalized(contrast, np.sum(counts, axis=1))
 
 
 def group_consistency(examples: Examples, columns: Array, group: str, power: float) -> Array:
-    """For sparse columns, how far the human groups differ from the others, against how far each side's groups differ.
+    """Return each sparse column's effect size between human and other groups, raised to `power`.
 
-    A habit that most authors on one side have scores high, and the vocabulary of a few projects scores low.
-    The result is raised to this power, and is 1 on average over the values in the data.
+    That is the difference of the two sides' means, divided by the spread among each side's groups. A habit of most
+    authors on one side scores high, and the vocabulary of a few projects scores low. The result is normalized to a root
+    mean square of 1 over the values in the data.
     """
     from scipy.sparse import csr_array
 
@@ -68,7 +69,7 @@ def group_consistency(examples: Examples, columns: Array, group: str, power: flo
     cells = keys.cells(list(keys.columns)).astype(np.int32)
     means = (1 / np.bincount(cells)).astype(np.float32)[cells]
     members = csr_array((means, (cells, np.arange(len(rows), dtype=np.int32)))).tocsc()
-    # Cells x columns: the share of a cell's rows that hold the feature. Its square root varies alike at any share.
+    # Cells x columns: the share of a cell's rows that have the feature. A square root stabilizes its variance.
     shares: Features = sum(
         members[:, place].tocsr() @ _presence(block[:, columns]) for place, block in examples.blocks()
     )
@@ -76,11 +77,11 @@ def group_consistency(examples: Examples, columns: Array, group: str, power: flo
     sides = sides / sides.sum(axis=0)
     roots, squares = shares.sqrt().T @ sides, shares.T @ sides
     spread = np.sqrt(np.maximum(squares - roots**2, 0).sum(axis=1) + _SMALLEST_SPREAD**2)
-    return _one_on_average((np.ptp(roots, axis=1) / spread) ** power, squares.sum(axis=1))
+    return _normalized((np.ptp(roots, axis=1) / spread) ** power, squares.sum(axis=1))
 
 
 def moments(examples: Examples, shares: Array) -> tuple[Array, Array]:
-    """Each feature's mean and its mean square, where `shares` weighs the examples and sums to 1."""
+    """Return each feature's mean and mean square. `shares` holds the examples' weights, which sum to 1."""
     means, squares = np.zeros((2, examples.width))
     for place, block in examples.blocks():
         weights = shares[place].astype(np.float32)
@@ -89,16 +90,16 @@ def moments(examples: Examples, shares: Array) -> tuple[Array, Array]:
     return means, squares
 
 
-def raising_the_rare(examples: Examples, shares: Array, columns: Array, scale: Array, power: float) -> Array:
-    """The scale of these sparse columns, divided by their mean square to this power. Their total size stays."""
+def scaled_by_rarity(examples: Examples, shares: Array, columns: Array, scale: Array, power: float) -> Array:
+    """Return `scale` divided by each column's mean square to this power, with the total magnitude unchanged."""
     if not (power and len(columns)):
         return scale
     squares = moments(examples, shares)[1][columns]
-    return scale * _one_on_average((squares + _SMALLEST_SQUARE) ** -power, squares * scale**2)
+    return scale * _normalized((squares + _SMALLEST_SQUARE) ** -power, squares * scale**2)
 
 
-def projecting(width: int, columns: Array, scale: Array, *, pool_rare: bool) -> Features:
-    """The matrix that picks and scales these columns and, with `pool_rare`, adds up all the others in one more."""
+def projection_matrix(width: int, columns: Array, scale: Array, *, pool_rare: bool) -> Features:
+    """Return the matrix that selects and scales these columns and, with `pool_rare`, sums the rest into one more."""
     from scipy.sparse import csr_array
 
     targets, factors = np.full(width, len(columns), dtype=np.int32), np.full(width, _RARE_SCALE * pool_rare, np.float32)
@@ -117,7 +118,7 @@ def _squares(block: Features) -> Features:
 
 
 def _with_values(block: Features, values: Array) -> Features:
-    """SciPy's own element-wise functions would first sort each row, which takes a tenth of a fit's time."""
+    """Return the sparse block with new values. SciPy's element-wise functions would first sort each row, slowly."""
     return type(block)((values, block.indices, block.indptr), shape=block.shape)
 
 
@@ -125,6 +126,6 @@ def _groups(rows: Rows, group: str) -> Array:
     return rows.cells([group]) if group in rows else np.arange(len(rows))
 
 
-def _one_on_average(scales: Array, frequencies: Array) -> Array:
+def _normalized(scales: Array, frequencies: Array) -> Array:
     typical = np.sqrt(np.average(scales**2, weights=frequencies + 1e-9))
     return np.asarray(scales / max(typical, 1e-9), dtype=np.float32)

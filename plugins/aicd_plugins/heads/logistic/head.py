@@ -1,4 +1,4 @@
-"""Multinomial logistic regression that passes over its examples block by block, so memory stays flat."""
+"""Multinomial logistic regression that reads its examples block by block, so memory use is bounded."""
 
 from collections.abc import Iterator
 from contextlib import closing
@@ -10,8 +10,8 @@ from aicd import Array, ColumnUse, Examples, Features, FittedHead, learned, non_
 from aicd_plugins.heads.logistic.columns import (
     class_contrast,
     group_consistency,
-    projecting,
-    raising_the_rare,
+    projection_matrix,
+    scaled_by_rarity,
     standardizer,
     widespread_columns,
 )
@@ -22,14 +22,16 @@ from aicd_plugins.heads.logistic.preconditioning import Coordinates
 class LogisticRegression(FittedHead):
     """Logistic regression by L-BFGS. `c` is the inverse strength of the L2 penalty, as in scikit-learn.
 
-    Dense features are standardized. A sparse one counts only if about `min_groups` groups hold it, and
-    the rarest go until no more than `max_weights` weights are left. It is scaled by how unevenly the classes
-    hold it, to the power of `contrast`, so that the penalty falls less on features that tell them apart.
-    It is scaled too by how steadily the values of the column `group` agree on that, to the power of `consistency`.
-    `rarity` is the power of a third scale, which raises rare features as inverse document frequency does.
-    With `pool_rare`, the features that were left out share one weight. `human_weight` makes a mistake on a human row
-    cost that many times as much, which fits the highest scores more closely. It doesn't move the probabilities' prior.
-    With `precondition`, sparse features reach the same optimum in far fewer iterations.
+    Dense features are standardized. A sparse feature is kept only if it occurs in about `min_groups` groups, and the
+    rarest are dropped until at most `max_weights` weights remain. With `pool_rare`, the dropped ones share a weight.
+
+    Three scales reduce the penalty on useful sparse features. Each setting is a scale's exponent, and 0 turns it off:
+    `contrast` favours features whose frequency differs between the classes, `consistency` those for which that
+    difference holds across the values of the column `group`, and `rarity` rare ones, as inverse document frequency
+    does.
+
+    `human_weight` multiplies the loss of human rows, which fits the highest scores more closely, without changing the
+    probabilities' prior. With `precondition`, sparse features reach the same optimum in far fewer iterations.
     """
 
     c: float = attrs.field(default=10.0, validator=positive)
@@ -63,11 +65,11 @@ class LogisticRegression(FittedHead):
             used = widespread_columns(examples, self.group, self.min_groups, self.max_weights // outputs)
             scale = class_contrast(examples, used, self.contrast)
             scale *= group_consistency(examples, used, self.group, self.consistency)
-            scale = raising_the_rare(examples, self._shares(examples), used, scale, self.rarity)
-            projection = projecting(examples.width, used, scale, pool_rare=self.pool_rare)
+            scale = scaled_by_rarity(examples, self._shares(examples), used, scale, self.rarity)
+            projection = projection_matrix(examples.width, used, scale, pool_rare=self.pool_rare)
             blocks = (block @ projection for _, block in examples.blocks())
             weights, intercepts = self._solve(Examples(examples.rows, blocks), outputs)
-            # Half precision is plenty, and its zero bits halve the saved file.
+            # Half precision is enough, and the zero bits that it leaves halve the compressed file.
             self.coefficients = (projection @ weights).astype(np.float16).astype(np.float32)
         self.intercepts = intercepts
 
@@ -86,27 +88,27 @@ class LogisticRegression(FittedHead):
     def _centred(self, features: Features) -> Features:
         return features if self.means is None else features - self.means
 
-    def _emphasis(self, examples: Examples) -> Array:
+    def _class_weights(self, examples: Examples) -> Array:
         return np.where(np.arange(examples.class_count) == examples.rows.classes.human_id, self.human_weight, 1)
 
     def _shares(self, examples: Examples) -> Array:
-        """Each example's share of the loss."""
-        weights = examples.weights * self._emphasis(examples)[examples.labels]
+        """Return each example's weight in the loss. The weights sum to 1."""
+        weights = examples.weights * self._class_weights(examples)[examples.labels]
         return np.asarray(weights / weights.sum())
 
     def _solve(self, examples: Examples, outputs: int) -> tuple[Array, Array]:
         from scipy.optimize import minimize
 
-        emphasis, shares = self._emphasis(examples), self._shares(examples)
-        # Fitting with this shift gives intercepts that suit the classes' shares without the emphasis.
-        shift = np.log(emphasis if outputs > 1 else emphasis[1:] / emphasis[0])
+        class_weights, shares = self._class_weights(examples), self._shares(examples)
+        # This offset cancels the effect of `human_weight` on the intercepts, so the class priors are unchanged.
+        shift = np.log(class_weights if outputs > 1 else class_weights[1:] / class_weights[0])
         penalty = 1 / (self.c * len(shares))
-        coordinates = Coordinates.suiting(examples, shares, penalty) if self.precondition else Coordinates()
+        coordinates = Coordinates.fitted_to(examples, shares, penalty) if self.precondition else Coordinates()
 
         def loss_and_gradient(flat: Array) -> tuple[float, Array]:
             table = coordinates.table(flat.reshape(-1, outputs))
-            weights, slope = table[:-1].astype(np.float32), penalty * table
-            loss, slope[-1] = penalty * float(np.sum(table[:-1] ** 2)) / 2, 0
+            weights, gradient = table[:-1].astype(np.float32), penalty * table
+            loss, gradient[-1] = penalty * float(np.sum(table[:-1] ** 2)) / 2, 0
             for place, block in examples.blocks():
                 truth = (np.arange(block.shape[0]), examples.labels[place])
                 log_probabilities = _log_softmax(block @ weights + (table[-1] + shift))
@@ -114,9 +116,9 @@ class LogisticRegression(FittedHead):
                 error = np.exp(log_probabilities)
                 error[truth] -= 1
                 error = error[:, -outputs:] * shares[place, None]
-                slope[:-1] += block.T @ error.astype(np.float32)
-                slope[-1] += error.sum(axis=0)
-            return loss, coordinates.slope(slope).ravel()
+                gradient[:-1] += block.T @ error.astype(np.float32)
+                gradient[-1] += error.sum(axis=0)
+            return loss, coordinates.gradient(gradient).ravel()
 
         with closing(examples), progress("Logistic regression", self.max_iterations) as advance:
             solution = minimize(

@@ -1,4 +1,4 @@
-"""Coordinates in which L-BFGS finds a linear model's weights in fewer steps."""
+"""Preconditioning: a change of variables in which L-BFGS converges in fewer steps."""
 
 from typing import Self
 
@@ -8,7 +8,7 @@ import numpy as np
 from aicd import Array, Examples
 from aicd_plugins.heads.logistic.columns import moments
 
-# About how much the logistic loss curves near a good fit, as the mean of p * (1 - p).
+# The typical curvature of the logistic loss near a good fit, which is the mean of p * (1 - p).
 _CURVATURE = 0.05
 
 
@@ -16,19 +16,19 @@ _CURVATURE = 0.05
 class Coordinates:
     """Maps the optimizer's variables to a table of weights, whose last row is the intercepts.
 
-    Sparse features are all positive, so the loss is far steeper along their mean than in any other direction.
-    Centring them would fill the matrix, so the intercepts make up for each weight's mean effect instead.
-    Without `means` and `steps`, the variables are the table itself.
+    Sparse features are all positive, so the loss is far steeper along their mean than in any other direction. Centring
+    them would make the matrix dense, so the intercepts absorb each weight's mean effect instead. Without `means` and
+    `steps`, the variables are the table itself.
     """
 
     means: Array | None = None
     steps: Array = attrs.field(factory=lambda: np.ones((1, 1)))
 
     @classmethod
-    def suiting(cls, examples: Examples, shares: Array, penalty: float) -> Self:
+    def fitted_to(cls, examples: Examples, shares: Array, penalty: float) -> Self:
         means, squares = moments(examples, shares)
         steepness = 1 + _CURVATURE * np.maximum(squares - means**2, 0) / penalty
-        # Common features overlap, so the full correction, with the power -0.5, does no better than half of it.
+        # Common features are correlated, so the full correction, with the power -0.5, does no better than half of it.
         return cls(means, np.append(steepness**-0.25, np.sqrt(penalty / _CURVATURE))[:, None])
 
     def table(self, variables: Array) -> Array:
@@ -37,8 +37,8 @@ class Coordinates:
             table[-1] -= self.means @ table[:-1]
         return np.asarray(table)
 
-    def slope(self, by_table: Array) -> Array:
-        """The gradient by the variables, from the gradient by the table."""
+    def gradient(self, by_table: Array) -> Array:
+        """Return the gradient with respect to the variables, given the gradient with respect to the table."""
         if self.means is not None:
             by_table = by_table - np.outer(np.append(self.means, 0), by_table[-1])
         return np.asarray(by_table * self.steps)

@@ -22,7 +22,7 @@ _LINES = range(6, 26)
 
 @attrs.define(kw_only=True, slots=False)
 class DemoSource(Source):
-    """Functions of this Python's standard library, and a small model-written set. Only a demonstration."""
+    """A demonstration set: functions from this Python's standard library, and a few that a model wrote."""
 
     def splits(self) -> Sequence[str]:
         return ["train"]

@@ -1,4 +1,4 @@
-"""Find the files that a repository's history, or a data set's layout, gives a label."""
+"""Find the files that can be labelled from a repository's history or a data set's layout."""
 
 import re
 from collections.abc import Iterator
@@ -25,7 +25,7 @@ _REUSE = re.compile(
 
 @attrs.frozen
 class Candidate:
-    """A labelled file that is yet to be read. `parent` is set if the file must be new since that commit."""
+    """A labelled file that has not been read yet. `parent` is set if the file must be new since that commit."""
 
     path: str
     blob: str
@@ -38,33 +38,33 @@ class Candidate:
 
 
 def human_files(repository: Repository, entry: Entry, before: date) -> Iterator[Candidate]:
-    """Every file as of the pinned commit, or else of the last one before the cut-off."""
+    """Yield every file as of the pinned commit, or else of the last one before the cut-off."""
     commit = last_commit(repository, entry.human_commit or entry.tip, None if entry.human_commit else before)
     if commit:
         yield from (Candidate(path, blob, commit, HUMAN) for path, blob in repository.files(commit).items())
 
 
 def machine_files(repository: Repository, entry: Entry) -> Iterator[Candidate]:
-    """The first text at each path, on any ref, if an agent signed its commit."""
+    """Yield the first version of each file, on any ref, if an agent signed its commit."""
     for commit, files in _first_texts(additions(repository), entry):
         if agent := signatures.signing_agent(commit.author, commit.message):
             yield from (Candidate(path, blob, commit.id, agent, commit.parent) for path, blob in files.items())
 
 
 def recent_files(repository: Repository, entry: Entry) -> Iterator[Candidate]:
-    """The first text of each recent file. Other refs don't count: they hold what the project turned down."""
+    """Return the first version of each recent, unsigned file. Other refs are skipped, as they hold rejected work."""
     return _unsigned_files(additions(repository, entry.tip), entry, "recent", RECENT_FROM, date.max)
 
 
 def drafts_by_era(repository: Repository, entry: Entry, cut_off: date) -> Iterator[Iterator[Candidate]]:
-    """As `recent_files`, but from the cut-off until chat models came, and then until coding agents did."""
+    """Yield the unsigned files of two eras: from the cut-off until chat models, and from then until coding agents."""
     commits, chat_from = additions(repository, entry.tip), max(cut_off, CHAT_MODELS_FROM)
     yield _unsigned_files(commits, entry, "before_chat", cut_off, chat_from)
     yield _unsigned_files(commits, entry, "unverified", chat_from, AGENTS_FROM)
 
 
 def _unsigned_files(commits: list[Commit], entry: Entry, era: str, start: date, end: date) -> Iterator[Candidate]:
-    """The first text of each file from `start` up to `end`, if its commit names no model."""
+    """Yield the first version of each file added from `start` up to `end`, if its commit mentions no model."""
     for commit, files in _first_texts(commits, entry):
         is_within = start_of(start) <= commit.authored and commit.committed < start_of(end)
         if is_within and not signatures.hints_at_model(commit.author, commit.message):
@@ -72,7 +72,7 @@ def _unsigned_files(commits: list[Commit], entry: Entry, era: str, start: date, 
 
 
 def dataset_files(repository: Repository, entry: Entry) -> Iterator[Candidate]:
-    """The files whose path matches the pattern. Its named groups may give the task and the generator."""
+    """Yield the files whose path matches the pattern. Its named groups may give the task and the generator."""
     pattern = re.compile(entry.pattern)
     for path, blob, commit in _dataset_texts(repository, entry):
         if match := pattern.search(path):
@@ -83,7 +83,7 @@ def dataset_files(repository: Repository, entry: Entry) -> Iterator[Candidate]:
 
 
 def _dataset_texts(repository: Repository, entry: Entry) -> Iterator[tuple[str, str, str]]:
-    """The path, blob and commit of each file at the tip, or of each first text if the row names a subject."""
+    """Yield the path, blob and commit of each file at the tip or, with `subject`, of each first version."""
     if not entry.subject:
         tip = last_commit(repository, entry.tip) or entry.tip
         yield from ((path, blob, tip) for path, blob in repository.files(tip).items())
@@ -94,7 +94,7 @@ def _dataset_texts(repository: Repository, entry: Entry) -> Iterator[tuple[str, 
 
 
 def _first_texts(commits: list[Commit], entry: Entry) -> Iterator[tuple[Commit, dict[str, str]]]:
-    """Each commit with the paths that it is first to add, unless it seems to bring in existing code."""
+    """Yield each commit with the paths that it is first to add, unless it seems to import existing code."""
     end = start_of(date.fromisoformat(entry.until)) if entry.until else float("inf")
     seen: set[str] = set()
     for commit in commits:

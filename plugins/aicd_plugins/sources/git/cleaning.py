@@ -1,4 +1,4 @@
-"""Take out of a file what gives its label away without being its style."""
+"""Remove what leaks a file's label without being part of its style."""
 
 import re
 from pathlib import PurePosixPath
@@ -8,7 +8,7 @@ _CREDIT_WORDS = r"\b(?:file)?copyright(?:text)?\b|©|\(c\) ?\d{4}|[@\\]author\b|
 _CREDIT_LINES = (
     rf"{_COMMENT_START}.{{0,200}}?(?:{_CREDIT_WORDS})",
     rf"{_COMMENT_START}[ \t]*(?:created|written) by\b",
-    # Inside a docstring or a block comment, a line has no mark of its own.
+    # Inside a docstring or a block comment, a line has no comment marker of its own.
     r"(?-i:Copyright (?:\([cC]\)|©|\d)|Authors?: [A-Z]\w+ [A-Z])|@author\b",
     r"__(?:author|copyright)__ ?= ?['\"].*['\"]",
 )
@@ -31,14 +31,14 @@ def without_credits(code: str) -> str:
 
 
 def with_credits_to(alias: str, code: str) -> str:
-    """Put an alias in place of whoever the author and copyright lines name."""
+    """Replace the names in author and copyright lines with an alias."""
     return _CREDITED_NAME.sub(lambda credit: credit[1] + alias, code)
 
 
 def without_collection_marks(code: str, path: str, language: str, remove: str = "") -> str:
-    """Level what tells how a data set's files were collected: line ends, tabs, fences and given names.
+    """Normalize the traces of how a data set was collected: line ends, tabs, code fences and assigned class names.
 
-    `remove` is a regular expression for marks of this one set, such as a task's statement above each answer.
+    `remove` is a regular expression for this set's own traces, such as a task's statement above each answer.
     """
     code = _FENCE.sub("", code.replace("\r\n", "\n").replace("\r", "\n"))
     if remove:

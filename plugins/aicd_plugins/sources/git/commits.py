@@ -27,24 +27,24 @@ class Commit:
 
 
 def last_commit(repository: Repository, tip: str, before: date | None = None) -> str | None:
-    """The newest commit that the branch ending in `tip` had before a day began in UTC."""
+    """Return the last commit of the branch ending in `tip`. With `before`, it must predate that day in UTC."""
     limit = [f"--until={date.fromordinal(before.toordinal() - 1)} 23:59:59 +0000"] if before else []
     return repository.output("rev-list", "-1", "--first-parent", *limit, tip, "--").decode().strip() or None
 
 
 def additions(repository: Repository, tip: str | None = None) -> list[Commit]:
-    """The commits that add files, oldest first: those that lead to `tip`, or else those on any ref."""
+    """Return the commits that add files, oldest first: the ancestors of `tip`, or else those on any ref."""
     refs = [tip] if tip else ["--exclude=refs/stash", "--all"]
     return _log(repository, "--diff-filter=A", *refs)
 
 
 def changes(repository: Repository, *revisions: str) -> list[Commit]:
-    """The commits that add or change files among these revisions, oldest first."""
+    """Return the commits that add or change files among these revisions, oldest first."""
     return _log(repository, "--diff-filter=AM", *revisions)
 
 
 def start_of(day: date) -> float:
-    """The Unix time at which a day begins in UTC."""
+    """Return the Unix time at which a day begins in UTC."""
     return datetime(day.year, day.month, day.day, tzinfo=UTC).timestamp()
 
 

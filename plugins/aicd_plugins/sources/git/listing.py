@@ -49,7 +49,7 @@ class Entry:
 
 
 def read_list(path: Path) -> list[Entry]:
-    """The checked rows. Other columns, such as `licence`, are notes for the reader."""
+    """Return the list's validated rows. Other columns, such as `licence`, are ignored."""
     try:
         with path.open(encoding="utf-8-sig", newline="") as file:
             records = list(csv.DictReader(file))
@@ -80,7 +80,7 @@ def _problem(entry: Entry) -> str | None:
         try:
             re.compile(getattr(entry, column))
         except re.error as error:
-            return f"`{column}` is no regular expression: {error}."
+            return f"`{column}` is not a valid regular expression: {error}."
     try:
         date.fromisoformat(entry.until or "2000-01-01")
     except ValueError:
@@ -90,7 +90,7 @@ def _problem(entry: Entry) -> str | None:
     if (entry.subject or entry.remove) and not entry.dataset:
         return "`subject` and `remove` need a `dataset`."
     if bool(entry.dataset) != bool(entry.pattern):
-        return "`dataset` and `pattern` go together."
+        return "`dataset` and `pattern` must both be set, or neither."
     if entry.dataset and entry.take not in ("human", "machine"):
         return "a data set's `take` must be either human or machine."
     return None

@@ -7,7 +7,7 @@ from aicd_plugins.sources.git.candidates import Candidate
 
 MAX_KNOWN_SHARE = 0.4
 
-_SHORTEST_TELLING_LINE = 12
+_MIN_LINE_LENGTH = 12
 _IMPORT = (b"import ", b"from ", b"#include", b"using ", b"use ", b"package ", b"namespace ")
 _HEADER_COMMENT = re.compile(rb"(?:<\?php)?\s*(?:/\*.*?\*/|(?:(?://|# )[^\n]*\n)+)", re.DOTALL)
 _LICENCE_TEXT = re.compile(rb"Permission is hereby granted|Redistribution and use in source")
@@ -24,7 +24,10 @@ class Novelty:
         self._accepted: set[int] = set()
 
     def accept(self, candidate: Candidate) -> bool:
-        """Whether a file need not be new, or few of its lines are known at its parent. Those count as known now."""
+        """Return whether to accept a file. One that must be new is rejected if too many of its lines are known.
+
+        The lines of an accepted new file count as known from then on.
+        """
         blob, parent = candidate.blob, candidate.parent
         if parent is None:
             return True
@@ -40,7 +43,7 @@ class Novelty:
         return True
 
     def _has_old_licence(self, blob: str) -> bool:
-        """A new file that spells out a licence with no recent year is most likely another project's."""
+        """Return whether the file has a licence with no recent year, which suggests that it is another project's."""
         header = (self._repository.blob(blob) or b"")[:3000]
         return bool(_LICENCE_TEXT.search(header)) and not _RECENT_YEAR.search(header)
 
@@ -59,9 +62,7 @@ class Novelty:
 
 
 def telling_lines(data: bytes) -> frozenset[int]:
-    """Hashes of a file's lines, without the braces, imports and licence header that recur in any new file."""
+    """Return hashes of a file's distinctive lines, without short lines, imports and the licence header."""
     header = _HEADER_COMMENT.match(data)
     lines = map(bytes.strip, data[header.end() if header else 0 :].splitlines())
-    return frozenset(
-        hash(line) for line in lines if len(line) >= _SHORTEST_TELLING_LINE and not line.startswith(_IMPORT)
-    )
+    return frozenset(hash(line) for line in lines if len(line) >= _MIN_LINE_LENGTH and not line.startswith(_IMPORT))

@@ -20,7 +20,7 @@ _TEST_PATH = re.compile(
     r"(?i:(?:^|[/._-])(?:tests?|specs?|testing|testdata|unittests?|e2e|conftest)[/._-])|[a-z0-9]Tests?[./]"
 )
 _CPP_MARK = re.compile(r"^[ \t]*(?:class \w|namespace\b|template ?<)|\bstd::", re.MULTILINE)
-# Project templates write these, and whoever commits them gets the credit.
+# Project templates generate these files, so their committer didn't write them.
 _SCAFFOLD = re.compile(
     r"(?:^|/)(?:components/ui/[a-z-]+\.[jt]sx|use-(?:toast|mobile)\.tsx?|(?:manage|wsgi|asgi)\.py|polyfills\.ts"
     r"|(?:register)?[sS]erviceWorker\.[jt]s|reportWebVitals\.[jt]s|(?:karma|protractor)\.conf\.js"
@@ -42,7 +42,7 @@ class File:
 
 @attrs.frozen(kw_only=True)
 class Rules:
-    """How to choose the files of one side. `accept` is asked last, about files that are otherwise usable."""
+    """How to choose the files of one side. `accept` is called last, on files that are otherwise usable."""
 
     cap: int
     cap_per_language: bool
@@ -52,7 +52,7 @@ class Rules:
 
 
 def choose(repository: Repository, entry: Entry, candidates: Iterable[Candidate], rules: Rules) -> Iterator[File]:
-    """The usable files up to the cap, in an order that a hash fixes."""
+    """Yield the usable files up to the cap, in a fixed pseudo-random order."""
     taken: Counter[str | None] = Counter()
     tests: Counter[str | None] = Counter()
     for candidate in sorted(candidates, key=lambda it: hashlib.sha256(os.fsencode(it.author + it.path)).digest()):
@@ -74,7 +74,7 @@ def choose(repository: Repository, entry: Entry, candidates: Iterable[Candidate]
 def _is_wanted(path: str, entry: Entry) -> bool:
     if not language_of_path(path) or (entry.exclude and re.search(entry.exclude, path)):
         return False
-    # A data set's pattern has the last word on paths: its folder may well be named `generated`.
+    # A data set's pattern overrides the usual exclusions, since its folder may be named `generated`.
     return bool(entry.dataset) or not (exclusion_reason(path) or _SCAFFOLD.search(path))
 
 

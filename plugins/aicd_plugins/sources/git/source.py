@@ -39,7 +39,7 @@ def _is_date(_: object, field: "attrs.Attribute[str]", value: str) -> None:
 
 @attrs.define(kw_only=True, slots=False)
 class GitSource(Source):
-    """Labels files from git history: human before a cut-off date, machine where a coding agent signed."""
+    """Labels files from git history: human if they predate a cut-off, and machine if a coding agent signed them."""
 
     paths: tuple[str, ...] = ()
     repositories: str | None = None
@@ -112,7 +112,7 @@ class GitSource(Source):
         return choose(repository, entry, found, self._rules(entry, cap, Novelty(repository).accept))
 
     def _drafts(self, repository: Repository, entry: Entry, cut_off: date) -> Iterator[File]:
-        """Each era has a cap of its own."""
+        """Yield the drafts of each era, with a separate cap for each."""
         for found in candidates.drafts_by_era(repository, entry, cut_off):
             rules = self._rules(entry, self.max_human_files, Novelty(repository).accept)
             yield from choose(repository, entry, found, rules)
@@ -153,7 +153,7 @@ def _record(entry: Entry, side: str, file: File) -> Record:
 
 
 def _without_copies(records: list[Record]) -> list[Record]:
-    """Keep one of equal texts, and none if groups or labels share it: then its author is someone else."""
+    """Drop duplicate texts. If copies differ in group or label, drop them all, since the author is unknown."""
     copies = defaultdict(list)
     for record in records:
         copies["".join(record["code"].split())].append(record)

@@ -1,4 +1,4 @@
-"""Find students' own work in a course's pull requests, and keep their names out of it."""
+"""Find students' own work in a course's pull requests, and anonymize it."""
 
 import hashlib
 import re
@@ -37,7 +37,7 @@ class Course:
         self._files_by_author: Counter[str] = Counter()
         self._identities: defaultdict[str, set[str]] = defaultdict(set)
         self._authors_of_part: defaultdict[str, set[str]] = defaultdict(set)
-        # Every version counts, since each class starts from the one of its day.
+        # Every version of the starter code counts, since each class started from the one of its time.
         starter = last_commit(repository, entry.tip, before)
         for commit in changes(repository, starter) if starter else []:
             for path, blob in commit.files.items():
@@ -45,7 +45,7 @@ class Course:
                     self._starter_lines |= self._lines(blob)
 
     def answers(self) -> list[Candidate]:
-        """Each author's last text at each path before the cut-off, from commits that were never merged."""
+        """Return each author's last version of each file before the cut-off, from commits that were never merged."""
         latest = {}
         for commit in changes(self._repository, _PULL_REQUESTS, f"^{self._entry.tip}"):
             if max(commit.authored, commit.committed) >= start_of(self._before):
@@ -62,7 +62,7 @@ class Course:
         return list(latest.values())
 
     def accept(self, answer: Candidate) -> bool:
-        """Whether a file is neither mostly starter code nor close to an accepted one. If so, it is accepted now."""
+        """Accept a file and return True, unless it is mostly starter code, a near copy or over its author's cap."""
         if self._files_by_author[answer.author] >= MAX_FILES_PER_AUTHOR:
             return False
         lines = self._lines(answer.blob)
@@ -78,13 +78,13 @@ class Course:
         return True
 
     def anonymous_path(self, answer: Candidate) -> str:
-        """A hashed path, since folders and files may be named after people. A file name that many use is kept."""
+        """Return a hashed path, since folders and files may be named after people. A common file name is kept."""
         path = PurePosixPath(answer.path)
         name = path.name if self._is_common(path.name) else f"file{path.suffix}"
         return f"{answer.author}/{_digest(answer.path)}/{name}"
 
     def anonymous_code(self, answer: Candidate, code: str) -> str:
-        """The code with the author's hash in place of credited names, and of the name and address in the commits."""
+        """Return the code with credited names, and the author's own name and address, replaced by the author's hash."""
         code = with_credits_to(answer.author, code)
         for identity in sorted(self._identities[answer.author]):
             code = _without_identity(code, identity, answer.author)

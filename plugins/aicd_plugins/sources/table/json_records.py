@@ -21,7 +21,7 @@ def json_records(path: Path, encoding: str) -> Iterator[dict[str, Any]]:
 
 
 def _values(path: Path, encoding: str) -> Iterator[Any]:
-    """Each top-level value. One may span several lines, as in an indented file."""
+    """Yield each top-level JSON value. One may span several lines, as in an indented file."""
     text, lines_done = "", 0
     with path.open(encoding=encoding) as file:
         # Chunks end at a line's end, and double while a value is incomplete.

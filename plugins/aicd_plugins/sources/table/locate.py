@@ -25,7 +25,7 @@ _LOCAL_ADVICE = (
 
 
 def split_files(name: str, subset: str | None) -> dict[str, list[str]]:
-    """Each split's files: local paths, or Hub addresses for `fetch`."""
+    """Return each split's files: local paths, or Hub addresses for `fetch`."""
     path = Path(name).expanduser()
     if path.is_file():
         return {"train": [str(path)]}
@@ -51,7 +51,7 @@ def split_files(name: str, subset: str | None) -> dict[str, list[str]]:
 
 
 def fetch(file: str) -> Path:
-    """The file's local path, after downloading it if need be. A split that isn't read is never downloaded."""
+    """Return the file's local path, and download it first if it is remote."""
     if "://" not in file:
         return Path(file)
     from datasets import DownloadManager
@@ -75,7 +75,7 @@ def _folder_files(folder: Path, subset: str | None) -> dict[str, list[str]]:
 
 
 def _task_splits(files: dict[str, list[Path]], subset: str | None) -> dict[str, list[Path]]:
-    """The files that have the organisers' names, by split. `subset` chooses among several subtasks."""
+    """Return the files with SemEval's names, by split. `subset` chooses among several subtasks."""
     subtasks: dict[str, dict[str, list[Path]]] = {}
     for name, paths in files.items():
         if match := _TASK_FILE.fullmatch(name):
@@ -86,7 +86,7 @@ def _task_splits(files: dict[str, list[Path]], subset: str | None) -> dict[str, 
 
 
 def _subtask_folder_files(folder: Path, subset: str | None) -> dict[str, list[str]]:
-    """The organisers' download has a folder for each subtask, such as task_a."""
+    """Return the splits in a subtask's folder, such as task_a, as SemEval's download has them."""
     for inner in folder.iterdir():
         if subset and inner.name.lower() == f"task_{subset.lower()}" and inner.is_dir():
             return _folder_files(inner, subset)
@@ -94,7 +94,7 @@ def _subtask_folder_files(folder: Path, subset: str | None) -> dict[str, list[st
 
 
 def _card_files(name: str, subset: str | None) -> dict[str, list[str]]:
-    """The splits that a data set's README.md declares."""
+    """Return the files of the splits that a data set's README.md declares."""
     from datasets import config, load_dataset_builder
 
     # With these on, `datasets` also calls a download counter and a viewer service, whichever Hub is configured.

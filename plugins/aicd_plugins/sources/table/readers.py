@@ -17,7 +17,7 @@ Columns = dict[str, list[str]]
 BATCH_ROWS = 8192
 _SEPARATORS = ",;\t|"
 _LINES_BEFORE_HEADER = 20
-# With more candidates, a short Western table would be misread.
+# With more candidates, the encoding of a short Western table would be guessed wrongly.
 _CODE_PAGES = ("cp1252", "gb18030")
 _ENCODING_SAMPLE_BYTES = 32 * 2**20
 
@@ -87,7 +87,7 @@ def _read_csv(path: Path, code_column: str, encoding: str) -> Iterator[Columns]:
 
 
 def _find_header(path: Path, code_column: str, encoding: str) -> tuple[int, str, list[str]]:
-    """How many lines lie above the header, its separator and its names."""
+    """Return the number of lines above the header, its separator and its column names."""
     with path.open(encoding=encoding) as file:
         lines = [line.removeprefix("\ufeff")[:10_000] for line in islice(file, _LINES_BEFORE_HEADER)]
     for skipped, line in enumerate(lines):

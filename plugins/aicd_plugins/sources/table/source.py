@@ -31,12 +31,12 @@ ROLES = ("code", "label", "language", "generator", "group", "source", "domain", 
 # Components write these columns, so a data set's own columns of these names are dropped.
 _RESERVED = {"key", "weight", "hard", "window", "rewritten", "parent", "augmenter", "mining_loss", "mined_with"}
 _RESERVED |= {CONFIDENCE}
-_TELL_THE_LABEL = ("label", "generator")
+_LABEL_ROLES = ("label", "generator")
 
 
 @attrs.define(kw_only=True, slots=False)
 class TableSource(Source):
-    """A Hub data set, a Parquet, CSV or JSONL file, a folder with a file per split, or data in memory."""
+    """Reads a Hub data set, a Parquet, CSV or JSONL file, a folder with a file per split, or data in memory."""
 
     path: str | InMemory
     subset: str | None = None
@@ -60,12 +60,14 @@ class TableSource(Source):
         return self._splits_by_column() or self._stored_splits()
 
     def read_unlabelled(self, split: str) -> Iterator[Rows]:
-        # The split may lack the labelled splits' columns. And to keep rows by their label would be to use the label.
-        telling = {name.lower() for role in _TELL_THE_LABEL for name in (role, self.columns.get(role, role))}
+        # The split may lack the labelled splits' columns, and filtering rows by their label would leak the label.
+        label_columns = {name.lower() for role in _LABEL_ROLES for name in (role, self.columns.get(role, role))}
         for columns, file in self._batches(split):
-            present = {name.strip().lower() for name in columns} - telling
+            present = {name.strip().lower() for name in columns} - label_columns
             roles = {role: name for role, name in self.columns.items() if role == "code" or name.lower() in present}
-            keep = {name: it for name, it in self.keep.items() if name.lower() in (present | roles.keys()) - telling}
+            keep = {
+                name: it for name, it in self.keep.items() if name.lower() in (present | roles.keys()) - label_columns
+            }
             yield attrs.evolve(self, columns=roles, keep=keep, labels={})._mapped(columns, file)
 
     def read(self, split: str) -> Iterator[Rows]:
@@ -73,7 +75,7 @@ class TableSource(Source):
         for columns, file in self._batches(split):
             yield self._mapped(columns, file, found)
         if any(self._misspellings(found)):
-            # Another split may hold the value, and then it is no misspelling.
+            # The value is not a misspelling if another split has it.
             for other in (name for name in self.splits() if name != split):
                 with suppress(InputError):  # An unlabelled split may lack the column.
                     for columns, file in self._batches(other):
@@ -82,7 +84,7 @@ class TableSource(Source):
                 raise InputError("\n".join(problems))
 
     def _batches(self, split: str) -> Iterator[tuple[Columns, str]]:
-        """Each batch of the split, with the name of its file."""
+        """Yield each batch of the split, with the name of its file."""
         by_column, met = self._splits_by_column(), set[str]()
         for columns, file in self._stored_batches(self._stored_splits()[0] if by_column else split):
             splits = splits_in(columns, self._split_column) or []
@@ -95,12 +97,12 @@ class TableSource(Source):
 
     @property
     def _split_column(self) -> str:
-        """The column that names each row's split, or "" if it is ignored. With `keep`, the user has chosen by it."""
+        """The column that names each row's split, or "" if it is ignored, as it is when `keep` filters on it."""
         column = self.columns.get("split", "split")
         return "" if column.lower() in map(str.lower, self.keep) else column
 
     def _splits_by_column(self) -> list[str]:
-        """The splits that the column names, if the data is stored as one table and has that column."""
+        """Return the splits that the column names, if the data is stored as one table and has that column."""
         if self._column_splits is None:
             stored, counts = self._stored_splits(), Counter[str]()
             for columns, file in self._stored_batches(stored[0]) if len(stored) == 1 and self._split_column else ():
@@ -137,7 +139,10 @@ class TableSource(Source):
         return self._files
 
     def _mapped(self, columns: Columns, file: str, found: dict[str, set[str]] | None = None) -> Rows:
-        """The rows to keep, under their roles' names. `found` gains the values in the columns that `keep` names."""
+        """Return the rows to keep, with columns renamed to their roles.
+
+        Add the values of `keep`'s columns to `found`.
+        """
         names = {name.strip().lower(): name for name in reversed(columns)}
 
         def own_name(wanted: str) -> str:
@@ -149,7 +154,7 @@ class TableSource(Source):
             raise missing_code(file, "code", f"it has {', '.join(columns)}")
         # An id column keeps its own header, which predictions repeat.
         roles = {role: names[role] for role in ROLES if role in names and role != "id"} | self.columns
-        roles.pop("split", None)  # The rows are chosen by now, so that column only comes along.
+        roles.pop("split", None)  # The split is already selected, so that column is passed on as it is.
         mapped = {role: columns[own_name(name)] for role, name in roles.items() if name}
         unused = {name: values for name, values in columns.items() if name.strip().lower() not in roles}
         mapped |= {name.strip(): values for name, values in unused.items() if name not in _RESERVED}
@@ -171,7 +176,7 @@ class TableSource(Source):
         return [language_name(value) if column.lower() == "language" else value for value in self.keep[column]]
 
     def _misspellings(self, found: dict[str, set[str]]) -> Iterator[str]:
-        """Values to keep that no row has, though dropped rows have one much like it. Others may simply be absent."""
+        """Yield a message for each value in `keep` that no row has, if a dropped row has a very similar one."""
         for name, seen in found.items():
             wanted = self._wanted(name)
             dropped = {value.lower(): value for value in seen.difference(wanted)}

@@ -11,13 +11,13 @@ _SPELLINGS = {"training": "train", "testing": "test"}
 
 
 def splits_in(columns: Columns, column: str) -> list[str] | None:
-    """Each row's split, or None if there is no such column. Its name matches in any case."""
+    """Return each row's split, or None if there is no such column. The column's name is case-insensitive."""
     values = next((it for name, it in columns.items() if column and name.strip().lower() == column.lower()), None)
     return None if values is None else [_SPELLINGS.get(name := it.strip().lower(), name) for it in values]
 
 
 def refuse_mixed(splits: Iterable[str], file: str, column: str) -> None:
-    """Refuse a file that stands for one split of several, if its own column puts its rows in both train and test."""
+    """Raise `InputError` if a file that should be one split has both train and test rows in its split column."""
     if {"train", "test"} <= set(splits):
         raise InputError(
             f"{file} is one split among several, but its column `{column}` holds both train and test rows. Give that "

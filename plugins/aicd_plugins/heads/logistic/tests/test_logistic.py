@@ -4,7 +4,7 @@ from scipy.sparse import csr_array
 from sklearn import linear_model
 
 from aicd import Classes, Examples, Rows
-from aicd_plugins.heads.logistic.columns import class_contrast, group_consistency, raising_the_rare
+from aicd_plugins.heads.logistic.columns import class_contrast, group_consistency, scaled_by_rarity
 from aicd_plugins.heads.logistic.head import LogisticRegression
 
 
@@ -114,6 +114,6 @@ def test_preconditioning_reaches_the_same_optimum_sooner(class_count):
 def test_rarity_raises_the_rare_feature_and_keeps_the_total_size():
     features = csr_array(np.column_stack([np.arange(100) < 80, np.arange(100) < 5]).astype(np.float32))
     examples = Examples(Rows({"label": np.arange(100) % 2}), [features])
-    common, rare = raising_the_rare(examples, np.full(100, 0.01), np.arange(2), np.ones(2), 0.25)
+    common, rare = scaled_by_rarity(examples, np.full(100, 0.01), np.arange(2), np.ones(2), 0.25)
     assert rare / common == pytest.approx(2, rel=0.01)
     assert 0.8 * common**2 + 0.05 * rare**2 == pytest.approx(0.85)

@@ -154,10 +154,10 @@ def test_credits_stay_only_on_request(repository, listed):
         ({"take": "humans"}, "Did you mean 'human'"),
         ({"head_commit": "--all"}, "commit's hash"),
         ({"until": "yesterday"}, "must be a date"),
-        ({"exclude": "("}, "no regular expression"),
+        ({"exclude": "("}, "not a valid regular expression"),
         ({"max_files": "0"}, "whole number above 0"),
         ({"remove": "^#"}, "need a `dataset`"),
-        ({"dataset": "tasks"}, "go together"),
+        ({"dataset": "tasks"}, "must both be set"),
         ({"dataset": "tasks", "pattern": "."}, "either human or machine"),
     ],
 )
