@@ -3,8 +3,8 @@
     python benchmarks/class_quality.py courses COURSES [NAME...]
     python benchmarks/class_quality.py corpus SOURCE TABLE.parquet... [--draws 8]
 
-`courses` scans the real classes that term_courses.py wrote, honest and with model-written answers planted in them.
-By default it takes the courses on which nothing was tuned. `corpus` draws classes from one labelled source.
+`courses` scans the real classes that term_courses.py wrote, as they are and with model-written answers planted in them.
+By default it takes the held-out courses. `corpus` draws classes from one labelled source.
 """
 
 import argparse
@@ -30,7 +30,7 @@ CLASS_SIZE, REFERENCE_SIZE, ANSWERS = 30, 150, 10
 
 
 def scanned(detector: aicd.Detector, group: str = "files", **folders: dict[str, Work]) -> dict[str, Rollup]:
-    """The judged submissions of `students`. The other folders are the scan's options of the same names."""
+    """Scan `students`, and return the ranked submissions. The other folders are the scan's options of those names."""
     with TemporaryDirectory() as top:
         for folder, works in folders.items():
             write_works(Path(top, folder), works)
@@ -44,13 +44,13 @@ def flagged(results: dict[str, Rollup], names: dict[str, Work]) -> list[bool]:
 
 
 def flagged_alone(detector: aicd.Detector, works: dict[str, Work]) -> list[bool]:
-    """Scan each work with no class around it, so that the detector's threshold alone decides."""
+    """Scan each submission alone, so that only the detector's threshold decides, and return which are flagged."""
     scans = (scanned(detector, "1", students={name: work}) for name, work in works.items())
     return [it for results in scans for it in flagged(results, works)]
 
 
 def some(works: dict[str, Work], rng: Random, *counts: int) -> list[dict[str, Work]]:
-    """Random samples of these sizes that share nothing."""
+    """Return disjoint random samples of these sizes."""
     names = iter(rng.sample(sorted(works), len(works)))
     return [{name: works[name] for _, name in zip(range(count), names, strict=False)} for count in counts]
 
@@ -113,7 +113,7 @@ def measure_courses(detector: aicd.Detector, top: Path, names: list[str]) -> Non
 
 
 def read_source(tables: list[Path], source: str) -> dict[str, dict[str, Work]]:
-    """The works that are long enough to judge, by generator."""
+    """Return the submissions that are long enough to judge, by generator."""
     works: dict[str, dict[str, Work]] = defaultdict(dict)
     rows = [
         it
@@ -129,7 +129,7 @@ def read_source(tables: list[Path], source: str) -> dict[str, dict[str, Work]]:
 
 
 def measure_corpus(detector: aicd.Detector, tables: list[Path], source: str, draws: int) -> None:
-    """A class has 15% of models' work. The answers come from the same generators as that, or from the others."""
+    """Measure classes in which 15% is model-written, with AI answers from the same generators or from others."""
     works = read_source(tables, source)
     humans, generators = works.pop("human"), sorted(works)
     every = {name: work for own in works.values() for name, work in own.items()}

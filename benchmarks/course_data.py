@@ -1,7 +1,7 @@
 """The real courses that term_courses.py wrote, with the model-written answers in course_answers.zip.
 
-One model wrote all the answers. Its answers for the teacher and its planted ones were written apart, without sight of
-each other or, but for the imitations, of any student's work. Lines of the starter code were then taken out of both.
+One model wrote all the answers. Its answers for the teacher and its planted ones were written independently of each
+other and, except for the imitations, of any student's work. Lines of the starter code were then removed from both.
 """
 
 from pathlib import Path
@@ -14,7 +14,7 @@ DEVELOPMENT = ["ada-ruby", "ironhack-js", "kontur-csharp", "lambda-python", "sta
 SET_ASIDE = ["ada-python", "cpack-c-1", "cpack-c-2", "holberton-c", "mate-java", "uw-py210", "woowacourse-java"]
 
 Work = dict[str, str]
-"""Each file's path and text."""
+"""A submission: each file's text, by path."""
 
 
 class Task(NamedTuple):
@@ -23,7 +23,7 @@ class Task(NamedTuple):
     answers: dict[str, Work]
     """The five answers that a teacher would collect, if any were written for this task."""
     planted: dict[str, Work]
-    """The answers that students would paste: two plain, two like a beginner's, and two bare of comments."""
+    """The answers that students would paste: two plain, two in a beginner's style, and two without comments."""
     imitations: dict[str, Work]
     """For some students, an answer by a model that was shown their earlier work and asked to imitate it."""
 

@@ -2,7 +2,7 @@
 
     python benchmarks/course_quality.py COURSES [NAME...] [--draws 3]
 
-COURSES is what term_courses.py wrote. By default this takes the courses on which nothing was tuned.
+COURSES is what term_courses.py wrote. By default this takes the held-out courses.
 """
 
 import argparse
@@ -104,7 +104,7 @@ def trials(term: Term, rng: Random) -> Iterator[tuple[str, bool, Changes]]:
 
 
 def harder_trials(detector: aicd.Detector, tasks: dict[str, Task], rng: Random) -> Iterator[tuple[str, Term, Changes]]:
-    """Yield a student who pastes a whole short term, and one who showed the model their earlier work."""
+    """Yield trials in which a student pastes every task of a short term, or has a model imitate their style."""
     planted = {name: it for name, it in tasks.items() if it.planted}
     imitated = {name: it.imitations for name, it in tasks.items() if it.imitations}
     imitators = sorted({student for own in imitated.values() for student in own})

@@ -52,7 +52,7 @@ def assignment_of(task: Task) -> aicd.Assignment:
 
 
 def scores_by_tool(tasks: list[Task], peers: Path | None, only: list | None = None) -> dict[str, list[Scores]]:
-    """Return each tool's scores for each task. A pair that aicd doesn't list has none."""
+    """Return each tool's pair scores for each task. A pair that aicd doesn't list has no score."""
     started = time.process_time()
     listed = (closest_pairs(assignment_of(task)) for task in tasks)
     scores = {"aicd": [{frozenset((it.first, it.second)): it.similarity for it in pairs} for pairs in listed]}
@@ -78,7 +78,7 @@ def read(path: Path) -> Work:
 
 
 def measure_ir_plag(top: Path, cases: list[int], peers: Path | None) -> None:
-    """Each copy stands in a class of its own, with the original and the 15 independent solutions."""
+    """Measure IR-Plag, with each copy in a class of its own beside the original and 15 independent solutions."""
     tasks = []
     for folder in (top / f"case-0{case}" for case in cases):
         others = {it.parent.name: read(it) for it in sorted(folder.glob("non-plagiarized/*/*.java"))}
@@ -105,7 +105,7 @@ def measure_soco(top: Path, peers: Path | None) -> None:
 
 
 def measure_conplag(top: Path, peers: Path | None) -> None:
-    """Only some pairs are labelled, and the tasks are not. So all the programs are one class, and those are scored."""
+    """Measure ConPlag's labelled pairs. All the programs form one class, since their tasks are not labelled."""
     rows = [row for path in sorted(top.glob("*.csv")) for row in csv.DictReader(path.open(newline=""))]
     task = task_of({row[f"filename_{n}"]: {"main.java": row[f"code_{n}"]} for row in rows for n in (1, 2)})
     pairs = [(row["filename_1"], row["filename_2"]) for row in rows]
@@ -123,7 +123,7 @@ def measure_conplag(top: Path, peers: Path | None) -> None:
 
 
 def measure_planted(courses: dict[str, Tasks], peers: Path | None) -> None:
-    """A copy is found if it is closer to its source than 95% of the real students are to their closest classmates."""
+    """Measure recall on planted copies, at the 95th percentile of real students' similarity to their closest peer."""
     tasks, planted = [], []
     for course, (name, task) in ((course, it) for course, own in courses.items() for it in list(own.items())[-3:]):
         works, starter = dict(islice(task.submissions.items(), 40)), task.starter.get("starter", {})
@@ -180,7 +180,7 @@ def answer_shares(task: Task) -> dict[str, float]:
 
 
 def measure_answers(courses: dict[str, Tasks]) -> None:
-    """The starter code is put back into the answers, since an AI repeats it."""
+    """Measure matches with AI answers. The starter code is put back into the answers, since an AI repeats it."""
     tasks = []
     for task in (it for tasks in courses.values() for it in tasks.values() if it.answers):
         given = {Path(path).name: text for path, text in task.starter.get("starter", {}).items()}
@@ -223,7 +223,7 @@ def measure_starter(courses: dict[str, Tasks]) -> None:
 
 
 def measure_speed(courses: dict[str, Tasks]) -> None:
-    """One real class is made larger with edited copies, so that many share each piece of code."""
+    """Time a real class that is enlarged with edited copies, so that many students share each piece of code."""
     works = list(courses["uw-py210"]["07-mailroom"].submissions.values())
     for size in (300, 3000):
         made = {str(n): disguised(work, {}, LEVELS[2], str(n)) for n, work in zip(range(size), cycle(works))}

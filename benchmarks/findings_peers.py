@@ -25,7 +25,7 @@ def files_in(folder: Path) -> list[Path]:
 
 
 def by_compare50(folder: Path) -> Scored:
-    """Its command ranks pairs by the pass `structure`."""
+    """Yield compare50's scores from the pass `structure`, by which its command ranks pairs."""
 
     def submission(root: Path) -> compare50.Submission:
         names = [path.relative_to(root) for path in files_in(root)]
@@ -37,7 +37,7 @@ def by_compare50(folder: Path) -> Scored:
 
 
 def by_copydetect(folder: Path) -> Scored:
-    """It compares files, so each student's are joined into one. A pair's score is the mean of its two shares."""
+    """Yield copydetect's scores, as the mean of a pair's two shares. Each student's files are joined into one."""
 
     def fingerprint(root: Path, boilerplate: list[int]) -> copydetect.CodeFingerprint:
         paths = files_in(root)

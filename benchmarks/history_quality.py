@@ -62,7 +62,7 @@ def gate_counts(detector, policy, most):
 
 
 def recall_counts(detector):
-    """A verdict ignores what its commit declares, so the signatures can serve as labels."""
+    """Count the verdicts on agents' commits. A verdict ignores signatures, so they can serve as labels."""
     commits = read_history(".", detector, lines=False).commits
     signed = [it for it in commits if it.declaration and not it.is_merge and it.lines >= MIN_AGENT_LINES]
     return Counter(all=len(signed)) + Counter(it.verdict for it in signed)

@@ -35,7 +35,7 @@ class Usage(NamedTuple):
     wall: float
     cpu: float
     megabytes: float
-    """The peak of what the process and its workers hold together."""
+    """The peak memory of the process and its workers together."""
 
 
 def measure(*arguments: str) -> Usage:

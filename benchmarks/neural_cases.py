@@ -1,4 +1,4 @@
-"""aicd beside its peers, from raw text to result. Loading, converting and compiling are timed on neither side."""
+"""Time aicd and its peers from raw text to result, excluding loading, converting and compiling on both sides."""
 
 import random
 from functools import cache
@@ -25,7 +25,7 @@ BATCH_SIZE, BATCHES, MAX_LENGTH = (32, 40, 512) if GPU else (16, 8, 384)
 
 
 class Case:
-    """A model, and the rows of each round. Every round has other rows."""
+    """A model, and a different set of rows for each round."""
 
     def __init__(self, model, texts, batch_size=None, head="first_token", rows=None):
         self.model, self.batch_size, self.head = model, batch_size or BATCH_SIZE, head
@@ -59,7 +59,7 @@ class Case:
         return lambda texts: model.predict_proba(_rows(texts))
 
     def compare(self, sides, pairs, *, training):
-        """Time the sides, and give a line for each named pair. Only a peer at its best trains on grouped rows."""
+        """Time the sides, and yield a result for each named pair. Only "best" peers train on length-grouped rows."""
 
         def on_round(name):
             rows = self.grouped if training and name.startswith("best") else self.shuffled
@@ -87,7 +87,7 @@ class Case:
     def _our_model(self):
         model = new_model(self.member, 2, Seed(0))
         weights = sum(it.weight.numel() for it in model.network.modules() if isinstance(it, torch.nn.Linear))
-        # Those of the linear layers in a plain forward pass without padding, on both sides. Attention is not counted.
+        # The operations of the linear layers in a forward pass without padding. Attention is not counted.
         self._operations = 2 * weights * int(self.lengths.sum())
         return model
 
@@ -104,7 +104,7 @@ def _finished(work, given):
 
 @cache
 def peak():
-    """Operations a second in a large matrix product, in bf16 where the device has it."""
+    """Return the operations per second of a large matrix product, in bf16 where the device has it."""
     size, repeats = (8192, 10) if GPU else (1024, 100)
     left = torch.randn(size, size, device="cuda" if GPU else "cpu").to(torch.bfloat16 if BF16 else torch.float32)
     # On a CPU, the quickest product is oneDNN's, with the right side already in its own order.
@@ -130,7 +130,7 @@ def predict_cpu(case):
 
 
 def fp32_cpu(case):
-    """Both sides in fp32, as on a CPU without bf16. The peer is `Trainer` as it comes, with random batches."""
+    """Compare both sides in fp32, as on a CPU without bf16. The peer is a default `Trainer`, with random batches."""
     sides = {"peer": peers.trainer(case, training=True, bf16=False), "ours": case.our_training(precision="fp32")}
     yield from case.compare(sides, {"train_cpu": ("peer", "ours")}, training=True)
     sides = {"peer": peers.trainer(case, training=False, bf16=False), "ours": case.our_prediction("fp32")}

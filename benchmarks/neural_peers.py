@@ -1,4 +1,4 @@
-"""What a competent user would write with Transformers or ONNX Runtime. Each function returns work that takes texts."""
+"""Baselines written with Transformers or ONNX Runtime. Each function returns a callable that takes texts."""
 
 import tempfile
 import warnings
@@ -34,7 +34,7 @@ def _mean_and_max(states, mask):
 
 
 def trainer(case, *, training, bf16, compiled=False):
-    """`Trainer` with dynamic padding and fused AdamW. It takes the rows in the order given."""
+    """Run `Trainer` with dynamic padding and fused AdamW. It takes the rows in the order given."""
     arguments = transformers.TrainingArguments(
         tempfile.gettempdir(),
         per_device_train_batch_size=case.batch_size,
@@ -66,7 +66,7 @@ def trainer(case, *, training, bf16, compiled=False):
 
 
 def sorted_bf16(case, *, compiled=False):
-    """Rows sorted by length, in small batches, through a model with bf16 weights."""
+    """Predict on rows sorted by length, in small batches, with bf16 weights."""
     device = "cuda" if GPU else "cpu"
     model = Classifier(case).to(device, torch.bfloat16 if BF16 else torch.float32).eval()
     model = torch.compile(model, dynamic=True) if compiled else model
@@ -79,7 +79,7 @@ def sorted_bf16(case, *, compiled=False):
 
 
 def onnx_int8(case):
-    """The same batches on ONNX Runtime, after its own dynamic quantization."""
+    """Predict on the same batches with ONNX Runtime, after its own dynamic quantization."""
     import onnxruntime
     from onnxruntime.quantization import QuantType, quantize_dynamic
 

@@ -40,7 +40,7 @@ RECIPES = {
 
 
 def write_inputs(code: list[str] | None, count: int) -> None:
-    """The rows as a table and as files, and the recipes."""
+    """Write the rows as a table and as files, and write the recipes."""
     write_rows(count, code, label=[0, 1], language=["python", "python", "java"])
     Path("project").mkdir()
     for number, text in enumerate(pq.read_table(TRAIN)["code"].to_pylist()):
@@ -50,7 +50,7 @@ def write_inputs(code: list[str] | None, count: int) -> None:
 
 
 def cases(write, kept: str) -> list[Case]:
-    """`kept` is a folder for the run and the export that several cases read."""
+    """Return the cases. `kept` is a folder for the run and the export that several of them read."""
     run, exported = f"{kept}/run", f"{kept}/exported"
 
     def write_with_detectors(count: int) -> None:

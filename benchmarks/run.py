@@ -33,7 +33,7 @@ def fast_detector(code, _):
 
 def canonicalize(*_):
     code, canonicalizer = functions(), registry.find("augmenter", "canonicalize")()
-    # The copies differ, or each would be done once.
+    # The copies differ, so that the cache can't skip any.
     many = [f"{text}\nx{copy}\n" for copy in range(4) for text in code]
     rows = aicd.Rows({"code": many, "language": ["python"] * len(many)})
     sides = {

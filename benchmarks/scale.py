@@ -25,9 +25,9 @@ TRAIN = "data/train.parquet"
 
 
 def write_rows(count: int, code: list[str] | None = None, **repeated: list) -> None:
-    """A train split of this size, a test split of a fifth of it, and the recipes that read them.
+    """Write a train split of this size, a test split of a fifth of it, and the recipes that read them.
 
-    A column in `repeated` holds those values in turn.
+    A column in `repeated` cycles through the given values.
     """
     code = code or functions()
     Path("data").mkdir()
@@ -46,7 +46,7 @@ def write_run(count: int) -> None:
 
 
 def write_repositories(count: int) -> None:
-    """Five repositories, which have this many commits together."""
+    """Write five repositories, with this many commits in total."""
     # The source leaves out code that it has seen, so each copy of a piece has other lines.
     copies = product(library_pieces(), range(count // 1000 + 1))
     pieces = [(re.sub(r"(?<=\S)\n", f"  # {copy}\n", code), language) for (code, language), copy in copies]

@@ -23,7 +23,7 @@ Sample = tuple[str, str]
 
 
 def library_pieces() -> list[Sample]:
-    """Pieces of Python's standard library."""
+    """Return pieces of Python's standard library, of random sizes."""
     random, pieces = Random(0), []
     for path in sorted(Path(sysconfig.get_path("stdlib")).glob("*.py")):
         piece, size = "", 0.0
@@ -37,7 +37,7 @@ def library_pieces() -> list[Sample]:
 
 
 def table_files(table: Path, label: str) -> list[Sample]:
-    """The files of repositories that have this label in a table of the git source's rows."""
+    """Return the repositories' files that have this label in a table of the git source's rows."""
     import pyarrow.parquet
 
     wanted = [("source", "=", "repositories"), ("label", "=", label)]
@@ -54,7 +54,7 @@ class Inputs:
             _write(f"project/{path}", code)
 
     def project_with_rules(self, count: int) -> None:
-        """With a rule for every ten files, in `.gitignore` and again in `.gitattributes`."""
+        """Write a project with a rule for every ten files, in `.gitignore` and again in `.gitattributes`."""
         self.project(count)
         rules = [RULES[number % len(RULES)].format(number) for number in range(count // 10)]
         _write("project/.gitignore", "\n".join(rules))
@@ -65,7 +65,7 @@ class Inputs:
         shutil.make_archive("project", "zip", "project")
 
     def notebooks(self, count: int) -> None:
-        """Each has a cell for each paragraph, and a picture of 100 kB."""
+        """Write notebooks, each with a cell for each paragraph and a picture of 100 kB."""
         picture = {"output_type": "display_data", "data": {"image/png": Random(0).randbytes(50_000).hex()}}
         for path, code in _named([it for it in self._human if it[1] == "python"], count):
             cells = [{"cell_type": "code", "source": it, "outputs": []} for it in code.split("\n\n")]
@@ -74,7 +74,7 @@ class Inputs:
             _write(f"project/{path.removesuffix('.py')}.ipynb", json.dumps(notebook))
 
     def course(self, count: int) -> None:
-        """Three files of their own and the starter code for each student, of whom 30% copy an earlier one."""
+        """Write a class. Each student has three files and the starter code, and 30% copy an earlier student."""
         random, (starter, language) = Random(0), _typical(self._human)
         human, machine = ([it for it in side if len(it[0]) < 2 * MEAN_BYTES] for side in (self._human, self._machine))
         files, works = _drawn(human, (count + 100) * FILES_IN_SUBMISSION), []
@@ -91,7 +91,7 @@ class Inputs:
         _write("roster.csv", "id,name\n" + "".join(f"s{number},Student {number}\n" for number in range(count)))
 
     def term(self, count: int) -> None:
-        """Twelve assignments with five answers each. A submission is about 3 kB of lines drawn from many files."""
+        """Write twelve assignments with five answers each. A submission is about 3 kB of lines from many files."""
         random = Random(0)
         lines = [line for code, language in self._human if language == "python" for line in code.splitlines(True)]
         lines = [line for line in lines if '"""' not in line]
@@ -104,13 +104,13 @@ class Inputs:
         _write("term/5/submissions/s7/late.py", Random().choice(self._human)[0])
 
     def change(self, count: int) -> None:
-        """One commit that adds the second half of each file, and re-indents the first."""
+        """Write a repository whose last commit adds the second half of each file, and re-indents the first."""
         files = dict(_named(self._human, count))
         halves = {path: code[: code.find("\n", len(code) // 2)].replace("    ", "\t") for path, code in files.items()}
         _import_commits([("Begin", halves), ("Finish", files)])
 
     def history(self, count: int) -> None:
-        """Each commit adds a quarter of two files. One in ten is an agent's."""
+        """Write a history in which each commit adds a quarter of two files. An agent signs every tenth later commit."""
         files, commits = list(_named(self._human, count // 2 + 2)), []
         for number in range(count):
             growing = files[number // 4 * 2 :][:2]
@@ -128,7 +128,7 @@ def _typical(samples: list[Sample]) -> Sample:
 
 
 def _drawn(samples: list[Sample], count: int) -> list[Sample]:
-    """None comes twice until all have come once, and then it differs by a last line."""
+    """Return `count` samples in random order. Any that must repeat gets a distinct last line."""
     order = Random(0).sample(samples, len(samples))
     places = (divmod(number, len(order)) for number in range(count))
     return [(order[at][0] + f"\ncopy{copy};\n" * bool(copy), order[at][1]) for copy, at in places]

@@ -38,7 +38,7 @@ class Sample(NamedTuple):
 
 
 def read_samples(table: Path, detector: aicd.Detector) -> tuple[list[Sample], list[Sample]]:
-    """The human and the machine files that are long enough to judge."""
+    """Return the human and the machine files that are long enough to judge, from owners that the detector never saw."""
     rows = pyarrow.parquet.read_table(table, filters=[("source", "=", "repositories")]).to_pylist()
     seen = detector.has_seen(aicd.Rows({"code": [row["code"] for row in rows]}))
     known_owners = {row["group"] for row, is_seen in zip(rows, seen, strict=True) if is_seen}
@@ -106,7 +106,7 @@ def report_submissions(human: dict, machine: dict, limit: float | None, random: 
 
 
 def pull_request_is_flagged(samples: list[Sample], detector: aicd.Detector) -> bool:
-    """The base has the first third of every other file, and the change adds all the rest."""
+    """Return whether a change that adds these files is flagged. Its base has the first third of every other file."""
     starts = [
         it._replace(code="".join(it.code.splitlines(keepends=True)[: it.code.count("\n") // 3 * (number % 2)]))
         for number, it in enumerate(samples)
@@ -123,7 +123,7 @@ def pull_request_is_flagged(samples: list[Sample], detector: aicd.Detector) -> b
 
 
 def long_files(samples: list[Sample]) -> Iterator[Sample]:
-    """One owner's files in one language, joined up to the length. No line is used twice."""
+    """Yield long files, each joined from one owner's files in one language. No line is used twice."""
     for (owner, language), codes in grouped(((it.owner, it.language), it.code) for it in samples).items():
         lines = "\n".join(codes).splitlines(keepends=True)
         for start in range(0, len(lines) - LONG_LINES + 1, LONG_LINES):
@@ -136,7 +136,7 @@ def functions(sample: Sample) -> list[range]:
 
 
 def splices(human: list[Sample], machine: list[Sample], random: Random) -> Iterator[tuple[Sample, range]]:
-    """A machine function of ten lines or more, put above a function of a human file in the same language."""
+    """Yield human files with a machine function of ten lines or more inserted, and that function's lines."""
     hosts = grouped((it.language, (it, found)) for it in human if len(found := functions(it)) > 1)
     for samples in grouped((it.owner, it) for it in machine if it.language in hosts).values():
         grafts = [(it, it.code.split("\n")[at.start : at.stop]) for it in samples for at in functions(it)]

@@ -38,7 +38,7 @@ def read_corpus(folder: Path) -> pd.DataFrame:
 
 
 def cases(rows: pd.DataFrame, seed: int):
-    """Each case's name, its labelled rows and its test rows."""
+    """Yield each case's name, its labelled rows and its test rows."""
     rows = rows.sample(frac=1, random_state=seed)
     for source in LEFT_OUT:
         labelled = rows[rows.source != source].groupby("source").head(ROWS_PER_SOURCE)

@@ -66,7 +66,7 @@ class Clones(ExitStack):
 
 
 def read(repository: Repository, blobs: dict[str, str], pattern: str) -> Files:
-    """The files that match a pattern, without libraries, blank files and second copies."""
+    """Return the files that match a pattern, without libraries, blank files and duplicates."""
     paths: dict[str, str] = {}
     for path, blob in sorted(blobs.items()):
         if re.search(pattern, path) and not VENDORED.search(path):
@@ -75,19 +75,22 @@ def read(repository: Repository, blobs: dict[str, str], pattern: str) -> Files:
 
 
 def files_at_cut_off(repository: Repository) -> dict[str, str]:
-    """The blob at each path of the default branch's last commit before the cut-off."""
+    """Return the blob at each path of the default branch's last commit before the cut-off."""
     commit = repository.answer("rev-list", "-1", "--first-parent", f"--before={CUT_OFF.isoformat()}", "HEAD")
     return repository.files(commit) if commit else {}
 
 
 def log(repository: Repository, layout: str, *revisions: str) -> list[list[str]]:
-    """The tab-separated fields of each commit, parents first."""
+    """Return the tab-separated fields of each commit, parents first."""
     text = repository.output("log", "--topo-order", "--reverse", f"--format={layout}", *revisions, "--")
     return [line.split("\t") for line in text.decode(errors="replace").lower().split("\n") if line]
 
 
 def pull_requests(repository: Repository) -> dict[str, list[tuple[str, str]]]:
-    """The head and fork point of each pull request with one author before the cut-off, by address, newest first."""
+    """Return the head and fork point of each single-author pull request before the cut-off.
+
+    They are listed by the author's address, newest first.
+    """
     upstream = {commit: place for place, (commit,) in enumerate(log(repository, "%H", "HEAD"))}
     authors: defaultdict[str, set[str]] = defaultdict(set)
     times: defaultdict[str, int] = defaultdict(int)
@@ -108,7 +111,7 @@ def pull_requests(repository: Repository) -> dict[str, list[tuple[str, str]]]:
 
 
 def last_submission(repository: Repository, requests: Iterable[tuple[str, str]], pattern: str) -> Submission | None:
-    """The first of these pull requests that changes a file of the task."""
+    """Return the submission in the first of these pull requests that changes a file of the task."""
     for head, fork in requests:
         starter = read(repository, repository.files(fork), pattern)
         handed_in = read(repository, repository.files(head), pattern)
@@ -119,7 +122,7 @@ def last_submission(repository: Repository, requests: Iterable[tuple[str, str]],
 
 
 def from_pull_requests(clones: Clones, tasks: list[Task]) -> Course:
-    """A seeded sample of those who handed in enough tasks. Whoever wrote to a default branch counts as a teacher."""
+    """Return a seeded sample of the students with enough tasks. Authors on a default branch count as teachers."""
     repositories = {task: clones.open(task.repository) for task in tasks}
     requests = {task: pull_requests(repository) for task, repository in repositories.items()}
     teachers = {address for each in repositories.values() for _, address in log(each, "%H%x09%ae", "HEAD")}
@@ -142,12 +145,12 @@ def from_pull_requests(clones: Clones, tasks: list[Task]) -> Course:
 
 
 def work_in(repository: Repository, blobs: dict[str, str], tasks: list[Task]) -> dict[str, Submission]:
-    """One student's submissions, from all of that student's files."""
+    """Return one student's submissions by task, given all of that student's files."""
     return {task.name: Submission(files) for task in tasks if (files := read(repository, blobs, task.pattern))}
 
 
 def from_folders(repository: Repository, tasks: list[Task]) -> Course:
-    """A student is a folder `students/NAME/`. The patterns expect a slash before a lesson's folder."""
+    """Return a course in which each student has a folder `students/NAME/`. Paths within it start with a slash."""
     folders: defaultdict[str, dict[str, str]] = defaultdict(dict)
     for path, blob in files_at_cut_off(repository).items():
         if (match := re.fullmatch(r"students/([^/]+)(/.+)", path)) and not NOBODYS_FOLDER.search(match[1]):
@@ -156,7 +159,7 @@ def from_folders(repository: Repository, tasks: list[Task]) -> Course:
 
 
 def from_data_set(repository: Repository, pattern: str) -> dict[str, Course]:
-    """A course for each year, in which a lab holds a student's last correct submission of each exercise."""
+    """Return a course for each year, in which a lab holds a student's last correct submission of each exercise."""
     years: defaultdict[str, Course] = defaultdict(dict)
     for path, blob in sorted(files_at_cut_off(repository).items()):
         if re.search(pattern, path) and (match := EXERCISE.search(path)) and (data := repository.blob(blob)):
@@ -167,7 +170,7 @@ def from_data_set(repository: Repository, pattern: str) -> dict[str, Course]:
 
 
 def courses(name: str, rows: list[dict[str, str]], clones: Clones) -> Iterator[tuple[str, Course]]:
-    """The courses that one name's rows describe."""
+    """Yield the courses that one name's rows describe."""
     tasks = [Task(f"{row['order']:0>2}-{row['task']}", row["files"], row["repository"]) for row in rows if row["task"]]
     match rows[0]["layout"]:
         case "pull requests":
@@ -185,7 +188,7 @@ def courses(name: str, rows: list[dict[str, str]], clones: Clones) -> Iterator[t
 
 
 def common_words(course: Course, patterns: str) -> set[str]:
-    """The words that name nobody: those of the course's patterns, and those that several students have in a path."""
+    """Return the words that can't identify a student: those in the course's patterns or in several students' paths."""
     users: Counter[str] = Counter()
     for work in course.values():
         users.update({word.lower() for each in work.values() for path in each.files for word in WORD.findall(path)})
@@ -194,7 +197,7 @@ def common_words(course: Course, patterns: str) -> set[str]:
 
 
 def anonymous(files: Files, common: set[str]) -> Files:
-    """The files with `x` for each rare word of a path, and with a number where two paths then fall together."""
+    """Return the files with each rare word of a path replaced by `x`, and a number added where paths then collide."""
     renamed: Files = {}
     for path, data in files.items():
         safe = PurePosixPath(WORD.sub(lambda word: word[0] if word[0].lower() in common else "x", path.lstrip("/")))

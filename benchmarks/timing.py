@@ -14,7 +14,7 @@ def timed(work, *arguments):
 
 
 def in_turn(sides, inputs):
-    """Each side's seconds on each input. The order is reversed each round, so that a drift favours no side."""
+    """Return each side's seconds on each input. The order alternates each round, so that drift favours no side."""
     seconds = {name: [] for name in sides}
     for number, given in enumerate(inputs):
         for name in reversed(sides) if number % 2 else sides:
@@ -23,7 +23,7 @@ def in_turn(sides, inputs):
 
 
 def line(name, peer, ours, **facts):
-    """A case's result. `ratio` is the median of the rounds' ratios of the peer's time to ours."""
+    """Return a case's result. `ratio` is the median, over the rounds, of the peer's time divided by aicd's."""
     ratios = [theirs / mine for theirs, mine in zip(peer, ours, strict=True)]
     spread = [round(min(ratios), 2), round(max(ratios), 2)]
     totals = {"peer_seconds": sum(peer), "seconds": sum(ours)}
