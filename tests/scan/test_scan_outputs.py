@@ -13,6 +13,7 @@ import jsonschema
 import pytest
 
 import aicd
+from aicd.detector.saved import Measured
 from aicd.output.cells import write_rows
 from aicd.output.text import printable
 from aicd.scan import FileResult, Scan, Span, scan_paths
@@ -218,3 +219,18 @@ def test_an_audit_page_replaces_only_an_earlier_one(command, corpus):
     Path("index.html").write_text("<h1>Mine</h1>")
     assert (command(*arguments).status, Path("index.html").read_text()) == (2, "<h1>Mine</h1>")
     assert command(*arguments, "--overwrite").status == command(*arguments).status == 0
+
+
+@pytest.mark.parametrize(
+    ("humans", "others", "expected"),
+    [
+        (3, 900, "is set to 1.00%, and was not measured: its test had only 3 human samples. "),
+        (299, 900, "is set to 1.00%, and was not measured: its test had only 299 human samples. "),
+        (300, 2, "is 0.00%, on 300 human samples that the detector never saw. "),
+        (300, 30, "is 0.00%, on 300 human samples that the detector never saw; it flagged 50% of 30 others. "),
+    ],
+)
+def test_no_rate_is_given_from_too_few_rows(write, code, detector, scan_command, humans, others, expected):
+    detector.settings.measured = Measured(human_rows=humans, false_positive_rate=0, other_rows=others, recall=0.5)
+    write({"a.py": code.human()})
+    assert f"false-positive rate {expected}" in scan_command("a.py").out

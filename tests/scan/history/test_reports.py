@@ -5,6 +5,8 @@ from pathlib import Path
 
 import pytest
 
+from aicd.detector.saved import Measured
+
 HOSTILE = "=1+1 <img src=x> \x1b[31m"
 
 
@@ -76,3 +78,13 @@ def test_bad_input_is_explained(arguments, message, commit, history_command):
 
 def test_a_repository_without_commits_is_explained(git, history_command):
     assert "has no commits" in history_command().err
+
+
+def test_false_flags_are_counted_in_words(commit, code, detector, history_command):
+    commit({"a.py": code.human("a")}, agent=True)
+    assert "0.80% of their files in a test. There is no recent commit without a" in history_command().out
+    commit({"b.py": code.human("b")})
+    detector.settings.measured = Measured(human_rows=3, false_positive_rate=0, other_rows=3, recall=1)
+    out = history_command().out
+    assert "at most 1% of people's commits. It judged 1 recent commit" in out
+    assert "expect up to one false flag in 100 such scans." in out

@@ -8,6 +8,7 @@ from aicd.output.text import counted, printable
 from aicd.scan.decide.results import STRONGEST_FIRST, FileResult, Rollup
 from aicd.scan.results import Scan, strongest_files
 from aicd.scan.values.findings import Finding, Match, quotation
+from aicd.scan.values.rates import MIN_ROWS_FOR_RECALL, flags_in_words, measured_rate
 
 LEADS = (
     "Verdicts are leads, never proof. People's own code is sometimes flagged, and AI-written code often isn't. "
@@ -96,7 +97,7 @@ def false_flags(scan: Scan) -> str:
         size = len(comparison.scores)
         return (
             f"On average, at most {comparison.limit * 100:g}% of honest submissions like the reference are flagged. "
-            f"If people wrote all {counted(size, 'submission')}, expect up to {_flags(comparison.limit * size)}."
+            f"If people wrote all {counted(size, 'submission')}, expect up to {flags_in_words(comparison.limit * size)}."
         )
     if limit is None:
         return "This detector has no calibrated threshold, so it gives scores and flags nothing."
@@ -105,24 +106,19 @@ def false_flags(scan: Scan) -> str:
         if comparison and comparison.is_class:
             return f"{unknown}. Someone comes first in an honest class too."
         return f"{unknown}, and some assignments make honest work score high. Scan the whole class to allow for that."
-    if measured:
-        rate = measured.false_positive_rate
+    if measured and (rate := measured_rate(measured, limit)) is not None:
         caught = " and ".join(f"{recall:.0%} of {kind}" for kind, recall in measured.recall_on.items())
+        caught = caught or f"{measured.recall:.0%} of {measured.other_rows:,} others"
         text = (
             f"The measured false-positive rate is {rate:.2%}, on {measured.human_rows:,} human samples that the "
-            f"detector never saw; it flagged {caught or f'{measured.recall:.0%} of {measured.other_rows:,} others'}. "
+            f"detector never saw{f'; it flagged {caught}' * (measured.other_rows >= MIN_ROWS_FOR_RECALL)}. "
         )
     else:
-        rate, text = limit, f"This detector's false-positive rate is set to {limit:.2%}, and was not measured. "
+        rate, text = limit, f"This detector's false-positive rate is set to {limit:.2%}, and was not measured"
+        text += f": its test had only {counted(measured.human_rows, 'human sample')}. " if measured else ". "
     if judged := sum(file.verdict != SKIPPED for file in scan.files):
         # A test that happened to find no false flag doesn't show that there are none.
-        expected = _flags(rate * judged) if rate else f"up to {_flags(limit * judged)}"
+        expected = flags_in_words(rate * judged) if rate else f"up to {flags_in_words(limit * judged)}"
         text += f"If people wrote {f'all {judged:,} judged files' if judged > 1 else 'this'}, expect {expected}"
         text += ". That is an average: one author's files tend to be flagged together. " if judged > 1 else ". "
     return f"{text}Code unlike the detector's training data can be flagged more often."
-
-
-def _flags(expected: float) -> str:
-    if 0 < expected < 0.5:
-        return f"one false flag in {1 / expected:,.0f} such scans"
-    return f"about {counted(round(expected + 1e-9), 'false flag')}"

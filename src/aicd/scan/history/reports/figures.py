@@ -5,9 +5,10 @@ from collections.abc import Callable, Iterable
 from datetime import timedelta
 
 from aicd.core.decisions import SKIPPED
-from aicd.output.text import about, counted, percent
+from aicd.output.text import counted, percent
 from aicd.scan.history.claims import AGENT, ASSISTED
 from aicd.scan.history.results import INFERRED, ORIGINS, UNKNOWN, CommitResult, History, Lines, Tally
+from aicd.scan.values.rates import flags_in_words, measured_rate
 
 LEADS = (
     "Declared means that a commit or its records name an agent, which some editors do unasked. "
@@ -111,10 +112,13 @@ def false_flags(history: History) -> str:
     if history.false_positive_limit is None:
         return "This detector has no calibrated threshold, so it gives scores and flags nothing."
     judged = sum(it.verdict != SKIPPED and it.origin in (INFERRED, UNKNOWN) for it in history.commits)
-    limit, measured = history.false_positive_limit, history.measured
-    tested = f", and it flagged {measured.false_positive_rate:.2%} of their files in a test" if measured else ""
+    limit = history.false_positive_limit
+    rate = measured_rate(history.measured, limit)
+    tested = "" if rate is None else f", and it flagged {rate:.2%} of their files in a test"
+    setting = f"The detector is set to flag at most {limit * 100:g}% of people's commits{tested}."
+    if not judged:
+        return f"{setting} There is no recent commit without a declaration for it to judge."
     return (
-        f"The detector is set to flag at most {limit * 100:g}% of people's commits{tested}. It judged "
-        f"{counted(judged, 'recent commit')} with no declaration. If that is all people's work, expect no more than "
-        f"{about(limit * judged)} false flags. Some projects get several times more."
+        f"{setting} It judged {counted(judged, 'recent commit')} with no declaration. If that is all people's work, "
+        f"expect up to {flags_in_words(limit * judged)}. Some projects get several times more."
     )
