@@ -8,6 +8,7 @@ from aicd.scan.compare.own_work import OwnWork, Term
 from aicd.scan.compare.styles import DIMENSIONS
 from aicd.scan.compare.terms import MOST_FROM_OWN_WORK, compare_term
 from aicd.scan.course.reasons import Reasons
+from aicd.scan.reports.course.wording import headline
 
 
 def test_an_honest_term_lists_nobody(term, judge):
@@ -156,3 +157,17 @@ def test_own_work_alone_never_passes_its_bound_and_order_changes_nothing(seed):
 
     assert (log_odds(rows) <= MOST_FROM_OWN_WORK).all()
     assert log_odds(rows[::-1])[::-1] == pytest.approx(log_odds(rows), abs=0.01)
+
+
+def test_a_match_too_short_for_a_strong_lead_says_so(term, write, program, judge):
+    files = [f"course/1-task/{it}/main.js" for it in ("answers/a", "submissions/s03")]
+    write(dict.fromkeys(files, "".join(program("s03", 0).splitlines(keepends=True)[:13])))
+    student = judge().student("s03")
+    assert student.verdict == "uncertain"
+    assert "an AI answer; the match is not a strong lead, because honest answers this short" in student.reason
+
+
+def test_the_headline_accounts_for_students_whom_the_scores_cannot_settle(write, code, judge):
+    works = {f"s{at}/a.py": code.machine(f"n{at}", 12 + at).replace("'k", f"{at}, " * at + "'") for at in range(6)}
+    write(works, "course/hw1/submissions")
+    assert headline(judge()).startswith("Nobody stands out among 6 students. The scores can't settle the work of 6")

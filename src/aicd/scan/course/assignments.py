@@ -20,7 +20,7 @@ from aicd.scan.compare.styles import DIMENSIONS
 from aicd.scan.course import layout
 from aicd.scan.course.layout import AssignmentFolder
 from aicd.scan.course.updates import updated
-from aicd.scan.decide.classes import pasted_files
+from aicd.scan.decide.classes import is_short_match, pasted_files
 from aicd.scan.decide.decision import evidence_in
 from aicd.scan.decide.results import Rollup
 from aicd.scan.decide.terms import Outcome
@@ -261,6 +261,7 @@ def _outcome(result: Rollup, scan: Scan) -> Outcome:
         reason=result.reason,
         evidence=evidence_in(result.members),
         is_pasted_answer=bool(standing and pasted_files(result.members)),
+        is_short_match=is_short_match(result.members),
         is_unsettled=bool(scan.high_class and standing),
         uses_answers=bool(scan.comparison and scan.comparison.uses_answers),
     )

@@ -18,7 +18,7 @@ from aicd.output.files import cache_folder, replacing
 from aicd.scan.course.assignments import ScannedAssignment
 from aicd.scan.values.findings import Passage
 
-FORMAT = 2
+FORMAT = 3
 """The cache's version. Increase it whenever an assignment would be scanned differently."""
 
 

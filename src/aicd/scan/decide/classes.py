@@ -21,6 +21,8 @@ _PASTED_SHARE = 0.75
 # Honest answers to a very short task, such as FizzBuzz, can equal an AI answer.
 _MIN_IDENTICAL_LINES, _MIN_MATCHING_LINES = 15, 40
 
+SHORT_MATCH = "the match is not a strong lead, because honest answers this short can be alike by chance"
+
 
 def is_mostly_an_answer(finding: Finding) -> TypeGuard[Match]:
     """Return whether this finding shows that most of a submission matches one of the teacher's own AI answers."""
@@ -36,6 +38,11 @@ def pasted_files(files: Sequence[FileResult]) -> set[str]:
         for it in filter(is_mostly_an_answer, file.findings)
         if lines >= (_MIN_IDENTICAL_LINES if it.is_identical else _MIN_MATCHING_LINES)
     }
+
+
+def is_short_match(files: Sequence[FileResult]) -> bool:
+    """Return whether most of a submission matches an AI answer, but it is too short to rule out chance."""
+    return any(is_mostly_an_answer(it) for file in files for it in file.findings) and not pasted_files(files)
 
 
 def why_class_is_high(alone: Mapping[str, Call], comparison: Comparison | None) -> str | None:

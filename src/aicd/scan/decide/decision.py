@@ -8,7 +8,7 @@ import attrs
 
 from aicd.core.decisions import LIKELY_HUMAN, LIKELY_MACHINE, SKIPPED, UNCERTAIN
 from aicd.scan.compare.results import Comparison, Standing
-from aicd.scan.decide.classes import call_in_class, pasted_files, why_class_is_high
+from aicd.scan.decide.classes import SHORT_MATCH, call_in_class, is_short_match, pasted_files, why_class_is_high
 from aicd.scan.decide.results import STRONGEST_FIRST, FileResult, Rollup, ranks_of
 from aicd.scan.decide.rollup import UNCALIBRATED, Call, call_together
 from aicd.scan.score.files import Scored, spans_of
@@ -124,6 +124,7 @@ def _submission(name: str, files: list[FileResult], call: Call, standing: Standi
     if evidence := evidence_in(files):
         rest = f", and {reason}" if verdict in (LIKELY_MACHINE, UNCERTAIN) and evidence not in str(reason) else ""
         verdict, reason = verdict if verdict == LIKELY_MACHINE else UNCERTAIN, f"it has {evidence}{rest}"
+        reason += f"; {SHORT_MATCH}" * (verdict == UNCERTAIN and is_short_match(files))
     return Rollup(
         name=name,
         verdict=verdict,

@@ -8,6 +8,7 @@ import attrs
 from aicd.core.decisions import LIKELY_HUMAN, LIKELY_MACHINE, SKIPPED, UNCERTAIN
 from aicd.output.text import listed
 from aicd.scan.compare.terms import TermStanding
+from aicd.scan.decide.classes import SHORT_MATCH
 from aicd.scan.decide.results import STRONGEST_FIRST, ranks_of
 
 _FLAG_LOG_ODDS, _UNCERTAIN_LOG_ODDS = 6.5, 2
@@ -24,6 +25,7 @@ class Outcome:
     evidence: str = ""
     """The labels of its findings that point to AI."""
     is_pasted_answer: bool = False
+    is_short_match: bool = False
     is_unsettled: bool = False
     """Whether much of its class scores high, so that its own score is not evidence either way."""
     uses_answers: bool = False
@@ -86,6 +88,7 @@ def _decided(record: Record, assignments: Sequence[str]) -> TermDecision:
     for name, it in found.items():
         by_evidence[it.evidence].append(whose(name))
     reasons = [f"their work on {listed(names)} has {evidence}" for evidence, names in by_evidence.items()]
+    reasons += [SHORT_MATCH] * (not flagged and any(it.is_short_match for it in found.values()))
     reasons += [_inferred_reason(record, inferred, assignments)] if inferred else []
     reasons += [f"in {whose(name)}, {it.reason}" for name, it in by_scan.items() if name not in found]
     if concerns:

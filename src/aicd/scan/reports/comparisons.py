@@ -3,17 +3,20 @@
 from aicd.output.text import counted
 from aicd.scan.compare.results import FEWEST_IN_A_CLASS, Comparison
 from aicd.scan.decide.results import Rollup
+from aicd.scan.reports.wording import MATCHING_CODE, in_words
 from aicd.scan.results import Scan
 
 _AMPLE_ANSWERS = 5
+_RANKS = "Ranks go by signs of AI alone, so code that matches another person's does not raise one."
 
 
 def comparisons(scan: Scan) -> list[str]:
-    """Return a paragraph on a class that scores high, one on the AI answers, and one on the reference."""
+    """Return a paragraph each on a class that scores high, the AI answers, the reference, and matches in the ranks."""
     if not (comparison := scan.comparison):
         return []
     answers = _of_answers(comparison, is_case=scan.is_case)
-    return [it for it in (_of_high_class(scan), answers, _of_reference(comparison)) if it]
+    ranks = _RANKS if not scan.is_case and any(in_words(scan, it) == MATCHING_CODE for it in scan.submissions) else ""
+    return [it for it in (_of_high_class(scan), answers, _of_reference(comparison), ranks) if it]
 
 
 def _of_high_class(scan: Scan) -> str:

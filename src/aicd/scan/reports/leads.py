@@ -5,10 +5,11 @@ from typing import NamedTuple
 
 from aicd.core.decisions import LIKELY_HUMAN, LIKELY_MACHINE, SKIPPED, UNCERTAIN
 from aicd.output.text import counted, listed, printable
+from aicd.scan.decide.decision import evidence_in
 from aicd.scan.decide.results import FileResult, Rollup, skip_counts
 from aicd.scan.find.pairs import clusters
 from aicd.scan.reports.comparisons import comparisons
-from aicd.scan.reports.wording import LEADS, ONLY_THE_SCORE, declarations, sentence, tally
+from aicd.scan.reports.wording import IN_WORDS, LEADS, ONLY_THE_SCORE, declarations, in_words, sentence, tally
 from aicd.scan.results import Scan, strongest_files
 from aicd.scan.values.findings import Finding, Match, Place
 
@@ -26,7 +27,7 @@ class Lead(NamedTuple):
 class Opening(NamedTuple):
     headline: str
     leads: list[Lead]
-    """The students to talk to first. In a project, they are the files in which something was found."""
+    """The strong leads and the submissions with found evidence, by rank. In a project, the files with such evidence."""
     groups: Sequence[tuple[str, ...]]
     """The classmates that matching code links."""
     rest: str
@@ -36,13 +37,11 @@ class Opening(NamedTuple):
 def opening_of(scan: Scan) -> Opening:
     groups = clusters(scan.pairs)
     if len(scan.submissions) > 1:
-        # What was found or declared comes before any score, since anyone can check it.
-        first = [it for it in scan.submissions if it.verdict == LIKELY_MACHINE or _has_evidence(it.members)]
-        first.sort(key=lambda it: not _has_evidence(it.members))
-        headline = _of_class(scan, [it.name for it in first], [name for group in groups for name in group])
+        first = [it for it in scan.submissions if it.verdict == LIKELY_MACHINE or evidence_in(it.members)]
+        headline = _of_class(scan, [name for group in groups for name in group])
         leads = [Lead(it.name, sentence(it.reason), checks_of(scan, it)) for it in first]
     else:
-        leads = [Lead(it.path, "", list(_found_in([it]))) for it in strongest_files(scan) if _has_evidence([it])]
+        leads = [Lead(it.path, "", list(_found_in([it]))) for it in strongest_files(scan) if evidence_in([it])]
         headline = _of_files(scan, len(leads))
     more = len(leads[_MAX_LEADS:]) + sum(map(len, groups[_MAX_LEADS:]))
     rest = f"The table below has {more:,} more of these." if more else ""
@@ -66,7 +65,7 @@ def checks_of(scan: Scan, submission: Rollup) -> list[str]:
     """Return sentences on what was found or declared in a submission, and on what else in it points to AI."""
     found = list(_found_in(submission.members))
     explained = [it for it in submission.members if it.path in scan.reasons]
-    if submission.verdict in (LIKELY_HUMAN, SKIPPED) or _has_evidence(submission.members) or not explained:
+    if submission.verdict in (LIKELY_HUMAN, SKIPPED) or evidence_in(submission.members) or not explained:
         return found
     reasons = [
         f"{_where(Place(file.document, range(it.line, it.line + 1)))}: {it.text}"
@@ -77,17 +76,19 @@ def checks_of(scan: Scan, submission: Rollup) -> list[str]:
     return found + (reasons[:_MAX_REASONS] or [ONLY_THE_SCORE])
 
 
-def _of_class(scan: Scan, first: Sequence[str], sharing: Sequence[str]) -> str:
-    size, named = counted(len(scan.submissions), "submission"), set(first)
-    doubtful = sum(it.verdict == UNCERTAIN and it.name not in named for it in scan.submissions)
-    sentences = [f"Talk to {_named(first)} first."] if first else []
+def _of_class(scan: Scan, sharing: Sequence[str]) -> str:
+    """Return a headline in the words and the order of the table's verdicts."""
+    size = counted(len(scan.submissions), "submission")
+    words = [in_words(scan, it) for it in scan.submissions]
+    strong = [it.name for it in scan.submissions if it.verdict == LIKELY_MACHINE]
+    sentences = [f"Talk to {_named(strong)} first."] if strong else []
+    if doubtful := words.count(IN_WORDS[UNCERTAIN]):
+        count = f"{doubtful:,} more" if strong else f"There is no strong lead, but {doubtful:,} of {size}"
+        sentences.append(f"{count} {'is' if doubtful == 1 else 'are'} worth a look.")
+    if UNCERTAIN in words:
+        sentences.append(f"The scores can't settle {'the rest of ' * bool(sentences)}this class.")
     if sharing:
         sentences.append(f"Ask {_named(sharing)} about matching code.")
-    if doubtful and (scan.high_class or scan.false_positive_limit is None):
-        sentences.append(f"The scores can't settle {'the rest of ' * bool(first)}this class.")
-    elif doubtful:
-        count = f"{doubtful:,} more" if first else f"There is no strong sign of AI, but {doubtful:,} of {size}"
-        sentences.append(f"{count} {'is' if doubtful == 1 else 'are'} worth a look.")
     judged = sum(it.verdict != SKIPPED for it in scan.submissions)
     nothing = f"Nothing was found in {counted(judged, 'judged submission')}. That doesn't rule out AI use."
     return " ".join(sentences) or (nothing if judged else f"None of the {size} could be judged.")
@@ -101,10 +102,6 @@ def _of_files(scan: Scan, found: int) -> str:
         return f"{prefix}This detector scores {counted(judged, 'file')}, and flags nothing."
     flagged = sum(it.verdict == LIKELY_MACHINE for it in scan.files)
     return f"{prefix}The detector flags {flagged:,} of {counted(judged, 'judged file')}."
-
-
-def _has_evidence(files: Sequence[FileResult]) -> bool:
-    return any(it.points_to_a_model for file in files for it in file.findings)
 
 
 def _found_in(files: Sequence[FileResult]) -> Iterator[str]:

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from aicd.core.decisions import LIKELY_HUMAN, LIKELY_MACHINE, SKIPPED, UNCERTAIN
 from aicd.output.text import counted, printable
+from aicd.scan.decide.decision import evidence_in
 from aicd.scan.decide.results import STRONGEST_FIRST, FileResult, Rollup
 from aicd.scan.results import Scan, strongest_files
 from aicd.scan.values.findings import Finding, Match, quotation
@@ -22,20 +23,22 @@ IN_WORDS = {
     LIKELY_HUMAN: "nothing found",
     SKIPPED: "not judged",
 }
+MATCHING_CODE = "matching code"
 _MAX_DECLARED = 10
 _MAX_FOUND = 20
 
 
 def in_words(scan: Scan, it: FileResult | Rollup) -> str:
     """Return a verdict's name in plain words, for people. JSONL and CSV records keep the verdict itself."""
+    files = it.members if isinstance(it, Rollup) else [it]
     if it.verdict == LIKELY_HUMAN:
-        found = [one for file in (it.members if isinstance(it, Rollup) else [it]) for one in file.findings if one.label]
+        found = [one for file in files for one in file.findings if one.label]
         if any(isinstance(one, Match) for one in found):
-            return "matching code"
+            return MATCHING_CODE
         return "something found" if found else IN_WORDS[it.verdict]
     # If the scores can't separate students, the whole class must not be labelled "worth a look".
     is_open = it.verdict == UNCERTAIN and (scan.high_class or scan.false_positive_limit is None)
-    return IN_WORDS[it.verdict] if scan.submissions and not is_open else it.verdict
+    return IN_WORDS[it.verdict] if scan.submissions and (not is_open or evidence_in(files)) else it.verdict
 
 
 def sentence(reason: str | None) -> str:

@@ -24,10 +24,15 @@ def headline(course: Course) -> str:
     strong = [it.name for it in course.short_list if it.verdict == LIKELY_MACHINE]
     copies = sum(any(it.grade in COPIES for it in pair.assignments) for pair in course.pairs)
     ask = f"Ask about the matching code of {counted(copies, 'pair')}." if copies else ""
-    if ask and not listed_count:
+    if unsettled := sum(it.verdict == UNCERTAIN and not it.concerns for it in course.students):
+        ask += (
+            f" The scores can't settle the work of {counted(unsettled, 'student')}, as much of the class scores high."
+        )
+    ask = ask.strip()
+    if copies and not listed_count:
         return f"{ask} Nothing else stands out among {size}."
     if not listed_count:
-        return f"Nobody stands out among {size}. That doesn't prove that nobody used AI."
+        return f"Nobody stands out among {size}. " + (ask or "That doesn't prove that nobody used AI.")
     first = (
         f"Talk to {listed(strong) if len(strong) <= 3 else counted(len(strong), 'student')} first." if strong else ""
     )
