@@ -128,9 +128,9 @@ def test_answers_are_read_as_a_teacher_keeps_them(course, write, assignment, zip
     ("arguments", "message"),
     [
         (["--model-answers", "missing"], "missing"),
-        (["--reference", "empty"], "--reference holds no"),
-        (["--model-answers", "notes.txt"], "--model-answers holds no code that can be judged"),
-        (["--model-answers", "other.rs"], "no code in the language of the class (python)"),
+        (["--reference", "empty"], "in the reference"),
+        (["--model-answers", "notes.txt"], "no code that can be judged in the AI answers"),
+        (["--model-answers", "other.rs"], "is in the language of the class (python)"),
         (["--reference", "class"], "no class is left"),
         (["--reference", "answers", "--model-answers", "answers"], "name the same files"),
         (["--reference", "answers", "--group", "none"], "--reference needs submissions"),

@@ -73,10 +73,8 @@ def scan_paths(
         roots = open_roots(names, unpacker, language)
         # Answers are seldom laid out as the class is, and last year's names need not fit this year's pattern.
         answers_groups = [FILES] if group == FILES else [AUTO, FILES]
-        answers = gather_examples(
-            "--model-answers", model_answers, unpacker, answers_groups, patterns, are_replies=True
-        )
-        known_human = gather_examples("--reference", reference, unpacker, [group, AUTO], patterns)
+        answers = gather_examples("the AI answers", model_answers, unpacker, answers_groups, patterns, are_replies=True)
+        known_human = gather_examples("the reference", reference, unpacker, [group, AUTO], patterns)
         if group == AUTO:
             _refuse_courses(roots)
         roots = _without_examples(roots, answers, known_human)

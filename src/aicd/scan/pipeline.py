@@ -58,13 +58,13 @@ def examine_class(assignment: Assignment, detector: Detector) -> Examined:
         for side in (assignment.submissions, assignment.answers, assignment.reference)
     )
     languages = {it.document.language for it in scored if it.is_own_code}
-    compared = _judged_examples("--model-answers", answers, _usual_languages(scored))
+    compared = _judged_examples("the AI answers", answers, _usual_languages(scored))
     answered = {it.language for it in documents_of(compared)} or languages
     judged = Assignment(
         # Work in another language is unlike the class's, which the fit would mistake for resembling the answers.
         tuple(it for it in _judged(scored, languages) if any(one.language in answered for one in it.documents)),
         compared,
-        _judged_examples("--reference", reference, languages),
+        _judged_examples("the reference", reference, languages),
     )
     return Examined(scored, found, judged, {it.document: it for it in (*scored, *answers, *reference)})
 
@@ -155,12 +155,12 @@ def _judged(scored: Iterable[Scored], languages: set[str]) -> tuple[Submission, 
     )
 
 
-def _judged_examples(option: str, scored: list[Scored], languages: set[str]) -> tuple[Submission, ...]:
+def _judged_examples(what: str, scored: list[Scored], languages: set[str]) -> tuple[Submission, ...]:
     """Return the answers or the reference, in the languages of the class."""
     theirs = {it.document.language for it in scored if it.is_own_code}
     if scored and not theirs:
         reasons = "; ".join(dict.fromkeys(str(it.exemption or it.note).partition(": ")[0] for it in scored))
-        raise InputError(f"{option} holds no code that can be judged ({reasons}).")
+        raise InputError(f"There is no code that can be judged in {what} ({reasons}).")
     if theirs and languages and theirs.isdisjoint(languages):
-        raise InputError(f"{option} holds no code in the language of the class ({', '.join(sorted(languages))}).")
+        raise InputError(f"No code in {what} is in the language of the class ({', '.join(sorted(languages))}).")
     return _judged(scored, languages)

@@ -92,3 +92,21 @@ def test_the_headline_tells_of_a_copy_when_nobody_is_listed(write, assignment, c
     write(assignment.folder("term/1/s", 7, "person"))
     write(dict.fromkeys(["term/1/one/main.py", "term/1/two/main.py"], assignment.answer("person", 60)))
     assert "Ask about the matching code of 1 pair. Nothing else stands out among 9" in course_command("term").out
+
+
+@pytest.mark.parametrize(
+    ("files", "message"),
+    [
+        ({"roster.csv": ""}, "The roster course/roster.csv lists no students."),
+        ({"roster.csv": b"\0\1\2" * 9}, "The file course/roster.csv is not a table."),
+        ({"hw1/starter/a.js": b"\0\1\2" * 9}, "starter holds no source code"),
+        ({"hw1/answers/a/a.js": "a();"}, "There is no code that can be judged in the AI answers"),
+        ({"hw1/reference/a/a.js": "a();"}, "There is no code that can be judged in the reference"),
+        ({f"hw2/{who}_{what}.js": "" for who in ("aa", "bb") for what in ("sort", "find")}, "Add a roster, or use"),
+    ],
+)
+def test_an_error_names_only_options_that_the_command_has(write, program, course_command, files, message):
+    write({f"hw1/submissions/s{at}/a.js": program(at, 0) for at in range(3)} | files, "course")
+    error = course_command("course").err
+    assert message in error
+    assert set(re.findall(r"--[a-z-]+", error)) <= {"--group", "--encoding"}

@@ -34,12 +34,11 @@ routes = Blueprint("pages", __name__)
 
 _SECONDS_BEFORE_PROGRESS = 0.7
 _LONGEST_MESSAGE, _MAX_WARNINGS = 400, 3
-# The scan's messages name command-line options, which these replace with the app's own words.
+# Some messages name command-line options, which these replace with the app's own words.
 _IN_THE_APP = {
-    r"--roster (?=\S)": "The file ",
-    "--model-answers": "The folder of AI answers",
-    "--template": "The starter code",
-    "--reference": "The reference",
+    r"(?s)\nTo choose for this assignment alone.*": "",
+    r" A higher --temperature[^.]*\.": "",
+    "give aicd course its path": "start aicd serve on it",
     "--group": "The grouping",
     r" See --[\w-]+\.": "",
     "name its variable with --api-key-env": "type it into the form",

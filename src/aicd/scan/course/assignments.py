@@ -161,8 +161,9 @@ def scan_folder(
 
         def examples(name: str) -> tuple[Submission, ...]:
             paths, are_replies = with_code(folder, name), name == layout.ANSWERS
+            what = f"its part `{name}`"
             return read_submissions(
-                gather_examples(name, paths, unpacker, [AUTO, FILES], settings.exclude, are_replies=are_replies)
+                gather_examples(what, paths, unpacker, [AUTO, FILES], settings.exclude, are_replies=are_replies)
             )
 
         assignment = Assignment(
@@ -227,9 +228,8 @@ def _errors_naming(assignment: AssignmentFolder) -> Iterator[None]:
         # The same exception is re-raised, since a caller may catch its type.
         choice = f"\nTo choose for this assignment alone, write in {layout.CHOICES_FILE}:"
         choice += f'\n  [groups]\n  "{assignment.name}" = "CHOICE"'
-        problem = str(error).replace("--model-answers", f"{layout.ANSWERS}/").replace("--reference", "reference/")
         error.args = (
-            f"In the assignment {assignment.name}: {problem}{choice * ('--group' in str(error))}",
+            f"In the assignment {assignment.name}: {error}{choice * ('--group' in str(error))}",
             *error.args[1:],
         )
         raise

@@ -22,7 +22,7 @@ def some_of(names: Iterable[str]) -> str:
 
 def ambiguous(readings: Mapping[str, Iterable[str]]) -> InputError:
     """Return the error that shows the choices. `readings` has the submissions that each value of --group would find."""
-    lines = ["It is not clear which student each file belongs to. Use one of these options, or give --roster:"]
+    lines = ["It is not clear which student each file belongs to. Add a roster, or use one of these options:"]
     distinct = {option: list(dict.fromkeys(names)) for option, names in readings.items()}
     for option, names in distinct.items():
         lines.append(f"  --group {shlex.quote(option)} finds {counted(len(names), 'submission')}: {some_of(names)}")

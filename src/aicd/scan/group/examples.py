@@ -16,7 +16,7 @@ _NON_REPLY_NAMES = ("readme", "task", "prompt", "notes")
 
 
 def gather_examples(
-    option: str,
+    what: str,
     paths: Sequence[str],
     unpacker: Unpacker,
     groups: Sequence[str],
@@ -24,7 +24,10 @@ def gather_examples(
     *,
     are_replies: bool = False,
 ) -> list[Entry]:
-    """Return the files of answers or of a reference. Each path is grouped by the first of `groups` that fits it."""
+    """Return the files of answers or of a reference. Each path is grouped by the first of `groups` that fits it.
+
+    `what` names them in errors, which name no option, since a course and the app have none for them.
+    """
     entries: dict[str, Entry] = {}
     for number, path in enumerate(paths, 1):
         try:
@@ -35,12 +38,12 @@ def gather_examples(
                 ]
             found = _grouped(roots, unpacker, list(dict.fromkeys(groups)), patterns)
         except InputError as error:
-            raise InputError(f"{option} {path}: {error}") from error
+            raise InputError(f"In {what}, {path}: {error}") from error
         for entry in found:
             name = entry.submission and entry.submission + f" ({number})" * (len(paths) > 1)
             entries.setdefault(entry.real_path or f"{number}/{entry.path}", attrs.evolve(entry, submission=name))
     if paths and not entries:
-        raise InputError(f"{option} holds no files.")
+        raise InputError(f"There are no files in {what}.")
     return list(entries.values())
 
 

@@ -66,7 +66,7 @@ def read_students(path: Path, encoding: str | None) -> list[Person]:
     while students and _is_a_footer(students[-1], students[:-1]):
         note(f"The roster's last row, {str(students.pop())!r}, doesn't look like a student, so it is ignored.")
     if not students:
-        raise InputError(f"--roster {path} lists no students. It needs a column of names or of ids.")
+        raise InputError(f"The roster {path} lists no students. It needs a column of names or of ids.")
     return students
 
 
@@ -97,20 +97,20 @@ def table_rows(path: Path, encoding: str | None) -> list[list[str]]:
         with path.open("rb") as file:
             data = file.read(limits.ROSTER_BYTES + 1)
     except OSError as error:
-        raise InputError(f"--roster {path} can't be read: {error.strerror}.") from error
+        raise InputError(f"The file {path} can't be read: {error.strerror}.") from error
     if len(data) > limits.ROSTER_BYTES:
-        raise InputError(f"--roster {path} is too large: the limit is {limits.in_megabytes(limits.ROSTER_BYTES)}.")
+        raise InputError(f"The file {path} is too large: the limit is {limits.in_megabytes(limits.ROSTER_BYTES)}.")
     # Blackboard's `.xls` is text, so the content decides.
     if data.startswith(_WORKBOOK_STARTS):
         return _workbook_rows(path, data)
     if (text := decode_source(data, encoding)) is None or data.startswith(b"%PDF"):
-        raise InputError(f"--roster {path} is not a table. Save it as CSV.")
+        raise InputError(f"The file {path} is not a table. Save it as CSV.")
     try:
         tables = [
             list(csv.reader(io.StringIO(text, newline=None), delimiter=it, skipinitialspace=True)) for it in _SEPARATORS
         ]
     except csv.Error as error:
-        raise InputError(f"--roster {path} is a damaged table: {error}.") from error
+        raise InputError(f"The file {path} is a damaged table: {error}.") from error
     # Commas also occur in `Last, First` and in grades, so the other separators win a tie.
     return max(reversed(tables), key=lambda rows: sum(len(row) > 1 for row in rows))
 
@@ -123,7 +123,7 @@ def _workbook_rows(path: Path, data: bytes) -> list[list[str]]:
             CalamineWorkbook.from_filelike(io.BytesIO(data)).get_sheet_by_index(0, load_merged_cells=False).to_python()
         )
     except CalamineError as error:
-        raise InputError(f"--roster {path} is not a workbook that can be read. Save it as CSV.") from error
+        raise InputError(f"The file {path} is not a workbook that can be read. Save it as CSV.") from error
     return [list(map(str, row)) for row in rows]
 
 

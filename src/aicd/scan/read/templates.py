@@ -24,8 +24,8 @@ def starter_code(templates: Sequence[str], unpacker: Unpacker) -> Iterator[list[
             lines = document.lines
             total += sum(len(line) + 1 for line in lines)
             if total > limits.TEMPLATE_BYTES:
-                raise InputError(f"--template holds more than {limits.in_megabytes(limits.TEMPLATE_BYTES)} of code.")
+                raise InputError(f"The starter code is larger than {limits.in_megabytes(limits.TEMPLATE_BYTES)}.")
             yield lines
         if total == before:
             detail = f" ({problems[-1]})" if problems else ""
-            raise InputError(f"--template {template} holds no source code that can be read{detail}.")
+            raise InputError(f"The starter code {template} holds no source code that can be read{detail}.")

@@ -180,3 +180,10 @@ def test_a_name_that_fits_two_on_the_roster_is_asked_about(teacher, export, judg
 def test_half_an_export_is_refused_under_its_own_name(teacher, export):
     assert "work 1.zip is a damaged" in teacher.send("assignments", {"1.zip": export(["Aa Bb"])[:200]}, name="")
     assert list(Path("course").iterdir()) == []
+
+
+def test_a_problem_is_put_in_the_apps_own_words(teacher, write, export):
+    write({"1.zip": export(CLASS), "course.toml": '[groups]\n"1" = "canvas"'}, "course")
+    page = teacher.read(WEEK)
+    assert "The grouping canvas matches none of the file names." in page
+    assert ("--" in page, "course.toml" in page) == (False, False)
