@@ -9,6 +9,7 @@ import attrs
 
 from aicd.core.errors import InputError
 from aicd.scan.course.layout import CHOICES_FILE
+from aicd.scan.group.roster import id_key
 from aicd.scan.group.roster_files import folded, words_of
 from aicd.scan.group.vocabulary import without_lateness
 
@@ -81,7 +82,7 @@ class _Everyone:
         self.students: dict[Followed, None] = {}
         self._absences: set[tuple[str, str]] = set()
         self._ids_in = {
-            assignment: {_id_key(number) for it in own if not it.is_absent for number in it.ids}
+            assignment: {id_key(number) for it in own if not it.is_absent for number in it.ids}
             for assignment, own in term.items()
         }
         self._by_id: dict[str, Followed] = {}
@@ -91,7 +92,7 @@ class _Everyone:
     def add(self, assignment: str, submission: Named, namesakes: Sequence[Named]) -> None:
         """Assign a submission to a student. `namesakes` are the assignment's submissions with that name, itself too."""
         name = without_lateness(submission.people[0]) if submission.people else f"{submission.name} in {assignment}"
-        ids = {_id_key(it): it for it in submission.ids}
+        ids = {id_key(it): it for it in submission.ids}
         found = list(dict.fromkeys(self._by_id[it] for it in ids if it in self._by_id))
         if not found:
             found = [it for it in self._spelt([name, *ids]) if assignment not in it.own]
@@ -112,7 +113,7 @@ class _Everyone:
     def add_absence(self, assignment: str, absent: Named) -> None:
         """Record that the roster matched no submission to a student, unless an id or the teacher's choice did."""
         self._absences.add((assignment, absent.name))
-        found = [self._by_id[key] for key in map(_id_key, absent.ids) if key in self._by_id]
+        found = [self._by_id[key] for key in map(id_key, absent.ids) if key in self._by_id]
         found = found or self._spelt([absent.name]) or [self._new(absent.name)]
         if len(set(found)) == 1 and assignment not in found[0].own:
             self._give(found[0], assignment, absent, absent.name)
@@ -135,7 +136,7 @@ class _Everyone:
         return bool(_kinds(student.ids) & _kinds(ids) & _kinds(kept))
 
     def _give(self, student: Followed, assignment: str, submission: Named, name: str) -> None:
-        ids = {_id_key(it): it for it in submission.ids}
+        ids = {id_key(it): it for it in submission.ids}
         student.own[assignment] = submission.name
         student.ids |= dict.fromkeys(ids.values())
         self._by_id |= dict.fromkeys(ids, student)
@@ -165,7 +166,7 @@ class _Everyone:
     def called(self, name: str, assignment: str, submission: str) -> Followed:
         """Return the student with this name or id, adding a new one if there is none."""
         found = self._named(name)
-        found = [it for it in found if it.name == name] or found or [*filter(None, [self._by_id.get(_id_key(name))])]
+        found = [it for it in found if it.name == name] or found or [*filter(None, [self._by_id.get(id_key(name))])]
         if len(found) > 1:
             raise AmbiguousStudentError(assignment, submission, [it.name for it in found])
         if found and (assignment, found[0].own.get(assignment)) in self._absences:
@@ -213,10 +214,6 @@ def _spellings(names: Iterable[str]) -> set[str]:
         turns = 1 if any(it.isdecimal() for it in words) else len(words)
         spellings |= {"".join(words[at:] + words[:at]) for at in range(turns)}
     return spellings
-
-
-def _id_key(number: str) -> str:
-    return number.lstrip("0") if number.isdecimal() else folded(number)
 
 
 def _kinds(ids: Iterable[str]) -> set[str]:

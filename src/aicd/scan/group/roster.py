@@ -34,8 +34,8 @@ class Roster:
                 if not key.isdecimal():
                     self._by_words[key].add(row)
             for number in student.ids:
-                self._by_id[_id_key(number)].add(row)
-                self._by_id[_id_key(number.partition("@")[0])].add(row)
+                self._by_id[id_key(number)].add(row)
+                self._by_id[id_key(number.partition("@")[0])].add(row)
 
     def find(self, text: str, ids: Sequence[str] = ()) -> Mention | None:
         """Return the one student whom a name refers to. `ids` are those that a platform gives with the name."""
@@ -46,7 +46,7 @@ class Roster:
         numbers = [it for it in re.findall(r"\d+", text) if len(it) >= _LONG_ID_DIGITS]
         numbers += [it for it in words if it.isdecimal() and (len(it) >= _ID_DIGITS or len(named) > 1)]
         given = [*ids, *numbers, *re.findall(r"^.*[\d@].*", text)]
-        proofs = {row: it for it in given for row in self._by_id.get(_id_key(it), ())}
+        proofs = {row: it for it in given for row in self._by_id.get(id_key(it), ())}
         proven = proofs.keys() & named if runs else proofs.keys()
         if len(proven) == 1:
             return Mention(*proven)
@@ -66,8 +66,8 @@ class Roster:
                     break
 
 
-def _id_key(number: str) -> str:
-    # A spreadsheet drops the zeros at the start of a number.
+def id_key(number: str) -> str:
+    """Return the form in which ids are compared. A spreadsheet drops the zeros at the start of a number."""
     return number.lstrip("0") if number.isdecimal() else folded(number)
 
 

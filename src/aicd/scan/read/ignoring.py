@@ -11,10 +11,9 @@ from aicd.code.decoding import decode_source
 from aicd.core.errors import InputError
 from aicd.scan.read.entries import Entry
 from aicd.scan.read.patterns import PatternIndex, RuleFile
-from aicd.scan.values.documents import Exemptions
+from aicd.scan.values.documents import EXCLUDED, Exemptions
 
 GITIGNORE, GITATTRIBUTES = RULE_FILES = (".gitignore", ".gitattributes")
-EXCLUDED = "left out by --exclude"
 IGNORED = f"ignored by {GITIGNORE}"
 
 _ATTRIBUTE = re.compile(r"(?<=\s)([-!]?)(linguist-(?:generated|vendored))(?:=(\S*))?(?!\S)")
