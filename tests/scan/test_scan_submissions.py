@@ -198,3 +198,30 @@ def test_lines_put_anywhere_in_starter_code_are_exactly_what_is_judged(write, sc
         write({"a.py": "".join(next(sources[it]) for it in random.sample(order, len(order)))})
         scan("a.py", templates="starter.py")
         assert detector.seen[-1] == own
+
+
+@pytest.mark.parametrize("copy", [" (1)", "(2)", " - Copy", " copy"])
+@pytest.mark.parametrize("layout", ["{}{}/a.py", "{}{}.py", "{}{}.zip", "{}_11_assignsubmission_file_{}/a.py"])
+@pytest.mark.parametrize("edit", ["", "more = 1\n"])
+def test_a_second_download_is_the_same_student(write, zipped, assignment, detector, layout, copy, edit):
+    texts = {layout.format(name, ""): assignment.answer("person") for name in ("Aa Bb", "Cc Dd", "Ee Ff")}
+    texts[layout.format("Aa Bb", copy)] = texts[layout.format("Aa Bb", "")] + edit
+    write({name: zipped({"a.py": it}) if name.endswith(".zip") else it for name, it in texts.items()}, "class")
+    scan = scan_paths("class", detector)
+    assert sorted((it.name[:5], it.files) for it in scan.submissions) == [("Aa Bb", 2), ("Cc Dd", 1), ("Ee Ff", 1)]
+    assert not any(it.findings for it in scan.files)
+
+
+@pytest.mark.parametrize(
+    ("names", "is_copied", "group"),
+    [
+        (["Aa Bb", "Aa Bb (1)", "Cc Dd", "Ee Ff"], False, "1"),
+        (["Aa Bb", "Aa Bb (1)", "Cc Dd", "Ee Ff"], True, "files"),
+        (["hw1", "hw1 (1)", "Cc Dd", "Ee Ff"], True, "1"),
+        (["words", "words (1)", "words (2)", "Ee Ff"], True, "1"),
+    ],
+)
+def test_numbered_files_of_different_students_stay_apart(write, assignment, detector, names, is_copied, group):
+    copied = assignment.answer("person")
+    write({f"class/{it}.py": copied if is_copied else assignment.answer("person") for it in names})
+    assert sorted(it.name for it in scan_paths("class", detector, group=group).submissions) == sorted(names)

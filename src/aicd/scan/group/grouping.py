@@ -8,6 +8,7 @@ import attrs
 
 from aicd.core.errors import InputError
 from aicd.scan.group.ambiguity import AUTO, FILES, NONE
+from aicd.scan.group.downloads import join_downloads
 from aicd.scan.group.exports import Export, platform_named, platform_names, read_export
 from aicd.scan.group.owners import (
     Claim,
@@ -45,7 +46,7 @@ def find_claims(trees: list[Node], group: str, roster: Roster | None) -> list[Cl
     if group in platform_names() and not any(it.upload for it in claims):
         example = f" One of them is {claims[0].node.name!r}." if claims else ""
         raise InputError(f"--group {group} matches none of the file names.{example}")
-    return claims
+    return claims if group == FILES else join_downloads(claims)
 
 
 @attrs.frozen

@@ -15,8 +15,10 @@ _AUTOSAVES = (
     re.compile(r"(.*?)(?<![^/])\.ipynb_checkpoints/([^/]+?)(?:-checkpoint)+(\.\w+)"),
     re.compile(r"(.*?)(?<![^/])\.history/(.+)_\d{14}(\.\w+)"),
 )
+COPY_SUFFIX = r" ?\(\d+\)| (?:- )?[Cc]opy"
+"""What a browser or a file manager puts after the name of a second copy."""
 # What a platform puts before a name, and what a second download or upload puts after it.
-_AROUND_THE_NAME = re.compile(r"^.*[/_]|(?: ?\(\d+\)|-\d+| (?:- )?copy)(?=\.\w+$)")
+_AROUND_THE_NAME = re.compile(rf"^.*[/_]|(?:{COPY_SUFFIX}|-\d+)(?=\.\w+$)")
 
 
 def skip_autosaves(entries: Sequence[Entry]) -> list[Entry]:
