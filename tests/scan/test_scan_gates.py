@@ -1,5 +1,6 @@
 """What passes a gate, and what a verdict says of code that was never judged."""
 
+import json
 import os
 import subprocess
 import sys
@@ -13,6 +14,8 @@ from aicd.scan import by_folder, by_language, by_submission, scan_paths
 PROJECT = Path(__file__).parents[2]
 HIDING_PLACES = {
     "a NUL byte": lambda text: {"new.py": f"{text}# \0\n"},
+    "a video's packets": lambda text: {"new.ts": "G/*\0".ljust(188) * 6 + f"*/{text}"},
+    "a large file with a video's extension": lambda text: {"new.ts": text + "\n" * 2**20},
     "padding": lambda text: {"new.py": text + "\n" * 2**20},
     "a damaged notebook": lambda text: {"new.ipynb": "{" + text},
     "one packed line": lambda text: {"new.js": text.replace("\n", ";") * 3},
@@ -41,6 +44,19 @@ def test_short_moved_exempt_and_other_files_fail_no_gate(git, scan_command, code
     others = {"made/a.py": large + "z", "vendor/a.py": large + "w", "logo.png": b"\0\1", "fine.py": code.human()}
     git.commit(short | others)
     assert scan_command("--diff", "HEAD~1", "--fail-on", "uncertain").status == 0
+
+
+@pytest.mark.parametrize("packets", [20, 6000])
+@pytest.mark.parametrize(("name", "stamp"), [("clip.ts", b""), ("CLIP.MTS", b"\0\1\2\3")])
+def test_a_video_with_typescripts_extension_fails_no_gate(git, write, zipped, scan_command, name, stamp, packets):
+    video = (stamp + b"G@\x11\x10" + bytes(range(184))) * packets
+    git.commit({})
+    git.commit({name: video})
+    git.commit({name: video * 2})
+    write({"all.zip": zipped({name: video})})
+    for scanned in (["--diff", "HEAD~1"], ["--diff", "HEAD~2"], [name], ["all.zip"]):
+        result = scan_command(*scanned, "--fail-on", "any-file", "--format", "jsonl")
+        assert (result.status, json.loads(result.out)["reason"]) == (0, "not in a supported language")
 
 
 def test_a_damaged_submission_fails_the_gate(write, scan_command, zipped, code):

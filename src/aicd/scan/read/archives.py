@@ -20,6 +20,7 @@ from aicd.scan.read.clones import HISTORY_FILE, TRACES
 from aicd.scan.read.entries import EMPTY_FOLDER, GIT, TOO_DEEP, UNSUPPORTED, Entry, archive_suffix, is_clutter, refusal
 from aicd.scan.read.ignoring import RULE_FILES
 from aicd.scan.read.scratch import Scratch, ScratchError, scratch_space
+from aicd.scan.read.videos import START_BYTES, is_video, may_be_video
 from aicd.scan.values.documents import Unjudged
 
 _MAX_LISTED_PACKAGE_FILES = 100
@@ -97,7 +98,9 @@ class Unpacker:
                 try:
                     if member.size > plausible and is_wanted:
                         raise too_much
-                    entries += self._read(member, entry, allowance, histories) if is_wanted else [entry]
+                    entries += (
+                        self._read(member, entry, allowance, histories) if is_wanted else [_unread(member, entry)]
+                    )
                 except (OverLimitError, *DAMAGE) as error:
                     if not _concerns_one_member(error, allowance):
                         raise
@@ -159,6 +162,14 @@ def _reason(member: Member) -> str | None:
     # A picture that can't be read hides no code, so it is merely unsupported.
     hides_no_code = reason == UNSUPPORTED and member.problem != TOO_DEEP and not archive_suffix(member.name)
     return reason if hides_no_code and isinstance(member.problem, Unjudged) else member.problem or reason
+
+
+def _unread(member: Member, entry: Entry) -> Entry:
+    """Return the entry of a member that is not unpacked. A video is merely unsupported, however large it is."""
+    if member.problem or not may_be_video(member.name):
+        return entry
+    with member.open() as stream:
+        return entry.skipped(UNSUPPORTED) if is_video(stream.read(START_BYTES)) else entry
 
 
 def _concerns_one_member(error: Exception, allowance: _Allowance) -> bool:

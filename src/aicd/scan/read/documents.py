@@ -24,6 +24,7 @@ from aicd.scan.read.entries import (
     unreadable,
 )
 from aicd.scan.read.notebooks import is_command, notebook_blocks
+from aicd.scan.read.videos import START_BYTES, is_video, may_be_video
 from aicd.scan.values.documents import Document, Unjudged
 
 _BYTES_PER_LINE = 35
@@ -48,8 +49,11 @@ def read_document(entry: Entry, *, as_text: bool = False) -> Document:
     """Decode a file. With `as_text`, one that is not source code still gets its lines."""
     reason = entry.reason
     document = Document(entry.language or language_of_path(source_name(entry.path)) or "")
+    start = attrs.evolve(entry, size=min(entry.size, START_BYTES)) if may_be_video(entry.path) else None
     try:
-        if not reason:
+        if start and entry.may_hold_code and is_video(start.peek()):
+            document, reason = Document(), UNSUPPORTED
+        elif not reason:
             document = decode(entry.path, entry.read(), entry.encoding, entry.language)
         elif as_text and reason == UNSUPPORTED and not size_refusal(entry.size):
             document = Document("", split_lines(decode_source(entry.peek(), entry.encoding) or ""))

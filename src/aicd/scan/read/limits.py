@@ -5,6 +5,8 @@ MEGABYTE = 1 << 20
 SOURCE_BYTES = MEGABYTE
 # Most of a notebook is pictures. Its code has the limit above.
 NOTEBOOK_BYTES = 50 * MEGABYTE
+# Git hands over a whole file, though its start shows whether it is a video.
+VIDEO_BYTES = 100 * MEGABYTE
 TEMPLATE_BYTES = 20 * MEGABYTE
 ROSTER_BYTES = 20 * MEGABYTE
 # A larger file is not checked for being a scan's own earlier report.

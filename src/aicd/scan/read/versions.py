@@ -16,6 +16,7 @@ from aicd.scan.read.documents import other_parts, read_document
 from aicd.scan.read.entries import Entry, as_text, embeds_code, is_code, refusal, size_refusal
 from aicd.scan.read.ignoring import GITATTRIBUTES, ProjectRules, exclude
 from aicd.scan.read.revisions import blob_sizes, present_blobs
+from aicd.scan.read.videos import may_be_video
 from aicd.scan.values.documents import Document, Exemptions, Unjudged
 
 # Versions are cached, since one commit's new text is the next one's old text, and each is read twice.
@@ -93,6 +94,7 @@ def _version(
     path, size = as_text(path), sizes.get(blob, 0)
     reason = refusal(path, size) if blob in sizes else Unjudged("this clone lacks it")
     is_wanted = blob in sizes and not (reason if is_code(path) else size_refusal(size))
+    is_wanted |= blob in sizes and may_be_video(path) and size <= limits.VIDEO_BYTES
     data = (read(blob) or b"") if is_wanted else b""
 
     def decoded(data: bytes) -> list[Document]:
@@ -100,7 +102,7 @@ def _version(
         return [read_document(it, as_text=True) for it in (entry, *other_parts(entry))]
 
     version = Version(decoded(data))
-    if not version.is_readable and b"\0" in data:
+    if not (reason or version.is_readable) and b"\0" in data:
         return Version(decoded(data.replace(b"\0", b"")), damage=version.documents[0].reason)
     line_count = data.removesuffix(b"\n").count(b"\n") + 1
     return version._replace(is_plain=not embeds_code(path) and line_count == len(version.documents[0].lines))
