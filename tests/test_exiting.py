@@ -29,6 +29,14 @@ parallel._core_count = lambda: 2
 workers.MIN_PARALLEL_BYTES, workers.BATCH_FILES, workers._scored_without_text = 0, 1, stuck
 main()
 """
+STUCK_HISTORY = """
+import time
+from aicd.cli.main import main
+from aicd.scan.history import timeline
+
+timeline.commit_ids = lambda *_: time.sleep(600)
+main()
+"""
 
 
 def wait_until(condition):
@@ -77,6 +85,22 @@ def test_a_signal_stops_a_parallel_scan_and_leaves_nothing(victim, number, statu
     assert scan.returncode == status
     wait_until(lambda: all(map(is_gone, workers)))
     assert not list(scratch.iterdir())
+
+
+def test_a_killed_scan_leaves_no_copy_of_a_students_history():
+    for name in ("first", "second"):
+        Path("class", name, ".git").mkdir(parents=True)
+        Path("class", name, ".git", "HEAD").write_text("ref: refs/heads/main\n")
+        Path("class", name, "main.py").write_text(SOURCE)
+    (scratch := Path("scratch").absolute()).mkdir()
+    (other := scratch / "aicd-of-another-scan").mkdir()
+    command, environment = [sys.executable, "-c", STUCK_HISTORY, "scan", "class"], os.environ | {"TMPDIR": str(scratch)}
+    with subprocess.Popen(command, env=environment, start_new_session=True) as scan:
+        try:
+            wait_until(lambda: list(scratch.glob("*/.git/HEAD")))
+        finally:
+            os.killpg(scan.pid, signal.SIGKILL)
+    wait_until(lambda: list(scratch.iterdir()) == [other])
 
 
 @pytest.mark.parametrize(("source", "status", "out"), [(SOURCE, 0, "-"), ("\0", 1, "-"), ("\0", 1, "/dev/stdout")])

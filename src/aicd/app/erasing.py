@@ -9,7 +9,6 @@ from contextlib import suppress
 from functools import partial
 from itertools import combinations
 from pathlib import Path, PurePosixPath
-from tempfile import TemporaryDirectory
 
 from aicd.app.pruning import Pruner
 from aicd.app.uploads import WAITING
@@ -26,6 +25,7 @@ from aicd.scan.group.roster import Roster
 from aicd.scan.group.roster_files import folded, read_students, table_rows, words_of
 from aicd.scan.read import limits
 from aicd.scan.read.entries import Entry, as_text, is_clutter
+from aicd.scan.read.scratch import scratch_folder
 
 # A shorter number in a table may be a grade, and not an id.
 _MIN_ID_LENGTH = 5
@@ -113,8 +113,8 @@ class Eraser:
         return is_proof or (is_named and (bool(ids) or not self._has_namesake))
 
     def _table_without_them(self, data: bytes) -> bytes:
-        with TemporaryDirectory() as folder, suppress(InputError):
-            (path := Path(folder, "table")).write_bytes(data)
+        with scratch_folder() as folder, suppress(InputError):
+            (path := folder / "table").write_bytes(data)
             rows = table_rows(path, self._course.common.encoding)
             if len(kept := [it for it in rows if not self._is_their_row(it)]) < len(rows):
                 csv.writer(text := io.StringIO()).writerows(kept)

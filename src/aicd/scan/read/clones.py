@@ -4,11 +4,11 @@ import re
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 from aicd.core.errors import InputError
 from aicd.scan.read.entries import GIT, Entry
 from aicd.scan.read.folders import walk
+from aicd.scan.read.scratch import scratch_folder
 
 Clone = Sequence[Entry]
 """The entry of a `.git`, followed by those of its history's files if it lies in an archive."""
@@ -29,7 +29,7 @@ _LONG_HASH = re.compile(r"objects/.*[\da-f]{62}")
 def opened_clone(clone: Clone) -> Iterator[Path]:
     """Yield a new repository that has only the clone's commits and refs. It is removed afterwards."""
     git, *held = clone
-    with TemporaryDirectory(prefix="aicd-") as top:
+    with scratch_folder() as top:
         try:
             found = _on_disk(git) if git.location else held
             files = {it.inner_path.removeprefix(f"{git.inner_path}/"): it for it in found if it.location}
@@ -43,7 +43,7 @@ def opened_clone(clone: Clone) -> Iterator[Path]:
             Path(top, GIT, "config").write_text(_settings(list(files)))
         except OSError as error:
             raise InputError(f"The history in {git.path} can't be copied: {error.strerror}.") from error
-        yield Path(top)
+        yield top
 
 
 def _on_disk(git: Entry) -> Iterator[Entry]:

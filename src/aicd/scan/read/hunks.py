@@ -2,11 +2,10 @@
 
 import os
 import re
-from pathlib import Path
-from tempfile import TemporaryDirectory
 
 from aicd.code.git import complaint, run_git
 from aicd.core.errors import InputError
+from aicd.scan.read.scratch import scratch_folder
 
 Hunks = list[tuple[range, range]]
 """The removed and the added positions of each difference, from 0. An empty range still says where it lies."""
@@ -28,8 +27,7 @@ def differing_lines(old: list[str], new: list[str]) -> Hunks:
     """Return the differences that aren't white space."""
     if not (old and new):
         return [(range(len(old)), range(len(new)))]
-    with TemporaryDirectory(prefix="aicd-") as name:
-        folder = Path(name)
+    with scratch_folder() as folder:
         for side, lines in (("old", old), ("new", new)):
             (folder / side).write_bytes("".join(f"{line}\n" for line in lines).encode(errors="replace"))
         unconfigured = {

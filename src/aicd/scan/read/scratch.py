@@ -1,14 +1,26 @@
 """Temporary storage for the contents of archives, pipes and commits."""
 
+import subprocess
+import sys
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
-from functools import cached_property
+from functools import cache, cached_property
 from os import SEEK_END
-from tempfile import TemporaryFile
+from pathlib import Path
+from tempfile import TemporaryDirectory, TemporaryFile, gettempdir
 from threading import Lock
 from typing import IO
+from uuid import uuid4
 
 from aicd.core.errors import InputError
+
+# Its input ends when the process that started it does, however that happens.
+_SWEEPER = """
+import glob, shutil, sys
+sys.stdin.read()
+for folder in glob.glob(glob.escape(sys.argv[1]) + "*"):
+    shutil.rmtree(folder, ignore_errors=True)
+"""
 
 
 class ScratchError(InputError):
@@ -53,6 +65,29 @@ class Scratch:
 def scratch_space() -> Iterator[Scratch]:
     with ExitStack() as cleanup:
         yield Scratch(cleanup)
+
+
+@contextmanager
+def scratch_folder() -> Iterator[Path]:
+    """Yield a private temporary folder, which is removed afterwards even if this process is killed."""
+    prefix, _ = _sweeper(gettempdir())
+    with TemporaryDirectory(prefix=prefix) as folder:
+        yield Path(folder)
+
+
+@cache
+def _sweeper(parent: str) -> tuple[str, subprocess.Popen[bytes]]:
+    """Return a new prefix for folders in `parent`, and the process that removes them once this one has ended."""
+    prefix = f"aicd-{uuid4().hex}-"
+    return prefix, subprocess.Popen(
+        [sys.executable, "-I", "-S", "-c", _SWEEPER, str(Path(parent, prefix))],
+        stdin=subprocess.PIPE,
+        stdout=subprocess.DEVNULL,
+        stderr=subprocess.DEVNULL,
+        cwd=parent,
+        # A signal to the scan's whole process group must not reach it.
+        start_new_session=True,
+    )
 
 
 def _discard(file: IO[bytes]) -> None:
