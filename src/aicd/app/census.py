@@ -10,7 +10,8 @@ from aicd.core.events import progress
 from aicd.scan.course.api import CourseFolder
 from aicd.scan.course.assignments import gathered_files
 from aicd.scan.course.cache import key_of, listing_of
-from aicd.scan.course.layout import AssignmentFolder
+from aicd.scan.course.layout import AssignmentFolder, Layout
+from aicd.scan.course.strays import stray_folders
 from aicd.scan.course.students import Followed, follow_students
 from aicd.scan.group.gathering import REPLACED
 from aicd.scan.group.roster_files import words_of
@@ -28,6 +29,10 @@ class Listed:
     code_files: tuple[str, ...]
     remark: str
     """A note on why it has no code, or that it replaced earlier work."""
+
+    @property
+    def has_code(self) -> bool:
+        return bool(self.code_files)
 
 
 @attrs.frozen
@@ -47,6 +52,8 @@ class Census:
     problem: InputError | None = None
     """Why the students can't be followed from one assignment to the next."""
     on_roster: frozenset[str] = frozenset()
+    strays: Sequence[str] = ()
+    """The folders, such as `slides`, that are not assignments."""
 
     def owners(self, assignment: str) -> dict[str, list[Followed]]:
         """Return the students of each submission to an assignment."""
@@ -83,6 +90,7 @@ def take_census(course: CourseFolder, earlier: Census) -> Census:
     """List the assignments that have changed since the earlier census, and follow the students through all."""
     assignments, listings = [it for it in course.layout.assignments if it.handed_in], {}
     roster = course.common.roster and course.common.roster.students
+    choices = course.layout.choices.students
     with progress("Finding the students", len(assignments)) as advance:
         for it in assignments:
             key = key_of(roster, course.settings(it).group, [listing_of(one) for one in (*it.handed_in, *it.updates)])
@@ -91,10 +99,18 @@ def take_census(course: CourseFolder, earlier: Census) -> Census:
             advance(1)
     try:
         term = {name: it.submissions for name, it in listings.items()}
-        students = follow_students(term, course.layout.choices.students)
-        return Census(listings, students, on_roster=frozenset(map(str, roster or ())))
+        strays = _strays(course.layout, listings, follow_students(term, choices))
+        students = follow_students({name: it for name, it in term.items() if name not in strays}, choices)
+        return Census(listings, students, on_roster=frozenset(map(str, roster or ())), strays=strays)
     except InputError as error:
         return Census(listings, problem=error)
+
+
+def _strays(layout: Layout, listings: Mapping[str, Listing], students: Sequence[Followed]) -> list[str]:
+    """Return the folders that a check of the course skips, other than assignments that await their submissions."""
+    term = {name: it.submissions for name, it in listings.items() if not all(one.is_absent for one in it.submissions)}
+    kept = term.keys() - stray_folders(layout, term, students) | {name for name, it in listings.items() if it.problem}
+    return [it.name for it in layout.assignments if it.name not in kept and (it.name in term or not it.is_set_up)]
 
 
 def _listing(course: CourseFolder, assignment: AssignmentFolder, key: str) -> Listing:

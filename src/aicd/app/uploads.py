@@ -79,7 +79,7 @@ def make_assignment(course: Layout, name: str) -> AssignmentFolder:
             f"{course.folder} is one assignment's folder, since it holds {layout.SUBMISSIONS}. "
             "Move it into a new folder for the course, and start aicd serve on that."
         )
-    # Canvas gives every export this name, and a folder that holds it is read as one assignment.
+    # A folder that holds one of this name is read as one assignment.
     if name.lower() == layout.SUBMISSIONS:
         raise InputError("Give the assignment a name of its own, such as 01 Loops.")
     if name.casefold() in (it.name.casefold() for it in course.assignments):

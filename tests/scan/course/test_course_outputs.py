@@ -100,8 +100,8 @@ def test_the_headline_tells_of_a_copy_when_nobody_is_listed(write, assignment, c
         ({"roster.csv": ""}, "The roster course/roster.csv lists no students."),
         ({"roster.csv": b"\0\1\2" * 9}, "The file course/roster.csv is not a table."),
         ({"hw1/starter/a.js": b"\0\1\2" * 9}, "starter holds no source code"),
-        ({"hw1/answers/a/a.js": "a();"}, "There is no code that can be judged in the AI answers"),
-        ({"hw1/reference/a/a.js": "a();"}, "There is no code that can be judged in the reference"),
+        ({"hw1/answers/a/a.js": b"\0\1\2" * 9}, "There is no code that can be judged in the AI answers"),
+        ({"hw1/reference/a/a.js": b"\0\1\2" * 9}, "There is no code that can be judged in the reference"),
         ({f"hw2/{who}_{what}.js": "" for who in ("aa", "bb") for what in ("sort", "find")}, "Add a roster, or use"),
     ],
 )

@@ -15,7 +15,6 @@ from aicd.scan.course.copies import COPIES
 from aicd.scan.course.decisions import REOPENED, TO_TALK_TO, Review
 from aicd.scan.course.layout import ANSWERS
 from aicd.scan.course.results import Course, Student
-from aicd.scan.read.entries import archive_suffix
 from aicd.scan.reports.course.decisions import decision_columns
 from aicd.scan.reports.course.records import write_sheet
 
@@ -132,8 +131,7 @@ def add_roster(course: str) -> ResponseReturnValue:
 @routes.post("/courses/<course>/assignments")
 def add_assignment(course: str) -> ResponseReturnValue:
     own, given = served(), [it for it in request.files.getlist("files") if it.filename]
-    first = str(given[0].filename) if len(given) == 1 else ""
-    name = uploads.folder_name(request.form["name"].strip() or first[: -len(archive_suffix(first))], "assignment")
+    name = uploads.folder_name(request.form["name"], "assignment")
     upload = uploads.Upload(given, own.folder) if given else None
 
     def work() -> Done:

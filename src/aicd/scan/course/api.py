@@ -54,9 +54,10 @@ class CourseFolder:
                 f"{self.layout.folder} holds no submissions. A course has a folder or a zip for each assignment, "
                 "and each of those holds the students' work."
             )
-        followed = follow_students({it.name: it.hand_ins for it in scanned}, self.layout.choices.students)
+        term = {it.name: it.hand_ins for it in scanned}
+        followed = follow_students(term, self.layout.choices.students)
         refuse_folders_of_students(self.layout, scanned, followed)
-        if strays := stray_folders(self.layout, scanned, followed):
+        if strays := stray_folders(self.layout, term, followed):
             note(
                 f"These folders are skipped, since they seem to contain no student code: {some_of(strays)}. "
                 "If one does, put that code in a folder called submissions within it. "

@@ -81,6 +81,10 @@ class HandIn:
     """A sentence for each of the first few findings, other than matches with classmates."""
 
     @property
+    def has_code(self) -> bool:
+        return bool(self.code)
+
+    @property
     def size(self) -> int:
         return sum(len(it.text) for it in self.code)
 

@@ -45,6 +45,12 @@ class AssignmentFolder:
     def task(self) -> Path | None:
         return next((it for it in _items(self.path) if it.name.lower() == f"{TASK}.md"), None)
 
+    @property
+    def is_set_up(self) -> bool:
+        """Whether it has a task or one of an assignment's parts, or is a new folder with nothing in it yet."""
+        has_parts = any(map(self.parts, (SUBMISSIONS, STARTER, ANSWERS, REFERENCE, KNOWN)))
+        return bool(self.task or has_parts) or (self.path.is_dir() and not _items(self.path))
+
     def parts(self, name: str) -> list[Path]:
         """Return the folder or the archives that hold its starter code, answers, reference or known solutions."""
         return [

@@ -1,11 +1,11 @@
 """Recognise the folders in a course that are not assignments."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from aicd.core.errors import InputError
 from aicd.scan.course.assignments import ScannedAssignment
 from aicd.scan.course.layout import SUBMISSIONS, Layout
-from aicd.scan.course.students import Followed
+from aicd.scan.course.students import Followed, Named
 from aicd.scan.group.roster_files import words_of
 from aicd.scan.group.vocabulary import could_be_a_student, is_person_word, is_task_name, is_teaching_material
 
@@ -26,22 +26,22 @@ def refuse_folders_of_students(
         )
 
 
-def stray_folders(layout: Layout, scanned: Sequence[ScannedAssignment], followed: Sequence[Followed]) -> list[str]:
+def stray_folders(layout: Layout, term: Mapping[str, Sequence[Named]], followed: Sequence[Followed]) -> list[str]:
     """Return the folders, such as `slides`, that name none of the course's students and are not laid out as a task."""
     recurring = {pair for it in followed if len(it.own) + len(it.in_groups) > 1 for pair in it.own.items()}
     recurring |= {pair for it in followed for pair in it.in_groups.items()}
     marked = {it.name for it in layout.assignments if it.parts(SUBMISSIONS) or it.task}
 
-    def is_stray(folder: ScannedAssignment) -> bool:
-        present = [it for it in folder.hand_ins if not it.is_absent]
-        if folder.name in marked or any(it.ids or (folder.name, it.name) in recurring for it in present):
+    def is_stray(name: str) -> bool:
+        present = [it for it in term[name] if not it.is_absent]
+        if name in marked or any(it.ids or (name, it.name) in recurring for it in present):
             return False
         has_teams = any(is_person_word(word) for it in present for word in words_of(it.name)[:1])
-        is_unknown = bool(recurring or marked) and not (has_teams or _names_a_task(folder.name))
-        return is_unknown or is_teaching_material(folder.name) or not any(it.code for it in present)
+        is_unknown = bool(recurring or marked) and not (has_teams or _names_a_task(name))
+        return is_unknown or is_teaching_material(name) or not any(it.has_code for it in present)
 
-    strays = [it.name for it in scanned if is_stray(it)]
-    return strays if len(strays) < len(scanned) else []
+    strays = list(filter(is_stray, term))
+    return strays if len(strays) < len(term) else []
 
 
 def _names_a_task(name: str) -> bool:

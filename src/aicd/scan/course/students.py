@@ -17,7 +17,7 @@ _BETWEEN_MEMBERS = re.compile(r"\s*[&+;,]\s*|[-_ ](?:and|und|et|y)[-_ ]|_")
 
 
 class Named(Protocol):
-    """The fields of a submission that identify its owner."""
+    """The fields of a submission that tell whether it is a student's, and whose."""
 
     @property
     def name(self) -> str: ...
@@ -27,6 +27,8 @@ class Named(Protocol):
     def people(self) -> tuple[str, ...]: ...
     @property
     def is_absent(self) -> bool: ...
+    @property
+    def has_code(self) -> bool: ...
 
 
 @attrs.define(eq=False)

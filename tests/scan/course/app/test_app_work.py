@@ -1,4 +1,5 @@
 import json
+import re
 import sys
 from pathlib import Path
 
@@ -14,7 +15,7 @@ def files_in(folder="course"):
 
 def test_the_students_are_shown_before_anything_is_scored(teacher, export, detector):
     assert "5 students" in teacher.send("roster", {"list.csv": "name\n" + "\n".join([*CLASS, "Ii Jj"])})
-    page = teacher.send("assignments", {"week 1.zip": export(CLASS)}, name="")
+    page = teacher.send("assignments", {"export.zip": export(CLASS)}, name="week 1")
     assert "Found 4 submissions" in page
     assert "with nothing found (1): Ii Jj" in page
     assert (detector.seen, files_in()) == ([], ["roster.csv", "week 1", "week 1/submissions.zip"])
@@ -163,13 +164,13 @@ def test_the_home_folder_is_no_course(command, monkeypatch, tmp_path):
 
 
 def test_an_export_called_submissions_needs_a_name(teacher, export):
-    assert "a name of its own" in teacher.send("assignments", {"Submissions.zip": export(["Aa Bb", "Cc Dd"])}, name="")
+    assert "a name of its own" in teacher.send("assignments", {"a.zip": export(["Aa Bb", "Cc Dd"])}, name="Submissions")
     assert list(Path("course").iterdir()) == []
 
 
 def test_a_name_that_fits_two_on_the_roster_is_asked_about(teacher, export, judge):
     teacher.send("roster", {"r.csv": "name,id\nAa Bb,10001\nAa Bb,10002\nCc Dd,10003\nEe Ff,10004\n"})
-    page = teacher.send("assignments", {"1.zip": export(["Aa Bb", "Cc Dd", "Ee Ff"])}, name="")
+    page = teacher.send("assignments", {"1.zip": export(["Aa Bb", "Cc Dd", "Ee Ff"])}, name="1")
     assert "Whose is Aa Bb?" in page
     assert "Whose is" not in teacher.send("assignments/1/owner", submission="Aa Bb", student="Aa Bb (10002)")
     assert "1" in judge().student("Aa Bb (10002)").hand_ins
@@ -178,7 +179,7 @@ def test_a_name_that_fits_two_on_the_roster_is_asked_about(teacher, export, judg
 
 
 def test_half_an_export_is_refused_under_its_own_name(teacher, export):
-    assert "work 1.zip is a damaged" in teacher.send("assignments", {"1.zip": export(["Aa Bb"])[:200]}, name="")
+    assert "work 1.zip is a damaged" in teacher.send("assignments", {"1.zip": export(["Aa Bb"])[:200]}, name="1")
     assert list(Path("course").iterdir()) == []
 
 
@@ -187,3 +188,19 @@ def test_a_problem_is_put_in_the_apps_own_words(teacher, write, export):
     page = teacher.read(WEEK)
     assert "The grouping canvas matches none of the file names." in page
     assert ("--" in page, "course.toml" in page) == (False, False)
+
+
+def test_an_assignment_is_never_named_after_its_zip(teacher, export):
+    assert "Give the assignment a short name." in teacher.send("assignments", {"export.zip": export(CLASS)}, name=" ")
+    assert files_in() == []
+
+
+def test_stray_folders_are_listed_apart_and_hold_no_students(teacher, write, export, program, judge):
+    strays = {"slides/one.pdf": "", "lectures/loops.js": program(1, 1), "notes/todo.md": "", "old/solution/a.js": ""}
+    write({"1.zip": export(CLASS), "2.zip": export(CLASS, 1), "3/starter/a.js": "", "4/": ""} | strays, "course")
+    table, _, rest = teacher.open("files").text.partition("</table>")
+    assert re.findall(r'<th scope="row"><a [^>]*>(.*?)</a>', table) == ["1", "2", "3", "4"]
+    assert "no student code: lectures, notes, old, slides." in re.sub("<[^>]*>", "", rest)
+    assert all("Add the work" in teacher.read(f"assignments/{it}/") for it in ("lectures", "notes", "old", "slides"))
+    assert re.findall('<option value="(.*?)">', teacher.open(WEEK).text.partition("</datalist>")[0]) == CLASS
+    assert [it.name for it in judge().assignments] == ["1", "2"]
