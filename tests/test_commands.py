@@ -1,10 +1,13 @@
 import csv
+import itertools
 import json
+import re
 import shlex
 import subprocess
 import sys
 from importlib.metadata import version
 from pathlib import Path
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -204,6 +207,26 @@ def test_bad_input_exits_with_2_and_a_message(command, arguments):
     result = command(*arguments)
     assert (result.status, result.out) == (2, "")
     assert result.err.startswith("aicd: ")
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        (["run", "quikstart"], "There is no file or shipped recipe called quikstart. Did you mean 'quickstart'? Valid"),
+        (["reproduce", "zzz"], "There is no file or shipped table called zzz. Valid: "),
+        (["scan", ".", "--detector", "zzz"], "There is no folder or bundled detector called zzz. Valid: fast"),
+    ],
+)
+def test_a_name_that_is_neither_a_path_nor_shipped_is_said_plainly(command, arguments, message):
+    assert message in command(*arguments).err
+
+
+def test_the_report_puts_counts_and_switches_in_words(command, monkeypatch):
+    monkeypatch.setattr("aicd.training.runs.running.time", SimpleNamespace(monotonic=itertools.count().__next__))
+    assert command("run", "quickstart", "--set", "postprocessors.cut.type=threshold").status == 0
+    page = Path("runs/quickstart/report.html").read_text()
+    assert ", 1 second." in page
+    assert re.search(r"Post-processor cut: threshold [\d.]+, not flipped\.", page)
 
 
 def test_version(command):

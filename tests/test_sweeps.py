@@ -64,7 +64,7 @@ def test_a_sweep_varies_overlays_and_no_fixed_setting_undoes_them(command):
     [
         (["--grid", "members.ngrams.head.c=1,-1"], "must be above 0"),
         (["--grid", "splits.tune_share=0.3,0.4"], "changes the report rows"),
-        (["--grid", "overlay=none,no_such"], "unknown shipped recipe"),
+        (["--grid", "overlay=none,no_such"], "no file or shipped recipe called no_such"),
         (["--grid", "seed=1,2"], "--seeds"),
         (["--grid", "seed"], "key=value,value"),
         (["--seeds", "0"], "at least one seed"),

@@ -33,11 +33,16 @@ class SettingError(InputError):
 
 def unknown(what: str, name: object, known: Iterable[str]) -> str:
     """Return a message that `name` doesn't exist, with the closest match and the valid names."""
+    return f"unknown {what} {name!r}. {choices(name, known)}"
+
+
+def choices(name: object, known: Iterable[str]) -> str:
+    """Return the closest match to `name` and the valid names, as sentences to put after another."""
     names = list(known)
     nearest = difflib.get_close_matches(str(name), names, n=1, cutoff=0.5)
-    guess = f" Did you mean {nearest[0]!r}?" if nearest else ""
+    guess = f"Did you mean {nearest[0]!r}? " if nearest else ""
     more = f" and {len(names) - _MAX_LISTED:,} more" if len(names) > _MAX_LISTED else ""
-    return f"unknown {what} {name!r}.{guess} Valid: {', '.join(names[:_MAX_LISTED]) or 'none'}{more}."
+    return f"{guess}Valid: {', '.join(names[:_MAX_LISTED]) or 'none'}{more}."
 
 
 @contextmanager

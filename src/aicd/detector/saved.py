@@ -13,7 +13,7 @@ import numpy as np
 from aicd.code.languages import EXTENSIONS, LANGUAGES, language_column
 from aicd.core import registry
 from aicd.core.decisions import Decisions, Evidence
-from aicd.core.errors import InputError, unknown
+from aicd.core.errors import InputError, choices
 from aicd.core.identity import keys_of
 from aicd.core.in_memory import rows_to_score
 from aicd.core.interfaces import Ensembler, PostProcessor
@@ -235,4 +235,4 @@ def _find(name: str) -> Path:
         return path
     if path.exists():
         raise InputError(f"{name} is not a detector's folder: it has no {MANIFEST}.")
-    raise InputError(f"There is no folder {name}, and it is an {unknown('bundled detector', name, bundled)}")
+    raise InputError(f"There is no folder or bundled detector called {name}. {choices(name, bundled)}")

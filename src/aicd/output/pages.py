@@ -4,7 +4,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, TextIO
 
 from aicd.output.targets import writing_result
-from aicd.output.text import figure
+from aicd.output.text import counted, figure, named_values
 
 if TYPE_CHECKING:
     from jinja2 import Environment
@@ -33,4 +33,5 @@ def environment_of(*packages: str) -> "Environment":
         lstrip_blocks=True,
     )
     environment.filters |= {"figure": figure, "count": "{:,}".format}
+    environment.globals |= {"counted": counted, "named_values": named_values}
     return environment

@@ -26,8 +26,12 @@ def listed(names: Sequence[str]) -> str:
     return " and ".join(filter(None, [", ".join(names[:-1]), names[-1]]))
 
 
-def about(count: float) -> str:
-    return f"about {count:,.0f}" if count >= 10 else f"about {count:.2g}"
+def named_values(values: Mapping[str, object]) -> str:
+    """Return named values as a phrase, such as "threshold 0.6, not flipped"."""
+    return ", ".join(
+        f"{'' if value else 'not '}{name}" if isinstance(value, bool) else f"{name} {value}"
+        for name, value in values.items()
+    )
 
 
 def estimate(it: Mapping[str, float | None], style: str) -> str:

@@ -9,7 +9,7 @@ from typing import Any
 
 import tomli
 
-from aicd.core.errors import InputError, unknown
+from aicd.core.errors import InputError, choices
 from aicd.recipe.migrations import with_first_defaults
 from aicd.recipe.objects import as_settings
 from aicd.recipe.overriding import Merge
@@ -44,7 +44,7 @@ def find_file(name: str | os.PathLike[str]) -> Path:
     shipped = {file.stem: file for file in sorted(SHIPPED.rglob("*.toml"))}
     if path.parent in (Path(), Path("recipes")) and (stem := path.name.removesuffix(".toml")) in shipped:
         return shipped[stem]
-    raise InputError(f"There is no file {path}, and it is an {unknown('shipped recipe', path.stem, shipped)}")
+    raise InputError(f"There is no file or shipped recipe called {path}. {choices(path.stem, shipped)}")
 
 
 class Layers:

@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import Any
 
 from aicd.core import processes
-from aicd.core.errors import InputError, unknown
+from aicd.core.errors import InputError, choices
 from aicd.output.files import read_json, write_json
 from aicd.recipe.loading import Layer, name_of
 from aicd.recipe.merging import SHIPPED, Overrides
@@ -58,7 +58,7 @@ def _find(name: str | os.PathLike[str]) -> Path:
     if (path := Path(name).expanduser()).is_file():
         return path
     if os.fspath(name) not in shipped:
-        raise InputError(f"There is no file {name}, and it is an {unknown('shipped table', os.fspath(name), shipped)}")
+        raise InputError(f"There is no file or shipped table called {name}. {choices(os.fspath(name), shipped)}")
     return shipped[os.fspath(name)]
 
 

@@ -28,7 +28,7 @@ from aicd.app.served_course import ServedCourse
 from aicd.app.workspace import Workspace
 from aicd.core.errors import InputError
 from aicd.output.pages import environment_of
-from aicd.output.text import counted, printable
+from aicd.output.text import printable
 
 routes = Blueprint("pages", __name__)
 
@@ -126,5 +126,5 @@ def _failure(error: Exception, warnings: list[str] | None = None) -> ResponseRet
 def _environment() -> Environment:
     environment = environment_of("aicd.app", "aicd.scan.reports")
     environment.globals |= {"url_for": url_for, "flashed": get_flashed_messages, "plainly": plainly}
-    environment.globals |= {"printable": printable, "counted": counted}
+    environment.globals |= {"printable": printable}
     return environment
