@@ -12,7 +12,7 @@ from aicd.scan.course.assignments import gathered_files
 from aicd.scan.course.cache import key_of, listing_of
 from aicd.scan.course.layout import AssignmentFolder, Layout
 from aicd.scan.course.strays import stray_folders
-from aicd.scan.course.students import Followed, follow_students
+from aicd.scan.course.students import TrackedStudent, follow_students
 from aicd.scan.group.gathering import REPLACED
 from aicd.scan.group.roster_files import words_of
 from aicd.scan.read.entries import Entry
@@ -48,14 +48,14 @@ class Listing:
 @attrs.frozen
 class Census:
     listings: Mapping[str, Listing] = attrs.Factory(dict)
-    students: Sequence[Followed] = ()
+    students: Sequence[TrackedStudent] = ()
     problem: InputError | None = None
     """Why the students can't be followed from one assignment to the next."""
     on_roster: frozenset[str] = frozenset()
     strays: Sequence[str] = ()
     """The folders, such as `slides`, that are not assignments."""
 
-    def owners(self, assignment: str) -> dict[str, list[Followed]]:
+    def owners(self, assignment: str) -> dict[str, list[TrackedStudent]]:
         """Return the students of each submission to an assignment."""
         owners = defaultdict(list)
         for student in self.students:
@@ -106,7 +106,7 @@ def take_census(course: CourseFolder, earlier: Census) -> Census:
         return Census(listings, problem=error)
 
 
-def _strays(layout: Layout, listings: Mapping[str, Listing], students: Sequence[Followed]) -> list[str]:
+def _strays(layout: Layout, listings: Mapping[str, Listing], students: Sequence[TrackedStudent]) -> list[str]:
     """Return the folders that a check of the course skips, other than assignments that await their submissions."""
     term = {name: it.submissions for name, it in listings.items() if not all(one.is_absent for one in it.submissions)}
     kept = term.keys() - stray_folders(layout, term, students) | {name for name, it in listings.items() if it.problem}

@@ -20,7 +20,7 @@ from aicd.scan.course.api import CourseFolder
 from aicd.scan.course.assignments import gathered_files
 from aicd.scan.course.decisions import DECISIONS_FILE
 from aicd.scan.course.layout import CHOICES_FILE, AssignmentFolder, Choices, write_choices
-from aicd.scan.course.students import Followed
+from aicd.scan.course.students import TrackedStudent
 from aicd.scan.group.roster import Roster
 from aicd.scan.group.roster_files import folded, read_students, table_rows, words_of
 from aicd.scan.read import limits
@@ -35,7 +35,9 @@ _MAX_NAME_CELLS = 12
 class Eraser:
     """Removes a student's files, and their rows in the roster and in the tables that came with an export."""
 
-    def __init__(self, course: CourseFolder, student: Followed, everyone: Sequence[Followed], *, groups: bool) -> None:
+    def __init__(
+        self, course: CourseFolder, student: TrackedStudent, everyone: Sequence[TrackedStudent], *, groups: bool
+    ) -> None:
         """Prepare to erase a student. With `groups`, their group work is erased too."""
         self._course, self._student, self._groups = course, student, groups
         self._name = without_id(student.name)

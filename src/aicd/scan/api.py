@@ -7,13 +7,13 @@ from aicd.code.languages import EXTENSIONS, language_name
 from aicd.core.errors import InputError, unknown
 from aicd.core.events import note
 from aicd.detector.saved import DEFAULT, Detector
-from aicd.scan.arguments import PathName, Paths, check_encoding, names_of, opened
+from aicd.scan.arguments import PathName, Paths, as_detector, check_encoding, names_of
 from aicd.scan.case_file import case_of
 from aicd.scan.class_scan import scan_class
 from aicd.scan.decide.decision import decide
 from aicd.scan.group.ambiguity import AUTO, FILES, NONE, some_of
 from aicd.scan.group.examples import gather_examples
-from aicd.scan.group.exports import is_needed
+from aicd.scan.group.exports import is_read_by_a_platform
 from aicd.scan.group.gathering import gather
 from aicd.scan.group.naming import one_submission
 from aicd.scan.group.roster import Roster
@@ -68,7 +68,7 @@ def scan_paths(
     check_encoding(encoding)
     students = None if roster is None else Roster(read_students(Path(roster), encoding))
     with scratch_space() as scratch:
-        unpacker = Unpacker(scratch, encoding, is_needed)
+        unpacker = Unpacker(scratch, encoding, is_read_by_a_platform)
         starter = KnownCode(starter_code(templates, unpacker))
         roots = open_roots(names, unpacker, language)
         # Answers are seldom laid out as the class is, and last year's names need not fit this year's pattern.
@@ -92,7 +92,7 @@ def scan_paths(
         own = [] if submission is None else one_submission(entries, submission)
         if group == AUTO and not own:
             _note_grouping(entries)
-        subject, detector = _subject(names, roots), opened(detector)
+        subject, detector = _subject(names, roots), as_detector(detector)
         if not any(entry.submission for entry in entries):
             scored, findings = examine_project(entries, detector, starter, starter=starter, listings=listings)
             # A student can set a commit's date, so old lines are not exempt in submitted work.

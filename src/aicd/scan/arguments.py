@@ -15,7 +15,7 @@ def names_of(paths: Paths) -> list[str]:
     return list(dict.fromkeys(os.fspath(path) for path in several))
 
 
-def opened(detector: Detector | PathName) -> Detector:
+def as_detector(detector: Detector | PathName) -> Detector:
     return load(detector) if isinstance(detector, str | os.PathLike) else detector
 
 

@@ -10,7 +10,7 @@ import attrs
 from aicd.code.git import Repository
 from aicd.core.errors import InputError
 from aicd.detector.saved import DEFAULT, Detector
-from aicd.scan.arguments import PathName, Paths, check_encoding, names_of, opened
+from aicd.scan.arguments import PathName, Paths, as_detector, check_encoding, names_of
 from aicd.scan.decide.decision import decide_change
 from aicd.scan.history.change import Declared, declared_in_commits, declared_in_patch, declared_in_text
 from aicd.scan.history.log import read_commits
@@ -22,7 +22,7 @@ from aicd.scan.read.archives import Unpacker
 from aicd.scan.read.changes import Change
 from aicd.scan.read.entries import as_text, is_code
 from aicd.scan.read.ignoring import ProjectRules
-from aicd.scan.read.revisions import blob_sizes, comparison, own_edits
+from aicd.scan.read.revisions import blob_sizes, commits_to_compare, own_edits
 from aicd.scan.read.roots import STANDARD_INPUT
 from aicd.scan.read.scratch import scratch_space
 from aicd.scan.read.sources import CopySources
@@ -85,7 +85,10 @@ def scan_diff(
             (*names_of(exclude), *contribution.terms.exclude),
             exemptions=Exemptions.NONE if everything else Exemptions.CHECKED,
         )
-        starter, detector = KnownCode(starter_code(names_of(templates), Unpacker(scratch, encoding))), opened(detector)
+        starter, detector = (
+            KnownCode(starter_code(names_of(templates), Unpacker(scratch, encoding))),
+            as_detector(detector),
+        )
         scored, findings = examine_change(_documents(read, selection), detector, starter, listings=listings)
     if pending:
         contribution = attrs.evolve(contribution, messages=[*contribution.messages, pending])
@@ -125,7 +128,7 @@ def _from_repository(
         if not path.exists() or not path.resolve().is_relative_to(repository.top):
             raise InputError(f"There is no file or folder {as_text(str(path))!r} in the repository {repository.top}.")
     relation = "in" if ".." in (base or "") else "since"
-    bases, head, target = compared = comparison(repository, base, staged=staged)
+    bases, head, target = compared = commits_to_compare(repository, base, staged=staged)
     edits = CopySources(repository).with_sources(own_edits(repository, compared), bases[0])
     # A partial clone that lacks source code is refused here, before that code could pass as unreadable.
     blob_sizes(repository, {blob for edit in edits if is_code(edit.path) for blob in edit.blobs})

@@ -12,7 +12,7 @@ from aicd.scan.diff import scan_diff
 from aicd.scan.group.ambiguity import NONE
 from aicd.scan.read.entries import is_code
 from aicd.scan.read.ignoring import ProjectRules
-from aicd.scan.read.revisions import changes_since, comparison
+from aicd.scan.read.revisions import changes_since, commits_to_compare
 from aicd.scan.read.versions import Selection, attribute_rules
 from aicd.scan.results import Scan
 from aicd.scan.values.documents import Exemptions
@@ -32,7 +32,7 @@ def scan_for_hook(names: Sequence[str], *, everything: bool = False, **options: 
     with Repository.around(Path()) as repository:
         if len(names) == 1 and (pending := _pending_commit(repository, Path(names[0]))):
             return scan_diff(staged=True, everything=everything, pending=pending, **options)
-        bases = comparison(repository, None, staged=True).bases
+        bases = commits_to_compare(repository, None, staged=True).bases
         staged = {change.path for base in bases for change in changes_since(repository, base, None)}
         # pre-commit sets no variable for --all-files or --files, so they are recognised by names that aren't staged.
         files = [] if staged.issuperset(names) else list(filter(is_code, names))

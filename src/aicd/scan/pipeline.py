@@ -10,7 +10,7 @@ import attrs
 from aicd.code.eligibility import MIN_LINES
 from aicd.core.errors import InputError
 from aicd.detector.saved import Detector
-from aicd.scan.find.finders import Found, find_evidence, is_read_as_text
+from aicd.scan.find.finders import FinderResults, find_evidence, is_read_as_text
 from aicd.scan.read.documents import read_document
 from aicd.scan.read.entries import Entry, is_notebook
 from aicd.scan.score.files import Scored, score_documents
@@ -30,7 +30,7 @@ class Examined:
 
     scored: list[Scored]
     """Every file of every submission."""
-    found: Found
+    found: FinderResults
     judged: Assignment
     """The assignment reduced to its authors' own code, without starter code and libraries."""
     by_document: Mapping[Document, Scored]

@@ -187,7 +187,7 @@ def test_an_export_beside_its_unpacked_folder_counts_once(write, zipped, program
     write({f"course/hw1/{archive}": zipped(files)})
     course = judge()
     assert sorted(it.name for it in course.students) == [f"s{at}" for at in range(6)]
-    assert not any(it.telling for it in course.pairs)
+    assert not any(it.above_ordinary for it in course.pairs)
 
 
 @pytest.mark.parametrize("within", ["", "submissions/"])

@@ -129,10 +129,10 @@ def test_a_pair_that_recurs_comes_first_with_its_likelier_author(term, judge):
     shutil.copy(f"course/{term.tasks[0]}/submissions/s03/main.js", f"course/{term.tasks[0]}/submissions/s04")
     first, second = judge().pairs[:2]
     assert (first.first, first.second, second.first, second.second) == ("s02", "s08", "s03", "s04")
-    assert [(it.assignment, it.grade, it.likelier_author) for it in first.telling] == [
+    assert [(it.assignment, it.grade, it.likelier_author) for it in first.above_ordinary] == [
         (it, "identical", "s08") for it in term.tasks[1:3]
     ]
-    assert second.telling[0].likelier_author == "s03"
+    assert second.above_ordinary[0].likelier_author == "s03"
 
 
 @pytest.mark.parametrize("seed", range(6))

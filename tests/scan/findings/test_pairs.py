@@ -56,7 +56,9 @@ def test_starter_code_adds_no_similarity(find, honest, program, is_named):
 
 
 def test_matches_and_pairs_share_one_comparison(find, honest, monkeypatch):
-    calls, works_of = [], likeness.works_of
-    monkeypatch.setattr(likeness, "works_of", lambda *given: calls.append(1) or works_of(*given))
+    calls, fingerprint_submissions = [], likeness.fingerprint_submissions
+    monkeypatch.setattr(
+        likeness, "fingerprint_submissions", lambda *given: calls.append(1) or fingerprint_submissions(*given)
+    )
     assert find(honest(4)).pairs()
     assert len(calls) == 1

@@ -42,7 +42,7 @@ def _named_pair(course: Course) -> tuple[Student, Student, TermPair]:
 
 def _passages(course: CourseFolder, student: Student, other: Student, pair: TermPair) -> dict[str, list[Passage]]:
     """Return the pair's matching passages by assignment. The term's results lack them, so each is scanned again."""
-    wanted, passages = {it.assignment for it in pair.telling}, {}
+    wanted, passages = {it.assignment for it in pair.above_ordinary}, {}
     for folder in (it for it in course.layout.assignments if it.name in wanted):
         (scan, _), _, _ = scan_folder(folder, course.settings(folder), course.detector)
         own, theirs = (it.hand_ins[folder.name].name for it in (student, other))

@@ -48,7 +48,7 @@ def show(course: str) -> ResponseReturnValue:
     student, reviews = named_student(checked.course), own.decisions.reviews(checked.course).by_student
     waiting, _ = waiting_and_settled(checked.course, reviews)
     later = [it for it in waiting if (it.rank or 0) > (student.rank or 0)]
-    pairs = [it for it in checked.course.pairs if student.name in (it.first, it.second) and it.telling]
+    pairs = [it for it in checked.course.pairs if student.name in (it.first, it.second) and it.above_ordinary]
     return render(
         "app_student.html",
         checked.values,

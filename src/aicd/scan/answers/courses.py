@@ -9,7 +9,7 @@ from aicd.code.exclusions import installed_folder
 from aicd.code.languages import language_of_path
 from aicd.core.errors import InputError
 from aicd.scan.answers.prompts import Question, read_question
-from aicd.scan.course.assignments import with_code
+from aicd.scan.course.assignments import part_paths
 from aicd.scan.course.layout import ANSWERS, STARTER, AssignmentFolder
 from aicd.scan.read.archives import Unpacker
 from aicd.scan.read.roots import open_archives, open_roots
@@ -20,7 +20,7 @@ def question_about(assignment: AssignmentFolder, language: str | None = None, en
     """Return an assignment's task with its starter code. The language defaults to that of the submissions."""
     if not assignment.task:
         raise InputError(f"The assignment {assignment.name} has no task.md.")
-    starter = with_code(assignment, STARTER)
+    starter = part_paths(assignment, STARTER)
     return read_question(assignment.task, starter, language or language_handed_in(assignment, encoding), encoding)
 
 

@@ -15,7 +15,7 @@ from aicd.core.errors import InputError
 from aicd.core.events import note, progress
 from aicd.core.parallel import map_in_workers
 from aicd.detector.saved import DEFAULT, Detector
-from aicd.scan.arguments import PathName, check_encoding, names_of, opened
+from aicd.scan.arguments import PathName, as_detector, check_encoding, names_of
 from aicd.scan.case_file import case_of, without_group
 from aicd.scan.compare.own_work import OwnWork, Term
 from aicd.scan.compare.terms import compare_term, log_odds_of_a_model
@@ -25,8 +25,8 @@ from aicd.scan.course.copies import pairs_of
 from aicd.scan.course.layout import AssignmentFolder, Layout, read_layout
 from aicd.scan.course.results import Course, Student
 from aicd.scan.course.strays import refuse_folders_of_students, stray_folders
-from aicd.scan.course.students import Followed, follow_students
-from aicd.scan.decide.terms import Record, decide_term
+from aicd.scan.course.students import TrackedStudent, follow_students
+from aicd.scan.decide.terms import StudentTerm, decide_term
 from aicd.scan.group.ambiguity import AUTO, NONE, some_of
 from aicd.scan.group.roster import Roster
 from aicd.scan.group.roster_files import read_students
@@ -125,11 +125,11 @@ def open_course(
     if NONE in (group, *layout.choices.groups.values()):
         raise InputError("A course needs submissions, and the group `none` says that there are none.")
     roster = Roster(read_students(layout.roster, encoding)) if layout.roster else None
-    return CourseFolder(layout, opened(detector), Settings(group, roster, tuple(names_of(exclude)), encoding))
+    return CourseFolder(layout, as_detector(detector), Settings(group, roster, tuple(names_of(exclude)), encoding))
 
 
 def judge_term(
-    name: str, scanned: Sequence[ScannedAssignment], followed: Sequence[Followed], detector: Detector
+    name: str, scanned: Sequence[ScannedAssignment], followed: Sequence[TrackedStudent], detector: Detector
 ) -> Course:
     by_name = {(it.name, one.name): one for it in scanned for one in it.hand_ins if not one.is_absent}
     names = [it.name for it in scanned]
@@ -146,7 +146,7 @@ def judge_term(
     own_work = OwnWork(Term([it.vectors for it in scanned], rows, sizes))
     standings = compare_term(np.array([[_ai_log_odds(it.get(name)) for name in names] for it in own]), own_work)
     records = [
-        Record(
+        StudentTerm(
             own={name: it.outcome for name, it in alone.items()},
             in_groups={name: it.outcome for name, it in together.items()},
             standing=standing,

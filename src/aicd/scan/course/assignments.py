@@ -19,14 +19,14 @@ from aicd.scan.compare.standings import styles_of
 from aicd.scan.compare.styles import DIMENSIONS
 from aicd.scan.course import layout
 from aicd.scan.course.layout import AssignmentFolder
-from aicd.scan.course.updates import updated
+from aicd.scan.course.updates import merge_update
 from aicd.scan.decide.classes import is_short_match, pasted_files
 from aicd.scan.decide.decision import evidence_in
 from aicd.scan.decide.results import Rollup
 from aicd.scan.decide.terms import Outcome
 from aicd.scan.group.ambiguity import AUTO, FILES, some_of
 from aicd.scan.group.examples import gather_examples, is_saved_reply
-from aicd.scan.group.exports import is_needed
+from aicd.scan.group.exports import is_read_by_a_platform
 from aicd.scan.group.gathering import Gathered, gather
 from aicd.scan.group.roster import Roster
 from aicd.scan.group.sections import assignments_in
@@ -54,7 +54,7 @@ class Settings:
     encoding: str | None = None
 
 
-class Code(NamedTuple):
+class FileCode(NamedTuple):
     """A file without its starter code."""
 
     language: str
@@ -74,7 +74,7 @@ class HandIn:
     """Its log-odds minus its class's median, if it could be compared."""
     row: int
     """Its row in the assignment's `vectors`, or -1 if its style can't be compared with its classmates'."""
-    code: tuple[Code, ...] = attrs.field(repr=False)
+    code: tuple[FileCode, ...] = attrs.field(repr=False)
     checksum: str
     """A hash of the submission's source code."""
     found: tuple[str, ...]
@@ -93,7 +93,7 @@ class HandIn:
 class ScannedAssignment:
     name: str
     hand_ins: tuple[HandIn, ...] = attrs.field(repr=False)
-    answers: tuple[tuple[Code, ...], ...] = attrs.field(repr=False)
+    answers: tuple[tuple[FileCode, ...], ...] = attrs.field(repr=False)
     pairs: tuple[Pair, ...] = attrs.field(repr=False)
     """The closest pairs, by their submissions' names and without their passages."""
     high_class: str | None
@@ -109,7 +109,7 @@ def gathered_files(assignment: AssignmentFolder, settings: Settings) -> Iterator
     exports = assignment.parts(layout.SUBMISSIONS) or [it for it in items if len(items) == 1 and is_archive(it.name)]
     others = {as_text(it.name) for it in items if it not in exports[:1]}
     with scratch_space() as scratch, _errors_naming(assignment):
-        unpacker = Unpacker(scratch, settings.encoding, is_needed)
+        unpacker = Unpacker(scratch, settings.encoding, is_read_by_a_platform)
         # The paths start within the export, so that a submission's name doesn't depend on where the course lies.
         root = open_root(str(exports[0] if exports else assignment.path), ".", unpacker)
         _refuse_a_whole_course(root)
@@ -134,7 +134,7 @@ def gathered_files(assignment: AssignmentFolder, settings: Settings) -> Iterator
         for path in later:
             update = open_root(str(path), as_text(path.relative_to(assignment.path).as_posix()), unpacker)
             is_one_student = path.is_dir() and [it.is_dir() for it in path.glob("[!.]*")] == [True]
-            gathered = updated(gathered, grouped([update], group="1" if is_one_student else settings.group))
+            gathered = merge_update(gathered, grouped([update], group="1" if is_one_student else settings.group))
         yield gathered, unpacker
 
 
@@ -164,7 +164,7 @@ def scan_folder(
     with gathered_files(folder, settings) as (gathered, unpacker):
 
         def examples(name: str) -> tuple[Submission, ...]:
-            paths, are_replies = with_code(folder, name), name == layout.ANSWERS
+            paths, are_replies = part_paths(folder, name), name == layout.ANSWERS
             what = f"its part `{name}`"
             return read_submissions(
                 gather_examples(what, paths, unpacker, [AUTO, FILES], settings.exclude, are_replies=are_replies)
@@ -175,7 +175,7 @@ def scan_folder(
             answers=examples(layout.ANSWERS),
             reference=examples(layout.REFERENCE),
             known=examples(layout.KNOWN),
-            starter=KnownCode(starter_code(with_code(folder, layout.STARTER), unpacker)),
+            starter=KnownCode(starter_code(part_paths(folder, layout.STARTER), unpacker)),
         )
         scanned = scan_class(folder.name, assignment, gathered, detector, only=only, listings=bool(only))
         return (
@@ -239,7 +239,7 @@ def _errors_naming(assignment: AssignmentFolder) -> Iterator[None]:
         raise
 
 
-def with_code(folder: AssignmentFolder, name: str) -> list[str]:
+def part_paths(folder: AssignmentFolder, name: str) -> list[str]:
     """Return the paths of an optional part, such as `starter`, leaving out those that contain no code."""
 
     def has_code(path: Path) -> bool:
@@ -250,11 +250,11 @@ def with_code(folder: AssignmentFolder, name: str) -> list[str]:
     return [str(it.absolute()) for it in folder.parts(name) if has_code(it)]
 
 
-def _code_of(submission: Submission) -> tuple[Code, ...]:
-    return tuple(Code(it.language, it.code) for it in submission.documents)
+def _code_of(submission: Submission) -> tuple[FileCode, ...]:
+    return tuple(FileCode(it.language, it.code) for it in submission.documents)
 
 
-def _main_language(code: Sequence[Code]) -> str:
+def _main_language(code: Sequence[FileCode]) -> str:
     return max(code, key=lambda it: sum(len(one.text) for one in code if one.language == it.language)).language
 
 

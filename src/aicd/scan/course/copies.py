@@ -7,7 +7,7 @@ import attrs
 
 from aicd.scan.compare.own_work import OwnWork
 from aicd.scan.course.assignments import ScannedAssignment
-from aicd.scan.course.students import Followed
+from aicd.scan.course.students import TrackedStudent
 from aicd.scan.values.findings import Grade
 
 # One of a pair is named as the likelier author only if their style is closer by this many standard deviations.
@@ -36,13 +36,13 @@ class TermPair:
         return min((it.grade for it in self.assignments), key=list(Grade).index)
 
     @property
-    def telling(self) -> list[Likeness]:
+    def above_ordinary(self) -> list[Likeness]:
         """The assignments in which their similarity is graded above ordinary."""
         return [it for it in self.assignments if it.grade != Grade.ORDINARY]
 
 
 def pairs_of(
-    assignments: Sequence[ScannedAssignment], students: Sequence[Followed], own_work: OwnWork
+    assignments: Sequence[ScannedAssignment], students: Sequence[TrackedStudent], own_work: OwnWork
 ) -> list[TermPair]:
     """Return the term's similar pairs: copies first, then those that recur most often, then the most similar."""
     found: dict[tuple[int, int], dict[int, Likeness]] = defaultdict(dict)
@@ -67,7 +67,7 @@ def pairs_of(
         pairs,
         key=lambda it: (
             it.grade not in COPIES,
-            -len(it.telling),
+            -len(it.above_ordinary),
             -max(one.similarity for one in it.assignments),
         ),
     )

@@ -43,7 +43,7 @@ _LONGEST_ROW_NUMBER = 3
 _NO_CODE = sha256().hexdigest()
 
 
-class Work(NamedTuple):
+class ReviewedSubmission(NamedTuple):
     """A submission as it was when a decision was made."""
 
     assignment: str
@@ -62,7 +62,7 @@ class Decision:
     note: str
     student: str
     ids: tuple[str, ...]
-    work: tuple[Work, ...]
+    work: tuple[ReviewedSubmission, ...]
 
     @property
     def local_time(self) -> str:
@@ -122,7 +122,7 @@ class Decisions:
         earlier = self.reviews(course).by_student.get(student.name)
         uses = Counter(it.checksum for one in course.students for it in one.hand_ins.values())
         work = [
-            Work(name, it.checksum, name in student.concerns, bool(it.code) and uses[it.checksum] == 1)
+            ReviewedSubmission(name, it.checksum, name in student.concerns, bool(it.code) and uses[it.checksum] == 1)
             for name, it in student.hand_ins.items()
         ]
         thread, time = earlier.latest.thread if earlier else uuid4().hex, datetime.now(UTC).isoformat("T", "seconds")
@@ -154,7 +154,7 @@ class Decisions:
             Decision(
                 *(number, thread, datetime.fromisoformat(time), reviewer, status, note, student),
                 tuple(json.loads(ids)),
-                tuple(Work(*it) for it in json.loads(work)),
+                tuple(ReviewedSubmission(*it) for it in json.loads(work)),
             )
             for number, thread, time, reviewer, status, note, student, ids, work in rows
         ]

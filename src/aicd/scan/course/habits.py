@@ -8,9 +8,9 @@ from typing import NamedTuple
 
 from aicd.code.lexing import is_comment, split_regions
 from aicd.output.text import counted
-from aicd.scan.course.assignments import Code
+from aicd.scan.course.assignments import FileCode
 
-Work = tuple[Code, ...]
+SubmissionCode = tuple[FileCode, ...]
 
 
 class Habit(NamedTuple):
@@ -123,8 +123,11 @@ class _Use(NamedTuple):
     example: str
 
 
-def departures(
-    work: Work, others: Sequence[Work], answers: Sequence[Work], classmates: Iterable[tuple[Work, Sequence[Work]]]
+def broken_habits(
+    work: SubmissionCode,
+    others: Sequence[SubmissionCode],
+    answers: Sequence[SubmissionCode],
+    classmates: Iterable[tuple[SubmissionCode, Sequence[SubmissionCode]]],
 ) -> list[str]:
     """Return a sentence for each habit of the student's other work that `work` breaks, the strongest first.
 
@@ -151,7 +154,7 @@ def departures(
     return [sentence for *_, sentence in sorted(sentences, reverse=True)]
 
 
-def _changes(work: Work, others: Sequence[Work]) -> Iterator[tuple[int, str, str]]:
+def _changes(work: SubmissionCode, others: Sequence[SubmissionCode]) -> Iterator[tuple[int, str, str]]:
     """Yield the index of each habit that differs, with the student's usual way and the way in this work."""
     others = [it for it in others if {one.language for one in it} & {one.language for one in work}]
     for number in range(len(_HABITS)):
@@ -168,7 +171,7 @@ def _habit_in(uses: dict[str, _Use], fewest: int) -> str | None:
     return next((way for way, it in uses.items() if it.count_ >= max(fewest, _HABIT_SHARE * total)), None)
 
 
-def _uses(works: Iterable[Work], number: int) -> dict[str, _Use]:
+def _uses(works: Iterable[SubmissionCode], number: int) -> dict[str, _Use]:
     uses: dict[str, _Use] = {}
     for way, use in (item for work in works for code in work for item in _uses_in(code)[number].items()):
         uses[way] = _Use(use.count_ + uses[way].count_, uses[way].example) if way in uses else use
@@ -176,7 +179,7 @@ def _uses(works: Iterable[Work], number: int) -> dict[str, _Use]:
 
 
 @lru_cache(maxsize=4096)
-def _uses_in(file: Code) -> list[dict[str, _Use]]:
+def _uses_in(file: FileCode) -> list[dict[str, _Use]]:
     pieces, code, comments = split_regions(file.text, file.language), [], []
     for at, piece in enumerate(pieces):
         if at % 2 and is_comment(pieces[at - 1], piece):

@@ -6,9 +6,9 @@ from itertools import chain, zip_longest
 
 from aicd.output.text import counted
 from aicd.scan.course.assignments import ScannedAssignment
-from aicd.scan.course.habits import Work, departures
+from aicd.scan.course.habits import SubmissionCode, broken_habits
 from aicd.scan.course.results import Course, Student
-from aicd.scan.explain.lines import long_lines, telling_lines
+from aicd.scan.explain.lines import distinctive_lines, long_lines
 from aicd.scan.values.findings import quotation
 
 _MAX_HABITS, _MAX_LINES = 3, 2
@@ -47,9 +47,9 @@ class Reasons:
             (it.hand_ins[name].code, it.code_of(it.hand_ins.keys() - {name})) for it in classmates[:_CLASSMATES_SAMPLED]
         )
         others = student.code_of(student.hand_ins.keys() - {name, *student.concerns})
-        return departures(student.hand_ins[name].code, others, self._assignments[name].answers, theirs)
+        return broken_habits(student.hand_ins[name].code, others, self._assignments[name].answers, theirs)
 
-    def _shared_lines(self, work: Work, assignment: ScannedAssignment) -> list[str]:
+    def _shared_lines(self, work: SubmissionCode, assignment: ScannedAssignment) -> list[str]:
         if not assignment.answers:
             return []
         works = [it.code for it in assignment.hand_ins if it.code]
@@ -60,7 +60,7 @@ class Reasons:
             _count_holders(assignment.answers),
             _lines_of(work),
         )
-        rare = telling_lines(lines, in_answers.__getitem__, [(lambda it: in_class[it] - 1, len(works) - 1)])
+        rare = distinctive_lines(lines, in_answers.__getitem__, [(lambda it: in_class[it] - 1, len(works) - 1)])
         return [
             f"The line `{quotation(lines[it])}` is also in "
             f"{in_answers[it]:,} of {counted(len(assignment.answers), 'AI answer')}, "
@@ -69,9 +69,9 @@ class Reasons:
         ]
 
 
-def _lines_of(work: Work) -> dict[str, str]:
+def _lines_of(work: SubmissionCode) -> dict[str, str]:
     return long_lines((line, line) for file in work for line in file.text.split("\n"))
 
 
-def _count_holders(works: Sequence[Work]) -> Counter[str]:
+def _count_holders(works: Sequence[SubmissionCode]) -> Counter[str]:
     return Counter(line for work in works for line in _lines_of(work))

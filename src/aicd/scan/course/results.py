@@ -7,7 +7,7 @@ from typing import Any
 import attrs
 
 from aicd.core.errors import InputError
-from aicd.scan.course.assignments import Code, HandIn, ScannedAssignment
+from aicd.scan.course.assignments import FileCode, HandIn, ScannedAssignment
 from aicd.scan.course.copies import COPIES, TermPair
 from aicd.scan.group.ambiguity import some_of
 from aicd.scan.group.roster_files import words_of
@@ -33,7 +33,7 @@ class Student:
     in_groups: frozenset[str]
     """The assignments that they did in a group."""
 
-    def code_of(self, assignments: Container[str]) -> list[tuple[Code, ...]]:
+    def code_of(self, assignments: Container[str]) -> list[tuple[FileCode, ...]]:
         """Return what they wrote alone for these assignments."""
         return [
             it.code

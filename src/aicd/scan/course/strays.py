@@ -5,13 +5,13 @@ from collections.abc import Mapping, Sequence
 from aicd.core.errors import InputError
 from aicd.scan.course.assignments import ScannedAssignment
 from aicd.scan.course.layout import SUBMISSIONS, Layout
-from aicd.scan.course.students import Followed, Named
+from aicd.scan.course.students import Named, TrackedStudent
 from aicd.scan.group.roster_files import words_of
 from aicd.scan.group.vocabulary import could_be_a_student, is_person_word, is_task_name, is_teaching_material
 
 
 def refuse_folders_of_students(
-    layout: Layout, scanned: Sequence[ScannedAssignment], followed: Sequence[Followed]
+    layout: Layout, scanned: Sequence[ScannedAssignment], followed: Sequence[TrackedStudent]
 ) -> None:
     """Raise an error if the course's folders seem to be students, as in one assignment's submissions."""
     if len(scanned) <= 2 or any(it.parts(SUBMISSIONS) for it in layout.assignments):
@@ -26,7 +26,7 @@ def refuse_folders_of_students(
         )
 
 
-def stray_folders(layout: Layout, term: Mapping[str, Sequence[Named]], followed: Sequence[Followed]) -> list[str]:
+def stray_folders(layout: Layout, term: Mapping[str, Sequence[Named]], followed: Sequence[TrackedStudent]) -> list[str]:
     """Return the folders, such as `slides`, that name none of the course's students and are not laid out as a task."""
     recurring = {pair for it in followed if len(it.own) + len(it.in_groups) > 1 for pair in it.own.items()}
     recurring |= {pair for it in followed for pair in it.in_groups.items()}

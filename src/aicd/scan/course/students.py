@@ -32,7 +32,7 @@ class Named(Protocol):
 
 
 @attrs.define(eq=False)
-class Followed:
+class TrackedStudent:
     name: str
     ids: dict[str, None] = attrs.Factory(dict)
     spellings: set[str] = attrs.Factory(set)
@@ -53,7 +53,7 @@ class AmbiguousStudentError(InputError):
         )
 
 
-def follow_students(term: Mapping[str, Sequence[Named]], chosen: Mapping[str, Sequence[str]]) -> list[Followed]:
+def follow_students(term: Mapping[str, Sequence[Named]], chosen: Mapping[str, Sequence[str]]) -> list[TrackedStudent]:
     """Return the students, each with their submissions. `chosen` gives the students of `ASSIGNMENT/SUBMISSION`."""
     everyone = _Everyone(term)
     submissions = [(assignment, it) for assignment, own in term.items() for it in own]
@@ -81,15 +81,15 @@ def follow_students(term: Mapping[str, Sequence[Named]], chosen: Mapping[str, Se
 
 class _Everyone:
     def __init__(self, term: Mapping[str, Sequence[Named]]) -> None:
-        self.students: dict[Followed, None] = {}
+        self.students: dict[TrackedStudent, None] = {}
         self._absences: set[tuple[str, str]] = set()
         self._ids_in = {
             assignment: {id_key(number) for it in own if not it.is_absent for number in it.ids}
             for assignment, own in term.items()
         }
-        self._by_id: dict[str, Followed] = {}
-        self._by_name_alone: dict[str, list[Followed]] = defaultdict(list)
-        self._by_spelling: dict[str, list[Followed]] = defaultdict(list)
+        self._by_id: dict[str, TrackedStudent] = {}
+        self._by_name_alone: dict[str, list[TrackedStudent]] = defaultdict(list)
+        self._by_spelling: dict[str, list[TrackedStudent]] = defaultdict(list)
 
     def add(self, assignment: str, submission: Named, namesakes: Sequence[Named]) -> None:
         """Assign a submission to a student. `namesakes` are the assignment's submissions with that name, itself too."""
@@ -132,12 +132,12 @@ class _Everyone:
                 if len(absent) > 1 and (assignment, submission) not in self._absences:
                     raise AmbiguousStudentError(assignment, submission, absent)
 
-    def _has_other_ids(self, student: Followed, assignment: str, ids: Iterable[str]) -> bool:
+    def _has_other_ids(self, student: TrackedStudent, assignment: str, ids: Iterable[str]) -> bool:
         """Return whether different ids show different people. They don't if all ids changed, as on a new platform."""
         kept = (it for earlier in student.own for it in self._ids_in[earlier] & self._ids_in[assignment])
         return bool(_kinds(student.ids) & _kinds(ids) & _kinds(kept))
 
-    def _give(self, student: Followed, assignment: str, submission: Named, name: str) -> None:
+    def _give(self, student: TrackedStudent, assignment: str, submission: Named, name: str) -> None:
         ids = {id_key(it): it for it in submission.ids}
         student.own[assignment] = submission.name
         student.ids |= dict.fromkeys(ids.values())
@@ -165,7 +165,7 @@ class _Everyone:
                 del self.students[student]
         return groups
 
-    def called(self, name: str, assignment: str, submission: str) -> Followed:
+    def called(self, name: str, assignment: str, submission: str) -> TrackedStudent:
         """Return the student with this name or id, adding a new one if there is none."""
         found = self._named(name)
         found = [it for it in found if it.name == name] or found or [*filter(None, [self._by_id.get(id_key(name))])]
@@ -180,30 +180,30 @@ class _Everyone:
             )
         return found[0] if found else self._new(name)
 
-    def _is_free(self, student: Followed, assignments: Iterable[str]) -> bool:
+    def _is_free(self, student: TrackedStudent, assignments: Iterable[str]) -> bool:
         return all(it not in student.own or (it, student.own[it]) in self._absences for it in assignments)
 
-    def _named(self, name: str) -> list[Followed]:
+    def _named(self, name: str) -> list[TrackedStudent]:
         return self._spelt([name]) or self._named_alone(name)
 
-    def _named_alone(self, name: str) -> list[Followed]:
+    def _named_alone(self, name: str) -> list[TrackedStudent]:
         """Return the students whose `NAME (ID)` has this name, since a group's name or a teacher may omit the id."""
         alone = (it for spelling in sorted(_spellings([name])) for it in self._by_name_alone.get(spelling, ()))
         return [it for it in dict.fromkeys(alone) if it in self.students]
 
-    def _new(self, name: str) -> Followed:
-        self.students[student := Followed(name)] = None
+    def _new(self, name: str) -> TrackedStudent:
+        self.students[student := TrackedStudent(name)] = None
         for spelling in _spellings([name.rpartition(" (")[0]]) - {""}:
             self._by_name_alone[spelling].append(student)
         self._learn(student, [name])
         return student
 
-    def _learn(self, student: Followed, names: Iterable[str]) -> None:
+    def _learn(self, student: TrackedStudent, names: Iterable[str]) -> None:
         for spelling in _spellings(names) - student.spellings:
             student.spellings.add(spelling)
             self._by_spelling[spelling].append(student)
 
-    def _spelt(self, names: Iterable[str]) -> list[Followed]:
+    def _spelt(self, names: Iterable[str]) -> list[TrackedStudent]:
         found = (it for spelling in sorted(_spellings(names)) for it in self._by_spelling.get(spelling, ()))
         return [it for it in dict.fromkeys(found) if it in self.students]
 

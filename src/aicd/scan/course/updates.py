@@ -8,7 +8,7 @@ from aicd.scan.group.gathering import REPLACED, Gathered
 from aicd.scan.read.entries import Entry, Identity
 
 
-def updated(earlier: Gathered, later: Gathered) -> Gathered:
+def merge_update(earlier: Gathered, later: Gathered) -> Gathered:
     """Return both as one class. Students keep their earlier names, so that choices about them still apply."""
     known = {it.submission: it.identity for it in earlier.entries if it.submission}
     by_key = defaultdict(set)

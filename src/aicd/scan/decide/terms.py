@@ -32,7 +32,7 @@ class Outcome:
 
 
 @attrs.frozen(kw_only=True)
-class Record:
+class StudentTerm:
     """One student's term, by assignment."""
 
     own: Mapping[str, Outcome]
@@ -53,7 +53,7 @@ class TermDecision:
     """The verdict on each assignment that they handed in. None is stronger than the term's."""
 
 
-def decide_term(records: Sequence[Record], assignments: Sequence[str]) -> list[TermDecision]:
+def decide_term(records: Sequence[StudentTerm], assignments: Sequence[str]) -> list[TermDecision]:
     """Judge and rank every student. The order is by verdict, then by found evidence, then by score."""
     decisions = [_decided(it, assignments) for it in records]
     keys = [
@@ -66,11 +66,11 @@ def decide_term(records: Sequence[Record], assignments: Sequence[str]) -> list[T
     ]
 
 
-def _with_evidence(record: Record) -> dict[str, Outcome]:
+def _with_evidence(record: StudentTerm) -> dict[str, Outcome]:
     return {name: it for name, it in (*record.own.items(), *record.in_groups.items()) if it.evidence}
 
 
-def _decided(record: Record, assignments: Sequence[str]) -> TermDecision:
+def _decided(record: StudentTerm, assignments: Sequence[str]) -> TermDecision:
     standing, outcomes = record.standing, {**record.in_groups, **record.own}
     inferred = [assignments[at] for at in standing.assignments] if standing.log_odds >= _UNCERTAIN_LOG_ODDS else []
     # Single scans flag a few honest students each term, so such a flag only puts a student on the short list.
@@ -113,7 +113,7 @@ def _decided(record: Record, assignments: Sequence[str]) -> TermDecision:
     )
 
 
-def _inferred_reason(record: Record, names: list[str], assignments: Sequence[str]) -> str:
+def _inferred_reason(record: StudentTerm, names: list[str], assignments: Sequence[str]) -> str:
     standing, handed_in = record.standing, [name for name in assignments if name in record.own]
     is_a_run = len(names) > 3 and names == handed_in[-len(names) :]
     work = f"their work from {names[0]} on" if is_a_run else f"their work on {listed(names)}"

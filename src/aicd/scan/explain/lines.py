@@ -16,7 +16,7 @@ def long_lines(lines: Iterable[tuple[Place, str]]) -> dict[str, Place]:
     return {key: place for place, line in reversed(list(lines)) if len(key := unspaced(line)) >= _SHORTEST_LINE}
 
 
-def telling_lines(
+def distinctive_lines(
     lines: Iterable[str], in_answers: Callable[[str], int], people: Sequence[tuple[Callable[[str], int], int]]
 ) -> list[str]:
     """Return the lines that AI answers have and people rarely do, the most distinctive first.

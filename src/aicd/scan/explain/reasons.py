@@ -7,7 +7,7 @@ import attrs
 
 from aicd.output.text import counted, listed
 from aicd.scan.explain.habits import Habit, habits_of
-from aicd.scan.explain.lines import long_lines, telling_lines
+from aicd.scan.explain.lines import distinctive_lines, long_lines
 from aicd.scan.values.documents import Assignment, Document, Submission
 from aicd.scan.values.findings import quotation
 
@@ -70,7 +70,7 @@ def _reasons(document: Document, people: list[_Group], answers: _Group) -> list[
         return answers.share(habit) <= min(of_people(habit), _MAX_HABIT_SHARE)
 
     lines = _long_lines(document)
-    rare = telling_lines(lines, answers.count, [(it.count, it.size) for it in people])
+    rare = distinctive_lines(lines, answers.count, [(it.count, it.size) for it in people])
     reasons = [
         Reason(f"`{quotation(document.lines[lines[it]])}` is also in {counts(it)}.", True, lines[it])
         for it in rare[:_MAX_REASONS_PER_KIND]

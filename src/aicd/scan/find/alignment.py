@@ -8,7 +8,7 @@ import numpy as np
 
 from aicd.code.arrays import distinct
 from aicd.core.rows import Array
-from aicd.scan.find.fingerprints import RUN_TOKENS, Code
+from aicd.scan.find.fingerprints import RUN_TOKENS, FileFingerprints
 from aicd.scan.values.documents import Document
 from aicd.scan.values.findings import Passage, Place
 
@@ -28,10 +28,10 @@ class Overlap(NamedTuple):
     """The number of tokens in those files of the other submission that contain the passages."""
 
 
-class Target:
+class SearchableSubmission:
     """Another submission's files, concatenated, with their fingerprints sorted for look-up."""
 
-    def __init__(self, files: dict[Document, Code]) -> None:
+    def __init__(self, files: dict[Document, FileFingerprints]) -> None:
         self._documents, codes = list(files), files.values()
         self._files = np.repeat(np.arange(len(codes)), [len(code.runs) for code in codes])
         self._sizes = np.array([code.size for code in codes])
@@ -41,7 +41,7 @@ class Target:
         self._order = np.argsort(self._runs, kind="stable")
         self._sorted = self._runs[self._order]
 
-    def overlap(self, document: Document, code: Code) -> Overlap | None:
+    def overlap(self, document: Document, code: FileFingerprints) -> Overlap | None:
         partners = np.full(len(code.runs), -1)
         for start, at, tokens in self._tiles(code.runs):
             partners[start : start + tokens] = np.arange(at, at + tokens)

@@ -17,7 +17,7 @@ from aicd.scan.values.known import KnownCode
 
 
 @attrs.frozen
-class Found:
+class FinderResults:
     findings: Sequence[Finding]
     shared: Sequence[SharedCode]
     starter: KnownCode
@@ -35,10 +35,12 @@ def is_read_as_text(path: str) -> bool:
     return any(call(finder.reads, path) for finder in _finders())
 
 
-def find_evidence(assignment: Assignment) -> Found:
+def find_evidence(assignment: Assignment) -> FinderResults:
     searched, shared = with_shared_code(assignment)
     findings = [finding for finder in _finders() for finding in checked_findings(finder, searched)]
-    return Found([*findings, *(finding for it in shared for finding in it.findings())], shared, searched.starter)
+    return FinderResults(
+        [*findings, *(finding for it in shared for finding in it.findings())], shared, searched.starter
+    )
 
 
 def checked_findings(finder: Finder, assignment: Assignment) -> list[Finding]:

@@ -32,7 +32,7 @@ _BOILERPLATE_PATH = re.compile(
 )
 
 
-class Code:
+class FileFingerprints:
     """The tokens and fingerprints of one text, shared by every file with that text."""
 
     def __init__(self, document: Document, tokens: Tokens, starter: KnownCode) -> None:
@@ -78,10 +78,10 @@ class Code:
         return distinct(np.append(traits, _mixed(self._words[:-1] * _MULTIPLIER + self._words[1:])))
 
 
-class Work:
+class SubmissionFingerprints:
     """The fingerprinted files of one submission that contain its author's own code."""
 
-    def __init__(self, name: str, files: dict[Document, Code]) -> None:
+    def __init__(self, name: str, files: dict[Document, FileFingerprints]) -> None:
         self.name, self.files = name, files
         self.texts = {code.text for code in files.values()}
         self.size = sum(code.size for code in files.values())
@@ -106,19 +106,26 @@ class Work:
         return frozenset(sha256(it.hashes.tobytes() + it.words.tobytes()).digest() for it in tokens)
 
 
-def works_of(groups: Sequence[Sequence[Submission]], starter: KnownCode) -> list[list[Work]]:
-    """Return a `Work` for each submission in each group, except for those with no code of their own."""
+def fingerprint_submissions(
+    groups: Sequence[Sequence[Submission]], starter: KnownCode
+) -> list[list[SubmissionFingerprints]]:
+    """Return a `SubmissionFingerprints` for each submission in each group, except for those with no code of their own."""
     texts = {
         it: (it.language, it.text) for group in groups for one in group for it in one.documents if _is_authored(it)
     }
-    codes: dict[tuple[str, str], Code] = {}
+    codes: dict[tuple[str, str], FileFingerprints] = {}
     for batch in batches_of(list({text: it for it, text in texts.items()}.values()), _FILES_AT_ONCE):
-        codes |= {texts[it]: Code(it, tokens, starter) for it, tokens in zip(batch, tokens_of(batch), strict=True)}
+        codes |= {
+            texts[it]: FileFingerprints(it, tokens, starter) for it, tokens in zip(batch, tokens_of(batch), strict=True)
+        }
     starter_runs = distinct(np.concatenate([np.zeros(1, np.uint64), *(it.starter_runs() for it in codes.values())]))
     for code in codes.values():
         code.leave_out(starter_runs)
     own = {document: codes[text] for document, text in texts.items() if codes[text].size}
-    works = [[Work(one.name, {it: own[it] for it in one.documents if it in own}) for one in group] for group in groups]
+    works = [
+        [SubmissionFingerprints(one.name, {it: own[it] for it in one.documents if it in own}) for one in group]
+        for group in groups
+    ]
     return [[work for work in group if work.files] for group in works]
 
 

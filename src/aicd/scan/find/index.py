@@ -10,7 +10,7 @@ from scipy.sparse import csr_array
 from aicd.code.arrays import mix
 from aicd.core.parallel import batches_of
 from aicd.core.rows import Array
-from aicd.scan.find.fingerprints import Code, Work
+from aicd.scan.find.fingerprints import FileFingerprints, SubmissionFingerprints
 
 # A common hash is looked up in only about this many of the rows that contain it, which keeps the time linear.
 _HOLDERS_TRIED = 32
@@ -34,7 +34,12 @@ class Index:
     A hash weighs 1 if only two of the `counted` submissions contain it, and almost nothing if all do.
     """
 
-    def __init__(self, works: Sequence[Work], counted: Sequence[int], hashes_of: Callable[[Code], Array]) -> None:
+    def __init__(
+        self,
+        works: Sequence[SubmissionFingerprints],
+        counted: Sequence[int],
+        hashes_of: Callable[[FileFingerprints], Array],
+    ) -> None:
         held = [hashes_of(code) for work in works for code in work.files.values()]
         self._hashes, columns = np.unique(np.concatenate(held), return_inverse=True)
         self._files = _table(columns, list(map(len, held)))

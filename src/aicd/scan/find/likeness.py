@@ -9,8 +9,8 @@ from typing import NamedTuple
 import numpy as np
 
 from aicd.core.events import progress
-from aicd.scan.find.alignment import Overlap, Target
-from aicd.scan.find.fingerprints import Work, works_of
+from aicd.scan.find.alignment import Overlap, SearchableSubmission
+from aicd.scan.find.fingerprints import SubmissionFingerprints, fingerprint_submissions
 from aicd.scan.find.index import Index
 from aicd.scan.find.interface import once_per_assignment
 from aicd.scan.find.pasted import pasted_files, reworked_answers
@@ -44,7 +44,7 @@ class Copy(NamedTuple):
 class Likeness:
     """The comparison of one class. Works are numbered across all groups, with students first and AI answers last."""
 
-    def __init__(self, groups: dict[str, list[Work]]) -> None:
+    def __init__(self, groups: dict[str, list[SubmissionFingerprints]]) -> None:
         self.works = list(chain(*groups.values()))
         bounds = pairwise(accumulate(map(len, groups.values()), initial=0))
         self._groups = {kind: range(*it) for kind, it in zip(groups, bounds, strict=True)}
@@ -85,7 +85,7 @@ class Likeness:
         return found
 
     def overlaps(self, student: int, other: int) -> dict[Document, Overlap]:
-        target = Target(self.works[other].files)
+        target = SearchableSubmission(self.works[other].files)
         return {it: found for it, code in self.works[student].files.items() if (found := target.overlap(it, code))}
 
     def _works_for_rarity(self) -> list[int]:
@@ -126,7 +126,7 @@ class Likeness:
     def _long_passages(self) -> Iterator[tuple[int, int, Document]]:
         for it in chain(*(self._runs.closest_files(self.students, group) for group in self._groups.values())):
             (student, document, code), (other, source, source_code) = self._files[it.row], self._files[it.other]
-            overlap = it.weight >= _LONG_PASSAGE and Target({source: source_code}).overlap(document, code)
+            overlap = it.weight >= _LONG_PASSAGE and SearchableSubmission({source: source_code}).overlap(document, code)
             if overlap and max(map(self._runs.weigh, overlap.fingerprints)) >= _LONG_PASSAGE:
                 yield student, other, document
 
@@ -144,7 +144,7 @@ class Likeness:
             yield Copy(kind, work.name, other.name, it.passages, own, whole, holders)
 
 
-def _distinct_works(works: list[Work]) -> set[int]:
+def _distinct_works(works: list[SubmissionFingerprints]) -> set[int]:
     """Return one work from each set of copies, since many copies would make their code look common.
 
     If most of the class has the same structure under different names, the task dictated it, and all of those are kept.
@@ -166,7 +166,7 @@ def likeness_of(assignment: Assignment) -> Likeness | None:
     }
     if sum(map(len, groups.values())) < 2:
         return None
-    works = dict(zip(groups, works_of(list(groups.values()), assignment.starter), strict=True))
+    works = dict(zip(groups, fingerprint_submissions(list(groups.values()), assignment.starter), strict=True))
     return Likeness(works) if works[CLASSMATE] else None
 
 

@@ -7,14 +7,16 @@ import numpy as np
 
 from aicd.code.arrays import among
 from aicd.core.rows import Array
-from aicd.scan.find.fingerprints import RUN_TOKENS, Work
+from aicd.scan.find.fingerprints import RUN_TOKENS, SubmissionFingerprints
 from aicd.scan.values.documents import Document
 
 # A pasted file contains this share of an answer's fingerprints, plus a margin, since short solutions agree by chance.
 _PASTED_SHARE, _MARGIN = 0.7, 20
 
 
-def pasted_files(students: Sequence[Work], answers: Sequence[Work]) -> dict[Document, list[Work]]:
+def pasted_files(
+    students: Sequence[SubmissionFingerprints], answers: Sequence[SubmissionFingerprints]
+) -> dict[Document, list[SubmissionFingerprints]]:
     """Return the AI answers that each student's file contains, however many classmates have them too."""
     if not (students and answers):
         return {}
@@ -22,7 +24,9 @@ def pasted_files(students: Sequence[Work], answers: Sequence[Work]) -> dict[Docu
     hashes = np.concatenate([own for *_, own in files])
     order = np.argsort(hashes)
     hashes, holders = hashes[order], np.repeat(np.arange(len(files)), [len(own) for *_, own in files])[order]
-    surpluses: dict[tuple[Work, Work], dict[Document, float]] = defaultdict(lambda: defaultdict(float))
+    surpluses: dict[tuple[SubmissionFingerprints, SubmissionFingerprints], dict[Document, float]] = defaultdict(
+        lambda: defaultdict(float)
+    )
     for answer, solution, size in _solutions(students, answers):
         spans = zip(*_bounds(hashes, solution), strict=True)
         shares = np.bincount(np.concatenate([holders[start:stop] for start, stop in spans])) / len(solution)
@@ -36,17 +40,21 @@ def pasted_files(students: Sequence[Work], answers: Sequence[Work]) -> dict[Docu
     return pasted
 
 
-def reworked_answers(students: Sequence[Work], answers: Sequence[Work]) -> dict[Work, Work]:
+def reworked_answers(
+    students: Sequence[SubmissionFingerprints], answers: Sequence[SubmissionFingerprints]
+) -> dict[SubmissionFingerprints, SubmissionFingerprints]:
     """Return the AI answer that each student seems to have edited, judging by that answer's distinctive traits."""
     in_answers = np.sort(np.concatenate([np.zeros(0, np.uint64), *(it.traits for it in answers)]))
-    reworked: dict[Work, Work] = {}
+    reworked: dict[SubmissionFingerprints, SubmissionFingerprints] = {}
     for answer in answers:
         own = answer.traits[2 * _counts(in_answers, answer.traits) < len(answers)]
         reworked |= {it: answer for it in students if among(own, it.traits).sum() >= len(own) / 2 + _MARGIN}
     return reworked
 
 
-def _solutions(students: Sequence[Work], answers: Sequence[Work]) -> Iterator[tuple[Work, Array, int]]:
+def _solutions(
+    students: Sequence[SubmissionFingerprints], answers: Sequence[SubmissionFingerprints]
+) -> Iterator[tuple[SubmissionFingerprints, Array, int]]:
     """Yield each AI answer with the fingerprints of one of its files, without starter code, and their weight.
 
     Starter code, and lines that the task dictates, are recognised by being in most of the submissions that didn't paste

@@ -10,7 +10,7 @@ from typing import NamedTuple, TypeVar
 import attrs
 
 from aicd.code.lexing import unspaced
-from aicd.scan.find.fingerprints import works_of
+from aicd.scan.find.fingerprints import fingerprint_submissions
 from aicd.scan.find.interface import is_searched, once_per_assignment
 from aicd.scan.find.pasted import pasted_files
 from aicd.scan.find.tokens import IMPORT
@@ -54,7 +54,7 @@ def _find_shared_code(assignment: Assignment) -> list[SharedCode]:
     if len(submissions) < most_of(len(submissions)):
         return []
     groups = [assignment.submissions, assignment.answers]
-    pasted = pasted_files(*works_of(groups, assignment.starter)) if assignment.answers else {}
+    pasted = pasted_files(*fingerprint_submissions(groups, assignment.starter)) if assignment.answers else {}
     # Copies count once, whatever their comments, and pasted AI answers don't count.
     texts = {it: unspaced("".join(it.bare_lines())) for own in submissions for it in own if it not in pasted}
     found, reported = list[SharedCode](), set[str]()

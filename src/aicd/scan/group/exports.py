@@ -57,7 +57,7 @@ def platforms() -> dict[str, Platform]:
     return {name: platform for name in platform_names() if (platform := _load(name))}
 
 
-def is_needed(name: str) -> bool:
+def is_read_by_a_platform(name: str) -> bool:
     """Return whether a platform reads the files with this name."""
     with blaming():
         return any(platform.needs(name) for platform in platforms().values())

@@ -8,7 +8,7 @@ from aicd.code.git import Repository
 from aicd.core.errors import InputError
 from aicd.scan.read.entries import FOREIGN_ARCHIVE, UNSUPPORTED, Entry, as_text, size_refusal
 from aicd.scan.read.ignoring import IGNORED, RULE_FILES, ProjectRules
-from aicd.scan.read.roots import Root, is_closed
+from aicd.scan.read.roots import Root, is_unopened_archive
 from aicd.scan.values.documents import Exemptions
 
 
@@ -39,7 +39,7 @@ def project_entries(root: Root, *, everything: bool) -> list[Entry]:
     def ruled(entry: Entry) -> Entry:
         if not everything and entry.may_hold_code:
             entry = rules.apply(entry, (start or "") + entry.inner_path)
-        if root.folder and (is_closed(entry) or entry.reason == FOREIGN_ARCHIVE):
+        if root.folder and (is_unopened_archive(entry) or entry.reason == FOREIGN_ARCHIVE):
             return entry.skipped(
                 f"an archive in a project: {'name' if is_closed(entry) else 'unpack'} it to have it scanned"
             )

@@ -9,7 +9,7 @@ from aicd.code.git import Repository
 from aicd.core.errors import InputError
 from aicd.detector.saved import DEFAULT, Detector
 from aicd.output.text import counted
-from aicd.scan.arguments import PathName, check_encoding, names_of, opened
+from aicd.scan.arguments import PathName, as_detector, check_encoding, names_of
 from aicd.scan.history.blame import blame, ignored_commits
 from aicd.scan.history.inference import commit_result
 from aicd.scan.history.log import CHATGPT_RELEASE, commit_ids, resolve_range
@@ -42,7 +42,7 @@ def read_history(
     if since and until and since > until:
         raise InputError(f"--since {since} is after --until {until}.")
     check_encoding(encoding)
-    detector = opened(detector)
+    detector = as_detector(detector)
     with Repository(Path(repository), search_upwards=True) as git:
         tip, wanted_revisions = resolve_range(git, revisions)
         wanted = set(commit_ids(git, *wanted_revisions))

@@ -8,7 +8,7 @@ from aicd.scan.read.hunks import Hunks, with_context
 from aicd.scan.values.known import KnownCode
 
 # A shorter line, such as a lone bracket, is too common to show where it came from.
-TELLING_LENGTH = 8
+MIN_DISTINCTIVE_LENGTH = 8
 
 
 class Link(NamedTuple):
@@ -84,4 +84,4 @@ def joined(links: Iterable[Link]) -> list[Link]:
 def line_key(line: str) -> int:
     """Return a hash of the line without its white space, or 0 if the line is too short to be distinctive."""
     squeezed = unspaced(line)
-    return hash(squeezed) if len(squeezed) >= TELLING_LENGTH else 0
+    return hash(squeezed) if len(squeezed) >= MIN_DISTINCTIVE_LENGTH else 0

@@ -48,7 +48,7 @@ class Comparison(NamedTuple):
     """The latest commit of the branch that the change is meant for."""
 
 
-def comparison(repository: Repository, revisions: str | None, *, staged: bool) -> Comparison:
+def commits_to_compare(repository: Repository, revisions: str | None, *, staged: bool) -> Comparison:
     """Return the commits to compare for a branch, a range, or the index alone if `revisions` is None.
 
     `A..B` is read as `A...B`: only B's commits count, and not what A has gained since.

@@ -62,10 +62,12 @@ def open_archives(root: Root, unpacker: Unpacker) -> Root:
     """Return the root with the archives in its folder replaced by their files."""
     if not root.folder:
         return root
-    return root.holding(inner for it in root.entries for inner in (unpacker.unpack(it) if is_closed(it) else [it]))
+    return root.holding(
+        inner for it in root.entries for inner in (unpacker.unpack(it) if is_unopened_archive(it) else [it])
+    )
 
 
-def is_closed(entry: Entry) -> bool:
+def is_unopened_archive(entry: Entry) -> bool:
     """Return whether it is an archive in a folder that has not been opened."""
     return entry.reason == UNSUPPORTED and bool(entry.location and archive_suffix(entry.path))
 

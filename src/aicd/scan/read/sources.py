@@ -7,7 +7,7 @@ from pathlib import PurePosixPath
 
 from aicd.code.git import Repository
 from aicd.scan.read.entries import is_code, size_refusal
-from aicd.scan.read.origins import TELLING_LENGTH
+from aicd.scan.read.origins import MIN_DISTINCTIVE_LENGTH
 from aicd.scan.read.revisions import Edit, blob_sizes, present_blobs
 
 _MOST_CANDIDATES = 100
@@ -45,7 +45,7 @@ class CopySources:
             for blob, size in blob_sizes(self._repository, missing).items():
                 data = b"" if size_refusal(size) else self._repository.blob(blob) or b""
                 lines = set(map(bytes.strip, data.splitlines()))
-                self._lines[blob] = array("q", [hash(line) for line in lines if len(line) >= TELLING_LENGTH])
+                self._lines[blob] = array("q", [hash(line) for line in lines if len(line) >= MIN_DISTINCTIVE_LENGTH])
 
     def _source(self, edit: Edit, candidates: Iterable[str]) -> str | None:
         """Return the candidate with the most lines in common, if those are at least half of one of the two files."""

@@ -48,12 +48,12 @@ def notes(course: Course) -> list[str]:
 
 def closest(course: Course) -> list[TermPair]:
     """Return the pairs graded above ordinary, or at least the few closest."""
-    telling = sum(bool(it.telling) for it in course.pairs)
-    return list(course.pairs[: min(max(telling, _MIN_PAIRS), _MAX_PAIRS)])
+    above_ordinary = sum(bool(it.above_ordinary) for it in course.pairs)
+    return list(course.pairs[: min(max(above_ordinary, _MIN_PAIRS), _MAX_PAIRS)])
 
 
 def pair_text(pair: TermPair) -> str:
-    shown = pair.telling or [max(pair.assignments, key=lambda it: it.similarity)]
+    shown = pair.above_ordinary or [max(pair.assignments, key=lambda it: it.similarity)]
     parts = [
         f"{it.assignment}: {it.grade}, {it.similarity:.0%} alike"
         + (f", and more like the other work of {it.likelier_author}" if it.likelier_author else "")
