@@ -50,10 +50,10 @@ def test_the_opening_follows_the_verdicts_and_the_ranks(course, write, code, sca
 
 @pytest.mark.parametrize(
     ("lines", "headline"),
-    [(12, "There is no strong lead, but 1 of 12 submissions is worth a look."), (45, "Talk to s003 first.")],
+    [(12, "There is no strong lead, but 1 of 4 submissions is worth a look."), (45, "Talk to s003 first.")],
 )
-def test_a_match_too_short_for_a_strong_lead_says_so(course, write, assignment, scan_command, lines, headline):
-    write(assignment.folder("answers/m", 5, "model"))
+def test_a_match_too_short_for_a_strong_lead_says_so(write, assignment, scan_command, lines, headline):
+    write(assignment.folder("class/s", 4, "person"))
     write(dict.fromkeys(["answers/a/main.py", "class/s003/main.py"], assignment.answer("person", lines)))
     found = opening(scan_command, "--model-answers", "answers")
     assert found[0] == headline

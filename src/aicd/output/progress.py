@@ -20,7 +20,7 @@ from rich.progress import (
 
 from aicd.core import processes
 from aicd.core.events import Task, hookimpl, listening
-from aicd.output.text import figure, printable
+from aicd.output.text import figure, named_values, printable
 
 _SECONDS_BETWEEN_LOG_LINES = 30
 
@@ -87,9 +87,7 @@ class _Terminal:
         facts = [f"{epoch['rows']:,} rows", f"{epoch['seconds']:.0f} s"]
         facts += [f"loss {figure(epoch['loss'])}"] if epoch["loss"] is not None else []
         facts += [f"tune macro-F1 {figure(epoch['tune']['macro_f1'])}"] if "tune" in epoch else []
-        facts += [
-            f"{key} {value}" for fitted in epoch.get("postprocessors", {}).values() for key, value in fitted.items()
-        ]
+        facts += [named_values(fitted) for fitted in epoch.get("postprocessors", {}).values() if fitted]
         self._say(f"{epoch['member']}.{epoch['phase']}, epoch {epoch['epoch']}: {', '.join(facts)}")
 
     def _say(self, message: str, style: str | None = None) -> None:

@@ -109,7 +109,7 @@ class SubmissionFingerprints:
 def fingerprint_submissions(
     groups: Sequence[Sequence[Submission]], starter: KnownCode
 ) -> list[list[SubmissionFingerprints]]:
-    """Return a `SubmissionFingerprints` for each submission in each group, except for those with no code of their own."""
+    """Return the fingerprints of each submission in each group, except for those with no code of their own."""
     texts = {
         it: (it.language, it.text) for group in groups for one in group for it in one.documents if _is_authored(it)
     }

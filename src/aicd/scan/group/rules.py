@@ -41,7 +41,7 @@ def project_entries(root: Root, *, everything: bool) -> list[Entry]:
             entry = rules.apply(entry, (start or "") + entry.inner_path)
         if root.folder and (is_unopened_archive(entry) or entry.reason == FOREIGN_ARCHIVE):
             return entry.skipped(
-                f"an archive in a project: {'name' if is_closed(entry) else 'unpack'} it to have it scanned"
+                f"an archive in a project: {'name' if is_unopened_archive(entry) else 'unpack'} it to have it scanned"
             )
         is_open = entry.exemptions is Exemptions.TRUSTED and (entry.may_hold_code or entry.reason == UNSUPPORTED)
         return entry.skipped(exclusion_reason(entry.inner_path)) if is_open and not everything else entry

@@ -98,9 +98,10 @@ def false_flags(scan: Scan) -> str:
     limit, measured, comparison = scan.false_positive_limit, scan.measured, scan.comparison
     if comparison and comparison.is_calibrated:
         size = len(comparison.scores)
+        flags = flags_in_words(comparison.limit * size)
         return (
             f"On average, at most {comparison.limit * 100:g}% of honest submissions like the reference are flagged. "
-            f"If people wrote all {counted(size, 'submission')}, expect up to {flags_in_words(comparison.limit * size)}."
+            f"If people wrote all {counted(size, 'submission')}, expect up to {flags}."
         )
     if limit is None:
         return "This detector has no calibrated threshold, so it gives scores and flags nothing."

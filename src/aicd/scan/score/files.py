@@ -12,7 +12,7 @@ from aicd.code.length import count_filled
 from aicd.core.decisions import LIKELY_MACHINE
 from aicd.detector.saved import Detector
 from aicd.scan.score.scoring import Score
-from aicd.scan.score.spans import ScoreWithSpans, score_with_spans
+from aicd.scan.score.spans import ScoredRanges, score_with_spans
 from aicd.scan.values.documents import NOTHING_NEW, Document, Exemptions, Unjudged
 from aicd.scan.values.known import KnownCode
 
@@ -116,7 +116,7 @@ def _prepared(whole: Document, known: KnownCode, detector: Detector) -> Scored:
     return Scored(document, note=exemption or reason, skipped_lines=0 if exemption else lines)
 
 
-def _with_score(prepared: Scored, score: Score, found: ScoreWithSpans) -> Scored:
+def _with_score(prepared: Scored, score: Score, found: ScoredRanges) -> Scored:
     document, lines = prepared.document, prepared.document.judged_lines
     return attrs.evolve(
         prepared,

@@ -23,11 +23,11 @@ _MAX_P_VALUE_ALONE = 0.1
 # positive, so its threshold is tightened in proportion.
 _LINES_OF_ONE_STYLE = 300
 
-ScoreWithSpans = list[tuple[range, float]]
+ScoredRanges = list[tuple[range, float]]
 _Scored = dict[range, Score]
 
 
-def score_with_spans(detector: Detector, documents: Sequence[Document]) -> list[tuple[Score, ScoreWithSpans]]:
+def score_with_spans(detector: Detector, documents: Sequence[Document]) -> list[tuple[Score, ScoredRanges]]:
     """Return each document's score, and the ranges of its judged lines to shade with their scores."""
     if not documents:
         return []
@@ -43,7 +43,7 @@ def score_with_spans(detector: Detector, documents: Sequence[Document]) -> list[
         return {at: {part: scores.get((at, part), wholes[at]) for part in own} for at, own in ranges.items()}
 
     texts = {at: (it.judged_lines, it.language) for at, it in enumerate(documents)}
-    found: dict[int, ScoreWithSpans] = {}
+    found: dict[int, ScoredRanges] = {}
     if scorer.is_by_line:
         # With per-line scores a part is cheap to score, so every section is tried.
         sections = scored({at: find_sections(*it) for at, it in texts.items()}, against_rest=True)
@@ -62,7 +62,7 @@ def _sections_above_threshold(sections: _Scored, size: int, limit: float) -> lis
     return [it for it, score in sections.items() if _passes(score, threshold * (len(it) / size) ** 0.25)]
 
 
-def _strongest_sections(sections: _Scored, alone: _Scored) -> ScoreWithSpans:
+def _strongest_sections(sections: _Scored, alone: _Scored) -> ScoredRanges:
     """Return the sections that are also suspicious on their own, in order. Of overlapping ones, the highest wins."""
     suspicious = [it for it, score in alone.items() if score.human_tail <= _MAX_P_VALUE_ALONE]
     shaded: set[int] = set()
@@ -74,13 +74,13 @@ def _strongest_sections(sections: _Scored, alone: _Scored) -> ScoreWithSpans:
     return sorted(found, key=lambda it: it[0].start)
 
 
-def _sections_explain_flag(sections: ScoreWithSpans, windows: _Scored, limit: float) -> bool:
+def _sections_explain_flag(sections: ScoredRanges, windows: _Scored, limit: float) -> bool:
     """Return whether these sections account for a file's flag, because no window outside them would be flagged."""
     shaded = {line for section, _ in sections for line in section}
     return bool(shaded) and not any(_passes(score, limit) and shaded.isdisjoint(it) for it, score in windows.items())
 
 
-def _chosen_runs(size: int, whole: Score, windows: _Scored, runs: _Scored, limit: float) -> ScoreWithSpans:
+def _chosen_runs(size: int, whole: Score, windows: _Scored, runs: _Scored, limit: float) -> ScoredRanges:
     if whole.verdict == LIKELY_MACHINE:
         # The file is flagged already, and its spans only say where to look.
         return [(run, score.value) for run, score in runs.items()] or [(range(size), whole.value)]
