@@ -95,6 +95,7 @@ def test_a_teacher_goes_from_an_export_to_a_case_file_by_keyboard(browser, url, 
     keys.choose("Class list", "class.csv")
     keys.press("Add the roster")
     expect(main).to_contain_text("The roster lists 9 students")
+    keys.type("Assignments are put in order", "04-grades")
     keys.choose("Submissions", shutil.make_archive("04-grades", "zip", SAMPLE / "04-grades/submissions"))
     keys.press("Add the assignment")
     expect(page.locator("#found")).to_contain_text("student-04")
