@@ -39,7 +39,7 @@ Tasks = dict[str, Task]
 
 
 def task_of(submissions: dict[str, Work], starter: dict[str, Work] | None = None) -> Task:
-    return Task(submissions, starter or {}, {}, {})
+    return Task(submissions, starter or {}, {}, {}, {})
 
 
 def assignment_of(task: Task) -> aicd.Assignment:

@@ -5,14 +5,21 @@ from collections.abc import Mapping, Sequence
 import attrs
 import numpy as np
 
-from aicd import Array, Classes, Ensembler, Rows, SettingError, learned, log_length, unknown
+from aicd import Array, Classes, Ensembler, Rows, Sampler, SettingError, learned, log_length, positive, unknown
+
+# Experts that share members would stay identical if they all started from the same weights.
+_STARTING_JITTER = 0.1
 
 
 @attrs.frozen(kw_only=True)
 class Expert:
-    """An expert's log-odds: a weighted sum of its members', plus `offset`, plus `per_log_length` times log length."""
+    """An expert's log-odds are a weighted sum of its members', plus `offset`, plus `per_log_length` times log length.
 
-    weights: dict[str, float]
+    Either give `weights`, or list `members` to have their weights and the offset fitted.
+    """
+
+    weights: dict[str, float] = attrs.field(factory=dict)
+    members: tuple[str, ...] = ()
     offset: float = 0.0
     per_log_length: float = 0.0
 
@@ -23,25 +30,42 @@ class Experts(Ensembler):
 
     Averaging would let an expert that has never seen a kind of code vote down the one that has. The members
     must be trained on balanced classes. Probabilities and labels assume that `human_share` of code is human.
+    Fitted weights are never negative. They minimize the log loss on held-out rows, which `sampler` may weigh.
+    The loss on a human row counts `human_weight` times, which makes the fit most accurate among the high scores.
     """
 
     experts: dict[str, Expert] = attrs.field(validator=attrs.validators.min_len(1))
     human_share: float = attrs.field(default=0.5, validator=[attrs.validators.gt(0), attrs.validators.lt(1)])
+    sampler: Sampler | None = None
+    human_weight: float = attrs.field(default=1.0, validator=positive)
 
     shares: Array = learned()
+    fitted: Array | None = learned()
+    """The fitted terms, as experts x (the members in alphabetical order, and then the offset)."""
+
+    @property
+    def learns(self) -> bool:
+        return any(it.members for it in self.experts.values())
 
     def check(self, classes: Classes) -> None:
         if len(classes) != 2:
             raise SettingError("type", f"'experts' needs two classes, and the recipe has {len(classes)}.")
+        for name, expert in self.experts.items():
+            if bool(expert.weights) == bool(expert.members):
+                raise SettingError(f"experts.{name}", "needs either `weights` or `members`, and not both.")
 
     def check_voters(self, voters: Sequence[str]) -> None:
         members = [_member(voter) for voter in voters]
         for name, expert in self.experts.items():
-            for member in expert.weights.keys() - set(members):
-                raise SettingError(f"experts.{name}.weights", unknown("voting member", member, members))
+            for setting in ("weights", "members"):
+                for member in set(getattr(expert, setting)) - set(members):
+                    raise SettingError(f"experts.{name}.{setting}", unknown("voting member", member, members))
 
     def fit(self, rows: Rows, votes: Mapping[str, Array]) -> None:
         self.shares = np.where(np.arange(2) == rows.classes.human_id, self.human_share, 1 - self.human_share)
+        self.fitted = None
+        if self.learns:
+            self.fitted = self._fit_terms(rows, votes)
 
     def combine(self, rows: Rows, votes: Mapping[str, Array]) -> Array:
         odds = np.logaddexp.reduce(self._log_odds(rows, votes), axis=0)
@@ -53,24 +77,61 @@ class Experts(Ensembler):
 
     def influence(self, row: Rows, votes: Mapping[str, Array]) -> Mapping[str, float]:
         odds = self._log_odds(row, votes)[:, 0]
-        parts = list(zip(np.exp(odds - np.logaddexp.reduce(odds)), self.experts.values(), strict=True))
-        return {voter: sum(part * it.weights.get(_member(voter), 0.0) for part, it in parts) for voter in votes}
+        weights = dict(zip(self._members, np.exp(odds - np.logaddexp.reduce(odds)) @ self._terms[:, :-1], strict=True))
+        return {voter: float(weights.get(_member(voter), 0.0)) for voter in votes}
+
+    @property
+    def _members(self) -> list[str]:
+        return sorted({member for it in self.experts.values() for member in (*it.weights, *it.members)})
+
+    @property
+    def _terms(self) -> Array:
+        """The given and the fitted terms together, in the layout of `fitted`."""
+        given = [[*(it.weights.get(name, 0.0) for name in self._members), it.offset] for it in self.experts.values()]
+        return np.asarray(np.array(given) + (0 if self.fitted is None else self.fitted))
+
+    def _inputs(self, rows: Rows, votes: Mapping[str, Array]) -> Array:
+        """Return what the terms multiply: each member's log-odds for each row, and then a line of ones."""
+        human, odds = rows.classes.human_id, {name: np.zeros(len(rows)) for name in self._members}
+        for voter, vote in votes.items():
+            if _member(voter) in odds:
+                logs = np.log(np.maximum(vote, 1e-30))
+                odds[_member(voter)] += logs[:, 1 - human] - logs[:, human]
+        return np.array([*odds.values(), np.ones(len(rows))])
 
     def _log_odds(self, rows: Rows, votes: Mapping[str, Array]) -> Array:
-        """Each expert's log-odds for each row, as experts x rows."""
-        human, needs_lengths = rows.classes.human_id, any(it.per_log_length for it in self.experts.values())
-        lengths = log_length(rows) if needs_lengths else np.zeros(len(rows))
-        logs = {voter: np.log(np.maximum(vote, 1e-30)) for voter, vote in votes.items()}
-        return np.array(
-            [
-                sum(
-                    it.weights.get(_member(voter), 0.0) * (log[:, 1 - human] - log[:, human])
-                    for voter, log in logs.items()
-                )
-                + (it.offset + it.per_log_length * lengths)
-                for it in self.experts.values()
-            ]
+        """Return each expert's log-odds for each row, as experts x rows."""
+        slopes = [it.per_log_length for it in self.experts.values()]
+        by_length = np.outer(slopes, log_length(rows)) if any(slopes) else 0
+        return np.asarray(self._terms @ self._inputs(rows, votes) + by_length)
+
+    def _fit_terms(self, rows: Rows, votes: Mapping[str, Array]) -> Array:
+        from scipy.optimize import minimize
+        from scipy.special import expit
+
+        rng, sample = np.random.default_rng(0), rows.with_columns(position=np.arange(len(rows)))
+        sample = next(self.sampler.epochs(sample, rng)) if self.sampler else sample
+        inputs, given = (it(rows, votes)[:, sample["position"]] for it in (self._inputs, self._log_odds))
+        is_machine = sample.labels != rows.classes.human_id
+        # The classes weigh the same, and this shift keeps `human_weight` out of the fitted offsets.
+        shares = sample.weights / np.bincount(is_machine, sample.weights)[is_machine.astype(int)]
+        shares, given = shares * np.where(is_machine, 1, self.human_weight), given - np.log(self.human_weight)
+        is_free = np.array(
+            [[*(name in it.members for name in self._members), bool(it.members)] for it in self.experts.values()]
         )
+
+        def loss_and_gradient(terms: Array) -> tuple[float, Array]:
+            by_expert = given + terms.reshape(is_free.shape) @ inputs
+            odds = np.logaddexp.reduce(by_expert, axis=0)
+            errors = np.exp(by_expert - odds) * shares * (expit(odds) - is_machine)
+            return float(shares @ (np.logaddexp(0, odds) - is_machine * odds)), (errors @ inputs.T).ravel()
+
+        lowest = np.where(is_free & (np.arange(len(inputs)) == len(inputs) - 1), -np.inf, 0).ravel()
+        bounds = np.column_stack([lowest, np.where(is_free, np.inf, 0).ravel()])
+        start = is_free / np.maximum(is_free.sum(axis=1, keepdims=True), 1)
+        start *= 1 + _STARTING_JITTER * rng.uniform(-1, 1, start.shape)
+        solution = minimize(loss_and_gradient, start.ravel(), jac=True, method="L-BFGS-B", bounds=bounds)
+        return np.asarray(solution.x.reshape(is_free.shape))
 
 
 def _member(voter: str) -> str:

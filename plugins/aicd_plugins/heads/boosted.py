@@ -24,6 +24,7 @@ class BoostedTrees(FittedHead):
     thresholds: Array = learned()
     children: Array = learned()
     values: Array = learned()
+    missing_goes_right: Array | None = learned()
     # The first two have an entry for each tree, and the last for each class.
     roots: Array = learned()
     tree_classes: Array = learned()
@@ -76,6 +77,7 @@ class BoostedTrees(FittedHead):
         children = np.stack([nodes["left"], nodes["right"]], axis=1) + self.roots.repeat(sizes)[:, None]
         self.children = np.where(nodes["is_leaf"][:, None], np.arange(len(nodes))[:, None], children)
         self.features, self.thresholds = nodes["feature_idx"], nodes["num_threshold"]
+        self.missing_goes_right = nodes["missing_go_to_left"] == 0
         # scikit-learn doesn't apply the learning rate to inner nodes, so each gets the mean of the leaves below it.
         self.values, counts = nodes["value"], nodes["count"][self.children]
         for _ in range(self.depth):
@@ -87,7 +89,10 @@ class BoostedTrees(FittedHead):
         nodes = np.broadcast_to(self.roots, (len(features), len(self.roots)))
         yield nodes
         for _ in range(self.depth):
-            right = flat.take(offsets + self.features.take(nodes)) > self.thresholds.take(nodes)
+            tested = flat.take(offsets + self.features.take(nodes))
+            right = tested > self.thresholds.take(nodes)
+            if self.missing_goes_right is not None:
+                right |= np.isnan(tested) & self.missing_goes_right.take(nodes)
             nodes = self.children.take(2 * nodes + right)
             yield nodes
 

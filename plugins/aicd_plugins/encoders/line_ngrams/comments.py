@@ -36,8 +36,8 @@ class Comments:
     def __init__(self, layout: Layout) -> None:
         self.layout = layout
         at = np.flatnonzero(layout.is_ascii & (layout.text.token_regions == arrays.COMMENT))
-        self._tokens = at[self._counts(at)]
-        self._lines = layout.line_of_token[self._tokens]
+        self.tokens = at[self._counts(at)]
+        self._lines = layout.line_of_token[self.tokens]
         self._places = self._numbered(self._lines)
         self._firsts = np.flatnonzero(self._places != previous(self._places, -1))
         self._opens_line = self._lines != previous(self._lines, -1)
@@ -47,8 +47,8 @@ class Comments:
         self.rows = layout.row_of_line[self.first_lines]
         self.code_before = layout.last_code_line[self.first_lines]
         text = layout.text
-        self._hashes = arrays.hash_spans(layout.lower_case, text.starts[self._tokens], text.ends[self._tokens])
-        self._is_word = text.token_kinds[self._tokens] > 0
+        self._hashes = arrays.hash_spans(layout.lower_case, text.starts[self.tokens], text.ends[self.tokens])
+        self._is_word = text.token_kinds[self.tokens] > 0
 
     def features(self) -> Iterator[Grams]:
         yield from self._wording()
@@ -58,7 +58,7 @@ class Comments:
     @cached_property
     def forms(self) -> Forms:
         layout, text = self.layout, self.layout.text
-        starts, lasts = text.starts[self._tokens[self._firsts]], self._tokens[np.roll(self._firsts, -1) - 1]
+        starts, lasts = text.starts[self.tokens[self._firsts]], self.tokens[np.roll(self._firsts, -1) - 1]
         words = np.flatnonzero(self._is_word)
         first_words = words[self._places[words] != previous(self._places[words], -1)]
         beside = layout.has_code[self.first_lines]
@@ -67,7 +67,7 @@ class Comments:
             is_beside_code=beside,
             follows_blank=layout.is_blank[self.first_lines - 1] & ~beside,
             precedes_blank=self._precedes_blank() & ~beside,
-            has_space_after_mark=layout.follows_space[self._tokens[first_words]],
+            has_space_after_mark=layout.follows_space[self.tokens[first_words]],
             first_word=self._hashes[first_words],
             ending=text.first_bytes[lasts] * (text.token_kinds[lasts] == 0),
             words=self._totals(self._is_word),
@@ -115,7 +115,7 @@ class Comments:
 
     def _wording(self) -> Iterator[Grams]:
         """The words in lower case, the phrasing without its subject, and the capitals that begin lines."""
-        layout, text, at, places = self.layout, self.layout.text, self._tokens, self._places
+        layout, text, at, places = self.layout, self.layout.text, self.tokens, self._places
         yield from ngrams("words", self._hashes, places, places, range(1, 4))
         yield facts("last word", places[self._ends_line], self._hashes[self._ends_line])
         last = layout.lower_case.take(text.ends[at] - 1)
@@ -134,7 +134,7 @@ class Comments:
     def _letters(self) -> Iterator[Grams]:
         text = self.layout.text
         place_of_token = np.full(len(text.starts), -1)
-        place_of_token[self._tokens] = self._places
+        place_of_token[self.tokens] = self._places
         at = np.flatnonzero(text.regions == arrays.COMMENT)
         is_space = text.bytes[at] == arrays.SPACE
         places = place_of_token[text.token_numbers[at + is_space]]  # A space goes with the token after it.
@@ -152,7 +152,7 @@ class Comments:
         name_words, _, name_places = layout.words
         names = np.sort(name_places << 32 | name_words)
         echoes = arrays.among(subject[self._places] << 32 | self._hashes, names)
-        echoes &= layout.text.sizes[self._tokens] > 2
+        echoes &= layout.text.sizes[self.tokens] > 2
         follows = previous(self.rows, -1) == self.rows
         gaps = np.where(follows, np.minimum(self.code_before - previous(self.code_before), _LONGEST_GAP), _LONGEST_GAP)
         yield facts("subject", places, beside, np.append(layout.openings, 0)[subject] * has_subject)

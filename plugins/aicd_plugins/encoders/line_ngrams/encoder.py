@@ -11,27 +11,30 @@ from aicd_plugins.encoders.line_ngrams.code import CodeLines
 from aicd_plugins.encoders.line_ngrams.comments import Comments
 from aicd_plugins.encoders.line_ngrams.layout import Grams, previous
 from aicd_plugins.encoders.line_ngrams.pages import Page, pages_of
+from aicd_plugins.encoders.line_ngrams.whole import WholeFile
 
 # An n-gram counts fully only this many lines of code after it last occurred, so repetition adds no evidence.
 _MEMORY_LINES = 64
 _NEAREST_REPEAT = 3
 # A line's features are scaled by (their count + 20) ** -0.25, which makes long lines weigh only a little more.
 _LENGTH_SMOOTHING, _LENGTH_POWER = 20, -0.25
-# Code has given up half of `yields_to_comments` at one comment in this many lines.
+# At one comment in this many lines, the features of code have shrunk by half of `yields_to_comments`.
 _LINES_PER_COMMENT = 10
+
+_Found = CodeLines | Comments | WholeFile
 
 
 @attrs.define(kw_only=True, slots=False)
 class LineNgrams(LineEncoder):
-    """Hashed n-grams of each line of code or, with `reads = "comments"`, of each comment.
+    """Hashed n-grams of each line of code, of each comment or, with `reads = "all"`, of both as one text.
 
     Indentation, line ends, text beyond ASCII, licences and the comments above the first line of code have no features.
     With `sequences`, a comment also has features for how it continues the form of those before it.
-    Code gives up as much as the share `yields_to_comments` of its evidence as a row's comments grow dense. A member of
-    comments then speaks for such a row, and the code of a row without comments can carry a verdict alone.
+    `yields_to_comments` is the share by which the features of code shrink in a densely commented row. A member that
+    reads comments then decides such a row, while a row without comments can be flagged on its code alone.
     """
 
-    reads: Literal["code", "comments"] = "code"
+    reads: Literal["code", "comments", "all"] = "code"
     bits: int = attrs.field(default=21, validator=[positive, attrs.validators.le(24)])
     sequences: bool = False
     yields_to_comments: float = attrs.field(default=0.0, validator=fraction)
@@ -39,14 +42,19 @@ class LineNgrams(LineEncoder):
     def encode_lines(self, rows: Rows) -> Lines:
         parts, first_row = [], 0
         for page in pages_of(rows):
-            found = CodeLines(page.layout) if self.reads == "code" else page.comments
+            found = self._lines_of(page)
             numbers = map(page.layout.line_numbers, (found.first_lines, found.last_lines))
-            parts.append(Lines(self._features(found, self._say(page)), found.rows + first_row, *numbers))
+            parts.append(Lines(self._features(found, self._row_scales(page)), found.rows + first_row, *numbers))
             first_row += page.row_count
         return Lines.concat(parts, 1 << self.bits)
 
-    def _say(self, page: Page) -> Array:
-        """For each row, the factor on its features."""
+    def _lines_of(self, page: Page) -> _Found:
+        if self.reads == "comments":
+            return page.comments
+        return CodeLines(page.layout) if self.reads == "code" else WholeFile(page.layout, page.comments)
+
+    def _row_scales(self, page: Page) -> Array:
+        """Return the factor by which each row's features are multiplied."""
         if self.reads != "code" or not self.yields_to_comments:
             return np.ones(page.row_count)
         lines, comments = (
@@ -56,12 +64,12 @@ class LineNgrams(LineEncoder):
         density = _LINES_PER_COMMENT * comments / (lines + _LINES_PER_COMMENT)
         return np.asarray(1 - self.yields_to_comments * density / (1 + density))
 
-    def _grams(self, found: CodeLines | Comments) -> Iterator[Grams]:
+    def _grams(self, found: _Found) -> Iterator[Grams]:
         yield from found.features()
         if self.sequences and isinstance(found, Comments):
             yield from found.sequences()
 
-    def _features(self, found: CodeLines | Comments, say: Array) -> Features:
+    def _features(self, found: _Found, row_scales: Array) -> Features:
         from scipy.sparse import coo_array
 
         # One sort by column and then by place removes duplicates, and puts each n-gram after its last occurrence.
@@ -76,7 +84,7 @@ class LineNgrams(LineEncoder):
         columns, marked = (keys >> 32).astype(np.int32), keys.astype(np.int32)
         places = marked >> 1
         scale = (np.bincount(places, minlength=len(found.rows)) + _LENGTH_SMOOTHING) ** _LENGTH_POWER / _MEMORY_LINES
-        scale *= say[found.rows]
+        scale *= row_scales[found.rows]
         gaps = _gaps(columns, (found.code_before + found.rows * _MEMORY_LINES).astype(np.int32).take(places))
         kept = np.flatnonzero(gaps >= _NEAREST_REPEAT)
         values = (gaps << (marked & 1)).astype(np.float32) * scale.astype(np.float32).take(places)
@@ -87,7 +95,7 @@ class LineNgrams(LineEncoder):
 
 
 def _gaps(columns: Array, positions: Array) -> Array:
-    """How many lines of code lie between each n-gram and its last occurrence, up to `_MEMORY_LINES`."""
+    """Return the number of lines between each n-gram and its last occurrence, up to `_MEMORY_LINES`."""
     gaps = np.minimum(positions - previous(positions), _MEMORY_LINES)
     is_repeat = columns == previous(columns, -1)
     return np.asarray(_MEMORY_LINES + is_repeat * (gaps - _MEMORY_LINES))

@@ -6,10 +6,10 @@ import attrs
 import numpy as np
 
 from aicd import Array, FeatureEncoder, Features, Rows, arrays
-from aicd_plugins.encoders.line_ngrams.layout import previous
+from aicd_plugins.encoders.line_ngrams.layout import ANY_NAME, previous
 from aicd_plugins.encoders.line_ngrams.pages import Page, pages_of
 
-_WIDTH = 24
+_WIDTH, _CODE_WIDTH = 24, 15
 _ABSENT = -1.0
 """The value of a mean of nothing, such as the length of comments where there are none."""
 
@@ -18,12 +18,18 @@ _ABSENT = -1.0
 class Habits(FeatureEncoder):
     """Measures of how a row is commented, and of its stray blank lines, which mean the same in every language.
 
-    It sees no header, licence, indentation, capital or text beyond ASCII. Doubling all blank lines changes nothing.
+    `with_code` adds measures of the row's names and line lengths. Headers, licences, indentation, capitals in comments
+    and text beyond ASCII are ignored, and doubling all blank lines changes nothing.
     """
 
+    with_code: bool = False
+
     def encode(self, rows: Rows) -> Features:
-        blocks = [np.column_stack(list(_measures(page))) for page in pages_of(rows)]
-        return np.vstack([np.empty((0, _WIDTH)), *blocks]).astype(np.float32)
+        blocks = [
+            np.column_stack([*_measures(page), *(_code_measures(page) if self.with_code else ())])
+            for page in pages_of(rows)
+        ]
+        return np.vstack([np.empty((0, _WIDTH + _CODE_WIDTH * self.with_code)), *blocks]).astype(np.float32)
 
 
 class _Tally:
@@ -45,7 +51,7 @@ class _Tally:
 
 
 def _measures(page: Page) -> Iterator[Array]:
-    """Each measure's value for each row. Saved detectors depend on their order."""
+    """Yield each measure's value for every row. Saved detectors depend on the order of the measures."""
     yield (line_counts := _Tally(page, page.layout.code_rows).count)
     yield from _odd_blank_lines(page)
     yield from _comment_places(page, line_counts)
@@ -92,3 +98,18 @@ def _comment_forms(page: Page) -> Iterator[Array]:
     plain = _Tally(page, rows[at])
     yield from map(plain.mean, (has_stop[at], forms.words[at]))
     yield plain.spread(forms.words[at])
+
+
+def _code_measures(page: Page) -> Iterator[Array]:
+    """Yield measures of the lines' lengths, of the kinds of token, and of the names' lengths and variety."""
+    layout, text, at = page.layout, page.layout.text, page.layout.tokens
+    sizes, rows = text.sizes[at], layout.code_rows[layout.token_places]
+    lines, lengths = _Tally(page, layout.code_rows), np.bincount(layout.token_places, sizes)
+    yield from (lines.mean(lengths), lines.spread(lengths), *(lines.mean(lengths > it) for it in (10, 35, 65)))
+    is_name, is_number = layout.nameless == ANY_NAME, text.first_kinds[at] == arrays.DIGIT
+    yield from map(_Tally(page, rows).mean, (is_name, is_number, (text.token_kinds[at] > 0) & ~text.is_name[at]))
+    names, sizes = _Tally(page, rows[is_name]), sizes[is_name]
+    yield from (names.mean(sizes), names.spread(sizes), *(names.mean(sizes > it) for it in (1, 3, 15)))
+    yield names.mean(text.token_kinds[at[is_name]] & arrays.DIGIT > 0)
+    distinct = arrays.distinct(rows[is_name] << 32 | text.hashes[at[is_name]])
+    yield _Tally(page, distinct >> 32).count / np.maximum(names.count, 1)

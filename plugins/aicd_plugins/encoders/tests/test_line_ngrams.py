@@ -1,3 +1,4 @@
+import re
 from random import Random
 
 import numpy as np
@@ -31,7 +32,10 @@ JAVA = """class Sum {
 }
 """
 PARTS = [LineNgrams(bits=16), LineNgrams(bits=16, reads="comments", sequences=True)]
-ENCODERS = pytest.mark.parametrize("encoder", [*PARTS, Habits()], ids=["code", "comments", "habits"])
+WHOLE = LineNgrams(bits=16, reads="all")
+ENCODERS = pytest.mark.parametrize(
+    "encoder", [*PARTS, WHOLE, Habits(with_code=True)], ids=["code", "comments", "all", "habits"]
+)
 
 
 def features(encoder, code, language="python"):
@@ -39,7 +43,7 @@ def features(encoder, code, language="python"):
     return encoder.encode(rows) if isinstance(encoder, Habits) else encoder.encode_lines(rows).features.toarray()
 
 
-@parametrize_with_checks(*PARTS, LineNgrams(bits=16, yields_to_comments=0.6), Habits())
+@parametrize_with_checks(*PARTS, WHOLE, LineNgrams(bits=16, yields_to_comments=0.6), Habits(), Habits(with_code=True))
 def test_conformance(component, check):
     check(component)
 
@@ -60,7 +64,7 @@ def test_each_line_of_code_and_each_comment_has_its_place():
         "# Homework 3\n# Section B\n\n" + PYTHON,
         '"""A module that adds."""\n' + PYTHON,
         "\ufeff" + PYTHON.replace("    ", "\t").replace("\n", " \r\n"),
-        PYTHON.replace("\n\n", "\n\n\n"),
+        re.sub("\n(\n+)", r"\n\1\1", PYTHON),
         PYTHON.replace("import sys\n", "import sys\n# Copyright 2020, all rights reserved\n"),
         PYTHON.replace("keep adding", "keep \u2014 adding \u2705").replace("total is", "total \u2192 is"),
         PYTHON.replace("    return", "    # \u8fd4\u56de\u7ed3\u679c\n    return"),
@@ -69,6 +73,22 @@ def test_each_line_of_code_and_each_comment_has_its_place():
 )
 def test_what_is_no_evidence_changes_no_feature(encoder, edited):
     assert np.array_equal(features(encoder, edited), features(encoder, PYTHON))
+
+
+def test_the_whole_file_has_the_lines_of_code_and_of_comments():
+    lines = WHOLE.encode_lines(Rows({"code": ["# Header\n" + PYTHON, JAVA], "language": ["python", "java"]}))
+    assert lines.first_lines.tolist() == [1, 4, 5, 6, 7, 9, 10, 11, 12, 0, 1, 2, 3, 5, 6, 7]
+
+
+def test_the_whole_file_shows_uneven_gaps():
+    even, uneven = (features(WHOLE, f"a = 1\n\nb = 2\n{gap}c = 3\n") for gap in ("\n", "\n\n"))
+    assert not np.array_equal(even, uneven)
+
+
+def test_habits_measure_names_and_lines():
+    measures = features(Habits(with_code=True), "total = a + a\nreturn total2  # a long comment\n")[0, 24:]
+    mean_line, *_, mean_name, _, over_one_letter, _, _, with_digit, distinct = measures.tolist()
+    assert (mean_line, mean_name, over_one_letter, with_digit, distinct) == (11.5, 3.25, 0.5, 0.25, 0.75)
 
 
 def test_comments_have_no_part_in_the_features_of_code():

@@ -38,3 +38,9 @@ def test_contributions_add_up_and_name_the_feature_that_matters():
 def test_sparse_features_are_refused():
     with pytest.raises(InputError, match="logistic"):
         fitted(np.arange(400) % 2, csr_array(FEATURES))
+
+
+def test_a_missing_value_goes_the_way_that_was_learned():
+    labels = np.arange(len(FEATURES)) % 2
+    features = np.where(labels[:, None], np.nan, FEATURES)
+    assert np.array_equal(fitted(labels, features).predict_proba(features).argmax(axis=1), labels)

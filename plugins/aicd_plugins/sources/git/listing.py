@@ -25,6 +25,7 @@ class Entry:
     take: str = "human machine"
     head_commit: str = ""
     human_commit: str = ""
+    human_before: str = ""
     until: str = ""
     exclude: str = ""
     max_files: str = ""
@@ -81,10 +82,11 @@ def _problem(entry: Entry) -> str | None:
             re.compile(getattr(entry, column))
         except re.error as error:
             return f"`{column}` is not a valid regular expression: {error}."
-    try:
-        date.fromisoformat(entry.until or "2000-01-01")
-    except ValueError:
-        return f"`until` must be a date such as 2026-01-31, not {entry.until!r}."
+    for column in ("human_before", "until"):
+        try:
+            date.fromisoformat(getattr(entry, column) or "2000-01-01")
+        except ValueError:
+            return f"`{column}` must be a date such as 2026-01-31, not {getattr(entry, column)!r}."
     if not re.fullmatch(r"(?:[1-9][0-9]*)?", entry.max_files):
         return f"`max_files` must be a whole number above 0, not {entry.max_files!r}."
     if (entry.subject or entry.remove) and not entry.dataset:

@@ -96,7 +96,7 @@ class GitSource(Source):
             return [_record(entry, side, file) for side in entry.sides for file in self._files(repository, entry, side)]
 
     def _files(self, repository: Repository, entry: Entry, side: str) -> Iterator[File]:
-        cut_off = date.fromisoformat(self.human_before)
+        cut_off = date.fromisoformat(entry.human_before or self.human_before)
         if side == "students":
             return self._students_files(repository, entry, Course(repository, entry, cut_off))
         if side == "drafts":

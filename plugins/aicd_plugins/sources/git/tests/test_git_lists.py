@@ -66,6 +66,13 @@ def test_pins_hide_later_history(repository, listed):
     assert table(listed({"head_commit": pinned, "take": "human"}), "path") == [("a.py",)]
 
 
+def test_a_row_may_have_its_own_cut_off(repository, listed):
+    repository.commit(["a.py"], day=OLD)
+    repository.commit(["b.py"], day="2022-01-01")
+    assert table(listed({}), "path") == [("a.py",)]
+    assert table(listed({"human_before": "2022-06-01"}), "path") == [("a.py",), ("b.py",)]
+
+
 def test_a_pin_that_the_clone_lacks_is_refused(repository, listed):
     repository.commit(["a.py"], day=OLD)
     with pytest.raises(InputError, match="abcdef012"):
@@ -154,6 +161,7 @@ def test_credits_stay_only_on_request(repository, listed):
         ({"take": "humans"}, "Did you mean 'human'"),
         ({"head_commit": "--all"}, "commit's hash"),
         ({"until": "yesterday"}, "must be a date"),
+        ({"human_before": "June"}, "must be a date"),
         ({"exclude": "("}, "not a valid regular expression"),
         ({"max_files": "0"}, "whole number above 0"),
         ({"remove": "^#"}, "need a `dataset`"),
