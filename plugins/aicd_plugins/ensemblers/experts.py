@@ -5,10 +5,7 @@ from collections.abc import Mapping, Sequence
 import attrs
 import numpy as np
 
-from aicd import Array, Classes, Ensembler, Rows, Sampler, SettingError, learned, log_length, positive, unknown
-
-# Experts that share members would stay identical if they all started from the same weights.
-_STARTING_JITTER = 0.1
+from aicd import Array, Classes, Ensembler, Rows, Sampler, SettingError, learned, log_length, unknown
 
 
 @attrs.frozen(kw_only=True)
@@ -31,13 +28,11 @@ class Experts(Ensembler):
     Averaging would let an expert that has never seen a kind of code vote down the one that has. The members
     must be trained on balanced classes. Probabilities and labels assume that `human_share` of code is human.
     Fitted weights are never negative. They minimize the log loss on held-out rows, which `sampler` may weigh.
-    The loss on a human row counts `human_weight` times, which makes the fit most accurate among the high scores.
     """
 
     experts: dict[str, Expert] = attrs.field(validator=attrs.validators.min_len(1))
     human_share: float = attrs.field(default=0.5, validator=[attrs.validators.gt(0), attrs.validators.lt(1)])
     sampler: Sampler | None = None
-    human_weight: float = attrs.field(default=1.0, validator=positive)
 
     shares: Array = learned()
     fitted: Array | None = learned()
@@ -113,9 +108,8 @@ class Experts(Ensembler):
         sample = next(self.sampler.epochs(sample, rng)) if self.sampler else sample
         inputs, given = (it(rows, votes)[:, sample["position"]] for it in (self._inputs, self._log_odds))
         is_machine = sample.labels != rows.classes.human_id
-        # The classes weigh the same, and this shift keeps `human_weight` out of the fitted offsets.
+        # The classes weigh the same, so the fitted odds assume no prior.
         shares = sample.weights / np.bincount(is_machine, sample.weights)[is_machine.astype(int)]
-        shares, given = shares * np.where(is_machine, 1, self.human_weight), given - np.log(self.human_weight)
         is_free = np.array(
             [[*(name in it.members for name in self._members), bool(it.members)] for it in self.experts.values()]
         )
@@ -129,7 +123,6 @@ class Experts(Ensembler):
         lowest = np.where(is_free & (np.arange(len(inputs)) == len(inputs) - 1), -np.inf, 0).ravel()
         bounds = np.column_stack([lowest, np.where(is_free, np.inf, 0).ravel()])
         start = is_free / np.maximum(is_free.sum(axis=1, keepdims=True), 1)
-        start *= 1 + _STARTING_JITTER * rng.uniform(-1, 1, start.shape)
         solution = minimize(loss_and_gradient, start.ravel(), jac=True, method="L-BFGS-B", bounds=bounds)
         return np.asarray(solution.x.reshape(is_free.shape))
 

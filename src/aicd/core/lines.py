@@ -64,10 +64,10 @@ class LineEncoder(FeatureEncoder):
 
     @abstractmethod
     def encode_lines(self, rows: Rows) -> Lines:
-        """The features of each line that has any. They may depend on its own row, but not on the other rows."""
+        """Return the features of each line that has any. They may depend on its own row, but not on the other rows."""
 
     def encode(self, rows: Rows) -> Features:
-        """What the head is fitted on: the sum of each row's lines, times their share."""
+        """Return the features that the head is fitted on: the sum of each row's lines, times their share."""
         from scipy.sparse import csr_array
 
         lines = self.encode_lines(rows)
@@ -80,7 +80,7 @@ class LineEncoder(FeatureEncoder):
         )
 
     def share(self, counts: Array) -> Array:
-        """The weight of each line in rows of these numbers of lines."""
+        """Return the weight of one line, for rows with these numbers of lines."""
         total = (np.minimum(counts, self.enough_lines) + self.smoothing) ** (1 - self.power)
         return np.asarray(total / np.maximum(counts + self.smoothing, 1))
 
@@ -88,7 +88,7 @@ class LineEncoder(FeatureEncoder):
         return np.asarray(self.max_evidence * np.tanh(evidence / self.max_evidence))
 
     def pool(self, evidence: Array, starts: Array, stops: Array) -> Array:
-        """The log-odds that each run of the lines' bounded evidence adds up to."""
+        """Return the log-odds of each range of lines, from the lines' bounded evidence."""
         whole = self._sum(evidence, starts, stops)
         if self.part_penalty is None:
             return whole
@@ -98,7 +98,7 @@ class LineEncoder(FeatureEncoder):
         return np.asarray(np.maximum(whole, np.max([*beginnings, *ends], axis=0) - self.part_penalty))
 
     def pool_against_rest(self, evidence: Array, run: tuple[Array, Array], row: tuple[Array, Array]) -> Array:
-        """The log-odds of each run, less what as many lines from the rest of its row would give.
+        """Return the log-odds of each run of lines, less those of as many average lines from the rest of its row.
 
         One author's lines lean the same way throughout, so a run that stands out from them tells more than its own sum.
         """

@@ -22,7 +22,7 @@ _PAST_ANY_LINE = 2**31
 
 
 class LineEvidence(NamedTuple):
-    """What a member made of each line of some rows."""
+    """A member's evidence for each line of some rows."""
 
     values: Array
     """Each line's bounded log-odds against the human class."""
@@ -34,13 +34,13 @@ class LineEvidence(NamedTuple):
     def runs(
         self, positions: Array, starts: Array | int = 0, stops: Array | int = _PAST_ANY_LINE
     ) -> tuple[Array, Array]:
-        """Where the values of the lines from `starts` up to `stops` begin and end, in the rows at these positions."""
+        """Return the slice of `values` for the lines from `starts` up to `stops`, in each row of `positions`."""
         first, stop = (np.searchsorted(self.places, positions << 32 | line) for line in (starts, stops))
         return first, stop
 
 
 class LineModel(FittedModel):
-    """A `LineEncoder` with a fitted head. A line's evidence is what the head makes of that line alone."""
+    """A `LineEncoder` with a fitted head. A line's evidence is the head's log-odds for that line alone."""
 
     def __init__(self, parts: Parts, class_count: int) -> None:
         super().__init__(parts, class_count)
@@ -52,7 +52,7 @@ class LineModel(FittedModel):
 
     @property
     def reading_identity(self) -> str:
-        """The settings of `LineEncoder` itself only add up the lines, so they make no difference to a reading."""
+        """The encoder's identity without its pooling settings, which don't affect the lines' features."""
         pooling: dict[str, Any] = {field.name: field.default for field in attrs.fields(LineEncoder)}
         return attrs.evolve(self.by_line, **pooling).identity()
 
@@ -69,12 +69,12 @@ class LineModel(FittedModel):
     def of_lines(
         self, evidence: LineEvidence, rows: Rows, positions: Array, starts: Array | int, stops: Array | int
     ) -> Array:
-        """The class probabilities of the lines from `starts` up to `stops`, in the rows at these positions."""
+        """Return the class probabilities of the lines from `starts` up to `stops`, in the rows at these positions."""
         pooled = self.by_line.pool(evidence.values, *evidence.runs(positions, starts, stops))
         return _probabilities(evidence.baseline + pooled, rows)
 
     def against_rest(self, evidence: LineEvidence, rows: Rows, positions: Array, starts: Array, stops: Array) -> Array:
-        """As `of_lines`, but by how far the lines stand out from the rest of their row."""
+        """Return probabilities as `of_lines` does, but from how far the lines stand out from the rest of their row."""
         runs = evidence.runs(positions, starts, stops), evidence.runs(positions)
         return _probabilities(evidence.baseline + self.by_line.pool_against_rest(evidence.values, *runs), rows)
 
@@ -89,7 +89,7 @@ class LineModel(FittedModel):
             yield self._quotations(code, values[own], encoded.first_lines[own], encoded.last_lines[own], limit)
 
     def _quotations(self, code: str, values: Array, firsts: Array, lasts: Array, limit: int) -> list[Evidence]:
-        """The lines of one row that weigh most on each side."""
+        """Return the lines of one row with the strongest evidence for machine and for human."""
         weights = values * self.by_line.share(np.array(len(values)))
         order, text = np.argsort(weights, kind="stable"), split_lines(code)
         if len(order):

@@ -20,9 +20,10 @@ if TYPE_CHECKING:
 
 
 class Reading:
-    """If some members score each line, a part has the evidence of its lines, and the other members abstain on it.
+    """Encodes rows once, and then scores the whole rows or ranges of their lines.
 
-    Otherwise every member scores the part's text anew.
+    If some members score each line, a range is scored by its lines' evidence, and the other members abstain.
+    Otherwise every member scores the range's text anew.
     """
 
     def __init__(self, detector: Detector, rows: Rows) -> None:
@@ -50,7 +51,7 @@ class Reading:
         return self._decide(self._rows, votes)
 
     def parts(self, parts: Sequence[tuple[int, range]], *, against_rest: bool = False) -> Decisions:
-        """Each part is a row's position, and a range of its lines.
+        """Return a decision for each part, which is a row's position and a range of its lines.
 
         With `against_rest`, members that score each line tell how far a part stands out from the rest of its row.
         """
@@ -71,7 +72,7 @@ class Reading:
 
 
 def encoded_once(detector: Detector, models: Mapping[str, FittedModel], rows: Rows) -> dict[str, Any]:
-    """What each of these voters reads of the rows. Those with equal encoders share it."""
+    """Return each voter's encoding of the rows. Voters with equal encoders share one."""
     voters = detector.voters
     keys = {name: it.reading_identity if voters[name].encoder_is_stateless else name for name, it in models.items()}
     readers = {keys[name]: model.read for name, model in models.items()}

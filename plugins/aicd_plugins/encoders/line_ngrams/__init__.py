@@ -1,1 +1,1 @@
-"""Hashed n-grams of each line of code, or of each comment."""
+"""Encoders that share one pass over the text: n-grams of each line, and measures of the whole file."""

@@ -1,4 +1,4 @@
-"""The features of each line of code. Comments have no part in them."""
+"""The features of each line of code, without its comments."""
 
 import zlib
 from collections.abc import Iterator
@@ -30,7 +30,7 @@ class CodeLines:
             yield grams._replace(doubled=True)
 
     def _tokens(self) -> Iterator[Grams]:
-        """The tokens as written; their shapes, in which a name leaves its casing and length; and their syntax."""
+        """Yield n-grams of the tokens as written, with names reduced to casing and length, and with names masked."""
         layout, text = self.layout, self.layout.text
         at, places = layout.tokens, layout.token_places
         hashes, rows = text.hashes[at], self.rows[places]
@@ -59,7 +59,7 @@ class CodeLines:
         yield from ngrams("strings", text.hashes[at], np.cumsum(text.token_opens_piece)[at], places, range(1, 3))
 
     def _blank_lines(self) -> Iterator[Grams]:
-        """Where paragraphs begin. Neither a missing blank line nor a doubled one has a feature."""
+        """Yield features of the lines that follow a blank line. The number of blank lines makes no difference."""
         layout = self.layout
         at = np.flatnonzero(layout.blanks_above)
         opening, above = layout.openings[at], layout.closings[at - 1]

@@ -17,7 +17,7 @@ _MOST_ECHOES = 3
 
 
 class Forms(NamedTuple):
-    """How each comment looks, capitals aside. `ending` is its last mark, or 0 if it ends with a word."""
+    """The form of each comment, ignoring case. `ending` is its last punctuation mark, or 0 if it ends with a word."""
 
     is_block: Array
     is_beside_code: Array
@@ -31,12 +31,12 @@ class Forms(NamedTuple):
 
 
 class Comments:
-    """Leaves out the comments above a row's first line of code, credits, licences, and those with no ASCII word."""
+    """A batch's comments, except those above the first line of code, credits, licences and non-ASCII ones."""
 
     def __init__(self, layout: Layout) -> None:
         self.layout = layout
         at = np.flatnonzero(layout.is_ascii & (layout.text.token_regions == arrays.COMMENT))
-        self.tokens = at[self._counts(at)]
+        self.tokens = at[self._is_evidence(at)]
         self._lines = layout.line_of_token[self.tokens]
         self._places = self._numbered(self._lines)
         self._firsts = np.flatnonzero(self._places != previous(self._places, -1))
@@ -75,7 +75,7 @@ class Comments:
         )
 
     def sequences(self) -> Iterator[Grams]:
-        """Runs of comments' forms, and each form with how densely its row is commented. Models are very regular."""
+        """Yield n-grams of consecutive comments' forms, and each form paired with its row's density of comments."""
         forms, places = self.forms, np.arange(len(self.rows))
         looks = forms.ending, forms.has_space_after_mark, forms.is_beside_code
         look = facts("look", places, self._hashes[self._firsts], *looks).hashes
@@ -91,19 +91,19 @@ class Comments:
         yield facts("sparseness", places, sparseness, look)
 
     def _precedes_blank(self) -> Array:
-        """Whether a blank line parts each comment from more code. Blank lines at the end of a row don't count."""
+        """Return whether each comment is followed by a blank line and then more code."""
         layout = self.layout
         has_code_below = np.append(layout.code_rows, -1)[self.code_before + 1] == self.rows
         return np.asarray(layout.is_blank.take(self.last_lines + 1, mode="clip") & has_code_below)
 
     def _numbered(self, lines: Array) -> Array:
-        """For the lines of comments' tokens, in order: the number of the comment that each token is in."""
+        """Return the number of each token's comment, given the tokens' lines in order."""
         layout = self.layout
         gaps = 2 * (layout.last_code_line[lines] + 2 * layout.row_of_line[lines]) + ~layout.has_code[lines]
         return np.asarray(np.cumsum(gaps != previous(gaps, -2)) - 1)
 
-    def _counts(self, at: Array) -> Array:
-        """For each token of a comment, whether that comment is evidence."""
+    def _is_evidence(self, at: Array) -> Array:
+        """Return, for each token of a comment, whether that comment counts as evidence."""
         layout, text = self.layout, self.layout.text
         lines = layout.line_of_token[at]
         places = self._numbered(lines)
@@ -114,7 +114,7 @@ class Comments:
         return np.asarray(follows_code & (has_word & ~has_credit)[places])
 
     def _wording(self) -> Iterator[Grams]:
-        """The words in lower case, the phrasing without its subject, and the capitals that begin lines."""
+        """Yield n-grams of the words in lower case, of the phrasing with long words masked, and of opening capitals."""
         layout, text, at, places = self.layout, self.layout.text, self.tokens, self._places
         yield from ngrams("words", self._hashes, places, places, range(1, 4))
         yield facts("last word", places[self._ends_line], self._hashes[self._ends_line])
@@ -143,7 +143,7 @@ class Comments:
         return ngrams("letters", letters, places[kept], places[kept], range(4, 5))
 
     def _surroundings(self) -> Iterator[Grams]:
-        """How long the comment is, where it stands, and whether it repeats the names of the line that it is about."""
+        """Yield features of a comment's length, its position, and the words that it shares with its line of code."""
         layout, forms, places = self.layout, self.forms, np.arange(len(self.rows))
         beside = forms.is_beside_code
         subject = self.code_before + ~beside

@@ -33,7 +33,7 @@ class Habits(FeatureEncoder):
 
 
 class _Tally:
-    """Statistics by row of items such as lines or comments, from the row of each item."""
+    """Computes statistics for each row over items such as lines or comments, given the row of each item."""
 
     def __init__(self, page: Page, rows: Array) -> None:
         self._rows = rows
@@ -59,9 +59,9 @@ def _measures(page: Page) -> Iterator[Array]:
 
 
 def _odd_blank_lines(page: Page) -> Iterator[Array]:
-    """The shares of blocks that begin or end with a blank line, and of gaps that are wider than the row's narrowest.
+    """Yield the shares of blocks that begin or end with a blank line, and of gaps wider than the row's narrowest.
 
-    How often ordinary blank lines occur tells more, but deleting them would then clear many flags.
+    The frequency of ordinary blank lines is left out, since deleting them would then remove many flags.
     """
     layout, rows, gaps = page.layout, page.layout.code_rows, page.layout.blanks_above
     marks = layout.text.first_bytes[layout.tokens]
@@ -75,7 +75,7 @@ def _odd_blank_lines(page: Page) -> Iterator[Array]:
 
 
 def _comment_places(page: Page, line_counts: Array) -> Iterator[Array]:
-    """How dense the comments are, what stands around them, and how far down the row they lie."""
+    """Yield measures of how dense the comments are, what surrounds them, and how far down the row they are."""
     rows, forms = page.comments.rows, page.comments.forms
     comments = _Tally(page, rows)
     size = line_counts + 5  # The added lines keep one comment from moving a short row far.
@@ -86,7 +86,7 @@ def _comment_places(page: Page, line_counts: Array) -> Iterator[Array]:
 
 
 def _comment_forms(page: Page) -> Iterator[Array]:
-    """How comments begin and end, and how long they are: all of them, and then those that aren't blocks."""
+    """Yield measures of how comments begin and end and of their length, first for all and then for line comments."""
     rows, forms = page.comments.rows, page.comments.forms
     comments, words_a_line = _Tally(page, rows), forms.words / forms.lines
     has_stop = forms.ending == ord(".")

@@ -1,4 +1,4 @@
-"""Which lines of a batch hold code, and the tokens and name words on them."""
+"""Find the lines of a batch that hold code, and the tokens and the words of names on them."""
 
 import re
 import zlib
@@ -16,7 +16,7 @@ ANY_NAME = np.uint32(7)
 
 
 class Grams(NamedTuple):
-    """Hashed n-grams, and the line or comment that each belongs to."""
+    """Hashed n-grams. `places` gives the number of the line or comment that each belongs to."""
 
     hashes: Array
     places: Array
@@ -44,11 +44,11 @@ class Layout:
         self.code_lines = np.flatnonzero(self.has_code)
         self.code_rows = self.row_of_line[self.code_lines]
         self.last_code_line = np.cumsum(self.has_code) - 1
-        """For each line of the text, the line of code that it is or that comes last before it."""
+        """For each line of the text, the index of the nearest line of code at or above it."""
 
         outside_strings = self.in_code & ((text.token_regions == arrays.CODE) | text.token_opens_piece)
         self.tokens = np.flatnonzero(self.has_code[self.line_of_token] & (self.ends_line | outside_strings))
-        """The tokens of the code, with the line ends. A string leaves only its opening quote."""
+        """The positions of the code's tokens and line ends. A string is reduced to its opening quote."""
         self.token_places = self.last_code_line[self.line_of_token[self.tokens]]
         is_name = text.is_name[self.tokens]
         self.nameless = np.where(
@@ -70,7 +70,7 @@ class Layout:
 
     @cached_property
     def blanks_above(self) -> Array:
-        """For each line of code, how many blank lines lie between it and its row's last line of code before it."""
+        """For each line of code, the number of blank lines since the previous line of code in its row."""
         blanks = np.diff(np.cumsum(self.is_blank)[self.code_lines], prepend=0)
         return np.asarray(blanks * (previous(self.code_rows, -1) == self.code_rows))
 
@@ -83,12 +83,12 @@ class Layout:
         return hashes, names[kept], self.last_code_line[self.line_of_token[names[kept]]]
 
     def line_numbers(self, lines: Array) -> Array:
-        """These lines' numbers within their own rows, from 0."""
+        """Return each line's number within its own row, counted from 0."""
         return np.asarray(lines - np.searchsorted(self.row_of_line, self.row_of_line[lines]))
 
 
 def ngrams(view: str, symbols: Array, runs: Array, places: Array, sizes: range) -> Iterator[Grams]:
-    """The n-grams that stay within one value of `runs`. Each belongs to the place of its middle symbol."""
+    """Yield the n-grams whose symbols have the same value in `runs`. Each gets the place of its middle symbol."""
     hashes = np.full(len(symbols), zlib.crc32(view.encode()), dtype=np.uint32)
     for size in range(1, sizes.stop):
         count = max(len(symbols) - size + 1, 0)
@@ -99,7 +99,7 @@ def ngrams(view: str, symbols: Array, runs: Array, places: Array, sizes: range) 
 
 
 def facts(view: str, places: Array, *values: Array) -> Grams:
-    """One feature for each place, made from all of these values."""
+    """Return one feature for each place, by hashing its values together."""
     hashes = np.full(len(places), zlib.crc32(view.encode()), dtype=np.uint32)
     for value in values:
         hashes = arrays.mix(hashes + value.astype(np.uint32))
@@ -107,6 +107,7 @@ def facts(view: str, places: Array, *values: Array) -> Grams:
 
 
 def previous(values: Array, first: int = 0) -> Array:
+    """Return the values shifted one position later, with `first` at the start."""
     return np.concatenate([np.array([first], dtype=values.dtype), values])[:-1]
 
 

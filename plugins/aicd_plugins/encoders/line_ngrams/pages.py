@@ -1,4 +1,4 @@
-"""What the encoders of this package read, made once for all of them."""
+"""The tokenized text that the encoders of this package share."""
 
 from collections.abc import Iterator
 from functools import cached_property
@@ -9,7 +9,7 @@ from aicd_plugins.encoders.line_ngrams.layout import Layout
 
 
 class Page:
-    """A run of rows that fits the processor's cache."""
+    """Consecutive rows, tokenized together. They are few enough to fit the processor's cache."""
 
     def __init__(self, rows: Rows) -> None:
         self.row_count = len(rows)

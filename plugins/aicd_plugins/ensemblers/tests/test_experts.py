@@ -41,10 +41,9 @@ def two_kinds_of_machine_code():
     return Rows({"code": ["x"] * len(kinds), "label": np.minimum(kinds, 1)}, Classes(("human", "machine"))), votes
 
 
-@pytest.mark.parametrize("human_weight", [1, 10])
-def test_listed_members_get_the_weights_that_made_the_data(human_weight):
+def test_listed_members_get_the_weights_that_made_the_data():
     listed = {"one": Expert(members=("a", "noise")), "other": Expert(members=("b",))}
-    experts = Experts(experts=listed, human_weight=human_weight)
+    experts = Experts(experts=listed)
     experts.fit(*two_kinds_of_machine_code())
     np.testing.assert_allclose(experts.fitted[:, :-1], [[1 / 3, 0, 0], [0, 1 / 3, 0]], atol=0.02)
     np.testing.assert_allclose(experts.fitted[:, -1], np.log(0.5), atol=0.15)

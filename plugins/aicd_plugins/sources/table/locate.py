@@ -3,7 +3,7 @@
 import re
 from pathlib import Path
 
-from aicd import InputError
+from aicd import InputError, recipe_file
 
 FORMATS = {
     ".parquet": "parquet",
@@ -26,7 +26,7 @@ _LOCAL_ADVICE = (
 
 def split_files(name: str, subset: str | None) -> dict[str, list[str]]:
     """Return each split's files: local paths, or Hub addresses for `fetch`."""
-    path = Path(name).expanduser()
+    path = recipe_file(name)
     if path.is_file():
         return {"train": [str(path)]}
     if path.is_dir():
