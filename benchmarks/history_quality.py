@@ -21,13 +21,13 @@ from aicd.scan.results import overall
 BANNING = {
     "tune": "apache/pouchdb dune3d/dune3d pkgconf/pkgconf lobsters/lobsters yt-dlp/yt-dlp jhy/jsoup squidowl/halloy "
     "twpayne/chezmoi",
-    "report": "libsdl-org/SDL_mixer schismtracker/schismtracker love2d/love mgba-emu/mgba pallets/werkzeug "
-    "JohnEarnest/Decker GNOME/libadwaita lysine-dev/okhttp",
+    "report": "libsdl-org/SDL_mixer schismtracker/schismtracker GlasgowEmbedded/glasgow Vendicated/Vencord "
+    "ppy/osu-framework",
 }
 WITH_AGENTS = {
     "tune": "2fst4u/f1predictor datafaker-net/datafaker harttle/liquidjs golgoth31/sreportal mruby/mruby",
-    "report": "3270io/3270Web aeshell/aesh ashvinbhat/ox chubes4/data-machine javalin/javalin mitsuhiko/insta "
-    "simonw/datasette wesm/msgvault williamfiset/Algorithms mgreenly/ikigai",
+    "report": "adamhathcock/sharpcompress micro/go-micro wolfSSL/wolfssl-examples yansongda/pay ithewei/libhv "
+    "alibaba/fastjson2 icsharpcode/CodeConverter rjmurillo/moq.analyzers PyThaiNLP/pythainlp",
 }
 SINCE = "2025-01-01"
 MIN_AGENT_LINES = 30

@@ -10,7 +10,10 @@ import numpy as np
 from aicd import Array, arrays
 from aicd_plugins.encoders.line_ngrams.layout import Grams, Layout, facts, ngrams, previous
 
-_CREDIT = re.compile(rb"copyright|licen[sc]e|author\b|all rights|spdx|created by|written by")
+# Separate patterns are searched several times as fast as one pattern with alternatives.
+_CREDITS = [
+    re.compile(it) for it in rb"copyright|licen[sc]e|author\b|all rights|spdx|created by|written by".split(b"|")
+]
 _LETTERS = arrays.LOWER | arrays.UPPER
 _LONGEST_GAP = 12
 _MOST_ECHOES = 3
@@ -108,7 +111,8 @@ class Comments:
         lines = layout.line_of_token[at]
         places = self._numbered(lines)
         follows_code = np.append(layout.code_rows, -1)[layout.last_code_line[lines]] == layout.row_of_line[lines]
-        credits = text.token_numbers[[match.start() for match in _CREDIT.finditer(layout.lower_case.data)]]
+        starts = [match.start() for pattern in _CREDITS for match in pattern.finditer(layout.lower_case.data)]
+        credits = text.token_numbers[sorted(starts)]
         has_credit = np.bincount(places, arrays.among(at, credits)) > 0
         has_word = np.bincount(places, text.token_kinds[at] & _LETTERS) > 0
         return np.asarray(follows_code & (has_word & ~has_credit)[places])

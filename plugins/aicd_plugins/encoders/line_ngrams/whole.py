@@ -52,8 +52,8 @@ class WholeFile:
         spaced = self.layout.follows_space[at] & ~self._opens_line & ~self._ends_line
         shapes = np.where(text.is_name[at], text.casing[at] | arrays.rough(text.sizes[at]) << 10, self._hashes)
         for view, symbols, is_kept, sizes in (
-            ("tokens", self._hashes, self._regions != arrays.COMMENT, range(1, 3)),
-            ("shapes", arrays.mix(shapes + spaced), self._regions == arrays.CODE, range(2, 5)),
+            ("tokens", self._hashes, self._regions != arrays.COMMENT, range(2, 3)),
+            ("shapes", arrays.mix(shapes + spaced), self._regions == arrays.CODE, range(3, 5)),
         ):
             kept = np.flatnonzero(is_kept | self._opens_piece)
             places = self._places[kept]
