@@ -49,7 +49,7 @@ class Balanced(Sampler):
         cells = self._cells(rows)
         if self.group_power < 1:
             groups = rows.with_columns(cell=cells).cells(["cell", self.group, "label"])
-            weights = weights * np.bincount(groups)[groups] ** (self.group_power - 1)
+            weights = weights * np.bincount(groups)[groups] ** (self.group_power - 1.0)
         totals = np.zeros((cells.max() + 1, len(rows.classes)))
         np.add.at(totals, (cells, rows.labels), weights)
         present = np.count_nonzero(totals, axis=1)

@@ -44,7 +44,8 @@ class WholeFile:
         gaps = np.diff(blanks, append=0) * (np.diff(self.rows, append=-1) == 0)
         narrowest = np.full(len(self.layout.text.source), gaps.max(initial=1))
         np.minimum.at(narrowest, self.rows[gaps > 0], gaps[gaps > 0])
-        return np.asarray(np.minimum(gaps // narrowest[self.rows], _WIDEST_GAP), dtype=np.uint32)
+        # It rounds up, because a `namespace` line counts as one blank line however many lie around it.
+        return np.asarray(np.minimum(np.ceil(gaps / narrowest[self.rows]), _WIDEST_GAP), dtype=np.uint32)
 
     def _code(self) -> Iterator[Grams]:
         """Yield n-grams of the tokens and of their shapes. A comment leaves only its opening mark."""

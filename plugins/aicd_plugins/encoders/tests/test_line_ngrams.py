@@ -85,6 +85,11 @@ def test_the_whole_file_shows_uneven_gaps():
     assert not np.array_equal(even, uneven)
 
 
+def test_doubling_the_blank_lines_around_a_namespace_changes_nothing():
+    code = "using System;\n\nnamespace Shop\n{\nint a;\n\nint b;\n}\n"
+    assert np.array_equal(*(features(WHOLE, it, "csharp") for it in (code, code.replace("\n\n", "\n\n\n"))))
+
+
 def test_habits_measure_names_and_lines():
     measures = features(Habits(with_code=True), "total = a + a\nreturn total2  # a long comment\n")[0, 24:]
     mean_line, *_, mean_name, _, over_one_letter, _, _, with_digit, distinct = measures.tolist()
