@@ -32,7 +32,7 @@ SETTINGS = {
     "joined": {"encoders": {"a": "style", "b": {"type": "hashed_ngrams", "bits": 10}}},
     "boosted": {"rounds": 5, "min_leaf_rows": 2},
     "stack": {"head": "logistic", "sampler": "balanced", "by_length": True},
-    "experts": {"experts": {"both": {"weights": {"a": 0.5, "b": 0.5}, "per_log_length": 0.2}}},
+    "experts": {"experts": {"one": {"weights": {"a": 0.5}, "per_log_length": 0.2}, "other": {"members": ["a", "b"]}}},
     "combined": {"sources": {"a": "demo"}},
     "table": {"path": "rows.jsonl"},
     "git": {"paths": ["repository"]},

@@ -9,6 +9,7 @@ import numpy as np
 import pytest
 
 import aicd
+from aicd_plugins.sources.table.source import TableSource
 
 
 @pytest.fixture
@@ -135,6 +136,13 @@ def test_the_bundled_detector_seldom_flags_the_standard_library(bundled):
     code = [path.read_text(encoding="utf-8") for path in sorted(Path(sysconfig.get_path("stdlib")).glob("*.py"))]
     verdicts = bundled.decide(aicd.Rows({"code": code, "language": ["python"] * len(code)})).verdicts
     assert np.mean(verdicts == aicd.LIKELY_MACHINE) <= 0.02 < 0.5 < np.mean(verdicts == aicd.LIKELY_HUMAN)
+
+
+def test_the_bundled_detector_trained_on_the_shipped_coursework_but_not_on_its_test_split(bundled):
+    source = TableSource(path="fast_coursework.parquet")
+    train, test = (bundled.has_seen(aicd.Rows.concat(list(source.read(split)))) for split in ("train", "test"))
+    assert train.all()
+    assert not test.any()
 
 
 def test_the_false_positive_limit_survives_a_later_postprocessor():

@@ -50,7 +50,7 @@ class Comments:
         self.rows = layout.row_of_line[self.first_lines]
         self.code_before = layout.last_code_line[self.first_lines]
         text = layout.text
-        self._hashes = arrays.hash_spans(layout.lower_case, text.starts[self.tokens], text.ends[self.tokens])
+        self.hashes = arrays.hash_spans(layout.lower_case, text.starts[self.tokens], text.ends[self.tokens])
         self._is_word = text.token_kinds[self.tokens] > 0
 
     def features(self) -> Iterator[Grams]:
@@ -71,7 +71,7 @@ class Comments:
             follows_blank=layout.is_blank[self.first_lines - 1] & ~beside,
             precedes_blank=self._precedes_blank() & ~beside,
             has_space_after_mark=layout.follows_space[self.tokens[first_words]],
-            first_word=self._hashes[first_words],
+            first_word=self.hashes[first_words],
             ending=text.first_bytes[lasts] * (text.token_kinds[lasts] == 0),
             words=self._totals(self._is_word),
             lines=self._totals(self._ends_line),
@@ -81,7 +81,7 @@ class Comments:
         """Yield n-grams of consecutive comments' forms, and each form paired with its row's density of comments."""
         forms, places = self.forms, np.arange(len(self.rows))
         looks = forms.ending, forms.has_space_after_mark, forms.is_beside_code
-        look = facts("look", places, self._hashes[self._firsts], *looks).hashes
+        look = facts("look", places, self.hashes[self._firsts], *looks).hashes
         yield from ngrams("looks", look, self.rows, places, range(1, 4))
         placed = facts("placed", places, look, arrays.rough(forms.words), forms.follows_blank, forms.precedes_blank)
         yield from ngrams("placed looks", placed.hashes, self.rows, places, range(1, 3))
@@ -120,13 +120,13 @@ class Comments:
     def _wording(self) -> Iterator[Grams]:
         """Yield n-grams of the words in lower case, of the phrasing with long words masked, and of opening capitals."""
         layout, text, at, places = self.layout, self.layout.text, self.tokens, self._places
-        yield from ngrams("words", self._hashes, places, places, range(1, 4))
-        yield facts("last word", places[self._ends_line], self._hashes[self._ends_line])
+        yield from ngrams("words", self.hashes, places, places, range(1, 4))
+        yield facts("last word", places[self._ends_line], self.hashes[self._ends_line])
         last = layout.lower_case.take(text.ends[at] - 1)
         outline = (
             text.token_kinds[at] & ~np.uint8(_LETTERS) | (last * arrays.one_of(last, b"sdgy")).astype(np.uint32) << 10
         )
-        shapes = np.where((text.sizes[at] <= 3) | ~self._is_word, self._hashes, outline)
+        shapes = np.where((text.sizes[at] <= 3) | ~self._is_word, self.hashes, outline)
         shapes = shapes + (layout.follows_space[at] & ~self._opens_line) + np.uint32(2) * self._ends_line
         yield from ngrams("phrasing", arrays.mix(shapes), places, places, range(2, 5))
         words = np.flatnonzero(self._is_word)
@@ -152,10 +152,10 @@ class Comments:
         beside = forms.is_beside_code
         subject = self.code_before + ~beside
         has_subject = np.append(layout.code_rows, -1)[subject] == self.rows
-        mark, words = self._hashes[self._firsts], arrays.rough(forms.words)
+        mark, words = self.hashes[self._firsts], arrays.rough(forms.words)
         name_words, _, name_places = layout.words
         names = np.sort(name_places << 32 | name_words)
-        echoes = arrays.among(subject[self._places] << 32 | self._hashes, names)
+        echoes = arrays.among(subject[self._places] << 32 | self.hashes, names)
         echoes &= layout.text.sizes[self.tokens] > 2
         follows = previous(self.rows, -1) == self.rows
         gaps = np.where(follows, np.minimum(self.code_before - previous(self.code_before), _LONGEST_GAP), _LONGEST_GAP)

@@ -30,7 +30,9 @@ class WholeFile:
         self._regions = np.where(self._ends_line, arrays.CODE, layout.text.token_regions[self._tokens])
         self._opens_piece = layout.text.token_opens_piece[self._tokens]
         self._gaps = self._gaps_below()
-        self._hashes = layout.text.hashes[self._tokens]
+        hashes = layout.text.hashes.copy()
+        hashes[comments.tokens] = comments.hashes
+        self._hashes = hashes[self._tokens]
         self._hashes[self._ends_line] += self._gaps
 
     def features(self) -> Iterator[Grams]:
@@ -69,13 +71,14 @@ class WholeFile:
         return ngrams("outlines", outlines, self.rows, self.code_before, range(1, 5))
 
     def _comments(self) -> Iterator[Grams]:
-        """Yield n-grams of the comments' words as written, and of their phrasing without the longer words."""
+        """Yield n-grams of the comments' words in lower case, and of their phrasing without the longer words."""
         text, in_comment = self.layout.text, self._regions == arrays.COMMENT
         kept = np.flatnonzero(in_comment | previous(in_comment) & self._ends_line)
         at, hashes, places = self._tokens[kept], self._hashes[kept], self._places[kept]
         pieces = np.cumsum((in_comment & self._opens_piece)[kept]) + (self.rows[places] << 32)
         yield from ngrams("words", hashes, pieces, places, range(1, 3))
-        last = text.bytes[text.ends[at] - 1]
+        last = self.layout.lower_case[text.ends[at] - 1]
         endings = (last * arrays.one_of(last, b"sdgy")).astype(np.uint32)
-        phrasing = np.where(text.sizes[at] <= 3, hashes, text.casing[at] | endings << 10)
+        kinds = text.token_kinds[at] & ~np.uint8(arrays.LOWER | arrays.UPPER)
+        phrasing = np.where(text.sizes[at] <= 3, hashes, kinds | endings << 10)
         yield from ngrams("phrasing", phrasing, pieces, places, range(1, 5))

@@ -90,6 +90,11 @@ def test_doubling_the_blank_lines_around_a_namespace_changes_nothing():
     assert np.array_equal(*(features(WHOLE, it, "csharp") for it in (code, code.replace("\n\n", "\n\n\n"))))
 
 
+def test_the_whole_file_ignores_the_case_of_comments():
+    lowered = PYTHON.replace("Start", "start").replace("Add the", "add the")
+    assert np.array_equal(features(WHOLE, lowered), features(WHOLE, PYTHON))
+
+
 def test_habits_measure_names_and_lines():
     measures = features(Habits(with_code=True), "total = a + a\nreturn total2  # a long comment\n")[0, 24:]
     mean_line, *_, mean_name, _, over_one_letter, _, _, with_digit, distinct = measures.tolist()
