@@ -1,8 +1,8 @@
 """Count the chat residue in labelled files.
 
-    python benchmarks/findings_quality.py TABLE.parquet [--split test]
+    python benchmarks/findings_quality.py TABLE.parquet
 
-The table holds the rows of recipes/fast_repositories.csv.
+The table holds the report rows of recipes/fast.toml.
 """
 
 import argparse
@@ -19,9 +19,7 @@ from aicd_plugins.finders.residue.finder import find_residue
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("table", type=Path)
-    parser.add_argument("--split", default="test")
-    arguments = parser.parse_args()
-    rows = pyarrow.parquet.read_table(arguments.table, filters=[("split", "=", arguments.split)]).to_pylist()
+    rows = pyarrow.parquet.read_table(parser.parse_args().table).to_pylist()
     for label in ("human", "machine"):
         files = [Document(row["language"], split_lines(row["code"])) for row in rows if row["label"] == label]
         kinds = Counter(kind for file in files for kind in {it.kind for it in find_residue(file, KnownCode(()))})
