@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test test-xla
+.PHONY: demo test lint pytest test-xla
 
 SCAN_CLASS := $(BIN)/aicd scan examples/class/submissions --template examples/class/starter --model-answers examples/class/answers
 
@@ -13,12 +13,18 @@ demo: .venv/core.installed
 	$(BIN)/aicd course examples/course --student student-04 -o runs/course-case.html
 	$(BIN)/aicd course examples/course
 
-test: .venv/dev.installed
+test: lint pytest
+
+lint: .venv/dev.installed
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
-	$(BIN)/pytest
+
+# Many tests start a process, which would compile the source again wherever Python doesn't write bytecode.
+pytest: .venv/dev.installed
+	$(BIN)/python -m compileall -q src plugins
+	$(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist loadfile
 
 # torch_xla needs an older torch, so it gets an environment of its own (about 7 GB).
 test-xla: .venv-xla/installed

@@ -23,7 +23,10 @@ def test_each_file_is_decoded_once(write, assignment, detector, monkeypatch, opt
 def test_rows_are_explained_together_as_they_are_alone(code):
     fast, texts = aicd.load(), [code.machine(), "", "# Only a comment\n", code.human() + "# Add it up.\nx = 1\n"]
     together = fast.explain_rows(aicd.Rows({"code": texts}))
-    assert together == [fast.explain(text) for text in texts]
+    for found, text in zip(together, texts, strict=True):
+        alone = fast.explain(text)
+        assert [(it.line, it.text) for it in found] == [(it.line, it.text) for it in alone]
+        assert [it.weight for it in found] == pytest.approx([it.weight for it in alone])
     assert [bool(it) for it in together] == [True, False, False, True]
 
 

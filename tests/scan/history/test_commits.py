@@ -205,10 +205,8 @@ def test_a_commit_gets_the_verdict_that_a_scan_of_it_gets(commit, history, code,
 
 
 def test_the_bundled_detector_judges_alike_by_name_and_by_path(commit):
-    function = 'def get_{0}(items: list[int]) -> int:\n    """Return the {0} of the given items.\n\n    Args:\n'
-    function += '        items: The items to process.\n    """\n    # Validate the input\n    if not items:\n'
-    function += '        raise ValueError("Items must not be empty.")\n    return {0}(items)\n\n\n'
-    commit({"a.py": "".join(map(function.format, ("sum", "max", "min")))})
+    answer = Path(__file__).parents[3] / "examples/class/answers/answer-1/words.js"
+    commit({answer.name: answer.read_text(encoding="utf-8")})
     by_name, by_path = (read_history(".", it, cache=False, listings=True).commits for it in ("fast", BUNDLED / "fast"))
     assert by_name == by_path
     assert json.loads(zlib.decompress(by_name[0].listing))["files"][0]["reasons"]
