@@ -122,11 +122,7 @@ class Comments:
         layout, text, at, places = self.layout, self.layout.text, self.tokens, self._places
         yield from ngrams("words", self.hashes, places, places, range(1, 4))
         yield facts("last word", places[self._ends_line], self.hashes[self._ends_line])
-        last = layout.lower_case.take(text.ends[at] - 1)
-        outline = (
-            text.token_kinds[at] & ~np.uint8(_LETTERS) | (last * arrays.one_of(last, b"sdgy")).astype(np.uint32) << 10
-        )
-        shapes = np.where((text.sizes[at] <= 3) | ~self._is_word, self.hashes, outline)
+        shapes = np.where((text.sizes[at] <= 3) | ~self._is_word, self.hashes, word_outlines(layout, at))
         shapes = shapes + (layout.follows_space[at] & ~self._opens_line) + np.uint32(2) * self._ends_line
         yield from ngrams("phrasing", arrays.mix(shapes), places, places, range(2, 5))
         words = np.flatnonzero(self._is_word)
@@ -169,3 +165,10 @@ class Comments:
 
     def _totals(self, by_token: Array) -> Array:
         return np.bincount(self._places, by_token, len(self.rows)).astype(np.int64)
+
+
+def word_outlines(layout: Layout, tokens: Array) -> Array:
+    """Return each token's kind without its case, and its last letter if that suggests an ending such as -s or -ed."""
+    last = layout.lower_case.take(layout.text.ends[tokens] - 1)
+    endings = (last * arrays.one_of(last, b"sdgy")).astype(np.uint32)
+    return np.asarray(layout.text.token_kinds[tokens] & ~np.uint8(_LETTERS) | endings << 10)

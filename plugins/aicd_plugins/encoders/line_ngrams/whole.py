@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from aicd import Array, arrays
-from aicd_plugins.encoders.line_ngrams.comments import Comments
+from aicd_plugins.encoders.line_ngrams.comments import Comments, word_outlines
 from aicd_plugins.encoders.line_ngrams.layout import ANY_NAME, Grams, Layout, ngrams, previous
 
 _WIDEST_GAP = 3
@@ -77,8 +77,5 @@ class WholeFile:
         at, hashes, places = self._tokens[kept], self._hashes[kept], self._places[kept]
         pieces = np.cumsum((in_comment & self._opens_piece)[kept]) + (self.rows[places] << 32)
         yield from ngrams("words", hashes, pieces, places, range(1, 3))
-        last = self.layout.lower_case[text.ends[at] - 1]
-        endings = (last * arrays.one_of(last, b"sdgy")).astype(np.uint32)
-        kinds = text.token_kinds[at] & ~np.uint8(arrays.LOWER | arrays.UPPER)
-        phrasing = np.where(text.sizes[at] <= 3, hashes, kinds | endings << 10)
+        phrasing = np.where(text.sizes[at] <= 3, hashes, word_outlines(self.layout, at))
         yield from ngrams("phrasing", phrasing, pieces, places, range(1, 5))
