@@ -25,8 +25,9 @@ def test_rows_are_explained_together_as_they_are_alone(code):
     together = fast.explain_rows(aicd.Rows({"code": texts}))
     for found, text in zip(together, texts, strict=True):
         alone = fast.explain(text)
-        assert [(it.line, it.text) for it in found] == [(it.line, it.text) for it in alone]
-        assert [it.weight for it in found] == pytest.approx([it.weight for it in alone])
+        assert [(it.line, it.text, it.quote) for it in found] == [(it.line, it.text, it.quote) for it in alone]
+        # The weights differ by rounding, in the last digit.
+        assert [it.weight for it in found] == pytest.approx([it.weight for it in alone], rel=1e-14, abs=1e-15)
     assert [bool(it) for it in together] == [True, False, False, True]
 
 
